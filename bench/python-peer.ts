@@ -1,0 +1,52 @@
+import { execFileSync, spawn } from 'node:child_process';
+import { existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { createInterface } from 'node:readline';
+import { fileURLToPath } from 'node:url';
+
+const path = (relative: string): string => fileURLToPath(new URL(relative, import.meta.url));
+
+/** One thread for every numeric library, and OpenBLAS free to pick its best kernel for this processor. */
+export const PEER_ENVIRONMENT: NodeJS.ProcessEnv = {
+  ...process.env,
+  OMP_NUM_THREADS: '1',
+  OPENBLAS_NUM_THREADS: '1',
+  OPENBLAS_CORETYPE: undefined,
+  OPENBLAS_L2_SIZE: undefined,
+};
+
+/** The interpreter of a virtual environment that has peers/requirements.txt, made on first use. */
+export function peerPython(): string {
+  const python = path('.venv/bin/python');
+  const stamp = path('.venv/installed-requirements');
+  const requirements = readFileSync(path('peers/requirements.txt'), 'utf8');
+  if (existsSync(stamp) && readFileSync(stamp, 'utf8') === requirements) return python;
+  console.error('Installing the Python peers…');
+  execFileSync('python3', ['-m', 'venv', path('.venv')], { stdio: ['ignore', 2, 2] });
+  execFileSync(python, ['-m', 'pip', 'install', '-qr', path('peers/requirements.txt')], { stdio: ['ignore', 2, 2] });
+  writeFileSync(stamp, requirements);
+  return python;
+}
+
+export interface PythonPeer {
+  /** Calls a function of the script with keyword arguments. */
+  call<Answer>(name: string, keywords: object): Promise<Answer>;
+  close(): void;
+}
+
+/** Starts peers/SCRIPT, which stays up between calls, so that imports and loading are outside the timings. */
+export function startPeer(script: string): PythonPeer {
+  const child = spawn(peerPython(), [path(`peers/${script}`)], {
+    env: PEER_ENVIRONMENT,
+    stdio: ['pipe', 'pipe', 'inherit'],
+  });
+  const replies = createInterface({ input: child.stdout })[Symbol.asyncIterator]();
+  return {
+    async call(name, keywords) {
+      child.stdin.write(`${JSON.stringify({ name, keywords })}\n`);
+      const reply = await replies.next();
+      if (reply.done) throw new Error(`${script} stopped while running ${name}`);
+      return JSON.parse(reply.value);
+    },
+    close: () => child.stdin.end(),
+  };
+}

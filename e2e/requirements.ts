@@ -1,0 +1,30 @@
+import { existsSync } from 'node:fs';
+import { delimiter, join, resolve } from 'node:path';
+import { describe, test } from 'vitest';
+
+export const ROOT = resolve(import.meta.dirname, '..');
+
+/** Runs a suite with what it needs. Without that it is skipped, except in CI, where it fails. */
+function describeWith(title, found, missing, suite) {
+  if (found) return describe(title, () => suite(found));
+  return test(title, ({ skip }) => {
+    if (process.env.CI) throw new Error(`Missing: ${missing}`);
+    console.warn(`Skipped "${title}". Missing: ${missing}`);
+    skip();
+  });
+}
+
+/** `suite` gets a function from a name such as `adult/adult.csv` to its path. */
+export function describeWithData(title, suite) {
+  const folder = process.env.THEOREMKIT_DATA && resolve(ROOT, process.env.THEOREMKIT_DATA);
+  const locate = folder && existsSync(folder) && ((name) => join(folder, name));
+  describeWith(title, locate, 'the folder of data sets in THEOREMKIT_DATA (see docs/benchmarks.md)', suite);
+}
+
+/** `suite` gets the program's path. */
+export function describeWithProgram(title, program, suite) {
+  const path = process.env.PATH.split(delimiter)
+    .map((folder) => join(folder, program))
+    .find(existsSync);
+  describeWith(title, path, `the program ${program} on PATH`, suite);
+}

@@ -1,0 +1,26 @@
+/** What went wrong. Codes are stable; messages may be reworded. */
+export type ErrorCode =
+  | 'INVALID_OPTION'
+  | 'UNKNOWN_COLUMN'
+  | 'INVALID_DATA'
+  | 'SHAPE_MISMATCH'
+  | 'SINGULAR_MATRIX'
+  | 'INVALID_FILE'
+  | 'FILE_ACCESS'
+  | 'LIMIT_EXCEEDED'
+  | 'INVALID_FORMAT'
+  | 'NEWER_VERSION';
+
+/**
+ * The one error type of theoremkit. Its message names the cause and what to do.
+ * Option names stand in backticks, which lets the command show them as flags.
+ */
+export class TheoremkitError extends Error {
+  override readonly name = 'TheoremkitError';
+  readonly code: ErrorCode;
+
+  constructor(code: ErrorCode, message: string, options?: { cause?: unknown }) {
+    super(message, options);
+    this.code = code;
+  }
+}

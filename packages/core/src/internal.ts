@@ -1,0 +1,25 @@
+// What theoremkit's own packages share. This entry is not public API.
+export { kernelLoader, type LoadedKernels } from './kernels/load.js';
+export { nearestName } from './nearest-name.js';
+export { checkOptions, checkValue, isList, isRecord, type OptionRule, type OptionRules, rule } from './options.js';
+export { labelsFromJson, predicateFromJson } from './predicate/from-json.js';
+export { coverage, range, rowTest, simplify } from './predicate/predicate.js';
+export { javaScriptReaders, labelToJavaScript, predicateToJavaScript } from './predicate/to-javascript.js';
+export { labelToSql, nameToSql, predicateToSql } from './predicate/to-sql.js';
+export { boundToText, conjunctionToText, labelToText, predicateToText } from './predicate/to-text.js';
+export { damaged, type Envelope, openStored, parseStored } from './stored.js';
+export { asCategorical, asOrdered, cellAt, compareLabels, labelToNumber, MISSING_CODE } from './table/column.js';
+export type { ColumnSource } from './table/column-source.js';
+export { DAY_MS, formatDate, parseIsoDate } from './table/dates.js';
+export { findName, requireName } from './table/names.js';
+export { columnSource } from './table/table.js';
+export {
+  labelledRows,
+  resolveColumn,
+  resolveWeights,
+  TRAINING_COLUMN_RULES,
+  type TrainingData,
+  trainingData,
+} from './table/training-data.js';
+export { formatCount, formatPercent, plural, printable, quote, quoteList } from './text.js';
+export { LONG_WORK_RULES, Watch } from './watch.js';

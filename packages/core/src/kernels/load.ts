@@ -1,0 +1,44 @@
+import { TheoremkitError } from '../errors.js';
+
+/** Which implementation of the kernels ran. Both give the same results. */
+export type Backend = 'wasm' | 'js';
+
+/** A zeroed heap, and kernels that take byte offsets into it. */
+export interface LoadedKernels<Kernels> {
+  readonly buffer: ArrayBuffer;
+  readonly kernels: Kernels;
+  readonly backend: Backend;
+}
+
+const PAGE_BYTES = 65_536;
+const MOST_HEAP_BYTES = 2 ** 32 - PAGE_BYTES;
+
+/**
+ * Returns a function that makes a heap of a given size with kernels on it: the WebAssembly ones where the runtime
+ * allows, and otherwise their JavaScript `twin`. The module is compiled on first use.
+ *
+ * A heap never grows, because growing detaches its buffer, and V8 then slows every typed-array loop in the process.
+ */
+export function kernelLoader<Kernels>(
+  wasmBase64: string,
+  twin: (buffer: ArrayBuffer) => Kernels,
+): (bytes: number) => LoadedKernels<Kernels> {
+  let compiled: WebAssembly.Module | undefined;
+  return (bytes) => {
+    if (bytes > MOST_HEAP_BYTES) {
+      const needed = (bytes / 2 ** 30).toFixed(1);
+      throw new TheoremkitError('LIMIT_EXCEEDED', `This needs ${needed} GiB of working memory; the limit is 4 GiB.`);
+    }
+    const pages = Math.max(1, Math.ceil(bytes / PAGE_BYTES));
+    try {
+      compiled ??= new WebAssembly.Module(Uint8Array.from(atob(wasmBase64), (byte) => byte.charCodeAt(0)));
+      const memory = new WebAssembly.Memory({ initial: pages, maximum: pages });
+      const { exports } = new WebAssembly.Instance(compiled, { env: { memory } });
+      return { buffer: memory.buffer, kernels: exports as Kernels, backend: 'wasm' };
+    } catch {
+      // No WebAssembly or SIMD, a content security policy, or too little address space.
+      const buffer = new ArrayBuffer(pages * PAGE_BYTES);
+      return { buffer, kernels: twin(buffer), backend: 'js' };
+    }
+  };
+}

@@ -1,0 +1,19 @@
+export const DAY_MS = 86_400_000;
+
+export const ISO_DATE = /^(\d{4}-\d\d-\d\d)(?:[T ](\d\d:\d\d(?::\d\d(?:\.\d+)?)?)(Z|[+-]\d\d:\d\d)?)?$/;
+
+/** Milliseconds since 1970 for ISO 8601 text, and NaN for other text. Without a zone, the time is UTC. */
+export function parseIsoDate(text: string): number {
+  const match = ISO_DATE.exec(text);
+  if (!match) return NaN;
+  const [, day, time = '00:00', zone = 'Z'] = match;
+  return Date.parse(`${day}T${time}${zone}`);
+}
+
+/** `2024-03-01` or `2024-03-01 09:30:00`, in UTC: the form that SQL databases read, and that sorts as text. */
+export function formatDate(milliseconds: number): string {
+  return new Date(milliseconds)
+    .toISOString()
+    .replace(/(T00:00:00)?\.000Z$|Z$/, '')
+    .replace('T', ' ');
+}

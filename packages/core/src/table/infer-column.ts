@@ -1,0 +1,42 @@
+import { TheoremkitError } from '../errors.js';
+import { quote } from '../text.js';
+import { type Cell, type Column, encodeLabels, type Label } from './column.js';
+import { formatDate } from './dates.js';
+
+/** Types the caller's values: all numbers are numeric, all `Date`s are dates, and anything else is categorical. */
+export function inferColumn(name: string, cells: ArrayLike<unknown>): Column {
+  const values = new Float64Array(cells.length);
+  let kind: 'numeric' | 'date' | undefined;
+  for (let row = 0; row < cells.length; row++) {
+    const cell = toCell(cells[row], name, row);
+    if (cell === null) {
+      values[row] = NaN;
+    } else if (typeof cell === 'number' && kind !== 'date') {
+      values[row] = cell;
+      kind = 'numeric';
+    } else if (cell instanceof Date && kind !== 'numeric') {
+      values[row] = cell.getTime();
+      kind = 'date';
+    } else {
+      return encodeLabels(name, cells.length, (i) => toLabel(toCell(cells[i], name, i)));
+    }
+  }
+  return { name, kind: kind ?? 'numeric', values };
+}
+
+function toLabel(cell: Cell): Label | null {
+  return cell instanceof Date ? formatDate(cell.getTime()) : cell;
+}
+
+function toCell(value: unknown, name: string, row: number): Cell {
+  if (typeof value === 'number') return Number.isNaN(value) ? null : value;
+  if (value === null || value === undefined || value === '') return null;
+  if (typeof value === 'string' || typeof value === 'boolean') return value;
+  if (value instanceof Date) return Number.isNaN(value.getTime()) ? null : value;
+  // A bigint too large for a number is an identifier, and keeps its digits as text.
+  if (typeof value === 'bigint') return Number.isSafeInteger(Number(value)) ? Number(value) : String(value);
+  throw new TheoremkitError(
+    'INVALID_DATA',
+    `Row ${row + 1} of column ${quote(name)} holds ${quote(value)}. A cell must be a number, text, a boolean or a Date.`,
+  );
+}

@@ -1,0 +1,41 @@
+// Control characters drive terminals, and bidirectional overrides reorder the text around them.
+const UNPRINTABLE = /[\p{Cc}\p{Cs}\u2028\u2029\u202a-\u202e\u2066-\u2069\ufffe\uffff]/gu;
+const LONGEST_QUOTED = 60;
+
+/** `text` with every character that could act rather than show spelt out, as in `\u001b`. */
+export function printable(text: string): string {
+  return text.replace(UNPRINTABLE, (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`);
+}
+
+/** Any value as it should appear in a message: short, on one line, with text in quotes. */
+export function quote(value: unknown): string {
+  if (typeof value === 'string') {
+    return printable(JSON.stringify(value.length > LONGEST_QUOTED ? `${value.slice(0, LONGEST_QUOTED)}…` : value));
+  }
+  if (typeof value === 'function') return 'a function';
+  if (typeof value !== 'object' || value === null) return String(value);
+  if (value instanceof Date) return 'a date';
+  return Array.isArray(value) || ArrayBuffer.isView(value) ? 'an array' : 'an object';
+}
+
+/** The first few of `values`, quoted, and how many more there are. */
+export function quoteList(values: readonly unknown[], most = 12): string {
+  const shown = values.slice(0, most).map(quote).join(', ');
+  return values.length > most ? `${shown} and ${values.length - most} more` : shown;
+}
+
+/** A count with its noun, as in `1 row` or `48,842 rows`. */
+export function plural(count: number, one: string, many = `${one}s`): string {
+  return `${formatCount(count)} ${count === 1 ? one : many}`;
+}
+
+/** A count or a sum of weights, with thousands separators. Avoids `Intl`, which is slow to start. */
+export function formatCount(count: number): string {
+  if (count < 1000) return String(Number(count.toPrecision(3)));
+  return String(Math.round(count)).replace(/\B(?=(\d{3})+$)/g, ',');
+}
+
+/** A share between 0 and 1 as a percentage with one decimal. */
+export function formatPercent(share: number): string {
+  return `${(100 * share).toFixed(1)}%`;
+}
