@@ -1,0 +1,3 @@
+export type { ReadOptions } from './options.js';
+export { type ReadResult, readTable } from './read-table.js';
+export { writeCsv } from './write-csv.js';

@@ -1,0 +1,45 @@
+import { type Column, type Label, Table, type TableInput } from '@theoremkit/core';
+import { formatDate } from '@theoremkit/core/internal';
+
+const CHUNK_LENGTH = 1 << 16;
+const STARTS_FORMULA = /^(\s*[=+\-@＝＋－＠]|[\t\r])/;
+// A sign followed by nothing but the parts of a number cannot call a function or reach a cell.
+const SIGNED_NUMBER = /^ *[-+][$€£¥]?[\d.,' \u00a0\u202f]*(e[-+]?\d+)?[%$€£¥]?$/i;
+// Semicolons and tabs split cells too, in the spreadsheets of some countries.
+const NEEDS_QUOTES = /[",;\t\r\n]|^ | $/;
+
+/**
+ * A table as CSV with a header, in chunks of text. Missing cells are empty, and dates are in UTC.
+ * Text that a spreadsheet would run as a formula gets a leading apostrophe.
+ * @example [...writeCsv([{ name: '=A1', change: -5 }])].join(''); // "name,change\n'=A1,-5\n"
+ */
+export function* writeCsv(data: TableInput): Iterable<string> {
+  const table = Table.from(data);
+  const writers = table.columns.map(fieldWriter);
+  let chunk = `${table.names.map(toField).join(',')}\n`;
+  for (let row = 0; row < table.rowCount; row++) {
+    let line = writers[0](row);
+    for (let column = 1; column < writers.length; column++) line += `,${writers[column](row)}`;
+    // Readers skip an empty line, so a lone missing cell is spelt out.
+    chunk += `${line || '""'}\n`;
+    if (chunk.length < CHUNK_LENGTH) continue;
+    yield chunk;
+    chunk = '';
+  }
+  if (chunk) yield chunk;
+}
+
+function fieldWriter(column: Column): (row: number) => string {
+  if (column.kind === 'categorical') {
+    const fields = column.categories.map(toField);
+    return (row) => fields[column.codes[row]] ?? '';
+  }
+  const format = column.kind === 'date' ? formatDate : String;
+  return (row) => (Number.isNaN(column.values[row]) ? '' : format(column.values[row]));
+}
+
+function toField(label: Label): string {
+  if (typeof label !== 'string') return String(label);
+  const text = STARTS_FORMULA.test(label) && !SIGNED_NUMBER.test(label) ? `'${label}` : label;
+  return NEEDS_QUOTES.test(text) ? `"${text.replaceAll('"', '""')}"` : text;
+}
