@@ -8,7 +8,15 @@ export { javaScriptReaders, labelToJavaScript, predicateToJavaScript } from './p
 export { labelToSql, nameToSql, predicateToSql } from './predicate/to-sql.js';
 export { boundToText, conjunctionToText, labelToText, predicateToText } from './predicate/to-text.js';
 export { damaged, type Envelope, openStored, parseStored } from './stored.js';
-export { asCategorical, asOrdered, cellAt, compareLabels, labelToNumber, MISSING_CODE } from './table/column.js';
+export {
+  asCategorical,
+  asOrdered,
+  cellAt,
+  compareLabels,
+  labelToNumber,
+  MISSING_CODE,
+  takeRows,
+} from './table/column.js';
 export type { ColumnSource } from './table/column-source.js';
 export { DAY_MS, formatDate, parseIsoDate } from './table/dates.js';
 export { findName, requireName } from './table/names.js';

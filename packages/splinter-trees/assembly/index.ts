@@ -1,0 +1,187 @@
+// The hot loops, in AssemblyScript. src/kernels/kernels.ts says what each one does, and src/kernels/twin.ts repeats
+// each in JavaScript. Both do the same floating-point operations, so they give the same trees.
+
+export function selectRows(
+  rows: usize,
+  rowCount: usize,
+  column: usize,
+  rowBytes: usize,
+  childOfBin: usize,
+  child: u32,
+  selected: usize,
+): usize {
+  let next = selected;
+  for (const end = rows + (rowCount << 2); rows < end; rows += 4) {
+    const row = <usize>load<u32>(rows);
+    // Always store, and advance only on a match: a branch here would be mispredicted half the time.
+    store<u32>(next, <u32>row);
+    const differs = <u32>load<u8>(childOfBin + <usize>load<u8>(column + row * rowBytes)) ^ child;
+    next += (<usize>!differs) << 2;
+  }
+  return (next - selected) >> 2;
+}
+
+export function countRows(
+  rows: usize,
+  rowCount: usize,
+  bins: usize,
+  rowBytes: usize,
+  classes: usize,
+  weights: usize,
+  starts: usize,
+  classCount: usize,
+  histogram: usize,
+): void {
+  const binBytes = classCount << 3;
+  for (const end = rows + (rowCount << 2); rows < end; rows += 4) {
+    const row = <usize>load<u32>(rows);
+    const weight = load<f64>(weights + (row << 3));
+    const ownClass = histogram + ((<usize>load<u32>(classes + (row << 2))) << 3);
+    let start = starts;
+    for (let at = bins + row * rowBytes, last = at + rowBytes; at < last; at += 4, start += 16) {
+      add(ownClass + <usize>load<u32>(start) + <usize>load<u8>(at) * binBytes, weight);
+      add(ownClass + <usize>load<u32>(start, 4) + <usize>load<u8>(at, 1) * binBytes, weight);
+      add(ownClass + <usize>load<u32>(start, 8) + <usize>load<u8>(at, 2) * binBytes, weight);
+      add(ownClass + <usize>load<u32>(start, 12) + <usize>load<u8>(at, 3) * binBytes, weight);
+    }
+  }
+}
+
+function add(cell: usize, weight: f64): void {
+  store<f64>(cell, load<f64>(cell) + weight);
+}
+
+export function subtract(from: usize, taken: usize, length: usize, difference: usize): void {
+  for (let at: usize = 0; at < length << 3; at += 16) {
+    v128.store(difference + at, f64x2.sub(v128.load(from + at), v128.load(taken + at)));
+  }
+}
+
+export function accumulate(
+  counts: usize,
+  order: usize,
+  orderLength: usize,
+  classCount: usize,
+  initial: usize,
+  seen: usize,
+  sums: usize,
+  stride: usize,
+): usize {
+  const rowBytes = stride << 3;
+  const weights = sums + classCount * rowBytes;
+  let total: f64 = 0;
+  for (let c: usize = 0; c < classCount; c++) {
+    const count = load<f64>(initial + (c << 3));
+    store<f64>(sums + c * rowBytes, count);
+    total += count;
+  }
+  store<f64>(weights, total);
+
+  let length: usize = 0;
+  for (let i: usize = 0; i < orderLength; i++) {
+    const bin = <usize>load<u8>(order + i);
+    let weight: f64 = 0;
+    let cell = counts + ((bin * classCount) << 3);
+    for (let sum = sums + (length << 3); sum < weights; sum += rowBytes, cell += 8) {
+      store<f64>(sum, load<f64>(sum) + load<f64>(cell), 8);
+      weight += load<f64>(cell);
+    }
+    total += weight;
+    store<f64>(weights + (length << 3), total, 8);
+    store<u8>(seen + length, <u8>bin);
+    length += <usize>(weight > 0);
+  }
+  return length;
+}
+
+export function extendGini(
+  fromScores: usize,
+  fromSums: usize,
+  lastStart: usize,
+  toScores: usize,
+  toSums: usize,
+  firstEnd: usize,
+  lastEnd: usize,
+  classCount: usize,
+  stride: usize,
+  minLeaf: f64,
+): void {
+  const rowBytes = stride << 3;
+  const weights = classCount * rowBytes;
+  let reach: usize = 0;
+  for (let end = firstEnd << 3; end <= lastEnd << 3; end += 8) {
+    const weight = load<f64>(toSums + weights + end);
+    const limit = min(end, lastStart << 3);
+    while (reach <= limit && weight - load<f64>(fromSums + weights + reach) >= minLeaf) reach += 8;
+
+    let start: usize = 0;
+    let pair = f64x2.splat(load<f64>(toScores + end));
+    const weightPair = f64x2.splat(weight);
+    if (classCount < 3 && classCount > 1) {
+      const firstPair = v128.load64_splat(toSums + end);
+      for (; start + 8 < reach; start += 16) {
+        const size = f64x2.sub(weightPair, v128.load(fromSums + weights + start));
+        const first = f64x2.sub(firstPair, v128.load(fromSums + start));
+        const second = f64x2.sub(size, first);
+        const squares = f64x2.add(f64x2.mul(first, first), f64x2.mul(second, second));
+        pair = f64x2.pmax(pair, f64x2.add(v128.load(fromScores + start), f64x2.div(squares, size)));
+      }
+    }
+    for (; start + 8 < reach; start += 16) {
+      let squares = f64x2.splat(0);
+      for (let row: usize = 0; row < weights; row += rowBytes) {
+        const count = f64x2.sub(v128.load64_splat(toSums + row + end), v128.load(fromSums + row + start));
+        squares = f64x2.add(squares, f64x2.mul(count, count));
+      }
+      const size = f64x2.sub(weightPair, v128.load(fromSums + weights + start));
+      pair = f64x2.pmax(pair, f64x2.add(v128.load(fromScores + start), f64x2.div(squares, size)));
+    }
+    if (start < reach) {
+      let squares: f64 = 0;
+      for (let row: usize = 0; row < weights; row += rowBytes) {
+        const count = load<f64>(toSums + row + end) - load<f64>(fromSums + row + start);
+        squares += count * count;
+      }
+      const size = weight - load<f64>(fromSums + weights + start);
+      pair = f64x2.pmax(pair, f64x2.splat(load<f64>(fromScores + start) + squares / size));
+    }
+    v128.store64_lane(toScores + end, f64x2.pmax(pair, f64x2.shuffle(pair, pair, 1, 0)), 0);
+  }
+}
+
+export function extendError(
+  fromScores: usize,
+  fromSums: usize,
+  lastStart: usize,
+  toScores: usize,
+  toSums: usize,
+  firstEnd: usize,
+  lastEnd: usize,
+  classCount: usize,
+  stride: usize,
+  minLeaf: f64,
+): void {
+  const rowBytes = stride << 3;
+  const weights = classCount * rowBytes;
+  // Two classes at a time, one in each lane. An odd last class takes both lanes.
+  for (let row: usize = 0; row < weights; row += rowBytes << 1) {
+    const other = min(row + rowBytes, weights - rowBytes);
+    let lead = f64x2.splat(-Infinity);
+    let start: usize = 0;
+    for (let end = firstEnd << 3; end <= lastEnd << 3; end += 8) {
+      const weight = load<f64>(toSums + weights + end);
+      const limit = min(end, lastStart << 3);
+      for (; start <= limit && weight - load<f64>(fromSums + weights + start) >= minLeaf; start += 8) {
+        const before = loadPair(fromSums + row + start, fromSums + other + start);
+        lead = f64x2.pmax(lead, f64x2.sub(v128.load64_splat(fromScores + start), before));
+      }
+      const scores = f64x2.add(lead, loadPair(toSums + row + end, toSums + other + end));
+      const pair = f64x2.pmax(v128.load64_splat(toScores + end), scores);
+      v128.store64_lane(toScores + end, f64x2.pmax(pair, f64x2.shuffle(pair, pair, 1, 0)), 0);
+    }
+  }
+}
+
+function loadPair(low: usize, high: usize): v128 {
+  return v128.load64_lane(high, v128.load64_zero(low), 1);
+}

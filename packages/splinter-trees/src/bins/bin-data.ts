@@ -1,0 +1,85 @@
+import type { Label, TableInput } from '@theoremkit/core';
+import { type TrainingData, takeRows, trainingData } from '@theoremkit/core/internal';
+import { binCategories, takeCensus } from './category-bins.js';
+import { type DistinctRows, distinctRows } from './distinct-rows.js';
+import type { BinnedColumn, Feature } from './feature.js';
+import { type BinOptions, resolveCuts } from './options.js';
+import { binAtCuts, binOrdered } from './ordered-bins.js';
+import { balance, exactlySummable, sum } from './row-weights.js';
+import { categoryWarnings, identifierWarning, looksLikeIdentifier, targetWarnings } from './warnings.js';
+
+/** Everything that the search knows about the data. */
+export interface BinnedData {
+  readonly target: string;
+  readonly classes: readonly Label[];
+  readonly features: readonly Feature[];
+  readonly distinct: DistinctRows;
+  /** The weight of each row that has any, in the order of `distinct.ofRow`. */
+  readonly weights: Float64Array;
+  /** The weight of "one row": 1, or the mean weight if that is less, as when the weights add up to 1. */
+  readonly rowUnit: number;
+  readonly rows: number;
+  readonly excludedRows: number;
+  readonly warnings: readonly string[];
+}
+
+const DEFAULT_MAX_BINS = 64;
+
+/** Bins the features one by one. If `shouldStop` turns true meanwhile, the result has no features. */
+export function binData(data: TableInput, options: BinOptions, shouldStop: () => boolean): BinnedData {
+  const { maxBins = DEFAULT_MAX_BINS } = options;
+  const training = trainingData(data, options);
+  const { target, features, weights: given } = withoutWeightless(training);
+  const cuts = resolveCuts(options.cuts, features);
+
+  let weights = given ? exactlySummable(given) : new Float64Array(target.codes.length).fill(1);
+  const total = sum(weights);
+  const rowUnit = Math.min(1, total / weights.length);
+  if (options.balanceClasses) weights = balance(weights, target);
+
+  const warnings = targetWarnings(target);
+  const columns: BinnedColumn[] = [];
+  for (const column of features) {
+    if (shouldStop()) break;
+    if (column.kind !== 'categorical') {
+      const own = cuts.get(column.name);
+      columns.push(own ? binAtCuts(column, own) : binOrdered(column, weights, maxBins));
+      continue;
+    }
+    const census = takeCensus(column, weights);
+    if (!training.named.has(column.name) && looksLikeIdentifier(census.present.length, total / rowUnit)) {
+      warnings.push(identifierWarning(column.name));
+      continue;
+    }
+    const labels = census.present.map((code) => column.categories[code]);
+    warnings.push(...categoryWarnings(column.name, labels, maxBins));
+    columns.push(binCategories(column, census, maxBins));
+  }
+
+  // A search that starts after the stop returns one leaf, for which no feature is needed.
+  if (shouldStop()) columns.length = 0;
+  return {
+    target: target.name,
+    classes: target.categories,
+    features: columns.map(({ feature }) => feature),
+    distinct: distinctRows(columns, target.codes),
+    weights,
+    rowUnit,
+    rows: training.target.codes.length,
+    excludedRows: training.excludedRows,
+    warnings,
+  };
+}
+
+/** A row of weight 0 is no copies of that row, so it must not shape the bins either. */
+function withoutWeightless(training: TrainingData): TrainingData {
+  const { target, features, weights } = training;
+  if (!weights?.includes(0)) return training;
+  const rows = Int32Array.from(weights.keys()).filter((row) => weights[row] > 0);
+  return {
+    ...training,
+    target: takeRows(target, rows),
+    features: features.map((column) => takeRows(column, rows)),
+    weights: weights.filter((weight) => weight > 0),
+  };
+}

@@ -1,0 +1,37 @@
+import type { ColumnOption, Label, TableInput } from '@theoremkit/core';
+import { checkOptions } from '@theoremkit/core/internal';
+import type { LabelOf } from '../label-of.js';
+import { type BinnedData, binData } from './bin-data.js';
+import { BIN_RULES, type BinOptions } from './options.js';
+
+/** Training data that is binned already. Made by {@link binTable}; `fitTree` takes it in place of rows. */
+export class BinnedTable<L extends Label = Label> {
+  readonly classes: readonly L[];
+  /** The cut points of each numeric or date feature. Give them as `cuts` to bin other rows the same way. */
+  readonly cuts: { readonly [feature: string]: readonly number[] };
+  /** @internal */
+  readonly data: BinnedData;
+
+  /** @internal */
+  constructor(data: BinnedData) {
+    this.data = data;
+    this.classes = [...data.classes] as L[];
+    this.cuts = Object.fromEntries(
+      data.features.flatMap((feature) => (feature.kind === 'categorical' ? [] : [[feature.name, [...feature.cuts]]])),
+    );
+  }
+}
+
+/**
+ * Does the first stage of `fitTree` once, for any number of fits to the same rows.
+ * @example
+ * const binned = binTable(rows, { target: 'income' });
+ * const fits = [3, 4, 5].map((maxDepth) => fitTree(binned, { maxDepth }));
+ */
+export function binTable<Data extends TableInput, const Target extends ColumnOption>(
+  data: Data,
+  options: BinOptions<Target>,
+): BinnedTable<LabelOf<Data, Target>> {
+  checkOptions<BinOptions>(options, BIN_RULES);
+  return new BinnedTable(binData(data, options, () => false));
+}

@@ -1,0 +1,39 @@
+import type { CategoricalColumn } from '@theoremkit/core';
+import { compareLabels } from '@theoremkit/core/internal';
+import type { BinnedColumn } from './feature.js';
+
+/** The categories that occur in a column, as codes, and the weight of each code. */
+export interface CategoryCensus {
+  readonly present: readonly number[];
+  readonly masses: Float64Array;
+}
+
+export function takeCensus({ codes, categories }: CategoricalColumn, weights: Float64Array): CategoryCensus {
+  const withMissing = new Float64Array(categories.length + 1);
+  for (let row = 0; row < codes.length; row++) withMissing[codes[row] + 1] += weights[row];
+  const masses = withMissing.subarray(1);
+  return { present: [...categories.keys()].filter((code) => masses[code] > 0), masses };
+}
+
+/** One bin for each category, in sorted order. Past `maxBins`, the lightest categories share the last bin. */
+export function binCategories(column: CategoricalColumn, census: CategoryCensus, maxBins: number): BinnedColumn {
+  const { name, codes, categories } = column;
+  const { present, masses } = census;
+  const byLabel = (a: number, b: number): number => compareLabels(categories[a], categories[b]);
+  const pooled = present.length > maxBins;
+  const kept = pooled
+    ? present.toSorted((a, b) => masses[b] - masses[a] || byLabel(a, b)).slice(0, maxBins - 1)
+    : present;
+  const ordered = kept.toSorted(byLabel);
+
+  const missingBin = ordered.length + Number(pooled);
+  const binOfCode = new Uint8Array(categories.length + 1).fill(ordered.length);
+  binOfCode[0] = missingBin;
+  for (const [bin, code] of ordered.entries()) binOfCode[code + 1] = bin;
+  const bins = new Uint8Array(codes.length);
+  for (let row = 0; row < codes.length; row++) bins[row] = binOfCode[codes[row] + 1];
+
+  const rareBin = pooled ? ordered.length : undefined;
+  const labels = ordered.map((code) => categories[code]);
+  return { feature: { name, kind: 'categorical', categories: labels, rareBin, missingBin }, bins };
+}

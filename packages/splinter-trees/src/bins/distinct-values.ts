@@ -1,0 +1,127 @@
+/** The distinct values of a column in ascending order, and the weight of the rows that hold each. */
+export interface DistinctValues {
+  readonly values: Float64Array;
+  readonly masses: Float64Array;
+  /** For each row, its index in `values`; `values.length` if it is missing. */
+  readonly indexOfRow: Int32Array;
+}
+
+const HASH_BITS = 14;
+const MOST_HASHED = 1 << (HASH_BITS - 1);
+const MISSING = -1;
+
+/** −0 counts as 0, and ±Infinity as the largest finite numbers, so that every cut between values is finite. */
+export function distinctValues(column: Float64Array, weights: Float64Array): DistinctValues {
+  const indexOfRow = new Int32Array(column.length);
+  const values = rankByHashing(column, indexOfRow) ?? rankBySorting(column, indexOfRow);
+  const masses = new Float64Array(values.length + 1);
+  for (let row = 0; row < column.length; row++) masses[indexOfRow[row]] += weights[row];
+  return { values, masses: masses.subarray(0, values.length), indexOfRow };
+}
+
+function canonical(value: number): number {
+  if (value > Number.MAX_VALUE) return Number.MAX_VALUE;
+  return value < -Number.MAX_VALUE ? -Number.MAX_VALUE : value + 0;
+}
+
+const float = new Float64Array(1);
+const halves = new Int32Array(float.buffer);
+const [LOW, HIGH] = new Uint8Array(Uint16Array.of(1).buffer)[0] === 1 ? [0, 1] : [1, 0];
+
+/** Most columns repeat a few thousand values, which a table in the processor's cache finds. Gives up on more. */
+function rankByHashing(column: Float64Array, indexOfRow: Int32Array): Float64Array | undefined {
+  const bits = Math.min(HASH_BITS, 33 - Math.clz32(column.length));
+  const mask = (1 << bits) - 1;
+  const slots = new Int16Array(mask + 1).fill(MISSING);
+  const found = new Float64Array(Math.min(MOST_HASHED, column.length));
+  let count = 0;
+  for (let row = 0; row < column.length; row++) {
+    const value = canonical(column[row]);
+    if (Number.isNaN(value)) {
+      indexOfRow[row] = MISSING;
+      continue;
+    }
+    float[0] = value;
+    const word = Math.imul(halves[0], 0x85ebca6b) ^ halves[1];
+    let slot = Math.imul(word ^ (word >>> 15), 0x9e3779b1) >>> (32 - bits);
+    while (slots[slot] !== MISSING && found[slots[slot]] !== value) slot = (slot + 1) & mask;
+    if (slots[slot] === MISSING) {
+      if (count === MOST_HASHED) return undefined;
+      found[count] = value;
+      slots[slot] = count++;
+    }
+    indexOfRow[row] = slots[slot];
+  }
+
+  const values = found.slice(0, count).sort();
+  const rankOf = new Int32Array(count + 1);
+  rankOf[0] = count;
+  for (let i = 0; i < count; i++) rankOf[i + 1] = countAtMost(values, found[i]) - 1;
+  for (let row = 0; row < column.length; row++) indexOfRow[row] = rankOf[indexOfRow[row] + 1];
+  return values;
+}
+
+/** How many of the ascending `values` are at most `value`. */
+export function countAtMost(values: ArrayLike<number>, value: number): number {
+  let low = 0;
+  for (let high = values.length; low < high; ) {
+    const middle = (low + high) >>> 1;
+    if (values[middle] <= value) low = middle + 1;
+    else high = middle;
+  }
+  return low;
+}
+
+/** A radix sort on the bits of each value, low half first, so that the time stays linear. */
+function rankBySorting(column: Float64Array, indexOfRow: Int32Array): Float64Array {
+  let rows = new Int32Array(column.length);
+  let length = 0;
+  for (let row = 0; row < column.length; row++) if (!Number.isNaN(column[row])) rows[length++] = row;
+
+  let keys = new Int32Array(length);
+  let [spareRows, spareKeys] = [new Int32Array(length), new Int32Array(length)];
+  for (const half of [LOW, HIGH]) {
+    for (let i = 0; i < length; i++) {
+      float[0] = canonical(column[rows[i]]);
+      // Flipping the sign bit, and every bit of a negative number, makes the bits sort as the numbers do.
+      keys[i] = halves[half] ^ ((halves[HIGH] >> 31) | (half === HIGH ? 1 << 31 : 0));
+    }
+    for (let shift = 0; shift < 32; shift += DIGIT_BITS) {
+      if (!sortByDigit(keys, rows, shift, spareKeys, spareRows)) continue;
+      [keys, rows, spareKeys, spareRows] = [spareKeys, spareRows, keys, rows];
+    }
+  }
+
+  const values = new Float64Array(length);
+  let count = 0;
+  for (let i = 0; i < length; i++) {
+    const value = canonical(column[rows[i]]);
+    if (count === 0 || value !== values[count - 1]) values[count++] = value;
+    indexOfRow[rows[i]] = count - 1;
+  }
+  for (let row = 0; row < column.length; row++) if (Number.isNaN(column[row])) indexOfRow[row] = count;
+  return values.subarray(0, count);
+}
+
+const DIGIT_BITS = 11;
+const DIGIT_MASK = (1 << DIGIT_BITS) - 1;
+
+/** One stable counting pass. Returns false, having moved nothing, if all keys share the digit. */
+function sortByDigit(
+  keys: Int32Array,
+  rows: Int32Array,
+  shift: number,
+  toKeys: Int32Array,
+  toRows: Int32Array,
+): boolean {
+  const next = new Int32Array(DIGIT_MASK + 2);
+  for (let i = 0; i < keys.length; i++) next[((keys[i] >>> shift) & DIGIT_MASK) + 1]++;
+  if (next.includes(keys.length)) return false;
+  for (let digit = 1; digit <= DIGIT_MASK; digit++) next[digit] += next[digit - 1];
+  for (let i = 0; i < keys.length; i++) {
+    const at = next[(keys[i] >>> shift) & DIGIT_MASK]++;
+    toKeys[at] = keys[i];
+    toRows[at] = rows[i];
+  }
+  return true;
+}

@@ -1,0 +1,31 @@
+import type { Label } from '@theoremkit/core';
+
+/** Bin i holds the values with `cuts[i − 1] ≤ x < cuts[i]`. */
+export interface OrderedFeature {
+  readonly name: string;
+  readonly kind: 'numeric' | 'date';
+  readonly cuts: readonly number[];
+  /** The last bin, which holds the missing values and may be empty. */
+  readonly missingBin: number;
+}
+
+/** Bin i holds `categories[i]`. */
+export interface CategoricalFeature {
+  readonly name: string;
+  readonly kind: 'categorical';
+  readonly categories: readonly Label[];
+  /** The bin after those, if there were too many categories: it holds all the rare ones. */
+  readonly rareBin: number | undefined;
+  readonly missingBin: number;
+}
+
+export type Feature = OrderedFeature | CategoricalFeature;
+
+/** A feature and the bin of each row. */
+export interface BinnedColumn {
+  readonly feature: Feature;
+  readonly bins: Uint8Array;
+}
+
+/** A bin fits in a byte, with one value kept for missing. */
+export const MOST_BINS = 255;

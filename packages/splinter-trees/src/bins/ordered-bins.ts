@@ -1,0 +1,83 @@
+import type { OrderedColumn } from '@theoremkit/core';
+import { DAY_MS } from '@theoremkit/core/internal';
+import { countAtMost, distinctValues } from './distinct-values.js';
+import type { BinnedColumn } from './feature.js';
+
+/** One bin for each distinct value if `maxBins` allows, and otherwise bins of about equal weight. */
+export function binOrdered(column: OrderedColumn, weights: Float64Array, maxBins: number): BinnedColumn {
+  const { name, kind } = column;
+  const { values, masses, indexOfRow } = distinctValues(column.values, weights);
+  const starts = binStarts(masses, maxBins);
+  const cuts = starts.map((start) => (kind === 'date' ? dateBetween : numberBetween)(values[start - 1], values[start]));
+
+  const missingBin = cuts.length + 1;
+  const binOfValue = new Uint8Array(values.length + 1);
+  for (const [i, start] of starts.entries()) binOfValue.fill(i + 1, start, starts[i + 1]);
+  binOfValue[values.length] = missingBin;
+  const bins = new Uint8Array(indexOfRow.length);
+  for (let row = 0; row < bins.length; row++) bins[row] = binOfValue[indexOfRow[row]];
+  return { feature: { name, kind, cuts, missingBin }, bins };
+}
+
+/** Bins at the caller's own ascending `cuts`. */
+export function binAtCuts({ name, kind, values }: OrderedColumn, cuts: readonly number[]): BinnedColumn {
+  const missingBin = cuts.length + 1;
+  const bins = new Uint8Array(values.length);
+  for (let row = 0; row < bins.length; row++) {
+    bins[row] = Number.isNaN(values[row]) ? missingBin : countAtMost(cuts, values[row]);
+  }
+  return { feature: { name, kind, cuts, missingBin }, bins };
+}
+
+/** The index of the first value of each bin but the first. */
+function binStarts(masses: Float64Array, maxBins: number): number[] {
+  // A heavy tie, such as the zeros of a mostly empty column, fills one bin however heavy it is.
+  const cap = fairShare(masses, maxBins);
+  let remaining = 0;
+  for (let i = 0; i < masses.length; i++) remaining += Math.min(masses[i], cap);
+
+  const starts: number[] = [];
+  let filled = 0;
+  for (let next = 1; next < masses.length && starts.length + 1 < maxBins; next++) {
+    filled += Math.min(masses[next - 1], cap);
+    const binsLeft = maxBins - starts.length;
+    const full = filled + Math.min(masses[next], cap) / 2 >= remaining / binsLeft;
+    if (full || masses.length - next < binsLeft) {
+      starts.push(next);
+      remaining -= filled;
+      filled = 0;
+    }
+  }
+  return starts;
+}
+
+/** The weight per bin once every value heavier than that has a bin to itself. */
+function fairShare(masses: Float64Array, maxBins: number): number {
+  let share = Infinity;
+  while (masses.length > maxBins) {
+    let light = 0;
+    let heavy = 0;
+    for (let i = 0; i < masses.length; i++) {
+      if (masses[i] > share) heavy++;
+      else light += masses[i];
+    }
+    if (!(light / (maxBins - heavy) < share)) break;
+    share = light / (maxBins - heavy);
+  }
+  return share;
+}
+
+/** A cut with `below < cut ≤ above`: the midpoint, less the noise of binary arithmetic. */
+function numberBetween(below: number, above: number): number {
+  let middle = below / 2 + above / 2;
+  // Next to an infinity the midpoint is astronomical, so stay near the finite neighbour.
+  if (below === -Number.MAX_VALUE) middle = above === Number.MAX_VALUE ? 0 : above;
+  else if (above === Number.MAX_VALUE) middle = below + Math.max(1, Math.abs(below));
+  return [Number(middle.toPrecision(15)), middle].find((cut) => below < cut && cut <= above) ?? above;
+}
+
+/** A cut with `below < cut ≤ above`: the roundest time near the midpoint. */
+function dateBetween(below: number, above: number): number {
+  const rounded = [DAY_MS, 3_600_000, 60_000, 1000, 1].map((unit) => Math.round((below + above) / 2 / unit) * unit + 0);
+  return rounded.find((cut) => below < cut && cut <= above) ?? above;
+}

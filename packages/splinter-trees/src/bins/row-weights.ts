@@ -1,0 +1,25 @@
+import type { CategoricalColumn } from '@theoremkit/core';
+
+export function sum(values: ArrayLike<number>): number {
+  let total = 0;
+  for (let i = 0; i < values.length; i++) total += values[i];
+  return total;
+}
+
+/**
+ * Rounds positive weights to the finest binary grid on which every sum of them is exact. Whole numbers stay as they
+ * are. Counts then do not depend on the order of the rows, and a histogram less its siblings has true zeros.
+ */
+export function exactlySummable(weights: Float64Array): Float64Array {
+  const largest = weights.reduce((most, weight) => Math.max(most, weight), 0);
+  const step = 2 ** (Math.ceil(Math.log2(largest * weights.length)) - 52);
+  return weights.map((weight) => Math.max(1, Math.round(weight / step)) * step);
+}
+
+/** Rescales weights so that every class weighs the same, and all of them together as much as before. */
+export function balance(weights: Float64Array, { codes, categories }: CategoricalColumn): Float64Array {
+  const masses = new Float64Array(categories.length);
+  for (let row = 0; row < codes.length; row++) masses[codes[row]] += weights[row];
+  const share = sum(masses) / masses.filter((mass) => mass > 0).length;
+  return exactlySummable(weights.map((weight, row) => (weight * share) / masses[codes[row]]));
+}

@@ -1,0 +1,43 @@
+import type { CategoricalColumn, Label } from '@theoremkit/core';
+import { formatCount, labelToNumber, quote } from '@theoremkit/core/internal';
+
+const MANY = 20;
+
+/** True if nearly every row has a category of its own, so that a split could only memorise rows. */
+export function looksLikeIdentifier(categoryCount: number, rowCount: number): boolean {
+  return categoryCount >= MANY && categoryCount >= 0.9 * rowCount;
+}
+
+export function identifierWarning(name: string): string {
+  return `Column ${quote(name)} looks like an identifier, so it is not used. Name it in \`categorical\` to use it.`;
+}
+
+export function targetWarnings({ name, categories }: CategoricalColumn): string[] {
+  if (categories.length === 1) return [`Every row has the same ${quote(name)}, so there is nothing to learn.`];
+  if (categories.length <= MANY || categories.some((label) => typeof label !== 'number')) return [];
+  return [
+    `Each of the ${formatCount(categories.length)} numbers in ${quote(name)} is treated as a class. If it is a quantity, predict a threshold or band of it instead.`,
+  ];
+}
+
+export function categoryWarnings(name: string, labels: readonly Label[], maxBins: number): string[] {
+  const column = `Column ${quote(name)}`;
+  const warnings: string[] = [];
+  const stranger = labels.find((label) => typeof label !== typeof labels[0]);
+  if (stranger !== undefined) {
+    warnings.push(`${column} mixes types, as in ${quote(labels[0])} and ${quote(stranger)}, so it has no order.`);
+  } else if (labels.length > 2 && labels.every(isNumberAsText)) {
+    warnings.push(`${column} holds numbers as text, so it has no order. Convert them if they are quantities.`);
+  }
+  if (labels.length > maxBins) {
+    warnings.push(
+      `${column} has ${formatCount(labels.length)} categories, so all but the ${maxBins - 1} most common count as one. See \`maxBins\`.`,
+    );
+  }
+  return warnings;
+}
+
+/** A leading zero marks a code, which is rightly text. */
+function isNumberAsText(label: Label): boolean {
+  return typeof label === 'string' && !/^0\d/.test(label) && !Number.isNaN(labelToNumber(label));
+}

@@ -1,0 +1,153 @@
+import {
+  type Backend,
+  type ColumnOption,
+  type Label,
+  type StopReason,
+  type TableInput,
+  TheoremkitError,
+} from '@theoremkit/core';
+import { checkOptions, Watch } from '@theoremkit/core/internal';
+import { type BinnedData, binData } from './bins/bin-data.js';
+import { BinnedTable } from './bins/binned-table.js';
+import { BIN_RULES } from './bins/options.js';
+import { sum } from './bins/row-weights.js';
+import { crossValidate, type PenaltyScore } from './cross-validate.js';
+import type { LabelOf } from './label-of.js';
+import { fromBins } from './model/from-bins.js';
+import { Tree } from './model/tree.js';
+import {
+  type FitTreeOptions,
+  resolveSettings,
+  SEARCH_RULES,
+  type SearchOptions,
+  type TreeProgress,
+  type TreeSettings,
+} from './options.js';
+import type { Subtree } from './search/objective.js';
+import { type Found, type SearchListener, searchTree } from './search/search-tree.js';
+import { Workspace } from './splits/workspace.js';
+
+/** A tree's figures on its training rows. With weights, every count and mean is weighted. */
+export interface TreeStats {
+  /** `errors / weight + leafPenalty · leaves + pathPenalty · meanPath`. */
+  readonly objective: number;
+  readonly errors: number;
+  readonly accuracy: number;
+  readonly leaves: number;
+  readonly depth: number;
+  /** The number of tests that the average row passes through. */
+  readonly meanPath: number;
+  /** No tree over the same bins has a lower objective. The bound is often loose. */
+  readonly lowerBound: number;
+  /** True only if the objective meets the lower bound. False means "not proved". */
+  readonly optimal: boolean;
+  /** `null` if the search ran to its end. */
+  readonly stoppedBy: StopReason | null;
+}
+
+export interface TreeFit<L extends Label = Label> {
+  readonly model: Tree<L>;
+  /** The rows that had a target. */
+  readonly rows: number;
+  /** The rows that had none, and were left out. */
+  readonly excludedRows: number;
+  readonly stats: TreeStats;
+  readonly settings: TreeSettings;
+  /** The leaf penalties that were tried, or `null` if there was no cross-validation. */
+  readonly crossValidation: readonly PenaltyScore[] | null;
+  readonly backend: Backend;
+  readonly warnings: readonly string[];
+}
+
+/**
+ * Fits a small classification tree whose nodes can have more than two children.
+ * @example
+ * const { model, stats } = fitTree(rows, { target: 'income', ignore: ['id'], maxDepth: 4 });
+ * console.log(String(model), stats.accuracy);
+ */
+export function fitTree<Data extends TableInput, const Target extends ColumnOption>(
+  data: Data,
+  options: FitTreeOptions<Target>,
+): TreeFit<LabelOf<Data, Target>>;
+/** Fits a tree to rows that `binTable` has binned already. */
+export function fitTree<L extends Label>(data: BinnedTable<L>, options?: SearchOptions): TreeFit<L>;
+export function fitTree(input: TableInput | BinnedTable, options: Partial<FitTreeOptions> = {}): TreeFit {
+  checkOptions(options, { ...BIN_RULES, ...SEARCH_RULES });
+  const watch = new Watch<TreeProgress>(options, { objective: null, lowerBound: null });
+  const data =
+    input instanceof BinnedTable
+      ? alreadyBinned(input, options)
+      : binData(input, options as FitTreeOptions, () => watch.shouldStop());
+  // If binning was cut short, the bound would count rows as alike that its missing features tell apart.
+  const bounded = watch.stoppedBy === null;
+
+  let settings = resolveSettings(options, data);
+  const workspace = new Workspace(data, data.weights, settings);
+  const search = (using: TreeSettings, from: number, to: number): Found =>
+    searchTree(workspace, using, data.rowUnit, {
+      ...stage(watch, from, to),
+      passed({ objective, lowerBound }) {
+        watch.update({ objective, lowerBound });
+        watch.report();
+      },
+    });
+
+  const choosing = options.leafPenalty !== undefined && typeof options.leafPenalty !== 'number';
+  let found = search(settings, 0, choosing ? 0.03 : 1);
+  const scores = choosing ? crossValidate(data, settings, options, stage(watch, 0.03, 0.97)) : undefined;
+  if (scores) {
+    const { leafPenalty } = scores.reduce((best, score) => (score.accuracy > best.accuracy + 1e-12 ? score : best));
+    settings = { ...settings, leafPenalty };
+    found = search(settings, 0.97, 1);
+  }
+
+  const { stoppedBy } = watch;
+  const lowerBound = bounded ? found.lowerBound : settings.leafPenalty;
+  return {
+    model: new Tree(fromBins(found.tree, data)),
+    rows: data.rows,
+    excludedRows: data.excludedRows,
+    stats: { ...measure(found), lowerBound, optimal: found.objective <= lowerBound, stoppedBy },
+    settings,
+    crossValidation: scores ?? null,
+    backend: workspace.backend,
+    warnings: [...data.warnings, ...searchWarnings(found.tree, data, stoppedBy, choosing && !scores)],
+  };
+}
+
+function alreadyBinned({ data }: BinnedTable, options: Partial<FitTreeOptions>): BinnedData {
+  const misplaced = Object.entries(options).find(([name, value]) => value !== undefined && name in BIN_RULES);
+  if (!misplaced) return data;
+  throw new TheoremkitError(
+    'INVALID_OPTION',
+    `These rows are binned already, so give \`${misplaced[0]}\` to binTable.`,
+  );
+}
+
+/** A listener for the part of the work between two fractions of the whole. */
+function stage(watch: Watch<TreeProgress>, from: number, to: number): SearchListener {
+  return {
+    shouldStop: () => watch.shouldStop(),
+    advance: (share) => watch.update({ fraction: from + share * (to - from) }),
+  };
+}
+
+function measure({ tree, objective }: Found): Omit<TreeStats, 'lowerBound' | 'optimal' | 'stoppedBy'> {
+  const { errors, leaves, tests } = tree;
+  const weight = sum(tree.counts);
+  const depthOf = ({ children }: Subtree): number => Math.max(-1, ...children.map(depthOf)) + 1;
+  return { objective, errors, accuracy: 1 - errors / weight, leaves, depth: depthOf(tree), meanPath: tests / weight };
+}
+
+function searchWarnings(tree: Subtree, data: BinnedData, stoppedBy: StopReason | null, unchosen: boolean): string[] {
+  if (stoppedBy) {
+    const cause = stoppedBy === 'timeLimit' ? 'reached its time limit' : 'was stopped';
+    const when = unchosen ? ' before it could choose the leaf penalty' : '';
+    return [`The search ${cause}${when}, so this is the best tree so far.`];
+  }
+  if (tree.split || tree.errors === 0) return [];
+  if (data.features.length === 0) return ['There are no features, so the tree always predicts the same class.'];
+  return [
+    'No split was worth its price, so the tree always predicts the same class. Try a lower `leafPenalty` or `minLeaf`, or `balanceClasses`.',
+  ];
+}

@@ -1,0 +1,11 @@
+export { type BinnedTable, binTable } from './bins/binned-table.js';
+export type { BinOptions } from './bins/options.js';
+export type { PenaltyScore } from './cross-validate.js';
+export { fitTree, type TreeFit, type TreeStats } from './fit-tree.js';
+export type { EvaluateOptions, Evaluation } from './model/evaluate.js';
+export type { FeatureImportance } from './model/importance.js';
+export type { Branch, TreeNode } from './model/node.js';
+export type { Rule } from './model/rules.js';
+export type { StoredTree } from './model/stored-tree.js';
+export { Tree } from './model/tree.js';
+export type { FitTreeOptions, SearchOptions, TreeProgress, TreeSettings } from './options.js';

@@ -1,0 +1,82 @@
+import { kernelLoader } from '@theoremkit/core/internal';
+import { createTwin } from './twin.js';
+import { WASM_BASE64 } from './wasm.generated.js';
+
+/** A byte offset into the heap. */
+export type Pointer = number;
+
+/**
+ * One layer of the dynamic programme over intervals. For each `end` from `firstEnd` to `lastEnd`, raises
+ * `toScores[end]` to the best `fromScores[start] + score(toSums[end] − fromSums[start])` over the starts up to
+ * `min(end, lastStart)` that leave a weight of at least `minLeaf`, which must be positive.
+ */
+export type Extend = (
+  fromScores: Pointer,
+  fromSums: Pointer,
+  lastStart: number,
+  toScores: Pointer,
+  toSums: Pointer,
+  firstEnd: number,
+  lastEnd: number,
+  classCount: number,
+  stride: number,
+  minLeaf: number,
+) => void;
+
+export interface Kernels {
+  /**
+   * Copies to `selected` the rows whose bin in `column` leads to `child`, in order, and returns how many.
+   * May write one entry more than that.
+   */
+  selectRows(
+    rows: Pointer,
+    rowCount: number,
+    column: Pointer,
+    rowBytes: number,
+    childOfBin: Pointer,
+    child: number,
+    selected: Pointer,
+  ): number;
+
+  /**
+   * Adds each row's weight to `histogram`, under its bin in every column and its class.
+   * `starts` has each column's byte offset in the histogram. `rowBytes` is a multiple of 4.
+   */
+  countRows(
+    rows: Pointer,
+    rowCount: number,
+    bins: Pointer,
+    rowBytes: number,
+    classes: Pointer,
+    weights: Pointer,
+    starts: Pointer,
+    classCount: number,
+    histogram: Pointer,
+  ): void;
+
+  /** `difference = from − taken`, over an even number of cells. */
+  subtract(from: Pointer, taken: Pointer, length: number, difference: Pointer): void;
+
+  /**
+   * Lists in `seen` the bins of `order` that are not empty, and returns how many. Writes their running totals,
+   * beginning at `initial`, to `sums`: one row of `stride` cells for each class, then one for all classes together.
+   */
+  accumulate(
+    counts: Pointer,
+    order: Pointer,
+    orderLength: number,
+    classCount: number,
+    initial: Pointer,
+    seen: Pointer,
+    sums: Pointer,
+    stride: number,
+  ): number;
+
+  /** Scores an interval by Σ count² / weight. Quadratic in the number of bins. */
+  extendGini: Extend;
+
+  /** Scores an interval by its largest count. Linear in the number of bins. */
+  extendError: Extend;
+}
+
+export const loadKernels = kernelLoader<Kernels>(WASM_BASE64, createTwin);

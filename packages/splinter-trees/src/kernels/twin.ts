@@ -1,0 +1,103 @@
+import type { Kernels } from './kernels.js';
+
+/** The kernels of assembly/index.ts in JavaScript, for runtimes without WebAssembly SIMD. */
+export function createTwin(buffer: ArrayBuffer): Kernels {
+  const u8 = new Uint8Array(buffer);
+  const u32 = new Uint32Array(buffer);
+  const f64 = new Float64Array(buffer);
+
+  return {
+    selectRows(rows, rowCount, column, rowBytes, childOfBin, child, selected) {
+      let count = 0;
+      for (let i = 0; i < rowCount; i++) {
+        const row = u32[(rows >>> 2) + i];
+        u32[(selected >>> 2) + count] = row;
+        count += Number(u8[childOfBin + u8[column + row * rowBytes]] === child);
+      }
+      return count;
+    },
+
+    countRows(rows, rowCount, bins, rowBytes, classes, weights, starts, classCount, histogram) {
+      const offsets = starts >>> 2;
+      for (let i = 0; i < rowCount; i++) {
+        const row = u32[(rows >>> 2) + i];
+        const weight = f64[(weights >>> 3) + row];
+        const ownClass = (histogram >>> 3) + u32[(classes >>> 2) + row];
+        const first = bins + row * rowBytes;
+        for (let j = 0; j < rowBytes; j++) {
+          f64[ownClass + (u32[offsets + j] >>> 3) + u8[first + j] * classCount] += weight;
+        }
+      }
+    },
+
+    subtract(from, taken, length, difference) {
+      for (let i = 0; i < length; i++) f64[(difference >>> 3) + i] = f64[(from >>> 3) + i] - f64[(taken >>> 3) + i];
+    },
+
+    accumulate(counts, order, orderLength, classCount, initial, seen, sums, stride) {
+      const first = sums >>> 3;
+      const weights = first + classCount * stride;
+      let total = 0;
+      for (let c = 0; c < classCount; c++) {
+        f64[first + c * stride] = f64[(initial >>> 3) + c];
+        total += f64[(initial >>> 3) + c];
+      }
+      f64[weights] = total;
+
+      let length = 0;
+      for (let i = 0; i < orderLength; i++) {
+        const bin = u8[order + i];
+        let weight = 0;
+        for (let c = 0; c < classCount; c++) {
+          const count = f64[(counts >>> 3) + bin * classCount + c];
+          f64[first + c * stride + length + 1] = f64[first + c * stride + length] + count;
+          weight += count;
+        }
+        total += weight;
+        f64[weights + length + 1] = total;
+        u8[seen + length] = bin;
+        if (weight > 0) length++;
+      }
+      return length;
+    },
+
+    extendGini(fromScores, fromSums, lastStart, toScores, toSums, firstEnd, lastEnd, classCount, stride, minLeaf) {
+      const from = fromSums >>> 3;
+      const to = toSums >>> 3;
+      const weights = classCount * stride;
+      for (let end = firstEnd; end <= lastEnd; end++) {
+        let best = f64[(toScores >>> 3) + end];
+        for (let start = 0; start <= end && start <= lastStart; start++) {
+          const size = f64[to + weights + end] - f64[from + weights + start];
+          if (size < minLeaf) break;
+          let squares = 0;
+          for (let row = 0; row < weights; row += stride) {
+            const count = f64[to + row + end] - f64[from + row + start];
+            squares += count * count;
+          }
+          const score = f64[(fromScores >>> 3) + start] + squares / size;
+          if (score > best) best = score;
+        }
+        f64[(toScores >>> 3) + end] = best;
+      }
+    },
+
+    extendError(fromScores, fromSums, lastStart, toScores, toSums, firstEnd, lastEnd, classCount, stride, minLeaf) {
+      const from = fromSums >>> 3;
+      const to = toSums >>> 3;
+      const weights = classCount * stride;
+      for (let row = 0; row < weights; row += stride) {
+        // If the last interval predicts this class, its best start does not depend on where it ends.
+        let lead = -Infinity;
+        let start = 0;
+        for (let end = firstEnd; end <= lastEnd; end++) {
+          const limit = Math.min(end, lastStart);
+          for (; start <= limit && f64[to + weights + end] - f64[from + weights + start] >= minLeaf; start++) {
+            lead = Math.max(lead, f64[(fromScores >>> 3) + start] - f64[from + row + start]);
+          }
+          f64[(toScores >>> 3) + end] = Math.max(f64[(toScores >>> 3) + end], lead + f64[to + row + end]);
+        }
+      }
+    },
+  };
+}

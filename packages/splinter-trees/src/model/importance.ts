@@ -1,0 +1,24 @@
+import { sum } from '../bins/row-weights.js';
+import { score } from '../splits/split.js';
+import type { TreeNode, TreeParts } from './node.js';
+
+export interface FeatureImportance {
+  readonly feature: string;
+  readonly importance: number;
+}
+
+export function featureImportance({ features, root }: TreeParts): FeatureImportance[] {
+  const gains = new Map(features.map(({ name }) => [name, 0]));
+  const visit = ({ counts, branches }: TreeNode): void => {
+    if (branches.length === 0) return;
+    const { column } = branches[0].when;
+    const gain = sum(branches.map(({ node }) => score('gini', node.counts))) - score('gini', counts);
+    gains.set(column, (gains.get(column) ?? 0) + Math.max(0, gain));
+    for (const { node } of branches) visit(node);
+  };
+  visit(root);
+  const total = sum([...gains.values()]) || 1;
+  return [...gains]
+    .map(([feature, gain]) => ({ feature, importance: gain / total }))
+    .sort((a, b) => b.importance - a.importance);
+}

@@ -1,0 +1,85 @@
+import type { ColumnSchema, Label, Predicate } from '@theoremkit/core';
+import { damaged, isRecord, labelsFromJson, openStored, predicateFromJson } from '@theoremkit/core/internal';
+import { sum } from '../bins/row-weights.js';
+import { MOST_DEPTH } from '../options.js';
+import { majority } from '../splits/split.js';
+import type { Branch, TreeNode, TreeParts } from './node.js';
+
+export const TREE_FORMAT = { format: 'theoremkit/tree', version: 1 } as const;
+
+/** A tree as JSON. */
+export type StoredTree<L extends Label = Label> = typeof TREE_FORMAT & TreeParts<L>;
+
+/** A checked copy of a stored tree. */
+export function readStoredTree(stored: unknown): TreeParts {
+  const fields = openStored(stored, TREE_FORMAT);
+  const { target } = fields;
+  if (typeof target !== 'string') throw damaged('target', 'a column name', target);
+  const classes = labelsFromJson(fields.classes, 'classes');
+  const features = readFeatures(fields.features);
+
+  const readNode = (node: unknown, path: string, depth: number): TreeNode => {
+    if (!isRecord(node)) throw damaged(path, 'a node', node);
+    if (depth > MOST_DEPTH) throw damaged('root', `at most ${MOST_DEPTH} levels deep`);
+    const counts = readCounts(node.counts, classes.length, `${path}.counts`);
+    const label = classes[majority(counts)];
+    if (node.label !== label) throw damaged(`${path}.label`, 'the heaviest class', node.label);
+    if (!Array.isArray(node.branches)) throw damaged(`${path}.branches`, 'a list', node.branches);
+    const branches = node.branches.map((branch: unknown, i): Branch => {
+      const here = `${path}.branches[${i}]`;
+      if (!isRecord(branch)) throw damaged(here, 'a branch', branch);
+      const when = predicateFromJson(branch.when, `${here}.when`);
+      if (!features.some(({ name, kind }) => name === when.column && kind === when.kind)) {
+        throw damaged(`${here}.when`, 'a test of one of the features', when.column);
+      }
+      const seen = branch.seen === undefined ? {} : { seen: labelsFromJson(branch.seen, `${here}.seen`) };
+      return { when, ...seen, node: readNode(branch.node, `${here}.node`, depth + 1) };
+    });
+    if (branches.length > 0 && !isPartition(branches.map(({ when }) => when))) {
+      throw damaged(`${path}.branches`, 'tests of one column that send every value exactly one way');
+    }
+    return { label, counts, branches };
+  };
+  return { target, classes, features, root: readNode(fields.root, 'root', 0) };
+}
+
+function readFeatures(stored: unknown): ColumnSchema[] {
+  if (!Array.isArray(stored)) throw damaged('features', 'a list', stored);
+  const features = stored.map((feature: unknown, i): ColumnSchema => {
+    if (!isRecord(feature) || typeof feature.name !== 'string') throw damaged(`features[${i}]`, 'a named column');
+    const { name, kind } = feature;
+    if (kind === 'numeric' || kind === 'date') return { name, kind };
+    if (kind !== 'categorical') throw damaged(`features[${i}].kind`, '"numeric", "date" or "categorical"', kind);
+    return { name, kind, categories: labelsFromJson(feature.categories, `features[${i}].categories`) };
+  });
+  if (new Set(features.map(({ name }) => name)).size < features.length) throw damaged('features', 'named differently');
+  return features;
+}
+
+function readCounts(stored: unknown, classCount: number, path: string): number[] {
+  const isWeight = (count: unknown): boolean => Number.isFinite(count) && (count as number) >= 0;
+  if (Array.isArray(stored) && stored.length === classCount && stored.every(isWeight) && sum(stored) > 0) {
+    return [...stored];
+  }
+  throw damaged(path, 'one weight for each class, not all 0');
+}
+
+function isPartition(tests: readonly Predicate[]): boolean {
+  if (tests.length < 2 || tests.some(({ column }) => column !== tests[0].column)) return false;
+  if (tests.filter(({ missing }) => missing).length !== 1) return false;
+  if (tests[0].kind !== 'categorical') {
+    const ranges = tests
+      .flatMap((test) => (test.kind === 'categorical' ? [] : test.ranges))
+      .map(({ from = -Infinity, below = Infinity }) => ({ from, below }))
+      .sort((a, b) => a.from - b.from);
+    return (
+      ranges.at(-1)?.below === Infinity && ranges.every(({ from }, i) => from === (ranges[i - 1]?.below ?? -Infinity))
+    );
+  }
+  const sets = tests.filter((test) => test.kind === 'categorical');
+  const rest = sets.filter(({ negated }) => negated);
+  const listed = sets.flatMap(({ negated, values }) => (negated ? [] : values));
+  if (rest.length !== 1 || rest[0].values.length !== listed.length) return false;
+  const distinct = new Set(listed);
+  return rest[0].values.every((label) => distinct.has(label));
+}

@@ -1,0 +1,104 @@
+import { type ColumnOption, type LongWorkOptions, TheoremkitError } from '@theoremkit/core';
+import { LONG_WORK_RULES, type OptionRules, rule } from '@theoremkit/core/internal';
+import type { BinnedData } from './bins/bin-data.js';
+import type { BinOptions } from './bins/options.js';
+import { sum } from './bins/row-weights.js';
+
+/** What a fit reports while it runs. Both are `null` until there is a first tree. */
+export interface TreeProgress {
+  /** Of the best tree so far. */
+  readonly objective: number | null;
+  readonly lowerBound: number | null;
+}
+
+/** The fit minimises `errors / weight + leafPenalty · leaves + pathPenalty · meanPath`. */
+export interface SearchOptions extends LongWorkOptions<TreeProgress> {
+  /** The most tests on one path. Default: 5. */
+  maxDepth?: number;
+  /** The most children of one node. Default: 3. */
+  maxBranches?: number;
+  /** The least weight of a leaf. Default: 20 rows, or a fiftieth of the data if that is less. */
+  minLeaf?: number;
+  /**
+   * The price of a leaf, as a share of all rows: at 0.001, a leaf must fix one error in a thousand rows.
+   * Give several to choose among by cross-validation, or `'auto'` for a standard range. Default: 0.001.
+   */
+  leafPenalty?: number | 'auto' | readonly number[];
+  /** The price of one more test for the average row. Default: 0. */
+  pathPenalty?: number;
+  /**
+   * `'greedy'` takes the best-looking split at each node. `'lookahead'` tries several on the top levels.
+   * `'recursive'` tries many at every level in turn, which is slower and often better. Default: `'lookahead'`.
+   */
+  search?: 'greedy' | 'lookahead' | 'recursive';
+  /** On how many levels to try several splits. Default: half of `maxDepth`, or 1 in a recursive search. */
+  lookahead?: number;
+  /** How many splits to try at such a node. Default: 3, or 16 in a recursive search. */
+  topK?: number;
+  /** Let a child own several ranges of a numeric feature, such as `age < 25 or age ≥ 60`. Default: false. */
+  grouped?: boolean;
+  /** The number of folds of the cross-validation. Default: 5. */
+  folds?: number;
+  /** Fixes the folds. Nothing else is random. Default: 0. */
+  seed?: number;
+}
+
+export interface FitTreeOptions<Target extends ColumnOption = ColumnOption> extends BinOptions<Target>, SearchOptions {}
+
+/** The options that shaped a tree, with every default filled in. */
+export interface TreeSettings
+  extends Readonly<
+    Required<
+      Pick<
+        SearchOptions,
+        'maxDepth' | 'maxBranches' | 'minLeaf' | 'pathPenalty' | 'search' | 'lookahead' | 'topK' | 'grouped'
+      >
+    >
+  > {
+  readonly leafPenalty: number;
+}
+
+export const MOST_DEPTH = 64;
+const PENALTY = rule.number(0, 1);
+
+export const SEARCH_RULES: OptionRules<SearchOptions> = {
+  ...LONG_WORK_RULES,
+  maxDepth: rule.integer(0, MOST_DEPTH),
+  maxBranches: rule.integer(2, 64),
+  minLeaf: rule.number(0),
+  leafPenalty: rule.either(PENALTY, rule.oneOf('auto'), {
+    expected: 'a list of such numbers',
+    accepts: (value) => Array.isArray(value) && value.length > 0 && value.every(PENALTY.accepts),
+  }),
+  pathPenalty: PENALTY,
+  search: rule.oneOf('greedy', 'lookahead', 'recursive'),
+  lookahead: rule.integer(0, MOST_DEPTH),
+  topK: rule.integer(1),
+  grouped: rule.boolean,
+  folds: rule.integer(2),
+  seed: rule.seed,
+};
+
+const DEFAULT_LEAF_PENALTY = 0.001;
+
+/** Where the leaf penalty is still to be chosen, the settings hold the one to fall back on. */
+export function resolveSettings(options: SearchOptions, { weights, rowUnit }: BinnedData): TreeSettings {
+  const { maxDepth = 5, maxBranches = 3, pathPenalty = 0, search = 'lookahead', grouped = false } = options;
+  if (search === 'greedy' && ((options.lookahead ?? 0) > 0 || (options.topK ?? 1) > 1)) {
+    throw new TheoremkitError(
+      'INVALID_OPTION',
+      'A greedy `search` tries one split, so it takes no `lookahead` or `topK`.',
+    );
+  }
+  const defaults = {
+    greedy: { lookahead: 0, topK: 1 },
+    lookahead: { lookahead: Math.floor(maxDepth / 2), topK: 3 },
+    recursive: { lookahead: 1, topK: 16 },
+  }[search];
+  const { lookahead = defaults.lookahead, topK = defaults.topK } = options;
+  const rows = Math.round(sum(weights) / rowUnit);
+  const { minLeaf = rowUnit * Math.max(1, Math.min(20, Math.floor(rows / 50))) } = options;
+  const given = options.leafPenalty === 'auto' ? undefined : options.leafPenalty;
+  const leafPenalty = (typeof given === 'object' ? given[0] : given) ?? DEFAULT_LEAF_PENALTY;
+  return { maxDepth, maxBranches, minLeaf, leafPenalty, pathPenalty, search, lookahead, topK, grouped };
+}

@@ -1,0 +1,129 @@
+import { sum } from '../bins/row-weights.js';
+import type { TreeSettings } from '../options.js';
+import { Candidates } from '../splits/candidates.js';
+import type { Split } from '../splits/split.js';
+import type { Node, Workspace } from '../splits/workspace.js';
+import { Memo } from './memo.js';
+import { branchOf, leafOf, Objective, type Subtree } from './objective.js';
+
+/** How the search talks to whoever keeps the time. */
+export interface Supervisor {
+  shouldStop(): boolean;
+  /** The share of the current pass that is done. */
+  advance(fraction: number): void;
+}
+
+/** Weights are rounded to a grid, so ten weights of 0.1 may fall a hair short of 1. */
+const MIN_LEAF_SLACK = 1 - 1e-9;
+
+/**
+ * SPLINTER's search: try every candidate split on the top levels, and complete the tree greedily below them.
+ * Once the supervisor says stop, every open node becomes a leaf, so the answer is always a whole tree.
+ */
+export class LookaheadSearch {
+  readonly objective: Objective;
+  readonly #workspace: Workspace;
+  readonly #maxBranches: number;
+  readonly #minLeaf: number;
+  readonly #supervisor: Supervisor;
+  readonly #candidates: Candidates;
+  readonly #memo: Memo;
+
+  constructor(workspace: Workspace, settings: TreeSettings, rowUnit: number, supervisor: Supervisor) {
+    const { maxBranches, grouped, topK } = settings;
+    const minLeaf = Math.max(settings.minLeaf * MIN_LEAF_SLACK, Number.MIN_VALUE);
+    this.objective = new Objective(sum(workspace.root.counts), settings);
+    this.#workspace = workspace;
+    this.#maxBranches = maxBranches;
+    this.#minLeaf = minLeaf;
+    this.#supervisor = supervisor;
+    const { perLeaf, tolerance } = this.objective;
+    const { shouldStop } = supervisor;
+    this.#candidates = new Candidates(workspace, { minLeaf, grouped, topK, perLeaf, tolerance, rowUnit, shouldStop });
+    this.#memo = new Memo(2000 + topK * maxBranches * 8 * workspace.classCount);
+  }
+
+  /** The best tree found with `lookahead` levels of candidates, or undefined if that costs more than `budget`. */
+  solve(node: Node, depth: number, lookahead: number, budget: number): Subtree | undefined {
+    const tree = this.#solveWithin(node, depth, Math.min(lookahead, depth - 1), budget);
+    return tree && this.objective.price(tree) <= budget + this.objective.tolerance ? tree : undefined;
+  }
+
+  /** Fixes the root split of `tree`, then searches again inside each child, and so on down. */
+  refine(node: Node, tree: Subtree, depth: number, lookahead: number): Subtree {
+    const { split } = tree;
+    // With two levels left, the children were solved exactly already.
+    if (!split || depth <= 2 || this.#supervisor.shouldStop()) return tree;
+    const wanted = split.children.map((counts) => this.#arity(leafOf(counts), 0) >= 2);
+    const children = this.#workspace.open(node, split, wanted, true).map((child, i) => {
+      const earlier = tree.children[i];
+      if (!child) return earlier;
+      const found = this.solve(child, depth - 1, lookahead, this.objective.price(earlier));
+      const refined = this.refine(child, this.objective.better(earlier, found), depth - 1, lookahead);
+      if (node.level === 0) this.#supervisor.advance((i + 1) / wanted.length);
+      return refined;
+    });
+    return branchOf(node.counts, split, children);
+  }
+
+  /** The most children worth giving a node. */
+  #arity(leaf: Subtree, outvoted: number): number {
+    const fitting = Math.floor(sum(leaf.counts) / this.#minLeaf);
+    return Math.min(this.#maxBranches, fitting, this.objective.mostChildren(leaf, outvoted));
+  }
+
+  #solveWithin(node: Node, depth: number, lookahead: number, budget: number): Subtree | undefined {
+    const { objective } = this;
+    const leaf = leafOf(node.counts);
+    const arity = depth === 0 ? 0 : this.#arity(leaf, this.#workspace.outvoted(node));
+    if (arity < 2 || this.#supervisor.shouldStop()) return leaf;
+    if (depth === 1) {
+      const split = this.#candidates.best(node, 'error', arity);
+      return objective.better(leaf, split && branchOf(node.counts, split, split.children.map(leafOf)));
+    }
+
+    const known = this.#memo.subproblem(this.#workspace.fingerprint(node), depth);
+    if (known.solved[lookahead]) return known.solved[lookahead];
+    if (budget <= (known.above[lookahead] ?? -Infinity)) return undefined;
+    known.greedy ??= this.#candidates.best(node, 'gini', arity);
+    if (!known.greedy) return leaf;
+    if (lookahead > 0) known.pool ??= this.#candidates.pool(node, arity, known.greedy);
+    const splits = lookahead > 0 && known.pool ? known.pool : [known.greedy];
+
+    let best = leaf;
+    for (const [i, split] of splits.entries()) {
+      if (i > 0 && this.#supervisor.shouldStop()) break;
+      const limit = Math.min(budget, objective.price(best));
+      best = objective.better(best, this.#expand(node, split, depth, Math.max(lookahead - 1, 0), limit));
+      if (node.level === 0) this.#supervisor.advance((i + 1) / splits.length);
+    }
+    if (objective.price(best) > budget + objective.tolerance) known.above[lookahead] = budget;
+    else known.solved[lookahead] = best;
+    return best;
+  }
+
+  /** The tree that begins with `split`, or undefined as soon as it is sure to cost more than `budget`. */
+  #expand(node: Node, split: Split, depth: number, lookahead: number, budget: number): Subtree | undefined {
+    const { objective } = this;
+    const children = split.children.map(leafOf);
+    const wanted = children.map((leaf) => this.#arity(leaf, 0) >= 2);
+    const floors = children.map((leaf, i) => (wanted[i] ? objective.floor(leaf, 0) : objective.price(leaf)));
+    const slack = (): number => budget - objective.perTest * sum(node.counts) - sum(floors);
+    if (slack() < -objective.tolerance) return undefined;
+
+    const nodes = this.#workspace.open(node, split, wanted, depth > 2);
+    for (const [i, child] of nodes.entries()) {
+      if (child) floors[i] = objective.floor(children[i], this.#workspace.outvoted(child));
+    }
+    for (const i of [...floors.keys()].sort((a, b) => floors[a] - floors[b])) {
+      const child = nodes[i];
+      if (!child) continue;
+      const solved =
+        slack() < -objective.tolerance ? undefined : this.solve(child, depth - 1, lookahead, floors[i] + slack());
+      if (!solved) return undefined;
+      children[i] = solved;
+      floors[i] = objective.price(solved);
+    }
+    return branchOf(node.counts, split, children);
+  }
+}

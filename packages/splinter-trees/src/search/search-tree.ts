@@ -1,0 +1,71 @@
+import { sum } from '../bins/row-weights.js';
+import type { TreeSettings } from '../options.js';
+import type { Workspace } from '../splits/workspace.js';
+import { cleanUp } from './clean-up.js';
+import { LookaheadSearch } from './lookahead.js';
+import { leafOf, type Subtree } from './objective.js';
+
+export interface Found {
+  readonly tree: Subtree;
+  /** J of `tree`. */
+  readonly objective: number;
+  /** No tree over the same bins has a lower J. */
+  readonly lowerBound: number;
+}
+
+export interface SearchListener {
+  shouldStop(): boolean;
+  /** The share of the whole search that is done. */
+  advance(fraction: number): void;
+  /** Called after each pass with the best tree so far. */
+  passed?(found: Found): void;
+}
+
+/**
+ * Searches in passes: greedily, then looking one level further ahead each time, and at last recursively if asked.
+ * So a stopped search has a whole tree to return, and more lookahead never gives a worse one. The memo lets each
+ * pass reuse most of the one before.
+ */
+export function searchTree(
+  workspace: Workspace,
+  settings: TreeSettings,
+  rowUnit: number,
+  listener: SearchListener,
+): Found {
+  const { root, features } = workspace;
+  const { maxDepth, topK } = settings;
+  const deepest = Math.max(0, Math.min(settings.lookahead, maxDepth - 1));
+  const passes = deepest + (settings.search === 'recursive' ? 2 : 1);
+  // Each pass takes a few times as long as all those before it.
+  const doneAfter = (pass: number): number => (pass < 0 ? 0 : Math.min(topK + 1, 4) ** (pass + 1 - passes));
+  let pass = 0;
+  const search = new LookaheadSearch(workspace, settings, rowUnit, {
+    shouldStop: listener.shouldStop,
+    advance: (share) => listener.advance(doneAfter(pass - 1) + share * (doneAfter(pass) - doneAfter(pass - 1))),
+  });
+
+  const { objective } = search;
+  const weight = sum(root.counts);
+  const floor = objective.floor(leafOf(root.counts), workspace.outvoted(root));
+  const describe = (tree: Subtree): Found => {
+    const price = objective.price(tree);
+    return {
+      tree,
+      objective: price / weight,
+      lowerBound: (price <= floor + objective.tolerance ? price : floor) / weight,
+    };
+  };
+
+  let raw = leafOf(root.counts);
+  let best = raw;
+  for (; pass < passes && !listener.shouldStop(); pass++) {
+    raw =
+      pass > deepest
+        ? search.refine(root, raw, maxDepth, deepest)
+        : objective.better(raw, search.solve(root, maxDepth, pass, objective.price(raw)));
+    best = objective.better(best, cleanUp(raw, features, settings));
+    listener.advance(doneAfter(pass));
+    listener.passed?.(describe(best));
+  }
+  return describe(best);
+}

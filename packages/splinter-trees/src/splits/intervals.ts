@@ -1,0 +1,183 @@
+import { MOST_BINS } from '../bins/feature.js';
+import type { Heap } from '../kernels/heap.js';
+import type { Pointer } from '../kernels/kernels.js';
+import { type Criterion, type Grouping, score, UNSEEN } from './split.js';
+
+type Region = 'order' | 'naturalOrder' | 'seen' | 'noCounts' | 'sums' | 'scores';
+
+/** The heap space that {@link Intervals} needs. */
+export function intervalRegions(binCount: number, classCount: number, maxBranches: number): Record<Region, number> {
+  const points = 2 * (binCount + 1);
+  return {
+    order: MOST_BINS + 1,
+    naturalOrder: MOST_BINS + 1,
+    seen: MOST_BINS + 1,
+    noCounts: 8 * classCount,
+    sums: 8 * points * (classCount + 1),
+    scores: 8 * points * (maxBranches + 1),
+  };
+}
+
+/**
+ * Cuts a sequence of bins into the best k intervals, for every k, by dynamic programming.
+ *
+ * A *point* is a place in the sequence, with the class counts up to there. A partition is a path from the first point
+ * to the last, and each step is one child, whose counts are the difference of two points. Missing values may join any
+ * child or form their own, so they add a second row of points that includes them. A path crosses over once:
+ *
+ *     without missing   0 ──── 1 ···· 2 ···· 3
+ *                                ╲
+ *     with missing      0 ···· 1 ···· 2 ──── 3      three children; the middle one has bin 1 and the missing values
+ */
+export class Intervals {
+  /** The last point of every path. */
+  last = 0;
+  readonly #heap: Heap<Region>;
+  readonly #classCount: number;
+  /** The first point of the second row. */
+  readonly #crossed: number;
+  readonly #stride: number;
+  readonly #step: number[];
+  #length = 0;
+  #binCount = 0;
+  #minLeaf = 0;
+
+  constructor(heap: Heap<Region>, binCount: number, classCount: number) {
+    this.#heap = heap;
+    this.#classCount = classCount;
+    this.#crossed = binCount + 1;
+    this.#stride = 2 * this.#crossed;
+    this.#step = Array.from({ length: classCount }, () => 0);
+    for (let bin = 0; bin <= MOST_BINS; bin++) heap.u8[heap.at.naturalOrder + bin] = bin;
+  }
+
+  /** Takes an ordered feature's bins in their own order. The last one holds the missing values. */
+  loadOrdered(counts: Pointer, binCount: number, minLeaf: number): void {
+    const { at, f64, kernels } = this.#heap;
+    const classCount = this.#classCount;
+    this.#load(counts, binCount, at.naturalOrder, binCount - 1, minLeaf);
+    const missing = counts + 8 * (binCount - 1) * classCount;
+    let missingWeight = 0;
+    for (let c = 0; c < classCount; c++) missingWeight += f64[(missing >>> 3) + c];
+    if (missingWeight === 0) return;
+    const sums = at.sums + 8 * this.#crossed;
+    kernels.accumulate(counts, at.naturalOrder, binCount - 1, classCount, missing, at.seen, sums, this.#stride);
+    this.last += this.#crossed;
+  }
+
+  /** Takes a feature's bins in the given order. */
+  loadInOrder(counts: Pointer, binCount: number, order: readonly number[], minLeaf: number): void {
+    const { at, u8 } = this.#heap;
+    for (let i = 0; i < order.length; i++) u8[at.order + i] = order[i];
+    this.#load(counts, binCount, at.order, order.length, minLeaf);
+  }
+
+  #load(counts: Pointer, binCount: number, order: Pointer, length: number, minLeaf: number): void {
+    const { at, kernels } = this.#heap;
+    this.#length = kernels.accumulate(
+      counts,
+      order,
+      length,
+      this.#classCount,
+      at.noCounts,
+      at.seen,
+      at.sums,
+      this.#stride,
+    );
+    this.last = this.#length;
+    this.#binCount = binCount;
+    this.#minLeaf = minLeaf;
+  }
+
+  /** The most children that the loaded bins can fill. */
+  get mostChildren(): number {
+    return this.#length + Number(this.last > this.#length);
+  }
+
+  /** Finds the best score for each number of children up to `arity`. */
+  solve(criterion: Criterion, arity: number): void {
+    const { at, f64, kernels } = this.#heap;
+    const extend = criterion === 'gini' ? kernels.extendGini : kernels.extendError;
+    const [length, classCount, stride, minLeaf] = [this.#length, this.#classCount, this.#stride, this.#minLeaf];
+    const cross = 8 * this.#crossed;
+    const hasMissing = this.last > length;
+    const { sums } = at;
+    for (let k = 1; k <= arity; k++) {
+      const to = at.scores + 8 * k * stride;
+      const from = to - 8 * stride;
+      const lastStart = k === 1 ? 0 : length;
+      const firstEnd = k === arity ? length : 0;
+      for (let point = firstEnd; point <= this.last; point++) f64[(to >>> 3) + point] = -Infinity;
+      extend(from, sums, lastStart, to, sums, firstEnd, length, classCount, stride, minLeaf);
+      if (!hasMissing) continue;
+      extend(from, sums, lastStart, to + cross, sums + cross, firstEnd, length, classCount, stride, minLeaf);
+      if (k === 1) continue;
+      extend(
+        from + cross,
+        sums + cross,
+        length,
+        to + cross,
+        sums + cross,
+        firstEnd,
+        length,
+        classCount,
+        stride,
+        minLeaf,
+      );
+    }
+  }
+
+  /** After {@link solve}: the best score of `arity` children that end at `point`, or −Infinity if there are none. */
+  bestScore(arity: number, point = this.last): number {
+    return this.#heap.f64[(this.#heap.at.scores >>> 3) + arity * this.#stride + point];
+  }
+
+  /** After {@link solve}: the points of the best path, with the lowest cuts in a tie. */
+  bestPath(criterion: Criterion, arity: number): number[] {
+    // The kernels keep scores only. Retracing the few winners is cheaper than recording every choice.
+    const path = [this.last];
+    for (let k = arity - 1; k > 0; k--) {
+      const end = path[0];
+      let start = 0;
+      let best = -Infinity;
+      for (let point = 0; point < end; point = this.next(point)) {
+        if (this.bestScore(k, point) === -Infinity) continue;
+        const total = this.bestScore(k, point) + this.stepScore(criterion, point, end);
+        if (total > best) [start, best] = [point, total];
+      }
+      path.unshift(start);
+    }
+    return [0, ...path];
+  }
+
+  /** The point after this one, going through the first row and then the second. */
+  next(point: number): number {
+    return point === this.#length ? this.#crossed : point + 1;
+  }
+
+  /** Whether a step gives the missing values a child of their own. */
+  isMissingAlone(start: number, end: number): boolean {
+    return end - start === this.#crossed;
+  }
+
+  /** The score of the child between two points, or −Infinity if that is no legal child. */
+  stepScore(criterion: Criterion, start: number, end: number): number {
+    const { at, f64 } = this.#heap;
+    if (start % this.#crossed > end % this.#crossed) return -Infinity;
+    let row = at.sums >>> 3;
+    for (let c = 0; c < this.#classCount; c++, row += this.#stride) this.#step[c] = f64[row + end] - f64[row + start];
+    return f64[row + end] - f64[row + start] < this.#minLeaf ? -Infinity : score(criterion, this.#step);
+  }
+
+  toGrouping(path: readonly number[]): Grouping {
+    const { at, u8 } = this.#heap;
+    const crossed = this.#crossed;
+    const grouping = new Uint8Array(this.#binCount).fill(UNSEEN);
+    for (let child = 0; child + 1 < path.length; child++) {
+      const [start, end] = [path[child], path[child + 1]];
+      for (let i = start % crossed; i < end % crossed; i++) grouping[u8[at.seen + i]] = child;
+      if (start < crossed && end >= crossed) grouping[this.#binCount - 1] = child;
+    }
+    return grouping;
+  }
+}

@@ -1,0 +1,208 @@
+import type { Backend } from '@theoremkit/core';
+import type { BinnedData } from '../bins/bin-data.js';
+import { type Feature, MOST_BINS } from '../bins/feature.js';
+import { createHeap, type Heap } from '../kernels/heap.js';
+import type { Pointer } from '../kernels/kernels.js';
+import { Intervals, intervalRegions } from './intervals.js';
+import { type ClassCounts, largestChild, type Split } from './split.js';
+
+/** The rows that reach one node, with their class counts in every bin of every feature. */
+export interface Node {
+  readonly level: number;
+  readonly counts: ClassCounts;
+  readonly histogram: Pointer;
+  readonly rows: Pointer;
+  readonly rowCount: number;
+}
+
+type Region = 'bins' | 'classes' | 'weights' | 'starts' | 'childOfBin' | 'histograms' | 'rows';
+
+/**
+ * The data on the kernels' heap. The search goes depth first, so each level needs room for one family of children,
+ * and opening a split overwrites the last one opened at that level.
+ */
+export class Workspace {
+  readonly features: readonly Feature[];
+  readonly classCount: number;
+  readonly intervals: Intervals;
+  readonly root: Node;
+  readonly f64: Float64Array;
+  readonly backend: Backend;
+  readonly #heap: Heap<Region>;
+  readonly #rowBytes: number;
+  readonly #rowsPerLevel: number;
+  readonly #maxBranches: number;
+  /** Where each column's bins begin in a histogram, in bytes. */
+  readonly #starts: number[] = [];
+  readonly #histogramBytes: number;
+
+  /** `weights` has one entry for each row of `data`. Rows of weight 0 take no part. */
+  constructor(data: BinnedData, weights: Float64Array, limits: { maxDepth: number; maxBranches: number }) {
+    const { features, distinct } = data;
+    const classCount = data.classes.length;
+    this.features = features;
+    this.classCount = classCount;
+    this.#rowBytes = distinct.rowBytes;
+    this.#rowsPerLevel = distinct.count + 1;
+    this.#maxBranches = limits.maxBranches;
+
+    // The first spare column flags the outvoted rows, so every histogram counts them for free.
+    let bytes = 0;
+    for (let column = 0; column < distinct.rowBytes; column++) {
+      this.#starts.push(bytes);
+      bytes += 8 * classCount * (column < features.length ? features[column].missingBin + 1 : 2);
+    }
+    this.#histogramBytes = 16 * Math.ceil(bytes / 16);
+
+    const levels = Math.max(1, Math.min(limits.maxDepth, distinct.count));
+    const mostBins = features.reduce((most, { missingBin }) => Math.max(most, missingBin + 1), 0);
+    const heap = createHeap({
+      ...intervalRegions(mostBins, classCount, limits.maxBranches),
+      childOfBin: MOST_BINS + 1,
+      starts: 4 * distinct.rowBytes,
+      bins: distinct.bins.length,
+      classes: 4 * distinct.count,
+      weights: 8 * distinct.count,
+      histograms: levels * limits.maxBranches * this.#histogramBytes,
+      rows: 4 * levels * this.#rowsPerLevel,
+    });
+    this.#heap = heap;
+    this.f64 = heap.f64;
+    this.backend = heap.backend;
+    this.intervals = new Intervals(heap, mostBins, classCount);
+    this.root = this.#loadRoot(data, weights);
+  }
+
+  #loadRoot({ distinct }: BinnedData, rowWeights: Float64Array): Node {
+    const { at, u8, u32, f64 } = this.#heap;
+    const { count, ofRow, firstAlike, classes, rowBytes } = distinct;
+    u8.set(distinct.bins, at.bins);
+    u32.set(classes, at.classes >>> 2);
+    u32.set(this.#starts, at.starts >>> 2);
+    const weights = f64.subarray(at.weights >>> 3, (at.weights >>> 3) + count);
+    for (let row = 0; row < ofRow.length; row++) weights[ofRow[row]] += rowWeights[row];
+
+    const heaviest = firstAlike.slice();
+    for (let row = 0; row < count; row++) {
+      if (weights[row] > weights[heaviest[firstAlike[row]]]) heaviest[firstAlike[row]] = row;
+    }
+    const counts = Array.from({ length: this.classCount }, () => 0);
+    let rowCount = 0;
+    for (let row = 0; row < count; row++) {
+      u8[at.bins + row * rowBytes + this.features.length] = Number(heaviest[firstAlike[row]] !== row);
+      counts[classes[row]] += weights[row];
+      if (weights[row] > 0) u32[(at.rows >>> 2) + rowCount++] = row;
+    }
+    const root = { level: 0, counts, histogram: at.histograms, rows: at.rows, rowCount };
+    this.#count(root);
+    return root;
+  }
+
+  /** Where a node's counts for one feature begin: bin after bin, each with one cell for each class. */
+  countsAt(node: Node, feature: number): Pointer {
+    return node.histogram + this.#starts[feature];
+  }
+
+  /** The weight that every tree gets wrong: rows that share all their bins with more weight of another class. */
+  outvoted(node: Node): number {
+    const flagged = (this.countsAt(node, this.features.length) >>> 3) + this.classCount;
+    let weight = 0;
+    for (let c = 0; c < this.classCount; c++) weight += this.f64[flagged + c];
+    return weight;
+  }
+
+  /**
+   * The children of a split that are `wanted`. The heaviest child's histogram is its parent's less its siblings',
+   * and its rows are listed only if `needsRows`.
+   */
+  open(parent: Node, split: Split, wanted: readonly boolean[], needsRows: boolean): (Node | undefined)[] {
+    const { at, u8, kernels } = this.#heap;
+    const level = parent.level + 1;
+    const histograms = at.histograms + level * this.#maxBranches * this.#histogramBytes;
+    let rows = at.rows + 4 * level * this.#rowsPerLevel;
+    u8.set(split.childOfBin, at.childOfBin);
+    const column = at.bins + split.feature;
+    const select = (child: number, listed: boolean): Node => {
+      const rowCount = listed
+        ? kernels.selectRows(parent.rows, parent.rowCount, column, this.#rowBytes, at.childOfBin, child, rows)
+        : 0;
+      const histogram = histograms + child * this.#histogramBytes;
+      const node = { level, counts: split.children[child], histogram, rows, rowCount };
+      rows += 4 * rowCount;
+      return node;
+    };
+
+    const heaviest = largestChild(split);
+    const children = split.children.map((_, child) => {
+      if (child === heaviest || !(wanted[child] || wanted[heaviest])) return undefined;
+      const node = select(child, true);
+      this.#count(node);
+      return node;
+    });
+    if (wanted[heaviest]) {
+      const node = select(heaviest, needsRows);
+      let from = parent.histogram;
+      for (const sibling of children) {
+        if (!sibling) continue;
+        kernels.subtract(from, sibling.histogram, this.#histogramBytes >>> 3, node.histogram);
+        from = node.histogram;
+      }
+      children[heaviest] = node;
+    }
+    return children.map((node, child) => (wanted[child] ? node : undefined));
+  }
+
+  #count({ rows, rowCount, histogram }: Node): void {
+    const { at, u8, kernels } = this.#heap;
+    u8.fill(0, histogram, histogram + this.#histogramBytes);
+    kernels.countRows(
+      rows,
+      rowCount,
+      at.bins,
+      this.#rowBytes,
+      at.classes,
+      at.weights,
+      at.starts,
+      this.classCount,
+      histogram,
+    );
+  }
+
+  /** Whether two splits divide a node's rows in the same way, as splits on two codings of one fact do. */
+  divideAlike(node: Node, a: Split, b: Split): boolean {
+    const sameCounts = (own: ClassCounts): boolean =>
+      b.children.some((other) => other.every((count, c) => count === own[c]));
+    if (a.children.length !== b.children.length || !a.children.every(sameCounts)) return false;
+    if (a.feature === b.feature) return a.childOfBin.every((child, bin) => child === b.childOfBin[bin]);
+    const { at, u8, u32 } = this.#heap;
+    const partner: number[] = [];
+    for (let i = 0; i < node.rowCount; i++) {
+      const bins = at.bins + u32[(node.rows >>> 2) + i] * this.#rowBytes;
+      const inA = a.childOfBin[u8[bins + a.feature]];
+      const inB = b.childOfBin[u8[bins + b.feature]];
+      partner[inA] ??= inB;
+      if (partner[inA] !== inB) return false;
+    }
+    return true;
+  }
+
+  /**
+   * Text that identifies a node's rows exactly: which bins are not empty. A path selects all rows within some set of
+   * bins for each feature, so two paths that leave the same bins occupied select the same rows.
+   */
+  fingerprint(node: Node): string {
+    const { f64, classCount } = this;
+    const end = this.countsAt(node, this.features.length) >>> 3;
+    let text = '';
+    let bits = 1;
+    for (let cell = node.histogram >>> 3; cell < end; ) {
+      let weight = 0;
+      for (let c = 0; c < classCount; c++) weight += f64[cell++];
+      bits = 2 * bits + Number(weight > 0);
+      if (bits < 0x10000 && cell < end) continue;
+      text += String.fromCharCode(bits);
+      bits = 1;
+    }
+    return text;
+  }
+}
