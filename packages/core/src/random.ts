@@ -1,7 +1,7 @@
 import { uniformFloat64 } from 'pure-rand/distribution/uniformFloat64';
 import { uniformInt } from 'pure-rand/distribution/uniformInt';
 import { xoroshiro128plusFromState } from 'pure-rand/generator/xoroshiro128plus';
-import { checkValue, rule } from './options.js';
+import { checkValue, type OptionRule, rule } from './options.js';
 
 /** A seeded source of random numbers (xoroshiro128+). Not for cryptography. */
 export interface Random {
@@ -17,6 +17,10 @@ export interface Random {
 
 const BIRTH_STATE = [0x243f6a88, 0x85a308d3, 0x13198a2e, 0x03707344]; // digits of π: anything but all zeros
 const COUNT = rule.integer(1, Number.MAX_SAFE_INTEGER);
+const KEY: OptionRule = {
+  expected: 'text or a number',
+  accepts: (value) => typeof value === 'string' || typeof value === 'number',
+};
 
 /** The same `seed` always gives the same numbers. */
 export function createRandom(seed: number): Random {
@@ -39,7 +43,10 @@ function fromState(state: readonly number[]): Random {
       }
       return items;
     },
-    stream: (key) => fromState(absorb(state, key)),
+    stream(key) {
+      checkValue('key', key, KEY);
+      return fromState(absorb(state, key));
+    },
   };
 }
 

@@ -13,7 +13,8 @@ export function quote(value: unknown): string {
     return printable(JSON.stringify(value.length > LONGEST_QUOTED ? `${value.slice(0, LONGEST_QUOTED)}…` : value));
   }
   if (typeof value === 'function') return 'a function';
-  if (typeof value !== 'object' || value === null) return String(value);
+  if (typeof value === 'bigint') return `${value}n`;
+  if (typeof value !== 'object' || value === null) return printable(String(value));
   if (value instanceof Date) return 'a date';
   return Array.isArray(value) || ArrayBuffer.isView(value) ? 'an array' : 'an object';
 }
@@ -31,7 +32,7 @@ export function plural(count: number, one: string, many = `${one}s`): string {
 
 /** A count or a sum of weights, with thousands separators. Avoids `Intl`, which is slow to start. */
 export function formatCount(count: number): string {
-  if (count < 1000) return String(Number(count.toPrecision(3)));
+  if (count < 999.5) return String(Number(count.toPrecision(3)));
   return String(Math.round(count)).replace(/\B(?=(\d{3})+$)/g, ',');
 }
 

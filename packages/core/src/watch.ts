@@ -49,8 +49,9 @@ export class Watch<Detail> {
   /** Reports now, however recent the last report. */
   report(): void {
     if (this.stoppedBy) return;
+    const answer = this.#options.onProgress?.({ ...this.#state, elapsedMs: this.elapsedMs });
+    // Counted from the listener's return, or a slow one would be called again after every step.
     this.#reportedAtMs = this.elapsedMs;
-    const answer = this.#options.onProgress?.({ ...this.#state, elapsedMs: this.#reportedAtMs });
     if (answer === 'stop') this.stoppedBy = 'onProgress';
   }
 

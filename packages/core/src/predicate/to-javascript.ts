@@ -1,14 +1,18 @@
-import type { Label } from '../table/column.js';
-import { ISO_DATE } from '../table/dates.js';
+import { DECIMAL, type Label } from '../table/column.js';
+import { ISO_DATE, REDUNDANT_ENDING } from '../table/dates.js';
 import { printable } from '../text.js';
 import { type CategoryPredicate, coverage, type Predicate, type RangePredicate } from './predicate.js';
 
 /** A literal that is also safe inside an HTML script element. */
 export function labelToJavaScript(label: Label): string {
+  if (typeof label !== 'string') return String(label);
   return printable(JSON.stringify(label)).replace(/<(?=[/!])/g, '\\u003c');
 }
 
-/** An expression over a variable `row`. It calls the functions that {@link javaScriptReaders} writes. */
+/**
+ * An expression over a variable `row`, to be bracketed if it is joined to another.
+ * It calls the functions that {@link javaScriptReaders} writes.
+ */
 export function predicateToJavaScript(predicate: Predicate): string {
   if (coverage(predicate) === 'all' && predicate.missing) return 'true';
   const parts = predicate.kind === 'categorical' ? categoryTests(predicate) : rangeTests(predicate);
@@ -26,7 +30,7 @@ function categoryTests({ column, values, negated, missing }: CategoryPredicate):
 function rangeTests({ column, kind, ranges, missing }: RangePredicate): string[] {
   const value = `${kind === 'date' ? 'time' : 'number'}(row, ${labelToJavaScript(column)})`;
   const literal = (bound: number): string =>
-    kind === 'date' ? `Date.parse("${new Date(bound).toISOString()}")` : String(bound);
+    kind === 'date' ? `Date.parse("${new Date(Math.ceil(bound)).toISOString()}")` : String(bound);
   const parts = ranges.map(({ from, below }) => {
     const tests: string[] = [];
     if (from !== undefined) tests.push(`${value} >= ${literal(from)}`);
@@ -39,22 +43,26 @@ function rangeTests({ column, kind, ranges, missing }: RangePredicate): string[]
 const CELL_READER = `function cell(row, name) {
   const value = Object.hasOwn(row, name) ? row[name] : null;
   if (typeof value === "bigint") return Number.isSafeInteger(Number(value)) ? Number(value) : String(value);
+  if (value instanceof Date) return value.toJSON()?.replace(${REDUNDANT_ENDING}, "").replace("T", " ") ?? null;
   return value === undefined || value === "" || Number.isNaN(value) ? null : value;
 }`;
 
 const NUMBER_READER = `function number(row, name) {
   const value = cell(row, name);
-  if (value !== null && Number.isNaN(Number(value))) throw new TypeError(\`\${name} must be a number, got \${value}\`);
-  return Number(value ?? NaN);
+  if (value === null || typeof value === "number") return value ?? NaN;
+  if (${DECIMAL}.test(value)) return Number(value);
+  throw new TypeError(\`\${name} must be a number, got \${value}\`);
 }`;
 
 const TIME_READER = `// A time without a zone is UTC.
 function time(row, name) {
+  if (Object.hasOwn(row, name) && row[name] instanceof Date) return row[name].getTime();
   const value = cell(row, name);
-  if (value === null || value instanceof Date) return Number(value ?? NaN);
+  if (value === null) return NaN;
   const iso = ${ISO_DATE}.exec(value);
-  if (!iso) throw new TypeError(\`\${name} must be a Date or ISO text, got \${value}\`);
-  return Date.parse(\`\${iso[1]}T\${iso[2] ?? "00:00"}\${iso[3] ?? "Z"}\`);
+  const parsed = iso ? Date.parse(\`\${iso[1]}T\${iso[2] ?? "00:00"}\${iso[3] ?? "Z"}\`) : NaN;
+  if (!Number.isNaN(parsed) && new Date(iso[1]).getUTCDate() === Number(iso[1].slice(8))) return parsed;
+  throw new TypeError(\`\${name} must be a Date or ISO text, got \${value}\`);
 }`;
 
 /** The source of the functions that expressions on columns of these kinds call. */

@@ -18,7 +18,9 @@ export function nameToSql(name: string): string {
 
 export function labelToSql(label: Label): string {
   if (typeof label === 'boolean') return label ? 'TRUE' : 'FALSE';
-  return typeof label === 'string' ? enclose(label, "'") : String(label);
+  if (typeof label === 'string') return enclose(label, "'");
+  if (Number.isFinite(label)) return String(label);
+  throw new TheoremkitError('INVALID_DATA', `SQL cannot express ${label}. Replace infinite values in the data.`);
 }
 
 /**

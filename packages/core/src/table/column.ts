@@ -84,7 +84,7 @@ export function asCategorical(column: Column): CategoricalColumn {
   });
 }
 
-const DECIMAL = /^\s*[-+]?((\d+(\.\d*)?|\.\d+)(e[-+]?\d+)?|Infinity)\s*$/i;
+export const DECIMAL = /^\s*[-+]?((\d+(\.\d*)?|\.\d+)([eE][-+]?\d+)?|Infinity)\s*$/;
 
 /** The number that a label is or spells, and otherwise NaN. */
 export function labelToNumber(label: Label): number {
