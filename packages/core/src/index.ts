@@ -1,3 +1,7 @@
+export { type Matrix, type MatrixInput, toArrays, toMatrix, transpose } from './algebra/matrix.js';
+export { gram, multiply } from './algebra/matrix-products.js';
+export { multiplyVector, transposeMultiplyVector } from './algebra/matrix-vector.js';
+export { axpy, dot } from './algebra/vector-products.js';
 export { type ErrorCode, TheoremkitError } from './errors.js';
 export type { Backend } from './kernels/load.js';
 export type { CategoryPredicate, Predicate, Range, RangePredicate } from './predicate/predicate.js';

@@ -1,7 +1,7 @@
 import { TheoremkitError } from '../errors.js';
 import { isList, isRecord } from '../options.js';
 import { plural, quote } from '../text.js';
-import { checkNumbers, toVector } from './vector.js';
+import { checkNumbers, notANumber, toVector } from './vector.js';
 
 /** A dense matrix, stored row after row: entry (i, j) is `values[i * columns + j]`. */
 export interface Matrix {
@@ -15,6 +15,8 @@ export type MatrixInput =
   | readonly ArrayLike<number>[]
   | { readonly rows: number; readonly columns: number; readonly values: ArrayLike<number> }
   | { readonly rows: number; readonly columns: number; get(row: number, column: number): number };
+
+type Getter = (row: number, column: number) => unknown;
 
 /**
  * Any form of matrix as a {@link Matrix}, whose values are shared rather than copied if it already is one.
@@ -51,16 +53,23 @@ export function shapeOf({ rows, columns }: Matrix): string {
   return `${rows} × ${columns}`;
 }
 
+/** The argument called `vector`, which must have one value for each of the matrix's rows or columns. */
+export function vectorFor(matrix: Matrix, vector: unknown, side: 'rows' | 'columns'): Float64Array {
+  const values = toVector(vector, 'vector');
+  if (values.length === matrix[side]) return values;
+  throw new TheoremkitError(
+    'SHAPE_MISMATCH',
+    `vector has ${plural(values.length, 'value')}, but needs one for each of the ${side} of a ${shapeOf(matrix)} matrix.`,
+  );
+}
+
 /** Like {@link toMatrix}, for the argument called `name`. */
 export function readMatrix(input: unknown, name: string): Matrix {
   if (Array.isArray(input)) return fromRows(input, name);
   if (isRecord(input) && isSize(input.rows) && isSize(input.columns)) {
     const { rows, columns, values, get } = input;
     if (isList(values)) return fromValues(rows, columns, values, name);
-    if (typeof get === 'function') {
-      const rowAt = (i: number): unknown[] => Array.from({ length: columns }, (_, j) => get.call(input, i, j));
-      return fillRows(zeros(rows, columns), rowAt, name);
-    }
+    if (typeof get === 'function') return fromEntries(rows, columns, input as { get: Getter }, name);
   }
   throw new TheoremkitError(
     'INVALID_DATA',
@@ -80,22 +89,31 @@ function fromValues(rows: number, columns: number, values: ArrayLike<unknown>, n
   );
 }
 
-function fromRows(rows: readonly unknown[], name: string): Matrix {
-  return fillRows(zeros(rows.length, isList(rows[0]) ? rows[0].length : 0), (i) => rows[i], name);
+function fromEntries(rows: number, columns: number, source: { get: Getter }, name: string): Matrix {
+  const matrix = zeros(rows, columns);
+  const { values } = matrix;
+  for (let i = 0; i < rows; i++) {
+    for (let j = 0; j < columns; j++) {
+      const entry = source.get(i, j);
+      if (typeof entry !== 'number') throw notANumber(`${name}[${i}][${j}]`, entry);
+      values[i * columns + j] = entry;
+    }
+  }
+  return matrix;
 }
 
-function fillRows(matrix: Matrix, rowAt: (i: number) => unknown, name: string): Matrix {
-  const { rows, columns, values } = matrix;
-  for (let i = 0; i < rows; i++) {
-    const row = rowAt(i);
-    checkNumbers(row, name, i);
+function fromRows(rows: readonly unknown[], name: string): Matrix {
+  const columns = isList(rows[0]) ? rows[0].length : 0;
+  const matrix = zeros(rows.length, columns);
+  for (const [i, row] of rows.entries()) {
+    checkNumbers(row, `${name}[${i}]`);
     if (row.length !== columns) {
       throw new TheoremkitError(
         'SHAPE_MISMATCH',
         `${name}[${i}] has ${plural(row.length, 'value')}, but ${name}[0] has ${columns}.`,
       );
     }
-    values.set(row, i * columns);
+    matrix.values.set(row, i * columns);
   }
   return matrix;
 }

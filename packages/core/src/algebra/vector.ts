@@ -10,14 +10,13 @@ export function toVector(input: unknown, name: string): Float64Array {
 }
 
 /** Refuses what a typed array would quietly turn into a number, such as `null` or text. */
-export function checkNumbers(input: unknown, name: string, row?: number): asserts input is ArrayLike<number> {
-  if (input instanceof Float64Array) return;
-  const path = (): string => (row === undefined ? name : `${name}[${row}]`);
-  if (!isList(input)) {
-    throw new TheoremkitError('INVALID_DATA', `${path()} must be an array of numbers, got ${quote(input)}.`);
-  }
-  for (let i = 0; i < input.length; i++) {
-    if (typeof input[i] === 'number') continue;
-    throw new TheoremkitError('INVALID_DATA', `${path()}[${i}] must be a number, got ${quote(input[i])}.`);
-  }
+export function checkNumbers(input: unknown, name: string): asserts input is ArrayLike<number> {
+  if (!isList(input))
+    throw new TheoremkitError('INVALID_DATA', `${name} must be an array of numbers, got ${quote(input)}.`);
+  if (input instanceof Float64Array || input instanceof Float32Array) return;
+  for (let i = 0; i < input.length; i++) if (typeof input[i] !== 'number') throw notANumber(`${name}[${i}]`, input[i]);
+}
+
+export function notANumber(name: string, found: unknown): TheoremkitError {
+  return new TheoremkitError('INVALID_DATA', `${name} must be a number, got ${quote(found)}.`);
 }
