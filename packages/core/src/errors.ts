@@ -5,6 +5,7 @@ export type ErrorCode =
   | 'INVALID_DATA'
   | 'SHAPE_MISMATCH'
   | 'SINGULAR_MATRIX'
+  | 'NOT_POSITIVE_DEFINITE'
   | 'INVALID_FILE'
   | 'FILE_ACCESS'
   | 'LIMIT_EXCEEDED'

@@ -1,0 +1,67 @@
+import { EigenvalueDecomposition, SingularValueDecomposition } from 'ml-matrix';
+import { type Matrix, type MatrixInput, toMatrix } from '../algebra/matrix.js';
+import { createRandom } from '../random.js';
+import { checkSymmetric, finiteMatrix, finiteResult, squareMatrix } from './checks.js';
+import { toMlMatrix, toSymmetricMlMatrix } from './convert.js';
+import { largestSize, scaleFor } from './scaling.js';
+
+/** `matrix = vectors · diag(values) · vectorsᵀ` */
+export interface SymmetricEigen {
+  /** The eigenvalues, largest first. */
+  readonly values: Float64Array;
+  /** Orthonormal eigenvectors: column j belongs to `values[j]`. */
+  readonly vectors: Matrix;
+}
+
+/** `matrix = left · diag(values) · rightᵀ` */
+export interface Svd {
+  /** The singular values, largest first: as many as the matrix's shorter side. */
+  readonly values: Float64Array;
+  /** Orthonormal left singular vectors: column j belongs to `values[j]`. */
+  readonly left: Matrix;
+  /** Orthonormal right singular vectors, likewise in columns. */
+  readonly right: Matrix;
+}
+
+/**
+ * The eigenvalues and eigenvectors of a symmetric matrix, with errors of the order of rounding in its largest
+ * eigenvalue by size. O(n³).
+ */
+export function symmetricEigen(matrix: MatrixInput): SymmetricEigen {
+  const square = squareMatrix(matrix);
+  const largest = largestSize(square.values);
+  checkSymmetric(square, () => largest);
+  const { prepared, unscale } = guardAgainstUnderflow(square);
+  const found = new EigenvalueDecomposition(toSymmetricMlMatrix(prepared), { assumeSymmetric: true });
+  return { values: unscale(found.realEigenvalues).reverse(), vectors: toMatrix(found.eigenvectorMatrix.flipRows()) };
+}
+
+/**
+ * The thin singular value decomposition of a matrix of any shape, with errors of the order of rounding in its largest
+ * singular value.
+ */
+export function svd(matrix: MatrixInput): Svd {
+  const { prepared, unscale } = guardAgainstUnderflow(finiteMatrix(matrix));
+  const found = new SingularValueDecomposition(toMlMatrix(prepared), { autoTranspose: true });
+  return {
+    values: unscale(found.diagonal),
+    left: toMatrix(found.leftSingularVectors),
+    right: toMatrix(found.rightSingularVectors),
+  };
+}
+
+/**
+ * On a regular matrix of low rank, such as 64 × 64 ones, each of ml-matrix's reflections leaves only the rounding error
+ * of the one before. That underflows, and then its SVD never returns and its eigenvectors are wrong. Scaling to size 1
+ * and stirring the last bits with fixed noise keeps every step far from underflow.
+ */
+function guardAgainstUnderflow(matrix: Matrix): { prepared: Matrix; unscale(values: number[]): Float64Array } {
+  const largest = largestSize(matrix.values);
+  const scale = scaleFor(largest);
+  const spread = 4 * Number.EPSILON * (largest * scale);
+  const random = createRandom(0);
+  return {
+    prepared: { ...matrix, values: matrix.values.map((value) => value * scale + spread * (random.float() - 0.5)) },
+    unscale: (values) => finiteResult(Float64Array.from(values, (value) => value / scale)),
+  };
+}

@@ -1,0 +1,158 @@
+import fc from 'fast-check';
+import { theorem } from 'test-support/theorem.js';
+import { expect } from 'vitest';
+import {
+  cholesky,
+  inverse,
+  leastSquares,
+  solve,
+  solvePositiveDefinite,
+  svd,
+  symmetricEigen,
+} from '../../src/decompose.js';
+import { toArrays } from '../../src/index.js';
+import {
+  column,
+  determinant,
+  diagonal,
+  distance,
+  fractions,
+  identity,
+  inverted,
+  isPositiveDefinite,
+  isWithin,
+  norm,
+  product,
+  sizes,
+  transposed,
+} from '../oracles/exact.js';
+import { loopProduct } from '../oracles/loops.js';
+import { matrixOf, real, size, tabulate, vectorOf, whole } from '../support/matrices.js';
+import { expectRefusal } from '../support/refusal.js';
+
+const source = 'textbook';
+const ROUNDING = 128 * Number.EPSILON; // ample for matrices of at most 7 rows
+
+// A product through a narrow middle has low rank, and no pivot of exactly zero to give that away. With such small
+// whole numbers, a matrix of full rank is never within rounding of a singular one.
+const ofAnyRank = (rows, columns) =>
+  fc.oneof(
+    matrixOf(whole(9), rows, columns),
+    size(columns)
+      .chain((rank) => fc.tuple(matrixOf(whole(4), rows, rank), matrixOf(whole(4), rank, columns)))
+      .map(([a, b]) => loopProduct(a, b)),
+  );
+const squares = size(6).chain((n) => ofAnyRank(n, n));
+const talls = fc.tuple(size(4), fc.nat(3)).chain(([n, extra]) => ofAnyRank(n + extra, n));
+const withRightSide = (matrices) => matrices.chain((a) => fc.tuple(fc.constant(a), vectorOf(real, a.length)));
+
+/** Gram matrices with the diagonal moved a little: definite, semidefinite and indefinite ones. */
+const symmetrics = fc.tuple(talls, fc.constantFrom(0, 0, 1, -1, -20)).map(([a, shift]) => {
+  const gram = loopProduct(transposed(a), a);
+  return tabulate(gram.length, gram.length, (i, j) => gram[i][j] + (i === j ? shift : 0));
+});
+
+const isSingular = (a) => determinant(a).equals(0);
+const condition = (a) => norm(a) * norm(inverted(a));
+
+function expectNear(found, wanted, amplification) {
+  expect(distance(fractions(found), wanted)).toBeLessThanOrEqual(ROUNDING * amplification * norm(wanted));
+}
+
+function expectOrthonormalColumns(q, count) {
+  expect(distance(product(transposed(q), q), identity(count))).toBeLessThan(ROUNDING);
+}
+
+const expectDescending = (values) => expect(values).toEqual(values.toSorted((a, b) => b - a));
+
+theorem(
+  { claim: 'solve and inverse refuse a whole-number matrix if it is singular, and otherwise err by O(κ·ε)', source },
+  [withRightSide(squares)],
+  ([matrix, vector]) => {
+    const a = fractions(matrix);
+    if (isSingular(a)) {
+      expectRefusal(() => solve(matrix, vector), 'SINGULAR_MATRIX', 'singular');
+      expectRefusal(() => inverse(matrix), 'SINGULAR_MATRIX', 'singular');
+    } else {
+      expectNear(column(solve(matrix, vector)), product(inverted(a), fractions(column(vector))), condition(a));
+      expectNear(toArrays(inverse(matrix)), inverted(a), condition(a));
+    }
+  },
+);
+
+theorem(
+  { claim: 'leastSquares refuses dependent columns, and otherwise agrees with the exact normal equations', source },
+  [withRightSide(talls)],
+  ([matrix, vector]) => {
+    const [a, b] = [fractions(matrix), fractions(column(vector))];
+    const normal = product(transposed(a), a);
+    if (isSingular(normal)) {
+      expectRefusal(() => leastSquares(matrix, vector), 'SINGULAR_MATRIX', 'combination of the others');
+    } else {
+      const best = product(inverted(normal), transposed(a), b);
+      const bound = ROUNDING * condition(normal) * (norm(best) + norm(b) / norm(a));
+      expect(distance(fractions(column(leastSquares(matrix, vector))), best)).toBeLessThanOrEqual(bound);
+    }
+  },
+);
+
+theorem(
+  { claim: "cholesky succeeds just when Sylvester's criterion holds, and then |L·Lᵀ − A| ≤ O(ε)·|L||L|ᵀ", source },
+  [symmetrics],
+  (matrix) => {
+    const a = fractions(matrix);
+    if (!isPositiveDefinite(a)) {
+      expectRefusal(() => cholesky(matrix), 'NOT_POSITIVE_DEFINITE', 'not positive definite');
+      return;
+    }
+    const factor = toArrays(cholesky(matrix));
+    expect(factor.every((row, i) => row[i] > 0 && row.slice(i + 1).every((value) => value === 0))).toBe(true);
+    const l = fractions(factor);
+    expect(isWithin(product(l, transposed(l)), a, ROUNDING, product(sizes(l), transposed(sizes(l))))).toBe(true);
+  },
+);
+
+theorem(
+  { claim: 'solvePositiveDefinite refuses a matrix that is not, and otherwise errs by O(κ·ε)', source },
+  [withRightSide(symmetrics)],
+  ([matrix, vector]) => {
+    const a = fractions(matrix);
+    const work = () => solvePositiveDefinite(matrix, vector);
+    if (isPositiveDefinite(a))
+      expectNear(column(work()), product(inverted(a), fractions(column(vector))), condition(a));
+    else expectRefusal(work, 'NOT_POSITIVE_DEFINITE', 'not positive definite');
+  },
+);
+
+theorem(
+  {
+    claim: 'spectral theorem: symmetricEigen gives orthonormal V and descending λ with V·diag(λ)·Vᵀ = A',
+    source,
+    runs: 0.5,
+  },
+  [symmetrics],
+  (matrix) => {
+    const { values, vectors } = symmetricEigen(matrix);
+    const [a, v] = [fractions(matrix), fractions(toArrays(vectors))];
+    expectDescending(values);
+    expectOrthonormalColumns(v, matrix.length);
+    expect(distance(product(v, diagonal(values), transposed(v)), a)).toBeLessThanOrEqual(ROUNDING * norm(a));
+  },
+);
+
+theorem(
+  {
+    claim: 'svd gives orthonormal U and V and descending σ ≥ 0 with U·diag(σ)·Vᵀ = A, for any shape and rank',
+    source,
+    runs: 0.5,
+  },
+  [fc.tuple(size(5), size(5)).chain(([rows, columns]) => ofAnyRank(rows, columns))],
+  (matrix) => {
+    const { values, left, right } = svd(matrix);
+    const [a, u, v] = [matrix, toArrays(left), toArrays(right)].map(fractions);
+    expectDescending(values);
+    expect(values.at(-1)).toBeGreaterThanOrEqual(0);
+    for (const q of [u, v]) expectOrthonormalColumns(q, Math.min(matrix.length, matrix[0].length));
+    expect(distance(product(u, diagonal(values), transposed(v)), a)).toBeLessThanOrEqual(ROUNDING * norm(a));
+  },
+);
