@@ -8,6 +8,7 @@ export { javaScriptReaders, labelToJavaScript, predicateToJavaScript } from './p
 export { labelToSql, nameToSql, predicateToSql } from './predicate/to-sql.js';
 export { boundToText, conjunctionToText, labelToText, predicateToText } from './predicate/to-text.js';
 export { damaged, type Envelope, openStored, parseStored } from './stored.js';
+export { sum } from './sum.js';
 export {
   asCategorical,
   asOrdered,

@@ -1,7 +1,6 @@
 import { createRandom, TheoremkitError } from '@theoremkit/core';
-import { plural } from '@theoremkit/core/internal';
+import { plural, sum } from '@theoremkit/core/internal';
 import type { BinnedData } from './bins/bin-data.js';
-import { sum } from './bins/row-weights.js';
 import type { SearchOptions, TreeSettings } from './options.js';
 import type { Subtree } from './search/objective.js';
 import { completeGrouping } from './search/routing.js';

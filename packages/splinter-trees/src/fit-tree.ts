@@ -6,11 +6,10 @@ import {
   type TableInput,
   TheoremkitError,
 } from '@theoremkit/core';
-import { checkOptions, Watch } from '@theoremkit/core/internal';
+import { checkOptions, sum, Watch } from '@theoremkit/core/internal';
 import { type BinnedData, binData } from './bins/bin-data.js';
 import { BinnedTable } from './bins/binned-table.js';
 import { BIN_RULES } from './bins/options.js';
-import { sum } from './bins/row-weights.js';
 import { crossValidate, type PenaltyScore } from './cross-validate.js';
 import type { LabelOf } from './label-of.js';
 import { fromBins } from './model/from-bins.js';

@@ -1,8 +1,7 @@
 import { type ColumnOption, type LongWorkOptions, TheoremkitError } from '@theoremkit/core';
-import { LONG_WORK_RULES, type OptionRules, rule } from '@theoremkit/core/internal';
+import { LONG_WORK_RULES, type OptionRules, rule, sum } from '@theoremkit/core/internal';
 import type { BinnedData } from './bins/bin-data.js';
 import type { BinOptions } from './bins/options.js';
-import { sum } from './bins/row-weights.js';
 
 /** What a fit reports while it runs. Both are `null` until there is a first tree. */
 export interface TreeProgress {
@@ -46,16 +45,17 @@ export interface SearchOptions extends LongWorkOptions<TreeProgress> {
 export interface FitTreeOptions<Target extends ColumnOption = ColumnOption> extends BinOptions<Target>, SearchOptions {}
 
 /** The options that shaped a tree, with every default filled in. */
-export interface TreeSettings
-  extends Readonly<
-    Required<
-      Pick<
-        SearchOptions,
-        'maxDepth' | 'maxBranches' | 'minLeaf' | 'pathPenalty' | 'search' | 'lookahead' | 'topK' | 'grouped'
-      >
-    >
-  > {
+export interface TreeSettings {
+  readonly maxDepth: number;
+  readonly maxBranches: number;
+  readonly minLeaf: number;
   readonly leafPenalty: number;
+  readonly pathPenalty: number;
+  readonly balanceClasses: boolean;
+  readonly grouped: boolean;
+  readonly search: NonNullable<SearchOptions['search']>;
+  readonly lookahead: number;
+  readonly topK: number;
 }
 
 export const MOST_DEPTH = 64;
@@ -82,7 +82,10 @@ export const SEARCH_RULES: OptionRules<SearchOptions> = {
 const DEFAULT_LEAF_PENALTY = 0.001;
 
 /** Where the leaf penalty is still to be chosen, the settings hold the one to fall back on. */
-export function resolveSettings(options: SearchOptions, { weights, rowUnit }: BinnedData): TreeSettings {
+export function resolveSettings(
+  options: SearchOptions,
+  { weights, rowUnit, balanceClasses }: BinnedData,
+): TreeSettings {
   const { maxDepth = 5, maxBranches = 3, pathPenalty = 0, search = 'lookahead', grouped = false } = options;
   if (search === 'greedy' && ((options.lookahead ?? 0) > 0 || (options.topK ?? 1) > 1)) {
     throw new TheoremkitError(
@@ -100,5 +103,5 @@ export function resolveSettings(options: SearchOptions, { weights, rowUnit }: Bi
   const { minLeaf = rowUnit * Math.max(1, Math.min(20, Math.floor(rows / 50))) } = options;
   const given = options.leafPenalty === 'auto' ? undefined : options.leafPenalty;
   const leafPenalty = (typeof given === 'object' ? given[0] : given) ?? DEFAULT_LEAF_PENALTY;
-  return { maxDepth, maxBranches, minLeaf, leafPenalty, pathPenalty, search, lookahead, topK, grouped };
+  return { maxDepth, maxBranches, minLeaf, leafPenalty, pathPenalty, balanceClasses, grouped, search, lookahead, topK };
 }

@@ -3,7 +3,7 @@ import { formatDate } from '../table/dates.js';
 import { printable } from '../text.js';
 import { coverage, type Predicate, type Range, type RangePredicate } from './predicate.js';
 
-const MISREADABLE = /^\s|\s$|[,{}"]| (and|or) |^(true|false|missing|other)$/;
+const MISREADABLE = /^\s|\s$|[,{}"]| (and|or) |^(true|false|missing|unlisted)$/;
 
 /** A label for people to read. Text is quoted only where it could be taken for something else. */
 export function labelToText(label: Label): string {

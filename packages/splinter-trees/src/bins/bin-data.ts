@@ -1,11 +1,11 @@
 import type { Label, TableInput } from '@theoremkit/core';
-import { type TrainingData, takeRows, trainingData } from '@theoremkit/core/internal';
+import { sum, type TrainingData, takeRows, trainingData } from '@theoremkit/core/internal';
 import { binCategories, takeCensus } from './category-bins.js';
 import { type DistinctRows, distinctRows } from './distinct-rows.js';
 import type { BinnedColumn, Feature } from './feature.js';
 import { type BinOptions, resolveCuts } from './options.js';
 import { binAtCuts, binOrdered } from './ordered-bins.js';
-import { balance, exactlySummable, sum } from './row-weights.js';
+import { balance, exactlySummable } from './row-weights.js';
 import { categoryWarnings, identifierWarning, looksLikeIdentifier, targetWarnings } from './warnings.js';
 
 /** Everything that the search knows about the data. */
@@ -18,6 +18,7 @@ export interface BinnedData {
   readonly weights: Float64Array;
   /** The weight of "one row": 1, or the mean weight if that is less, as when the weights add up to 1. */
   readonly rowUnit: number;
+  readonly balanceClasses: boolean;
   readonly rows: number;
   readonly excludedRows: number;
   readonly warnings: readonly string[];
@@ -27,7 +28,7 @@ const DEFAULT_MAX_BINS = 64;
 
 /** Bins the features one by one. If `shouldStop` turns true meanwhile, the result has no features. */
 export function binData(data: TableInput, options: BinOptions, shouldStop: () => boolean): BinnedData {
-  const { maxBins = DEFAULT_MAX_BINS } = options;
+  const { maxBins = DEFAULT_MAX_BINS, balanceClasses = false } = options;
   const training = trainingData(data, options);
   const { target, features, weights: given } = withoutWeightless(training);
   const cuts = resolveCuts(options.cuts, features);
@@ -35,7 +36,7 @@ export function binData(data: TableInput, options: BinOptions, shouldStop: () =>
   let weights = given ? exactlySummable(given) : new Float64Array(target.codes.length).fill(1);
   const total = sum(weights);
   const rowUnit = Math.min(1, total / weights.length);
-  if (options.balanceClasses) weights = balance(weights, target);
+  if (balanceClasses) weights = balance(weights, target);
 
   const warnings = targetWarnings(target);
   const columns: BinnedColumn[] = [];
@@ -65,6 +66,7 @@ export function binData(data: TableInput, options: BinOptions, shouldStop: () =>
     distinct: distinctRows(columns, target.codes),
     weights,
     rowUnit,
+    balanceClasses,
     rows: training.target.codes.length,
     excludedRows: training.excludedRows,
     warnings,

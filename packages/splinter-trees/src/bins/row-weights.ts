@@ -1,10 +1,5 @@
 import type { CategoricalColumn } from '@theoremkit/core';
-
-export function sum(values: ArrayLike<number>): number {
-  let total = 0;
-  for (let i = 0; i < values.length; i++) total += values[i];
-  return total;
-}
+import { sum } from '@theoremkit/core/internal';
 
 /**
  * Rounds positive weights to the finest binary grid on which every sum of them is exact. Whole numbers stay as they

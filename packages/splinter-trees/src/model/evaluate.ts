@@ -10,8 +10,8 @@ import {
   resolveColumn,
   resolveWeights,
   rule,
+  sum,
 } from '@theoremkit/core/internal';
-import { sum } from '../bins/row-weights.js';
 import type { TreeParts } from './node.js';
 import { route } from './route.js';
 import { rulesByLeaf } from './rules.js';

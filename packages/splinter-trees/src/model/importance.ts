@@ -1,4 +1,4 @@
-import { sum } from '../bins/row-weights.js';
+import { sum } from '@theoremkit/core/internal';
 import { score } from '../splits/split.js';
 import type { TreeNode, TreeParts } from './node.js';
 

@@ -6,8 +6,8 @@ import {
   labelToText,
   printable,
   simplify,
+  sum,
 } from '@theoremkit/core/internal';
-import { sum } from '../bins/row-weights.js';
 import type { TreeNode, TreeParts } from './node.js';
 
 /** One leaf, and the way to it. */

@@ -1,6 +1,5 @@
 import type { ColumnSchema, Label, Predicate } from '@theoremkit/core';
-import { damaged, isRecord, labelsFromJson, openStored, predicateFromJson } from '@theoremkit/core/internal';
-import { sum } from '../bins/row-weights.js';
+import { damaged, isRecord, labelsFromJson, openStored, predicateFromJson, sum } from '@theoremkit/core/internal';
 import { MOST_DEPTH } from '../options.js';
 import { majority } from '../splits/split.js';
 import type { Branch, TreeNode, TreeParts } from './node.js';

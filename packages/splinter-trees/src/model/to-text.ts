@@ -1,4 +1,4 @@
-import { labelToText, predicateToText, printable } from '@theoremkit/core/internal';
+import { predicateToText, printable } from '@theoremkit/core/internal';
 import type { Branch, TreeNode, TreeParts } from './node.js';
 import { leafToText } from './rules.js';
 
@@ -17,10 +17,9 @@ function branchLines({ branches }: TreeNode, indent: string): string[] {
   });
 }
 
-/** Beside its siblings, "any other category" can be told by the few that it has, not the many that it lacks. */
+/** Beside its siblings, "any other category" says more by the categories that it has than by those that it lacks. */
 function branchToText({ when, seen = [] }: Branch): string {
-  if (when.kind !== 'categorical' || seen.length === 0 || seen.length > when.values.length)
-    return predicateToText(when);
-  const labels = [...seen.map(labelToText), 'other'].join(', ');
-  return `${printable(when.column)} in {${labels}}${when.missing ? ' or missing' : ''}`;
+  if (when.kind !== 'categorical' || seen.length === 0 || when.values.length <= 1) return predicateToText(when);
+  const own = predicateToText({ ...when, values: seen, negated: false, missing: false });
+  return `${own} or unlisted${when.missing ? ' or missing' : ''}`;
 }

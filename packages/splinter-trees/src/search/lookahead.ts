@@ -1,4 +1,4 @@
-import { sum } from '../bins/row-weights.js';
+import { sum } from '@theoremkit/core/internal';
 import type { TreeSettings } from '../options.js';
 import { Candidates } from '../splits/candidates.js';
 import type { Split } from '../splits/split.js';

@@ -1,4 +1,4 @@
-import { sum } from '../bins/row-weights.js';
+import { sum } from '@theoremkit/core/internal';
 import { type ClassCounts, type Split, score } from '../splits/split.js';
 
 /** A tree over bins, with the three totals that the objective prices. They are exact, so no rounding builds up. */

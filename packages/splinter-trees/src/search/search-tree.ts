@@ -1,4 +1,4 @@
-import { sum } from '../bins/row-weights.js';
+import { sum } from '@theoremkit/core/internal';
 import type { TreeSettings } from '../options.js';
 import type { Workspace } from '../splits/workspace.js';
 import { cleanUp } from './clean-up.js';

@@ -1,4 +1,4 @@
-import { sum } from '../bins/row-weights.js';
+import { sum } from '@theoremkit/core/internal';
 import { addToShortlist, makesShortlist } from './shortlist.js';
 import { type ClassCounts, type Criterion, score } from './split.js';
 

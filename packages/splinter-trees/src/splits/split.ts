@@ -1,4 +1,4 @@
-import { sum } from '../bins/row-weights.js';
+import { sum } from '@theoremkit/core/internal';
 
 /** The weight of each class. */
 export type ClassCounts = readonly number[];

@@ -1,0 +1,64 @@
+import { Table } from '@theoremkit/core';
+import { quote } from '@theoremkit/core/internal';
+import type { Command } from 'commander';
+import { addReadFlags, type ReadFlags, readData } from '../flags/read-flags.js';
+import { inFile } from '../in-file.js';
+import { loadModel } from '../models.js';
+import { checkOutputs, deliver } from '../output/files.js';
+import type { Terminal } from '../output/terminal.js';
+
+interface Flags extends ReadFlags {
+  probabilities?: boolean;
+  output?: string;
+  json?: boolean;
+}
+
+export function addPredictCommand(program: Command, terminal: Terminal): void {
+  const command = program
+    .command('predict')
+    .description("print a file's rows as CSV, with a saved model's prediction in a last column")
+    .argument('<model>', 'a file written by --save')
+    .argument('<file>', 'the rows to predict; - for standard input')
+    .option('--probabilities', "add each class's probability")
+    .option('--output <file>', 'write to this file instead')
+    .option('--json', 'print the predictions as JSON');
+  addReadFlags(command).action((model: string, file: string, flags: Flags) => run(model, file, flags, terminal));
+}
+
+async function run(modelPath: string, file: string, flags: Flags, terminal: Terminal): Promise<void> {
+  checkOutputs({ output: flags.output }, [modelPath, file]);
+  const model = await loadModel(modelPath);
+  const { table, text, warnings } = await readData(file, flags, { schema: model.features, keepText: !flags.json });
+  terminal.warn(warnings);
+  const predictions = await inFile(file, () => model.predict(table));
+  const probabilities = flags.probabilities ? model.predictProba(table) : undefined;
+
+  if (!text) {
+    const result = {
+      predictions,
+      classes: model.classes,
+      probabilities,
+      warnings: warnings.map((w) => terminal.reword(w)),
+    };
+    return deliver(flags.output, [`${JSON.stringify(result)}\n`], terminal);
+  }
+  const shares = model.classes.flatMap((label, c) =>
+    probabilities ? [[`probability_${label}`, probabilities.map((row) => row[c])]] : [],
+  );
+  const added = Table.from({ ...Object.fromEntries(shares), prediction: predictions });
+  const { writeCsv } = await import('@theoremkit/io');
+  return deliver(flags.output, writeCsv(append(text, added, terminal)), terminal);
+}
+
+/** The new columns keep their names, so that a script never reads an earlier run's predictions by mistake. */
+function append(rows: Table, added: Table, terminal: Terminal): Table {
+  const taken = new Set([...rows.names, ...added.names]);
+  const kept = rows.columns.map((column) => {
+    if (!added.names.includes(column.name)) return column;
+    let name = `${column.name}_old`;
+    while (taken.has(name)) name += '_old';
+    terminal.warn([`The file's own column ${quote(column.name)} is kept as ${quote(name)}.`]);
+    return { ...column, name };
+  });
+  return new Table([...kept, ...added.columns]);
+}

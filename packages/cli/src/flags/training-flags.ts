@@ -1,0 +1,46 @@
+import type { ColumnSchema, Table, TrainingColumns } from '@theoremkit/core';
+import type { Command } from 'commander';
+import { type ReadFlags, readData } from './read-flags.js';
+import { columnList, repeated } from './values.js';
+
+export interface TrainingFlags extends TrainingColumns<string> {
+  weights?: string;
+  where?: string;
+}
+
+export function addTrainingFlags(command: Command): Command {
+  return command
+    .optionsGroup('Columns and rows:')
+    .requiredOption('--target <column>', 'what to predict: a column, or a formula such as "wage >= 10"')
+    .option('--features <columns>', 'learn from these only (default: all the others)', repeated)
+    .option('--ignore <columns>', 'do not learn from these', repeated)
+    .option('--categorical <columns>', 'treat these numbers as codes with no order', repeated)
+    .option('--weights <column>', 'how much each row counts')
+    .option('--where <formula>', 'use only the rows that meet this, such as "age >= 18"');
+}
+
+/** A file's rows after `--where`, with the target as a column. */
+export interface LabelledFile {
+  readonly table: Table;
+  readonly columns: TrainingColumns<string>;
+  /** The columns of the file that the target is made of. */
+  readonly sources: readonly string[];
+  readonly filteredRows: number;
+  readonly warnings: readonly string[];
+}
+
+export async function readLabelled(
+  path: string,
+  flags: TrainingFlags & ReadFlags,
+  schema?: readonly ColumnSchema[],
+): Promise<LabelledFile> {
+  const { columnOrFormula, filterRows } = await import('../formula/columns.js');
+  const { table: whole, warnings } = await readData(path, flags, { schema });
+  const kept = flags.where === undefined ? whole : filterRows(whole, flags.where);
+  const { table, name, sources } = columnOrFormula(kept, flags.target, 'target');
+  const [features, ignore = [], categorical] = [flags.features, flags.ignore, flags.categorical].map((lists) =>
+    columnList(lists, table.names),
+  );
+  const columns = { target: name, features, ignore: [...ignore, ...sources], categorical, weights: flags.weights };
+  return { table, columns, sources, filteredRows: whole.rowCount - kept.rowCount, warnings };
+}

@@ -1,0 +1,49 @@
+import { findName, labelToNumber, parseIsoDate } from '@theoremkit/core/internal';
+import { InvalidArgumentError } from 'commander';
+
+// These only parse. The libraries check the ranges, so that the command and the library refuse the same things.
+
+export function toNumber(text: string): number {
+  const value = labelToNumber(text);
+  if (Number.isNaN(value)) throw new InvalidArgumentError('It must be a number, with a point for decimals.');
+  return value;
+}
+
+export function toSeconds(text: string): number {
+  const seconds = toNumber(text);
+  if (seconds < 0) throw new InvalidArgumentError('It cannot be negative.');
+  return seconds;
+}
+
+/** `auto`, one number, or several. */
+export function toPenalty(text: string): number | 'auto' | number[] {
+  if (text === 'auto') return text;
+  return text.includes(',') ? text.split(',').map(toNumber) : toNumber(text);
+}
+
+/** `age=30,45`, added to the cuts of earlier flags. */
+export function toCuts(text: string, earlier: Record<string, number[]> = {}): Record<string, number[]> {
+  const equals = text.lastIndexOf('=');
+  if (equals < 1) throw new InvalidArgumentError('It must look like age=30,45.');
+  const points = splitList(text.slice(equals + 1)).map((point) =>
+    Number.isNaN(parseIsoDate(point)) ? toNumber(point) : parseIsoDate(point),
+  );
+  return { ...earlier, [text.slice(0, equals).trim()]: points };
+}
+
+export function splitList(text: string): string[] {
+  return text
+    .split(',')
+    .map((item) => item.trim())
+    .filter((item) => item !== '');
+}
+
+/** Keeps every use of a flag, as it was typed. */
+export function repeated(text: string, earlier: readonly string[] = []): string[] {
+  return [...earlier, text];
+}
+
+/** The names in comma-separated lists. A list that is itself a column's name, commas and all, is that column. */
+export function columnList(lists: readonly string[] | undefined, names: readonly string[]): string[] | undefined {
+  return lists?.flatMap((list) => (findName(list, names) === undefined ? splitList(list) : [list]));
+}

@@ -1,0 +1,45 @@
+import { Table, TheoremkitError } from '@theoremkit/core';
+import { findName, plural, quote, requireName } from '@theoremkit/core/internal';
+import { evaluateFormula, truthOf } from './evaluate.js';
+import { parseFormula } from './parse.js';
+
+export interface NamedColumn {
+  /** The table, with the column added if it came from a formula. */
+  readonly table: Table;
+  readonly name: string;
+  /** The columns of the file that it is made of. */
+  readonly sources: readonly string[];
+}
+
+const LOOKS_LIKE_FORMULA = /[<>=≠≤≥!&|()*/+^%?`]| (-|and|or|mod) |^not /i;
+
+/** The column that `text` names or, if there is none, the values of `text` as a formula. */
+export function columnOrFormula(table: Table, text: string, option: string): NamedColumn {
+  if (findName(text, table.names) !== undefined || !LOOKS_LIKE_FORMULA.test(text)) {
+    const name = requireName(text, table.names, option);
+    return { table, name, sources: [name] };
+  }
+  const formula = parseFormula(text, table.names, option);
+  const computed = Table.from({ [text]: evaluateFormula(text, formula, table) });
+  return { table: new Table([...table.columns, ...computed.columns]), name: text, sources: formula.columns };
+}
+
+/** The rows for which `where` is true. */
+export function filterRows(table: Table, where: string): Table {
+  const condition = columnOrFormula(table, where, 'where');
+  const rows: number[] = [];
+  for (const [row, value] of condition.table.values(condition.name).entries()) {
+    const truth = value === null ? false : truthOf(value);
+    if (truth) rows.push(row);
+    if (truth !== undefined) continue;
+    throw new TheoremkitError(
+      'INVALID_OPTION',
+      `\`where\` must be true or false, but row ${row + 1} has ${quote(value)}.`,
+    );
+  }
+  if (rows.length > 0) return table.take(rows);
+  throw new TheoremkitError(
+    'INVALID_DATA',
+    `None of the ${plural(table.rowCount, 'row')} meets \`where\` ${quote(where)}.`,
+  );
+}

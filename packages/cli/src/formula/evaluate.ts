@@ -1,0 +1,152 @@
+import type { Cell, Column, Table } from '@theoremkit/core';
+import { cellAt, labelToNumber, parseIsoDate, quote } from '@theoremkit/core/internal';
+import type {
+  ConditionalNode,
+  ConstantNode,
+  FunctionNode,
+  MathNode,
+  OperatorNode,
+  ParenthesisNode,
+  RelationalNode,
+  SymbolNode,
+} from 'mathjs';
+import { type Formula, formulaError } from './parse.js';
+
+// mathjs only parses. Its own operators compare within a tolerance, refuse text and know no missing value.
+
+type Value = NonNullable<Cell>;
+type Expression = (row: number) => Cell;
+
+const ARITHMETIC = new Map<string, (...numbers: number[]) => number>([
+  ['add', (a, b) => a + b],
+  ['subtract', (a, b) => a - b],
+  ['multiply', (a, b) => a * b],
+  ['divide', (a, b) => a / b],
+  ['mod', (a, b) => a - b * Math.floor(a / b)],
+  ['pow', (a, b) => a ** b],
+  ['unaryMinus', (a) => -a],
+  ['unaryPlus', (a) => a],
+]);
+const FUNCTIONS = ['abs', 'ceil', 'exp', 'floor', 'log', 'log10', 'round', 'sqrt', 'min', 'max'] as const;
+const ORDERINGS = new Map<string, (a: number, b: number) => boolean>([
+  ['smaller', (a, b) => a < b],
+  ['smallerEq', (a, b) => a <= b],
+  ['larger', (a, b) => a > b],
+  ['largerEq', (a, b) => a >= b],
+]);
+
+/** The formula's value in each row. As in SQL, what depends on a missing value is missing. */
+export function evaluateFormula(text: string, { root, columns }: Formula, table: Table): Cell[] {
+  const sources: Column[] = columns.map((name) => table.column(name));
+  let row = 0;
+  const refuse = (value: Value, expected: string): never => {
+    const hint = typeof value === 'string' ? ' If it means a missing value, name it in `missing`.' : '';
+    throw formulaError(text, `row ${row + 1} has ${quote(value)} where ${expected} is needed.${hint}`);
+  };
+  const toNumber = (value: Value): number => {
+    const number = typeof value === 'string' ? labelToNumber(value) : Number(value);
+    return Number.isNaN(number) ? refuse(value, 'a number') : number;
+  };
+  const toTime = (value: Value): number => {
+    const time = value instanceof Date ? value.getTime() : parseIsoDate(String(value));
+    return Number.isNaN(time) ? refuse(value, 'a date such as "2024-03-01"') : time;
+  };
+  const toTruth = (value: Cell): boolean | null =>
+    value === null ? null : (truthOf(value) ?? refuse(value, 'true or false'));
+
+  const compare = (relation: string, a: Cell, b: Cell): boolean | null => {
+    if (a === null || b === null) return null;
+    const convert = a instanceof Date || b instanceof Date ? toTime : toNumber;
+    const ordering = ORDERINGS.get(relation);
+    if (ordering) return ordering(convert(a), convert(b));
+    const equal = convert === toTime ? toTime(a) === toTime(b) : String(a) === String(b);
+    return equal === (relation === 'equal');
+  };
+  /** `decisive` settles "and" (false) or "or" (true), even beside a missing value. */
+  const connect = (decisive: boolean, parts: readonly Expression[]): Expression => {
+    return (at) => {
+      let result: boolean | null = !decisive;
+      for (const part of parts) {
+        const truth = toTruth(part(at));
+        if (truth === decisive) return decisive;
+        if (truth === null) result = null;
+      }
+      return result;
+    };
+  };
+  const calculate = (operation: (...numbers: number[]) => number, parts: readonly Expression[]): Expression => {
+    return (at) => {
+      const values = parts.map((part) => part(at));
+      const result = values.every((value) => value !== null) ? operation(...values.map(toNumber)) : NaN;
+      return Number.isNaN(result) ? null : result;
+    };
+  };
+
+  const compileOperator = ({ fn, op, args, implicit }: OperatorNode): Expression => {
+    const parts = args.map(compile);
+    const operation = ARITHMETIC.get(fn);
+    if (implicit) throw formulaError(text, 'two values stand side by side with no operator between them.');
+    if (operation) return calculate(operation, parts);
+    if (fn === 'and' || fn === 'or') return connect(fn === 'or', parts);
+    if (fn === 'not') return (at) => compare('equal', toTruth(parts[0](at)), false);
+    if (fn === 'equal' || fn === 'unequal' || ORDERINGS.has(fn)) return (at) => compare(fn, parts[0](at), parts[1](at));
+    throw formulaError(text, `the operator ${op} is not supported.`);
+  };
+  const compileCall = ({ fn, args }: FunctionNode): Expression => {
+    const parts = args.map(compile);
+    const name = FUNCTIONS.find((known) => known === fn.name);
+    if (!name && fn.name !== 'missing') {
+      throw formulaError(text, `there is no function ${fn.name}. The functions are missing, ${FUNCTIONS.join(', ')}.`);
+    }
+    if (parts.length === 0 || (parts.length > 1 && name !== 'min' && name !== 'max')) {
+      throw formulaError(text, `${fn.name} cannot take ${parts.length} values.`);
+    }
+    return name ? calculate(Math[name], parts) : (at) => parts[0](at) === null;
+  };
+  const compile = (node: MathNode): Expression => {
+    switch (node.type) {
+      case 'ConstantNode':
+        return () => (node as ConstantNode).value ?? null;
+      case 'SymbolNode': {
+        const column = sources[Number((node as SymbolNode).name.slice('column'.length))];
+        if (column) return (at) => cellAt(column, at);
+        break;
+      }
+      case 'ParenthesisNode':
+        return compile((node as ParenthesisNode).content);
+      case 'OperatorNode':
+        return compileOperator(node as OperatorNode);
+      case 'FunctionNode':
+        return compileCall(node as FunctionNode);
+      case 'RelationalNode': {
+        const { conditionals, params } = node as RelationalNode;
+        const parts = params.map(compile);
+        return connect(
+          false,
+          conditionals.map((relation, i) => (at) => compare(relation, parts[i](at), parts[i + 1](at))),
+        );
+      }
+      case 'ConditionalNode': {
+        const { condition, trueExpr, falseExpr } = node as ConditionalNode;
+        const [test, ifTrue, ifFalse] = [condition, trueExpr, falseExpr].map(compile);
+        return (at) => {
+          const truth = toTruth(test(at));
+          return truth === null ? null : (truth ? ifTrue : ifFalse)(at);
+        };
+      }
+    }
+    throw formulaError(text, 'only comparisons, arithmetic, and, or, not and ? : are supported.');
+  };
+
+  const expression = compile(root);
+  const cells: Cell[] = [];
+  for (; row < table.rowCount; row++) cells.push(expression(row));
+  return cells;
+}
+
+/** What 1 and 0, true and false, or yes and no mean. Undefined for any other value. */
+export function truthOf(value: Value): boolean | undefined {
+  if (typeof value === 'boolean') return value;
+  if (/^(1|yes)$/i.test(String(value))) return true;
+  return /^(0|no)$/i.test(String(value)) ? false : undefined;
+}

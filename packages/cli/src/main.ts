@@ -1,0 +1,31 @@
+import { TheoremkitError } from '@theoremkit/core';
+import { Command, CommanderError } from 'commander';
+import manifest from '../package.json' with { type: 'json' };
+import { addExportCommand } from './commands/export.js';
+import { addPredictCommand } from './commands/predict.js';
+import { addTreeCommand } from './commands/tree.js';
+import { type Streams, Terminal } from './output/terminal.js';
+
+const BAD_USAGE = 2;
+
+/** Runs the `theoremkit` command, and returns its exit code. */
+export async function main(args: readonly string[], streams: Streams = process): Promise<number> {
+  const terminal = new Terminal(streams);
+  const program = new Command('theoremkit')
+    .description('Readable models from your own files.')
+    .version(manifest.version)
+    .exitOverride()
+    .configureOutput({ writeOut: (text) => streams.stdout.write(text), writeErr: (text) => streams.stderr.write(text) })
+    .hook('preAction', (_, command) => terminal.useFlagsOf(command));
+  for (const add of [addTreeCommand, addPredictCommand, addExportCommand]) add(program, terminal);
+
+  try {
+    await program.parseAsync(args, { from: 'user' });
+    return 0;
+  } catch (error) {
+    if (error instanceof CommanderError) return error.exitCode === 0 ? 0 : BAD_USAGE;
+    if (!(error instanceof TheoremkitError)) throw error;
+    terminal.error(error.message);
+    return BAD_USAGE;
+  }
+}

@@ -1,0 +1,82 @@
+import type { Writable } from 'node:stream';
+import { type Progress, TheoremkitError } from '@theoremkit/core';
+import { printable } from '@theoremkit/core/internal';
+import type { Command } from 'commander';
+
+export interface Streams {
+  readonly stdout: Writable;
+  readonly stderr: Writable & { readonly isTTY?: boolean };
+}
+
+const BAR_WIDTH = 24;
+const QUIET_MS = 300;
+const CLEAR_LINE = '\r\u001b[K';
+
+/** Results go to standard output; warnings, errors and progress go to standard error. */
+export class Terminal {
+  readonly #streams: Streams;
+  readonly #flagOf = new Map<string, string>();
+  #barShown = false;
+
+  constructor(streams: Streams) {
+    this.#streams = streams;
+    // Failures reach the callback of each write. Without a listener they would also be thrown.
+    streams.stdout.on('error', () => {});
+  }
+
+  /** Lets messages from the libraries, which name options, name this command's flags instead. */
+  useFlagsOf(command: Command): void {
+    for (const option of command.options) this.#flagOf.set(option.attributeName(), option.long ?? option.flags);
+  }
+
+  /** Writes lines of text, or chunks as they are. Stops quietly if the reader has had enough, as `head` does. */
+  async print(output: string | Iterable<string>): Promise<void> {
+    this.#clearBar();
+    for (const chunk of typeof output === 'string' ? [`${output}\n`] : output) {
+      const failure = await new Promise<NodeJS.ErrnoException | null | undefined>((resolve) =>
+        this.#streams.stdout.write(chunk, resolve),
+      );
+      if (failure?.code === 'EPIPE') return;
+      if (failure) throw new TheoremkitError('FILE_ACCESS', `Cannot write the output: ${failure.message}.`);
+    }
+  }
+
+  printJson(result: object): Promise<void> {
+    return this.print(JSON.stringify(result));
+  }
+
+  /** A message with flags in place of option names. */
+  reword(message: string): string {
+    return message.replace(/`(\w+)`/g, (whole, name: string) => this.#flagOf.get(name) ?? whole);
+  }
+
+  warn(warnings: readonly string[]): void {
+    for (const warning of warnings) this.note(`warning: ${warning}`);
+  }
+
+  error(message: string): void {
+    this.note(`error: ${message}`);
+  }
+
+  note(message: string): void {
+    this.#clearBar();
+    this.#streams.stderr.write(`${printable(this.reword(message))}\n`);
+  }
+
+  /** An `onProgress` that draws a bar, if a person is watching and the work is slow enough to need one. */
+  progressBar(): ((progress: Progress) => void) | undefined {
+    const { stderr } = this.#streams;
+    if (!stderr.isTTY) return undefined;
+    return ({ fraction, elapsedMs }) => {
+      if (elapsedMs < QUIET_MS) return;
+      const bar = '█'.repeat(Math.round(fraction * BAR_WIDTH)).padEnd(BAR_WIDTH, '░');
+      stderr.write(`${CLEAR_LINE}${bar} ${Math.floor(100 * fraction)}%  ${(elapsedMs / 1000).toFixed(1)} s`);
+      this.#barShown = true;
+    };
+  }
+
+  #clearBar(): void {
+    if (this.#barShown) this.#streams.stderr.write(CLEAR_LINE);
+    this.#barShown = false;
+  }
+}

@@ -1,0 +1,5 @@
+export type { TreeResult } from './tree/result.js';
+export { treeToDot } from './tree/to-dot.js';
+export { treeResultToHtml } from './tree/to-html.js';
+export { treeToSvg } from './tree/to-svg.js';
+export { treeResultToText } from './tree/to-text.js';

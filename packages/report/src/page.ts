@@ -1,0 +1,63 @@
+import { type Content, type Markup, markup } from './markup.js';
+
+const STYLE = markup`
+body { margin: 0; color: #1c2430; background: #fff; font: 15px/1.5 system-ui, Helvetica, Arial, sans-serif; }
+main { max-width: 1280px; margin: 0 auto; padding: 24px 20px 48px; }
+h1 { margin: 0; font-size: 26px; overflow-wrap: anywhere; }
+h2 { margin: 36px 0 4px; font-size: 18px; }
+p { margin: 4px 0 12px; max-width: 80ch; color: #566070; overflow-wrap: anywhere; }
+.figures { display: flex; flex-wrap: wrap; gap: 12px 36px; margin: 20px 0 0; }
+.figures div { display: flex; flex-direction: column-reverse; }
+.figures dd { margin: 0; font-size: 24px; font-weight: 600; }
+.figures dt { color: #566070; font-size: 13px; }
+.warnings { margin: 20px 0 0; padding: 10px 16px 10px 32px; background: #fff6df; overflow-wrap: anywhere; }
+.scroll { max-width: 100%; overflow-x: auto; }
+.scroll svg { display: block; }
+.beside { display: flex; flex-wrap: wrap; gap: 16px 56px; align-items: start; }
+table { border-collapse: collapse; font-variant-numeric: tabular-nums; }
+caption { padding: 4px 0; font-weight: 600; text-align: left; white-space: nowrap; }
+th, td { padding: 5px 12px; border-bottom: 1px solid #e2e6ec; text-align: right; vertical-align: top; }
+th { color: #566070; font-weight: 500; }
+.text { text-align: left; }
+.chosen { font-weight: 700; }
+.bar { width: min(240px, 25vw); vertical-align: middle; }
+.bar div { height: 10px; background: #5b6b82; }
+@media print { .scroll svg { max-width: 100%; height: auto; } * { print-color-adjust: exact; } }
+`;
+
+/** A whole page that needs nothing else, and is allowed to load and run nothing. */
+export function page(title: string, body: Content): string {
+  return String(markup`<!doctype html>
+<html lang="en">
+<head>
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
+<title>${title}</title>
+<style>${STYLE}</style>
+</head>
+<body><main>
+<h1>${title}</h1>
+${body}
+</main></body>
+</html>
+`);
+}
+
+export function section(heading: string, explanation: string, content: Content): Markup {
+  return markup`<section><h2>${heading}</h2><p>${explanation}</p>${content}</section>\n`;
+}
+
+/** Lets something wide scroll by itself, also from the keyboard, so that the page need not. */
+export function scrolling(content: Content): Markup {
+  return markup`<div class="scroll" tabindex="0">${content}</div>`;
+}
+
+export function headlineFigures(figures: readonly (readonly [name: string, value: string])[]): Markup {
+  const items = figures.map(([name, value]) => markup`<div><dt>${name}</dt><dd>${value}</dd></div>`);
+  return markup`<dl class="figures">${items}</dl>\n`;
+}
+
+export function warningList(warnings: readonly string[]): Content {
+  return warnings.length > 0 && markup`<ul class="warnings">${warnings.map((text) => markup`<li>${text}</li>`)}</ul>\n`;
+}

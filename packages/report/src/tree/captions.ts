@@ -1,0 +1,29 @@
+import type { Range, RangePredicate } from '@theoremkit/core';
+import { boundToText, coverage, formatCount, formatPercent, labelToText, sum } from '@theoremkit/core/internal';
+import type { Branch, Tree, TreeNode } from '@theoremkit/splinter-trees';
+
+/** The values that take a branch, without the column's name, in phrases that a line may break between. */
+export function branchPhrases({ when, seen = [] }: Branch): string[] {
+  const covered = coverage(when);
+  if (covered === 'none') return ['missing'];
+  if (covered === 'all') return ['not missing'];
+  const isRest = when.kind === 'categorical' && when.negated;
+  const items =
+    when.kind === 'categorical'
+      ? (isRest ? seen : when.values).map(labelToText)
+      : when.ranges.map((range) => rangePhrase(range, when.kind));
+  const phrases = items.map((item, i) => (i + 1 < items.length ? `${item},` : item));
+  if (isRest) phrases.push(items.length > 0 ? 'or unlisted' : 'unlisted');
+  return when.missing ? [...phrases, 'or missing'] : phrases;
+}
+
+function rangePhrase({ from, below }: Range, kind: RangePredicate['kind']): string {
+  const [lower, upper] = [from, below].map((bound) => (bound === undefined ? undefined : boundToText(bound, kind)));
+  if (upper === undefined) return `≥ ${lower}`;
+  return lower === undefined ? `< ${upper}` : `${lower} to < ${upper}`;
+}
+
+/** As in `72.5% of 5,871`. */
+export function leafShare({ label, counts }: TreeNode, { classes }: Tree): string {
+  return `${formatPercent(counts[classes.indexOf(label)] / sum(counts))} of ${formatCount(sum(counts))}`;
+}

@@ -1,0 +1,43 @@
+import { formatCount, formatPercent, plural } from '@theoremkit/core/internal';
+import type { Evaluation, TreeFit } from '@theoremkit/splinter-trees';
+
+/** What `fitTree` returns, and optionally what `model.evaluate` says of the training rows and of others. */
+export interface TreeResult extends TreeFit {
+  readonly training?: Evaluation | null;
+  readonly test?: Evaluation | null;
+  /** The rows that a filter removed before the fit. */
+  readonly filteredRows?: number;
+}
+
+export function describeRows({ rows, excludedRows, filteredRows = 0 }: TreeResult): string {
+  const omitted = [
+    ...(excludedRows > 0 ? [`${formatCount(excludedRows)} without a target`] : []),
+    ...(filteredRows > 0 ? [`${formatCount(filteredRows)} filtered out`] : []),
+  ];
+  return plural(rows, 'row') + (omitted.length > 0 ? ` (and ${omitted.join(', ')})` : '');
+}
+
+export function describeObjective({ stats, settings }: TreeResult): string {
+  const [objective, bound] = [stats.objective, stats.lowerBound].map((value) => value.toFixed(4));
+  const proof = stats.optimal ? 'optimal for these bins' : `not proved optimal (lower bound ${bound})`;
+  return `Objective ${objective} at leaf penalty ${settings.leafPenalty}, by ${settings.search} search; ${proof}.`;
+}
+
+/** Every accuracy that is known, by where it was measured. */
+export function accuracies({ stats, training, test, crossValidation, settings }: TreeResult): [string, string][] {
+  const accuracy = training?.accuracy ?? stats.accuracy;
+  const balanced = settings.balanceClasses ? ', classes balanced' : '';
+  const chosen = crossValidation?.find(({ leafPenalty }) => leafPenalty === settings.leafPenalty);
+  const known: [string, number | undefined][] = [
+    ['on the training rows', training || !balanced ? accuracy : undefined],
+    [`on the training rows${balanced}`, balanced ? stats.accuracy : undefined],
+    [`cross-validated${balanced}`, chosen?.accuracy],
+    [`on ${plural(test?.rows ?? 0, 'test row')}`, test?.accuracy],
+  ];
+  return known.flatMap(([where, value]) => (value === undefined ? [] : [[where, formatPercent(value)]]));
+}
+
+export function evaluations({ training, test }: TreeResult): [caption: string, evaluation: Evaluation][] {
+  const both = [['Training rows', training] as const, ['Test rows', test] as const];
+  return both.flatMap(([caption, evaluation]) => (evaluation ? [[caption, evaluation]] : []));
+}
