@@ -1,16 +1,59 @@
-import { readFile as read } from 'node:fs/promises';
+import { open } from 'node:fs/promises';
+import { checkValue } from '@theoremkit/core/internal';
+import { ByteStream } from '../bytes/byte-stream.js';
+import { CellDecoder, toUtf8 } from '../bytes/encoding.js';
+import { unpacked } from '../bytes/gzip.js';
+import { CHUNK_BYTES, chunksOf } from '../bytes/source.js';
+import { checkByteCount, MAX_PIECE_BYTES, overLimit } from '../limits.js';
 import type { ReadOptions } from '../options.js';
 import { type ReadResult, readTable } from '../read-table.js';
-import { accessError } from './access-error.js';
+import { accessError, PATH_RULE } from './access-error.js';
 
-export async function readText(path: string): Promise<string> {
+/**
+ * Reads a table from a file, or from standard input if `path` is `'-'`. See {@link readTable}.
+ * @throws TheoremkitError with the code `FILE_ACCESS` if the file cannot be read.
+ */
+export async function readFile(path: string | URL, options: ReadOptions = {}): Promise<ReadResult> {
+  checkValue('path', path, PATH_RULE);
+  return readTable(fileChunks(path), options);
+}
+
+/** The text of a file such as a saved model, or of standard input if `path` is `'-'`. It may be gzipped or in UTF-16. */
+export async function readText(path: string | URL): Promise<string> {
+  checkValue('path', path, PATH_RULE);
+  const file = new ByteStream(chunksOf(fileChunks(path)));
+  const decoder = new CellDecoder();
   try {
-    return await read(path === '-' ? '/dev/stdin' : path, 'utf8');
+    const text = await toUtf8(await unpacked(file), { options: {}, warnings: [], decoder });
+    const bytes = await text.peek(MAX_PIECE_BYTES + 1);
+    if (bytes.length > MAX_PIECE_BYTES)
+      throw overLimit('The file holds more than 500 MiB of text, which is the limit.');
+    return decoder.decode(bytes);
+  } finally {
+    await file.close();
+  }
+}
+
+async function* fileChunks(path: string | URL): AsyncGenerator<Uint8Array> {
+  try {
+    // Standard input may be a socket, which cannot be opened by name.
+    yield* path === '-' || path === '/dev/stdin' ? process.stdin : chunksOnDisk(path);
   } catch (error) {
     throw accessError(error, 'read', path);
   }
 }
 
-export async function readFile(path: string, options: ReadOptions = {}): Promise<ReadResult> {
-  return readTable(await readText(path), options);
+async function* chunksOnDisk(path: string | URL): AsyncGenerator<Uint8Array> {
+  const file = await open(path);
+  try {
+    checkByteCount((await file.stat()).size);
+    const buffer = new Uint8Array(CHUNK_BYTES);
+    for (;;) {
+      const { bytesRead } = await file.read(buffer, 0, buffer.length, null);
+      if (bytesRead === 0) return;
+      yield buffer.subarray(0, bytesRead);
+    }
+  } finally {
+    await file.close();
+  }
 }

@@ -1,0 +1,124 @@
+import { MISSING_CODE } from '@theoremkit/core/internal';
+import { withRoom } from '../bytes/buffers.js';
+import type { CellDecoder } from '../bytes/encoding.js';
+import { Dictionary } from './dictionary.js';
+import { EMPTY, readPlainNumber, SHORTEST, spellNumber, TYPED, WORD } from './plain-number.js';
+
+/** A column as it was written: indices into distinct `texts`, with −1 for an empty cell. */
+export interface WrittenColumn {
+  readonly codes: Int32Array;
+  readonly texts: string[];
+}
+
+/**
+ * The cells of a column whose type is not known yet, at nine bytes each. A cell is empty,
+ * a plain number, or a word: any other text, for which `values` holds a code in the dictionary.
+ */
+export class RawColumn {
+  length = 0;
+  values = new Float64Array(16);
+  forms = new Uint8Array(16);
+  private readonly dictionary = new Dictionary();
+
+  /** `name` is as the file has it, so it may be empty or repeated. */
+  constructor(
+    public name: string,
+    private readonly decoder: CellDecoder,
+  ) {}
+
+  addBytes(bytes: Uint8Array, start: number, end: number): void {
+    const row = this.nextRow();
+    const form = start === end ? EMPTY : readPlainNumber(bytes, start, end, this.values, row);
+    if (form === WORD) this.values[row] = this.dictionary.codeOfBytes(bytes, start, end);
+    this.forms[row] = form;
+  }
+
+  addNumber(value: number): void {
+    const row = this.nextRow();
+    this.values[row] = value;
+    this.forms[row] = Number.isNaN(value) ? EMPTY : SHORTEST;
+  }
+
+  /** Notes that the file's format declares the last cell a number. */
+  markTyped(): void {
+    if (this.isNumber(this.length - 1)) this.forms[this.length - 1] |= TYPED;
+  }
+
+  /** Lengthens the column, for formats that leave out empty cells or zeros. */
+  padTo(length: number, filler: 'empty' | 'zero'): void {
+    if (length <= this.length) return;
+    this.reserve(length);
+    if (filler === 'empty') this.forms.fill(EMPTY, this.length, length);
+    this.length = length;
+  }
+
+  /** Keeps the rows at these rising indices. */
+  keepRows(rows: Int32Array): void {
+    rows.forEach((from, to) => {
+      this.values[to] = this.values[from];
+      this.forms[to] = this.forms[from];
+    });
+    this.length = rows.length;
+  }
+
+  isNumber(row: number): boolean {
+    return this.forms[row] !== WORD && this.forms[row] !== EMPTY;
+  }
+
+  isEmpty(): boolean {
+    return this.forms.subarray(0, this.length).every((form) => form === EMPTY);
+  }
+
+  get wordCount(): number {
+    return this.dictionary.size;
+  }
+
+  word(code: number): string {
+    return this.decoder.decode(this.dictionary.bytesAt(code));
+  }
+
+  /** The code that this text has as a word, or would have. */
+  codeOf(text: string): number {
+    return this.dictionary.codeOf(text);
+  }
+
+  textAt(row: number): string {
+    const form = this.forms[row];
+    if (form === EMPTY) return '';
+    return form === WORD ? this.word(this.values[row]) : spellNumber(this.values[row], form);
+  }
+
+  asWritten(): WrittenColumn {
+    const { length, values, forms } = this;
+    const codes = new Int32Array(length);
+    const texts: string[] = [];
+    // One text can be stored in several ways: in two encodings, or as a word and as a typed number.
+    const distinct = new Dictionary();
+    const codeOfText = (text: string): number => {
+      const code = distinct.codeOf(text);
+      if (code === texts.length) texts.push(text);
+      return code;
+    };
+    const codeOfWord = new Int32Array(this.wordCount).fill(MISSING_CODE);
+    for (let row = 0; row < length; row++) {
+      if (forms[row] === WORD) {
+        const word = values[row] | 0;
+        if (codeOfWord[word] === MISSING_CODE) codeOfWord[word] = codeOfText(this.word(word));
+        codes[row] = codeOfWord[word];
+      } else {
+        codes[row] = forms[row] === EMPTY ? MISSING_CODE : codeOfText(spellNumber(values[row], forms[row]));
+      }
+    }
+    return { codes, texts };
+  }
+
+  private nextRow(): number {
+    if (this.length === this.values.length) this.reserve(this.length + 1);
+    return this.length++;
+  }
+
+  private reserve(length: number): void {
+    this.values = withRoom(this.values, length);
+    this.forms = withRoom(this.forms, length);
+  }
+}

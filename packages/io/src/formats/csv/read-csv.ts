@@ -1,0 +1,27 @@
+import type { ByteStream } from '../../bytes/byte-stream.js';
+import type { RawTable } from '../../cells/raw-table.js';
+import type { ReadContext } from '../../context.js';
+import { Grid } from '../../layout/grid.js';
+import { findDialect } from './dialect.js';
+import { RowScanner } from './row-scanner.js';
+
+export async function readCsv(text: ByteStream, context: ReadContext): Promise<RawTable> {
+  const { delimiter, firstLine, sample } = await findDialect(text, context.options);
+  const grid = new Grid(sample, 'line', context);
+  const { table } = grid;
+  const { columns } = table;
+  table.delimiter = delimiter;
+
+  const scanner = new RowScanner(delimiter, firstLine);
+  const texts = (): string[] => scanner.texts(context.decoder);
+  await scanner.scan(text, () => {
+    const { bytes, starts, ends, count } = scanner;
+    // `""` alone on a line is how one column spells a missing value.
+    const used = columns.length === 1 && count === 1 && scanner.hasQuotes ? 1 : scanner.usedCount();
+    if (!grid.startRow(scanner.line, count, used, texts)) return;
+    const present = Math.min(count, columns.length);
+    for (let i = 0; i < present; i++) columns[i].addBytes(bytes, starts[i], ends[i]);
+    for (let i = present; i < columns.length; i++) columns[i].padTo(table.rowCount, 'empty');
+  });
+  return grid.finish();
+}

@@ -1,0 +1,134 @@
+import { plural, quote } from '@theoremkit/core/internal';
+import { cellToText, type RawCell, RawTable } from '../cells/raw-table.js';
+import type { ReadContext } from '../context.js';
+import { invalidFile } from '../errors.js';
+import { checkShape } from '../limits.js';
+import { dropFootnotes, dropRepeatedHeaders, dropTotals } from './extra-rows.js';
+import { findHeader } from './header.js';
+import { commonest, type SampleRow } from './sample.js';
+
+const REMARK = /^(#|```|\(\d+ rows?( affected)?\)$)/;
+
+/** How often something was met, and where first. */
+interface Tally {
+  count: number;
+  line: number;
+}
+
+/** Sorts the rows of a grid, be it text or a sheet, into titles, names, data and notes. */
+export class Grid {
+  readonly table: RawTable;
+  private readonly dataLine: number;
+  /** A row may stop at the last column that has a name. */
+  private readonly namedWidth: number;
+  /** More than the header has, if the rows alone end in a delimiter. */
+  private readonly usualWidth: number;
+
+  private blankCount = 0;
+  private afterGap = false;
+  private rowAfterLastGap = 0;
+  private readonly trailingEmpty: Tally = { count: 0, line: 0 };
+  private readonly innerEmpty: Tally = { count: 0, line: 0 };
+  private readonly remarks = { count: 0, line: 0, text: '' };
+  /** A lone cell below a blank line is a note if no data follows it, and otherwise a ragged row. */
+  private noteLine: number | undefined;
+
+  constructor(
+    sample: readonly SampleRow[],
+    unit: RawTable['unit'],
+    private readonly context: ReadContext,
+  ) {
+    if (sample.length === 0) {
+      throw invalidFile(`The file holds no data${context.options.skipRows ? ' below `skipRows`' : ''}.`);
+    }
+    const { names, dataLine } = findHeader(sample, unit, context);
+    this.table = new RawTable(context.decoder, unit);
+    for (const name of names) this.table.addColumn(name);
+    this.dataLine = dataLine;
+    this.namedWidth = names.findLastIndex((name) => name !== '') + 1;
+    this.usualWidth = commonest(sample.filter(({ line }) => line >= dataLine).map(({ cells }) => cells.length)) ?? 0;
+  }
+
+  /**
+   * Starts a row of the table if this one holds data, and says whether it does.
+   * Of its `count` cells, those after the first `used` are empty.
+   */
+  startRow(line: number, count: number, used: number, texts: () => string[]): boolean {
+    if (line < this.dataLine) return false;
+    const width = this.table.columns.length;
+    if (used === 0) return this.skipBlank(line, count >= width);
+    const fits = count <= width ? count >= this.namedWidth : count === this.usualWidth && used <= width;
+    if (!fits) return this.skipRemark(line, count, texts());
+    if (this.noteLine !== undefined) throw this.ragged(this.noteLine, 1);
+
+    if (this.afterGap) {
+      this.afterGap = false;
+      this.rowAfterLastGap = this.table.rowCount;
+      this.innerEmpty.line ||= this.trailingEmpty.line;
+      this.innerEmpty.count += this.trailingEmpty.count;
+      this.trailingEmpty.count = 0;
+    }
+    this.table.startRow(line);
+    return true;
+  }
+
+  addRow(line: number, cells: readonly RawCell[]): void {
+    const used = cells.findLastIndex((cell) => !isBlank(cell)) + 1;
+    if (!this.startRow(line, cells.length, used, () => cells.map(cellToText))) return;
+    for (const [i, column] of this.table.columns.entries()) this.table.addCell(column, cells[i]);
+  }
+
+  finish(): RawTable {
+    const { table, remarks, innerEmpty } = this;
+    const { warnings, options } = this.context;
+    if (remarks.count > 0) {
+      warnings.push(
+        `Skipped ${plural(remarks.count, table.unit)} of notes, from ${table.unit} ${remarks.line}: ${quote(remarks.text)}.`,
+      );
+    }
+    if (innerEmpty.count > 0) {
+      warnings.push(
+        `Skipped ${plural(innerEmpty.count, 'row')} with no values, from ${table.unit} ${innerEmpty.line}.`,
+      );
+    }
+    dropFootnotes(table, this.rowAfterLastGap, warnings);
+    if (options.header !== false) dropRepeatedHeaders(table, warnings);
+    dropTotals(table, warnings);
+    table.columns = table.columns.filter((column) => column.name !== '' || !column.isEmpty());
+    return table;
+  }
+
+  private skipBlank(line: number, couldBeRow: boolean): false {
+    checkShape(++this.blankCount, 1);
+    this.afterGap = true;
+    if (couldBeRow && this.trailingEmpty.count++ === 0) this.trailingEmpty.line = line;
+    return false;
+  }
+
+  private skipRemark(line: number, count: number, [text]: readonly string[]): false {
+    // A row of data may begin with `#` too, but not with a space after it.
+    const isRemark = count === 1 ? REMARK.test(text) : text.startsWith('# ');
+    if (!isRemark) {
+      if (count > 1 || !this.afterGap || !/\p{L}/u.test(text)) throw this.ragged(line, count);
+      this.noteLine ??= line;
+    }
+    if (this.remarks.count++ === 0) Object.assign(this.remarks, { line, text });
+    return false;
+  }
+
+  private ragged(line: number, count: number): Error {
+    const { columns, unit, delimiter } = this.table;
+    const reference = this.context.options.header === false ? 'the first row' : 'the header';
+    let hint = '';
+    if (delimiter && count > columns.length)
+      hint = ` Put quotes around a cell that holds ${quote(delimiter)}, or set \`delimiter\`.`;
+    if (this.table.rowCount === 0) hint += ' If the table starts further down, set `skipRows`.';
+    return invalidFile(
+      `The row on ${unit} ${line} has ${plural(count, 'cell')}, but ${reference} has ${columns.length}.${hint}`,
+    );
+  }
+}
+
+export function isBlank(cell: RawCell): boolean {
+  return cell === null || cell === undefined || (typeof cell === 'string' && cell.trim() === '');
+}

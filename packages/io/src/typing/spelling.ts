@@ -1,0 +1,34 @@
+const BEYOND_ASCII = /[^ -~]/;
+
+/** Text without the differences that nobody can see: padding, no-break spaces, and accents as separate characters. */
+export function tidy(text: string): string {
+  if (!BEYOND_ASCII.test(text)) return text.trim();
+  return text
+    .replace(/[\u00a0\u202f]/g, ' ')
+    .replace(/^[\s\u200b]+/, '')
+    .trimEnd()
+    .normalize();
+}
+
+/** Equal for texts that differ only in case or spacing, full-width letters included. */
+export function foldCaseAndSpacing(text: string): string {
+  const narrow = BEYOND_ASCII.test(text)
+    ? text
+        .replace(/[！-～]/g, (character) => character.normalize('NFKC'))
+        .replace(/[\u200b\ufeff]/g, '')
+        .normalize()
+    : text;
+  return narrow
+    .trim()
+    .replace(/\s{2,}|[^\S ]/g, ' ')
+    .toLowerCase();
+}
+
+/** Equal for texts that may well mean the same, but that only the user can merge: `>50K.` and `>50K`, `07` and `7`. */
+export function foldPunctuation(text: string): string {
+  return foldCaseAndSpacing(text)
+    .replace(/\.$|^0+(?=\d+$)|(?<=^\d+)\.0+$/g, '')
+    .replace(/[‘’]/g, "'")
+    .replace(/[“”]/g, '"')
+    .replace(/[‐‑–—]/g, '-');
+}

@@ -1,0 +1,80 @@
+import type { ColumnSchema } from '@theoremkit/core';
+import { labelToNumber, quote } from '@theoremkit/core/internal';
+import { EMPTY, WORD } from '../cells/plain-number.js';
+import type { RawColumn } from '../cells/raw-column.js';
+import type { RawTable } from '../cells/raw-table.js';
+import type { ReadContext } from '../context.js';
+import { missingTest, SPREADSHEET_ERROR } from './missing.js';
+
+/** What a column holds, apart from its missing values. */
+export class Survey {
+  /** How many cells hold each word, or 0 if it means missing. */
+  readonly wordCounts: Int32Array;
+  /** The codes of the words that are values. */
+  readonly words: Int32Array;
+  readonly numberCount: number;
+  readonly valueCount: number;
+
+  constructor(
+    readonly name: string,
+    readonly column: RawColumn,
+    readonly schema: ColumnSchema | undefined,
+    private readonly table: RawTable,
+    context: ReadContext,
+  ) {
+    blankNumbers(column, (context.options.missing ?? []).map(labelToNumber));
+    this.wordCounts = new Int32Array(column.wordCount);
+    this.numberCount = countCells(column, this.wordCounts);
+    const isMissing = missingTest(context.options);
+    this.words = this.wordCounts
+      .map((_, code) => code)
+      .filter((code) => {
+        if (this.wordCounts[code] === 0) return false;
+        const text = column.word(code).trim();
+        if (!isMissing(text)) return true;
+        if (SPREADSHEET_ERROR.test(text)) {
+          context.warnings.push(
+            `Column ${quote(name)} has the spreadsheet error ${this.cite(this.rowOfWord(code))}, read as missing.`,
+          );
+        }
+        this.wordCounts[code] = 0;
+        return false;
+      });
+    this.valueCount = this.words.reduce((sum, code) => sum + this.wordCounts[code], this.numberCount);
+  }
+
+  /** The first row that passes `test`, or −1. */
+  findRow(test: (form: number, value: number) => boolean): number {
+    const { forms, values, length } = this.column;
+    for (let row = 0; row < length; row++) if (test(forms[row], values[row])) return row;
+    return -1;
+  }
+
+  rowOfWord(code: number): number {
+    return this.findRow((form, value) => form === WORD && value === code);
+  }
+
+  /** A cell for a message, as in `"N" on line 2`. */
+  cite(row: number): string {
+    return `${quote(this.column.textAt(row))} on ${this.table.place(row)}`;
+  }
+}
+
+/** Counts each word, and returns the count of plain numbers. */
+function countCells({ forms, values, length }: RawColumn, wordCounts: Int32Array): number {
+  let numberCount = 0;
+  for (let row = 0; row < length; row++) {
+    if (forms[row] === WORD) wordCounts[values[row] | 0]++;
+    else if (forms[row] !== EMPTY) numberCount++;
+  }
+  return numberCount;
+}
+
+/** Empties the cells that hold a code for missing such as -999, however many decimals it is written with. */
+function blankNumbers(column: RawColumn, numbers: readonly number[]): void {
+  for (const number of numbers.filter(Number.isFinite)) {
+    for (let row = 0; row < column.length; row++) {
+      if (column.values[row] === number && column.isNumber(row)) column.forms[row] = EMPTY;
+    }
+  }
+}

@@ -1,0 +1,97 @@
+import { type Column, type ColumnSchema, Table } from '@theoremkit/core';
+import { findName } from '@theoremkit/core/internal';
+import type { RawTable } from '../cells/raw-table.js';
+import type { ReadContext } from '../context.js';
+import { distinctNames } from '../layout/names.js';
+import { toCategoricalColumn } from './categories.js';
+import { chooseOrder, type DateReading, dateReadings, toDateColumn } from './dates.js';
+import { misfitError, misfitWarnings, type NearMiss } from './misfits.js';
+import { chooseMark, type NumberReading, numberReadings, toNumericColumn } from './numbers.js';
+import type { Reading } from './reading.js';
+import { Survey } from './survey.js';
+
+/** A column's readings that fit every cell. With none, it is text. */
+interface Verdict {
+  readonly survey: Survey;
+  readonly numbers?: readonly NumberReading[];
+  readonly dates?: readonly DateReading[];
+  readonly nearMiss?: NearMiss;
+}
+
+/** Gives each column its type. All are judged before any is converted, so that one can settle a doubt in another. */
+export function typedTable(raw: RawTable, context: ReadContext): Table {
+  const { warnings } = context;
+  const names = namesOf(raw, warnings);
+  const schemas = matchSchema(names, context.options.schema ?? []);
+  const verdicts = raw.columns.map((column, i) =>
+    judge(new Survey(names[i], column, schemas.get(names[i]), raw, context), context),
+  );
+  warnings.push(...misfitWarnings(verdicts.flatMap(({ nearMiss }) => nearMiss ?? [])));
+
+  const marks = conventionsShown(verdicts.map(({ numbers }) => numbers));
+  const orders = conventionsShown(verdicts.map(({ dates }) => dates));
+  const convert = ({ survey, numbers, dates }: Verdict): Column => {
+    if (numbers) return toNumericColumn(survey, chooseMark(survey, numbers, marks, raw.delimiter, warnings), context);
+    const reading = dates && chooseOrder(survey, dates, orders, warnings);
+    return reading ? toDateColumn(survey, reading, warnings) : toCategoricalColumn(survey, context);
+  };
+  return new Table(verdicts.map(convert));
+}
+
+/** Every cell as it was written. */
+export function textTable(raw: RawTable): Table {
+  return new Table(
+    namesOf(raw, []).map((name, i) => {
+      const { codes, texts } = raw.columns[i].asWritten();
+      return { name, kind: 'categorical', codes, categories: texts };
+    }),
+  );
+}
+
+function namesOf(raw: RawTable, warnings: string[]): string[] {
+  return distinctNames(
+    raw.columns.map(({ name }) => name),
+    warnings,
+  );
+}
+
+/** The schema of each of the file's columns that has one. An exact name wins over one in another case. */
+function matchSchema(names: readonly string[], schema: readonly ColumnSchema[]): Map<string, ColumnSchema> {
+  const matched = new Map<string, ColumnSchema>();
+  for (const column of schema) {
+    const name = findName(column.name, names);
+    if (name !== undefined && (name === column.name || !matched.has(name))) matched.set(name, column);
+  }
+  return matched;
+}
+
+function judge(survey: Survey, context: ReadContext): Verdict {
+  const wanted = survey.schema?.kind;
+  if (wanted === 'categorical') return { survey };
+
+  const numbers = wanted === 'date' ? [] : numberReadings(survey, context);
+  // Leading zeros and long integers mark identifiers, which are text whatever else stands beside them.
+  if (!wanted && numbers.some(({ hasCodes }) => hasCodes)) return { survey };
+  if (numbers.some(fits)) return { survey, numbers: numbers.filter(fits) };
+  const dates = wanted === 'numeric' ? [] : dateReadings(survey, context);
+  if (dates.some(fits)) return { survey, dates: dates.filter(fits) };
+
+  const misses: NearMiss[] = [
+    ...numbers.map((reading) => ({ survey, kind: 'numeric' as const, reading })),
+    ...dates.map((reading) => ({ survey, kind: 'date' as const, reading })),
+  ];
+  const nearest = misses.sort((a, b) => a.reading.misfitCount - b.reading.misfitCount).at(0);
+  if (wanted && nearest) throw misfitError(nearest);
+  return { survey, nearMiss: nearest && nearest.reading.misfitCount < survey.valueCount ? nearest : undefined };
+}
+
+function fits({ misfitCount }: Reading<unknown>): boolean {
+  return misfitCount === 0;
+}
+
+/** The conventions of the columns that can be read in only one way. */
+function conventionsShown<Convention>(
+  columns: readonly (readonly Reading<Convention>[] | undefined)[],
+): Set<Convention> {
+  return new Set(columns.flatMap((readings) => (readings?.length === 1 ? [readings[0].convention] : [])));
+}
