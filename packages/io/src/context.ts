@@ -6,4 +6,6 @@ export interface ReadContext {
   readonly options: ReadOptions;
   readonly warnings: string[];
   readonly decoder: CellDecoder;
+  /** The size of the source, if it is known ahead. */
+  readonly byteCount?: number;
 }

@@ -3,7 +3,7 @@ import { checkOptions, plural, quote } from '@theoremkit/core/internal';
 import { ByteStream } from './bytes/byte-stream.js';
 import { CellDecoder, toUtf8 } from './bytes/encoding.js';
 import { unpacked } from './bytes/gzip.js';
-import { chunksOf, type TableSource } from './bytes/source.js';
+import { chunksOf, sizeOf, type TableSource } from './bytes/source.js';
 import type { RawTable } from './cells/raw-table.js';
 import type { ReadContext } from './context.js';
 import { invalidFile } from './errors.js';
@@ -36,6 +36,7 @@ export async function readTable(source: TableSource, options: ReadOptions = {}):
     options: typeof source === 'string' ? { ...options, encoding: undefined } : options,
     warnings,
     decoder,
+    byteCount: sizeOf(source),
   };
 
   const raw = await readCells(new ByteStream(chunksOf(source)), context);
@@ -62,7 +63,8 @@ async function readCells(file: ByteStream, context: ReadContext): Promise<RawTab
     const bytes = await unpacked(file);
     const binary = await binaryFormat(bytes, context.options);
     if (binary === 'xlsx') return await (await import('./formats/xlsx/read-xlsx.js')).readXlsx(bytes, context);
-    if (binary === 'parquet') return await (await import('./formats/parquet.js')).readParquet(bytes, context);
+    if (binary === 'parquet')
+      return await (await import('./formats/parquet/read-parquet.js')).readParquet(bytes, context);
 
     const text = await toUtf8(bytes, context);
     const format = await textFormat(text, context.options);

@@ -1,4 +1,4 @@
-import { breaksLine, CR, LF } from './ascii.js';
+import { Byte, breaksLine } from './ascii.js';
 import { withRoom } from './buffers.js';
 import { CHUNK_BYTES } from './source.js';
 
@@ -37,7 +37,7 @@ export class ByteStream implements AsyncIterable<Uint8Array> {
       for (; at < bytes.length && left > 0; previous = bytes[at++]) if (breaksLine(bytes[at], previous)) left--;
       this.skip(at);
     }
-    if (previous === CR && (await this.peek(1))[0] === LF) this.skip(1);
+    if (previous === Byte.CR && (await this.peek(1))[0] === Byte.LF) this.skip(1);
   }
 
   async *[Symbol.asyncIterator](): AsyncGenerator<Uint8Array> {

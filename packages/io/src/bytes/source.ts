@@ -19,6 +19,13 @@ export async function* chunksOf(source: TableSource): AsyncGenerator<Uint8Array>
   }
 }
 
+/** The size of a source that states one: bytes, a `Blob`, or a file on disk. */
+export function sizeOf(source: TableSource): number | undefined {
+  if (typeof source === 'string') return source.length;
+  const { byteLength, size = byteLength } = Object(source);
+  return typeof size === 'number' ? size : undefined;
+}
+
 function piecesOf(source: unknown): Iterable<unknown> | AsyncIterable<unknown> {
   if (typeof source !== 'object' || source === null) return [source];
   if (Symbol.asyncIterator in source) return source as AsyncIterable<unknown>;

@@ -1,7 +1,10 @@
 import { withRoom } from '../bytes/buffers.js';
 
-const FNV_OFFSET = 0x811c9dc5 | 0;
-const FNV_PRIME = 0x01000193;
+enum Fnv {
+  Offset = 0x811c9dc5 | 0,
+  Prime = 0x01000193,
+}
+
 const encoder = new TextEncoder();
 
 /**
@@ -18,8 +21,8 @@ export class Dictionary {
   private scratch = new Uint8Array(0);
 
   codeOfBytes(bytes: Uint8Array, start: number, end: number): number {
-    let hash = FNV_OFFSET;
-    for (let at = start; at < end; at++) hash = Math.imul(hash ^ bytes[at], FNV_PRIME);
+    let hash: number = Fnv.Offset;
+    for (let at = start; at < end; at++) hash = Math.imul(hash ^ bytes[at], Fnv.Prime);
     hash ^= hash >>> 15;
 
     const { slots, offsets, store } = this;

@@ -1,8 +1,11 @@
 import { MISSING_CODE } from '@theoremkit/core/internal';
+import { Byte } from '../bytes/ascii.js';
 import { withRoom } from '../bytes/buffers.js';
 import type { CellDecoder } from '../bytes/encoding.js';
 import { Dictionary } from './dictionary.js';
-import { EMPTY, readPlainNumber, SHORTEST, spellNumber, TYPED, WORD } from './plain-number.js';
+import { Form, readPlainNumber, spellNumber } from './plain-number.js';
+
+const UNSEEN = -2;
 
 /** A column as it was written: indices into distinct `texts`, with −1 for an empty cell. */
 export interface WrittenColumn {
@@ -28,27 +31,29 @@ export class RawColumn {
 
   addBytes(bytes: Uint8Array, start: number, end: number): void {
     const row = this.nextRow();
-    const form = start === end ? EMPTY : readPlainNumber(bytes, start, end, this.values, row);
-    if (form === WORD) this.values[row] = this.dictionary.codeOfBytes(bytes, start, end);
+    let form: number = Form.Word;
+    if (start === end) form = Form.Empty;
+    else if (bytes[start] <= Byte.Nine) form = readPlainNumber(bytes, start, end, this.values, row);
+    if (form === Form.Word) this.values[row] = this.dictionary.codeOfBytes(bytes, start, end);
     this.forms[row] = form;
   }
 
   addNumber(value: number): void {
     const row = this.nextRow();
     this.values[row] = value;
-    this.forms[row] = Number.isNaN(value) ? EMPTY : SHORTEST;
+    this.forms[row] = Number.isNaN(value) ? Form.Empty : Form.Shortest;
   }
 
   /** Notes that the file's format declares the last cell a number. */
   markTyped(): void {
-    if (this.isNumber(this.length - 1)) this.forms[this.length - 1] |= TYPED;
+    if (this.isNumber(this.length - 1)) this.forms[this.length - 1] |= Form.Typed;
   }
 
   /** Lengthens the column, for formats that leave out empty cells or zeros. */
   padTo(length: number, filler: 'empty' | 'zero'): void {
     if (length <= this.length) return;
     this.reserve(length);
-    if (filler === 'empty') this.forms.fill(EMPTY, this.length, length);
+    if (filler === 'empty') this.forms.fill(Form.Empty, this.length, length);
     this.length = length;
   }
 
@@ -62,11 +67,11 @@ export class RawColumn {
   }
 
   isNumber(row: number): boolean {
-    return this.forms[row] !== WORD && this.forms[row] !== EMPTY;
+    return this.forms[row] !== Form.Word && this.forms[row] !== Form.Empty;
   }
 
   isEmpty(): boolean {
-    return this.forms.subarray(0, this.length).every((form) => form === EMPTY);
+    return this.forms.subarray(0, this.length).every((form) => form === Form.Empty);
   }
 
   get wordCount(): number {
@@ -84,30 +89,30 @@ export class RawColumn {
 
   textAt(row: number): string {
     const form = this.forms[row];
-    if (form === EMPTY) return '';
-    return form === WORD ? this.word(this.values[row]) : spellNumber(this.values[row], form);
+    if (form === Form.Empty) return '';
+    return form === Form.Word ? this.word(this.values[row]) : spellNumber(this.values[row], form);
   }
 
   asWritten(): WrittenColumn {
-    const { length, values, forms } = this;
-    const codes = new Int32Array(length);
+    const codes = new Int32Array(this.length);
     const texts: string[] = [];
     // One text can be stored in several ways: in two encodings, or as a word and as a typed number.
     const distinct = new Dictionary();
-    const codeOfText = (text: string): number => {
+    const codeAt = (row: number): number => {
+      const text = this.textAt(row);
       const code = distinct.codeOf(text);
       if (code === texts.length) texts.push(text);
       return code;
     };
-    const codeOfWord = new Int32Array(this.wordCount).fill(MISSING_CODE);
-    for (let row = 0; row < length; row++) {
-      if (forms[row] === WORD) {
-        const word = values[row] | 0;
-        if (codeOfWord[word] === MISSING_CODE) codeOfWord[word] = codeOfText(this.word(word));
-        codes[row] = codeOfWord[word];
-      } else {
-        codes[row] = forms[row] === EMPTY ? MISSING_CODE : codeOfText(spellNumber(values[row], forms[row]));
-      }
+    const { values, forms } = this;
+    const codeOfWord = new Int32Array(this.wordCount).fill(UNSEEN);
+    for (
+      let row = copyCodes(this, codeOfWord, codes, 0);
+      row < codes.length;
+      row = copyCodes(this, codeOfWord, codes, row + 1)
+    ) {
+      codes[row] = codeAt(row);
+      if (forms[row] === Form.Word) codeOfWord[values[row]] = codes[row];
     }
     return { codes, texts };
   }
@@ -117,8 +122,20 @@ export class RawColumn {
     return this.length++;
   }
 
-  private reserve(length: number): void {
+  reserve(length: number): void {
     this.values = withRoom(this.values, length);
     this.forms = withRoom(this.forms, length);
   }
+}
+
+/** Fills `codes` from `row` on, and returns the first row whose text has no code yet. Small, so that it is compiled early. */
+function copyCodes({ values, forms }: RawColumn, codeOfWord: Int32Array, codes: Int32Array, firstRow: number): number {
+  let row = firstRow;
+  for (; row < codes.length; row++) {
+    let code = forms[row] === Form.Empty ? MISSING_CODE : UNSEEN;
+    if (forms[row] === Form.Word) code = codeOfWord[values[row] | 0];
+    if (code === UNSEEN) break;
+    codes[row] = code;
+  }
+  return row;
 }

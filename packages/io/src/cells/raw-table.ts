@@ -1,7 +1,7 @@
 import { formatDate } from '@theoremkit/core/internal';
 import { withRoom } from '../bytes/buffers.js';
 import type { CellDecoder } from '../bytes/encoding.js';
-import { cellTooLong, checkShape, MAX_CELL_BYTES } from '../limits.js';
+import { cellTooLong, checkShape, MAX_CELL_BYTES, MAX_CELLS, MAX_ROWS } from '../limits.js';
 import { encodeInto } from './dictionary.js';
 import { RawColumn } from './raw-column.js';
 
@@ -37,6 +37,12 @@ export class RawTable {
     const column = new RawColumn(name, this.decoder);
     this.columns.push(column);
     return column;
+  }
+
+  /** Saves the copying of columns as they grow. */
+  expectRows(count: number): void {
+    if (count > MAX_ROWS || count * this.columns.length > MAX_CELLS) return;
+    for (const column of this.columns) column.reserve(count);
   }
 
   /** Call before adding the row's cells. */

@@ -1,7 +1,7 @@
 import { formatCount, quote } from '@theoremkit/core/internal';
-import { COLON, HASH, NINE, ZERO } from '../bytes/ascii.js';
+import { Byte } from '../bytes/ascii.js';
 import type { ByteStream } from '../bytes/byte-stream.js';
-import { COMMA_STYLE, EMPTY, STYLE } from '../cells/plain-number.js';
+import { Form } from '../cells/plain-number.js';
 import type { RawColumn } from '../cells/raw-column.js';
 import { RawTable } from '../cells/raw-table.js';
 import type { ReadContext } from '../context.js';
@@ -41,7 +41,7 @@ export async function readLibsvm(text: ByteStream, { options, decoder }: ReadCon
     column.addBytes(scanner.bytes, start, scanner.ends[field]);
     const form = column.forms[column.length - 1];
     const isBadWord = column.wordCount > wordCount && !NUMBER.test(column.word(wordCount));
-    if (form === EMPTY || (form & STYLE) === COMMA_STYLE || isBadWord)
+    if (form === Form.Empty || (form & Form.StyleBits) === Form.Comma || isBadWord)
       throw refuse(field, 'where one number should be');
     column.markTyped();
   };
@@ -50,8 +50,8 @@ export async function readLibsvm(text: ByteStream, { options, decoder }: ReadCon
     const { bytes, starts, ends } = scanner;
     let at = starts[field];
     let index = 0;
-    for (; bytes[at] >= ZERO && bytes[at] <= NINE; at++) index = 10 * index + (bytes[at] - ZERO);
-    if (at > starts[field] && bytes[at] === COLON) {
+    for (; bytes[at] >= Byte.Zero && bytes[at] <= Byte.Nine; at++) index = 10 * index + (bytes[at] - Byte.Zero);
+    if (at > starts[field] && bytes[at] === Byte.Colon) {
       addNumber(feature(index), field, at + 1);
     } else if (decoder.decode(bytes.subarray(at, ends[field])).startsWith('qid:') && at === starts[field]) {
       query ??= table.addColumn('qid');
@@ -63,10 +63,10 @@ export async function readLibsvm(text: ByteStream, { options, decoder }: ReadCon
 
   await scanner.scan(text, () => {
     const { bytes, starts, count } = scanner;
-    if (scanner.usedCount() === 0 || bytes[starts[0]] === HASH) return;
+    if (scanner.usedCount() === 0 || bytes[starts[0]] === Byte.Hash) return;
     table.startRow(scanner.line);
     addNumber(label, 0, starts[0]);
-    for (let field = 1; field < count && bytes[starts[field]] !== HASH; field++) addPair(field);
+    for (let field = 1; field < count && bytes[starts[field]] !== Byte.Hash; field++) addPair(field);
   });
   if (table.rowCount === 0) throw invalidFile('The file holds no data.');
 

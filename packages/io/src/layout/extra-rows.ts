@@ -1,7 +1,7 @@
 // Rows that have the table's shape but are not data. Each is dropped with a warning.
 
 import { plural, quote } from '@theoremkit/core/internal';
-import { WORD } from '../cells/plain-number.js';
+import { Form } from '../cells/plain-number.js';
 import type { RawColumn } from '../cells/raw-column.js';
 import type { RawTable } from '../cells/raw-table.js';
 import type { DecimalMark } from '../options.js';
@@ -11,15 +11,16 @@ import { filledCells } from './sample.js';
 const MOST_FOOTNOTES = 10;
 const TOTAL = /^((grand )?totals?|sum|summe|gesamt|totale|totaal|somme|合計|合计|总计|итого):?$/i;
 
-/** Lone phrases below the last blank row, such as `Source: Eurostat`. */
-export function dropFootnotes(table: RawTable, firstRow: number, warnings: string[]): void {
+/** Lone phrases below the last blank row, such as `Source: Eurostat`. Returns whether there were any. */
+export function dropFootnotes(table: RawTable, firstRow: number, warnings: string[]): boolean {
   const count = table.rowCount - firstRow;
-  if (firstRow === 0 || count > MOST_FOOTNOTES || table.columns.length < 3) return;
+  if (firstRow === 0 || count > MOST_FOOTNOTES || table.columns.length < 3) return false;
   const rows = Array.from({ length: count }, (_, i) => firstRow + i);
   const notes = rows.map((row) => filledCells(textsAt(table, row)));
-  if (!notes.every((cells) => cells.length === 1 && /\p{L}[ :]/u.test(cells[0]))) return;
+  if (!notes.every((cells) => cells.length === 1 && /\p{L}[ :]/u.test(cells[0]))) return false;
   warnings.push(`Skipped ${plural(count, table.unit)} of notes, from ${table.place(firstRow)}: ${quote(notes[0][0])}.`);
   table.dropRows(rows);
+  return true;
 }
 
 /** Files that were joined end to end repeat their header. */
@@ -33,7 +34,7 @@ export function dropRepeatedHeaders(table: RawTable, warnings: string[]): void {
   if (code >= wordCount) return;
   const repeats: number[] = [];
   for (let row = 0; row < table.rowCount; row++) {
-    if (last.forms[row] !== WORD || last.values[row] !== code) continue;
+    if (last.forms[row] !== Form.Word || last.values[row] !== code) continue;
     if (named.every((column) => column.textAt(row).trim() === column.name)) repeats.push(row);
   }
   // In a file with no header, the first row may simply have twins.

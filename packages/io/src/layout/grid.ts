@@ -9,12 +9,6 @@ import { commonest, type SampleRow } from './sample.js';
 
 const REMARK = /^(#|```|\(\d+ rows?( affected)?\)$)/;
 
-/** How often something was met, and where first. */
-interface Tally {
-  count: number;
-  line: number;
-}
-
 /** Sorts the rows of a grid, be it text or a sheet, into titles, names, data and notes. */
 export class Grid {
   readonly table: RawTable;
@@ -27,8 +21,8 @@ export class Grid {
   private blankCount = 0;
   private afterGap = false;
   private rowAfterLastGap = 0;
-  private readonly trailingEmpty: Tally = { count: 0, line: 0 };
-  private readonly innerEmpty: Tally = { count: 0, line: 0 };
+  /** Blank rows with a cell for each column, which might be rows of missing values. The open ones have no data below them yet. */
+  private readonly emptyRows = { count: 0, line: 0, open: 0, inLastGap: 0 };
   private readonly remarks = { count: 0, line: 0, text: '' };
   /** A lone cell below a blank line is a note if no data follows it, and otherwise a ragged row. */
   private noteLine: number | undefined;
@@ -64,9 +58,8 @@ export class Grid {
     if (this.afterGap) {
       this.afterGap = false;
       this.rowAfterLastGap = this.table.rowCount;
-      this.innerEmpty.line ||= this.trailingEmpty.line;
-      this.innerEmpty.count += this.trailingEmpty.count;
-      this.trailingEmpty.count = 0;
+      this.emptyRows.inLastGap = this.emptyRows.open;
+      this.emptyRows.open = 0;
     }
     this.table.startRow(line);
     return true;
@@ -79,19 +72,17 @@ export class Grid {
   }
 
   finish(): RawTable {
-    const { table, remarks, innerEmpty } = this;
+    const { table, remarks, emptyRows } = this;
     const { warnings, options } = this.context;
     if (remarks.count > 0) {
       warnings.push(
         `Skipped ${plural(remarks.count, table.unit)} of notes, from ${table.unit} ${remarks.line}: ${quote(remarks.text)}.`,
       );
     }
-    if (innerEmpty.count > 0) {
-      warnings.push(
-        `Skipped ${plural(innerEmpty.count, 'row')} with no values, from ${table.unit} ${innerEmpty.line}.`,
-      );
-    }
-    dropFootnotes(table, this.rowAfterLastGap, warnings);
+    const hadFootnotes = dropFootnotes(table, this.rowAfterLastGap, warnings);
+    const amongData = emptyRows.count - emptyRows.open - (hadFootnotes ? emptyRows.inLastGap : 0);
+    if (amongData > 0)
+      warnings.push(`Skipped ${plural(amongData, 'row')} with no values, from ${table.unit} ${emptyRows.line}.`);
     if (options.header !== false) dropRepeatedHeaders(table, warnings);
     dropTotals(table, warnings);
     table.columns = table.columns.filter((column) => column.name !== '' || !column.isEmpty());
@@ -101,7 +92,11 @@ export class Grid {
   private skipBlank(line: number, couldBeRow: boolean): false {
     checkShape(++this.blankCount, 1);
     this.afterGap = true;
-    if (couldBeRow && this.trailingEmpty.count++ === 0) this.trailingEmpty.line = line;
+    if (couldBeRow) {
+      this.emptyRows.line ||= line;
+      this.emptyRows.count++;
+      this.emptyRows.open++;
+    }
     return false;
   }
 

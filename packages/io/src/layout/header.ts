@@ -1,11 +1,9 @@
 import { plural, quote, quoteList } from '@theoremkit/core/internal';
 import type { ReadContext } from '../context.js';
-import { missingTest } from '../typing/missing.js';
-import { looksLikeDate } from '../typing/parse-date.js';
-import { looksNumeric } from '../typing/parse-number.js';
-import { commonest, filledCells, type SampleRow } from './sample.js';
+import { CellKinds } from './cell-kinds.js';
+import { filledCells, type SampleRow } from './sample.js';
+import { countTitles } from './titles.js';
 
-const COMMENT = /^(#|\/\/|```)/;
 const RULE = /^[-=:+ ]{3,}$/;
 const BRACKETED = /^[[(].*[\])]$/;
 
@@ -16,93 +14,46 @@ export interface Header {
   readonly dataLine: number;
 }
 
-type CellKind = 'missing' | 'value' | 'text';
-type KindOf = (cell: string | undefined) => CellKind;
-
 /** Finds the column names among a file's first rows, below any titles and above any units. */
 export function findHeader(sample: readonly SampleRow[], unit: string, { options, warnings }: ReadContext): Header {
-  const isMissing = missingTest(options);
-  const kindOf: KindOf = (cell = '') => {
-    if (isMissing(cell.trim())) return 'missing';
-    return looksNumeric(cell) || looksLikeDate(cell) ? 'value' : 'text';
-  };
+  const kinds = new CellKinds(options);
   const mayGuess = options.skipRows === undefined;
-  const start = mayGuess ? countTitles(sample, options.header !== false, kindOf) : 0;
-  const [first, ...body] = sample.slice(start);
-  if (start > 0) {
+  const titleCount = mayGuess ? countTitles(sample, options.header !== false, kinds) : 0;
+  const [first, ...body] = sample.slice(titleCount);
+  if (titleCount > 0) {
     const title = quote(filledCells(sample[0].cells).join(' '));
     const skipped = plural(first.line - 1, unit);
     warnings.push(`Skipped ${skipped} above the table, from ${title}. To start elsewhere, set \`skipRows\`.`);
   }
   if (options.header === false) return { names: first.cells.map((_, i) => `c${i + 1}`), dataLine: first.line };
 
-  if (options.header === undefined && looksLikeData(first.cells, body, kindOf)) {
+  if (options.header === undefined && looksLikeData(first.cells, body, kinds)) {
+    const shown = quoteList(first.cells, 4);
     warnings.push(
-      `The column names on ${unit} ${first.line} look like data: ${quoteList(first.cells, 4)}. If they are, turn off \`header\`.`,
+      `The column names on ${unit} ${first.line} look like data: ${shown}. If they are, turn off \`header\`.`,
     );
   }
-  // A name that spans two header rows stands in the upper one.
-  const above =
-    start > 0 && !first.afterGap && filledCells(sample[start - 1].cells).length > 1 ? sample[start - 1].cells : [];
-  const names = first.cells.map((name, i) => name.trim() || (above.length === first.cells.length ? above[i] : ''));
-  if (!mayGuess || body.length < 2 || !isUnitsRow(body[0].cells, body.slice(1), kindOf))
-    return { names, dataLine: first.line + 1 };
-  const units = quoteList(filledCells(body[0].cells), 4);
+  const names = namesOf(first, sample[titleCount - 1]);
+  const [second, ...rest] = body;
+  if (!mayGuess || rest.length === 0 || !isUnitsRow(second, rest, kinds)) return { names, dataLine: first.line + 1 };
+  const units = quoteList(filledCells(second.cells), 4);
   warnings.push(
-    `Skipped ${unit} ${body[0].line}, which holds units and no data: ${units}. To keep it, set \`skipRows\`.`,
+    `Skipped ${unit} ${second.line}, which holds units and no data: ${units}. To keep it, set \`skipRows\`.`,
   );
-  return { names, dataLine: body[0].line + 1 };
+  return { names, dataLine: second.line + 1 };
 }
 
-function countTitles(sample: readonly SampleRow[], hasHeader: boolean, kindOf: KindOf): number {
-  const uncommented = sample.filter(({ cells }) => !COMMENT.test(cells[0]));
-  const widths = uncommented.map(({ cells }) => cells.length);
-  const width = commonest(widths.filter((count) => count > 1)) ?? 1;
-  const fullest = Math.max(...uncommented.map(({ cells }) => filledCells(cells).length));
-
-  const isTitle = (index: number): boolean => {
-    const { cells } = sample[index];
-    const filled = filledCells(cells);
-    if (cells.length !== width && COMMENT.test(cells[0])) return true;
-    if (width === 1) return /^(# |```)/.test(cells[0]) && hasHeader && namesColumns(index + 1);
-    if (cells.length === 1) return !looksNumeric(cells[0]);
-    if (!hasHeader) return false;
-    if (filled.length === 1 && fullest > 2) return true;
-    if (filled.length >= fullest || (filled.length === fullest - 1 && filled.length > 1 && cells.length === width))
-      return false;
-    // Details such as `Exported,2024-01-02` and names of column groups are known by the real header below them.
-    const header = sample.findIndex(
-      (row, i) =>
-        i > index &&
-        filledCells(row.cells).length > filled.length + (filled.length > 1 && cells.length === width ? 1 : 0),
-    );
-    if (header < 0 || header === sample.length - 1) return false;
-    return (sample[header].afterGap && isAllText(header)) || namesColumns(header);
-  };
-  const isAllText = (index: number): boolean =>
-    filledCells(sample[index].cells).every((cell) => kindOf(cell) === 'text');
-  const namesColumns = (index: number): boolean =>
-    isAllText(index) && valueColumns(sample.slice(index + 1), kindOf).some((column) => sample[index].cells[column]);
-
-  let count = 0;
-  while (count < sample.length - 1 && isTitle(count)) count++;
-  // Short lines down to the last one are a ragged table, not titles.
-  return count === sample.length - 1 && hasHeader && !sample[count].afterGap ? 0 : count;
+/** A name that is merged across two header rows stands in the upper one. */
+function namesOf({ cells, afterGap }: SampleRow, above: SampleRow | undefined): string[] {
+  const upper =
+    !afterGap && above?.cells.length === cells.length && filledCells(above.cells).length > 1 ? above.cells : [];
+  return cells.map((name, i) => (name.trim() || (upper[i] ?? '')).trim());
 }
 
-/** The indices of the columns that hold mostly numbers or dates. */
-function valueColumns(rows: readonly SampleRow[], kindOf: KindOf): number[] {
-  const few = rows.slice(0, 12);
-  return [...(few[0]?.cells.keys() ?? [])].filter((column) => {
-    const kinds = few.map(({ cells }) => kindOf(cells[column]));
-    return kinds.filter((kind) => kind === 'value').length > 2 * kinds.filter((kind) => kind === 'text').length;
-  });
-}
-
-function looksLikeData(names: readonly string[], body: readonly SampleRow[], kindOf: KindOf): boolean {
-  const overValues = valueColumns(body, kindOf).map((column) => names[column]);
-  if (overValues.some((name) => kindOf(name) === 'text')) return false;
-  const values = overValues.filter((name) => kindOf(name) === 'value');
+function looksLikeData(names: readonly string[], body: readonly SampleRow[], kinds: CellKinds): boolean {
+  const overValues = kinds.valueColumns(body).map((column) => names[column]);
+  if (overValues.some((name) => kinds.of(name) === 'text')) return false;
+  const values = overValues.filter((name) => kinds.of(name) === 'value');
   const areYears = values.length > 1 && values.every((name) => /^(19|20)\d\d$/.test(name));
   const arePositions = values.length > 2 && values.every((name, i) => name === String(i));
   if (values.length > 0) return !areYears && !arePositions;
@@ -111,12 +62,13 @@ function looksLikeData(names: readonly string[], body: readonly SampleRow[], kin
 }
 
 /** Units stand over numbers, hold none themselves, and leave the columns of text blank. */
-function isUnitsRow(cells: readonly string[], body: readonly SampleRow[], kindOf: KindOf): boolean {
+function isUnitsRow(row: SampleRow, body: readonly SampleRow[], kinds: CellKinds): boolean {
+  const { cells } = row;
   const filled = filledCells(cells);
   if (filled.length > 1 && filled.every((cell) => RULE.test(cell))) return true;
-  if (!filled.every((cell) => kindOf(cell) === 'text')) return false;
-  const columns = new Set(valueColumns(body, kindOf));
-  if (columns.size === 0 || cells.length !== body[0].cells.length) return false;
+  if (!kinds.isAllText(row) || cells.length !== body[0].cells.length) return false;
+  const columns = new Set(kinds.valueColumns(body));
+  if (!cells.some((cell, column) => cell !== '' && columns.has(column))) return false;
   if (filled.every((cell) => BRACKETED.test(cell))) return true;
   if (filled.length < 2 || !cells.every((cell, column) => cell === '' || columns.has(column))) return false;
   // One word across a table of numbers is more likely a mark for missing.

@@ -1,4 +1,4 @@
-import { open } from 'node:fs/promises';
+import { type FileReadResult, open, stat } from 'node:fs/promises';
 import { checkValue } from '@theoremkit/core/internal';
 import { ByteStream } from '../bytes/byte-stream.js';
 import { CellDecoder, toUtf8 } from '../bytes/encoding.js';
@@ -15,7 +15,9 @@ import { accessError, PATH_RULE } from './access-error.js';
  */
 export async function readFile(path: string | URL, options: ReadOptions = {}): Promise<ReadResult> {
   checkValue('path', path, PATH_RULE);
-  return readTable(fileChunks(path), options);
+  // The size is only a hint; a failure is reported when the file is opened.
+  const stats = path === '-' ? undefined : await stat(path).catch(() => undefined);
+  return readTable(Object.assign(fileChunks(path), { size: stats?.size }), options);
 }
 
 /** The text of a file such as a saved model, or of standard input if `path` is `'-'`. It may be gzipped or in UTF-16. */
@@ -43,14 +45,22 @@ async function* fileChunks(path: string | URL): AsyncGenerator<Uint8Array> {
   }
 }
 
+/** Two buffers take turns, so that one is filled while the other is parsed. */
 async function* chunksOnDisk(path: string | URL): AsyncGenerator<Uint8Array> {
   const file = await open(path);
+  const buffers = [new Uint8Array(CHUNK_BYTES), new Uint8Array(CHUNK_BYTES)];
+  const fill = (turn: number): Promise<FileReadResult<Uint8Array>> => {
+    const reading = file.read(buffers[turn % 2], 0, CHUNK_BYTES, null);
+    // A failure is reported when its turn comes, and not at all if the parser has stopped by then.
+    reading.catch(() => undefined);
+    return reading;
+  };
   try {
     checkByteCount((await file.stat()).size);
-    const buffer = new Uint8Array(CHUNK_BYTES);
-    for (;;) {
-      const { bytesRead } = await file.read(buffer, 0, buffer.length, null);
+    for (let turn = 1, reading = fill(0); ; turn++) {
+      const { buffer, bytesRead } = await reading;
       if (bytesRead === 0) return;
+      reading = fill(turn);
       yield buffer.subarray(0, bytesRead);
     }
   } finally {

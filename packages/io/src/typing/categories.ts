@@ -20,8 +20,9 @@ export function toCategoricalColumn(survey: Survey, context: ReadContext): Categ
   const known = schema?.categories ?? [];
   const isMissing = missingTextTest(survey, texts, context);
   let labels: Labels = texts.map((text) => {
-    if (isMissing(text.trim())) return null;
-    return options.exactText ? text : tidy(text);
+    const tidied = tidy(text);
+    if (isMissing(tidied)) return null;
+    return options.exactText ? text : tidied;
   });
 
   if (known.length === 0 && labels.every((label) => label === null || toBoolean(String(label)) !== undefined)) {

@@ -1,6 +1,7 @@
 import type { OrderedColumn } from '@theoremkit/core';
 import { labelToNumber, quote } from '@theoremkit/core/internal';
-import { COMMA_STYLE, DECIMALS, EMPTY, STYLE, TYPED, WORD } from '../cells/plain-number.js';
+import { Form } from '../cells/plain-number.js';
+import type { RawColumn } from '../cells/raw-column.js';
 import type { ReadContext } from '../context.js';
 import type { DecimalMark } from '../options.js';
 import { describeNumber } from './parse-number.js';
@@ -8,8 +9,9 @@ import { disputedWordRow, type Reading, readWords, toOrderedColumn } from './rea
 import type { Survey } from './survey.js';
 
 const MARK_NAMES = { '.': 'point', ',': 'comma' };
-/** The years 1955 to 2064, counted in days as spreadsheets do. */
-const SERIAL_DATES = [20_000, 60_000];
+/** 1 January of these years, counted in days as spreadsheets do. */
+const SERIAL = { 1950: 18_264, 2010: 40_179, 2035: 49_310, 2070: 62_094 };
+const NAMES_DATE = /(^|[^a-z])(date|DATE)|Date/;
 
 export interface NumberReading extends Reading<DecimalMark> {
   /** Some cell has leading zeros or too many digits. */
@@ -66,16 +68,13 @@ export function chooseMark(
   if (readings.length === 1) return readings[0];
   const [point, comma] = readings;
   const hasPlain = point.regroups || comma.regroups;
-  const row = hasPlain ? survey.findRow((form) => markOf(form) !== undefined) : disputedWordRow(survey, readings);
+  const row = hasPlain ? survey.findRow(hasMark) : disputedWordRow(survey, readings);
   if (row < 0) return point;
 
   const text = survey.column.textAt(row);
-  const isShown = shown.size === 1;
-  const prefersComma = isShown ? shown.has(',') : delimiter === ';' && text.includes(',');
-  const isSafe = prefersComma
-    ? isShown && delimiter === ';'
-    : isShown || (!text.includes(',') && delimiter !== ';' && shown.size === 0);
-  const chosen = prefersComma ? comma : point;
+  const expected = shown.size === 1 ? [...shown][0] : undefined;
+  const { mark, isSafe } = likeliestMark(text, expected, delimiter);
+  const chosen = mark === ',' ? comma : point;
   if (!isSafe) {
     warnings.push(
       `Column ${quote(survey.name)} has ${survey.cite(row)}, which was read with a decimal ${MARK_NAMES[chosen.convention]}, ` +
@@ -83,6 +82,18 @@ export function chooseMark(
     );
   }
   return chosen;
+}
+
+/** Semicolons delimit files where the decimal mark is a comma. Elsewhere, `1,2` in another column may be a list. */
+function likeliestMark(
+  text: string,
+  expected: DecimalMark | undefined,
+  delimiter: string | undefined,
+): { mark: DecimalMark; isSafe: boolean } {
+  const written = text.includes(',') ? ',' : '.';
+  if (delimiter === ';') return { mark: expected ?? written, isSafe: expected !== undefined };
+  if (expected === undefined) return { mark: '.', isSafe: written === '.' };
+  return { mark: delimiter === ',' && written === '.' ? '.' : expected, isSafe: expected === '.' };
 }
 
 export function toNumericColumn(
@@ -107,40 +118,46 @@ export function toNumericColumn(
   for (const code of (options.missing ?? []).map(labelToNumber).filter(Number.isFinite)) {
     for (let row = 0; row < column.length; row++) if (typed.values[row] === code) typed.values[row] = NaN;
   }
-  if (!survey.schema && survey.valueCount > 0 && looksLikeSerialDates(typed)) {
+  if (!survey.schema && looksLikeSerialDates(typed, survey.valueCount)) {
     warnings.push(`Column ${quote(name)} may hold dates as a spreadsheet's day numbers. It was read as numbers.`);
   }
   return typed;
 }
 
-function looksLikeSerialDates({ name, values }: OrderedColumn): boolean {
-  const [earliest, latest] = SERIAL_DATES;
-  return /(^|[^a-z])(date|DATE)|Date/.test(name) && !values.some((value) => value < earliest || value > latest);
+/** Without a telling name, it takes several values that all fall in recent years. */
+function looksLikeSerialDates({ name, values }: OrderedColumn, valueCount: number): boolean {
+  const [least, earliest, latest] = NAMES_DATE.test(name)
+    ? [1, SERIAL[1950], SERIAL[2070]]
+    : [5, SERIAL[2010], SERIAL[2035]];
+  return valueCount >= least && !values.some((value) => value < earliest || value > latest);
+}
+
+function hasMark(form: number): boolean {
+  return (form & Form.DecimalBits) > 0 && form < Form.Typed && form !== Form.Word && form !== Form.Empty;
 }
 
 /** The mark in a plain number's text, if it has one. */
 function markOf(form: number): DecimalMark | undefined {
-  if (form === WORD || form === EMPTY || form & TYPED || (form & DECIMALS) === 0) return undefined;
-  return (form & STYLE) === COMMA_STYLE ? ',' : '.';
+  if (!hasMark(form)) return undefined;
+  return (form & Form.StyleBits) === Form.Comma ? ',' : '.';
 }
 
 /** Whether a plain number is written like 1.234 or 123,456. */
 function couldBeGrouped(form: number, value: number): boolean {
-  return (form & ~COMMA_STYLE) === 3 && Math.abs(value) >= 1 && Math.abs(value) < 1000;
+  return (form & ~Form.Comma) === 3 && Math.abs(value) >= 1 && Math.abs(value) < 1000;
 }
 
 /** For each mark, how many plain numbers have it for `certain` as their decimal mark, and how many leave that `open`. */
 function tallyMarks({ column, numberCount }: Survey): Record<DecimalMark, { certain: number; open: number }> {
-  const point = { certain: 0, open: 0 };
-  const comma = { certain: 0, open: 0 };
-  const { forms, values, length } = column;
-  for (let row = 0; numberCount > 0 && row < length; row++) {
-    if (forms[row] === 0) continue;
-    const mark = markOf(forms[row]);
-    if (mark === undefined) continue;
-    const tally = mark === '.' ? point : comma;
-    if (couldBeGrouped(forms[row], values[row])) tally.open++;
-    else tally.certain++;
+  const tallies = new Int32Array(4);
+  if (numberCount > 0) countMarks(column, tallies);
+  return { '.': { certain: tallies[0], open: tallies[1] }, ',': { certain: tallies[2], open: tallies[3] } };
+}
+
+function countMarks({ forms, values, length }: RawColumn, tallies: Int32Array): void {
+  for (let row = 0; row < length; row++) {
+    const form = forms[row];
+    if (hasMark(form))
+      tallies[((form & Form.StyleBits) === Form.Comma ? 2 : 0) + (couldBeGrouped(form, values[row]) ? 1 : 0)]++;
   }
-  return { '.': point, ',': comma };
 }

@@ -18,6 +18,9 @@ const CENTURY_PIVOT = 69;
  */
 export function parseDate(written: string, order: DateOrder): number {
   if (written.length > LONGEST_DATE) return NaN;
+  // The usual case is quick; only the last days of a month need checking.
+  const iso = written.slice(8, 10) <= '28' ? parseIsoDate(written) : NaN;
+  if (!Number.isNaN(iso)) return iso;
   const text = written.trim().replace(/\s/g, ' ');
   const time = TIME.exec(text);
   const day = calendarDay((time ? text.slice(0, time.index) : text).replace(WEEKDAY, ''), order);

@@ -1,5 +1,5 @@
 import type { OrderedColumn } from '@theoremkit/core';
-import { EMPTY, WORD } from '../cells/plain-number.js';
+import { Form } from '../cells/plain-number.js';
 import type { Survey } from './survey.js';
 
 /** A column read under one convention: a decimal mark, or an order of day and month. */
@@ -40,10 +40,10 @@ export function misfitRows(survey: Survey, { wordValues, fitsNumber }: Reading<u
   const rowOfKind = new Map<number, number>();
   for (let row = 0; row < length && rowOfKind.size < FEW_KINDS; row++) {
     const [form, value] = [forms[row], values[row]];
-    if (form === EMPTY) continue;
+    if (form === Form.Empty) continue;
     const fits =
-      form === WORD ? survey.wordCounts[value] === 0 || !Number.isNaN(wordValues[value]) : fitsNumber(form, value);
-    const kind = form === WORD ? value : -1;
+      form === Form.Word ? survey.wordCounts[value] === 0 || !Number.isNaN(wordValues[value]) : fitsNumber(form, value);
+    const kind = form === Form.Word ? value : -1;
     if (!fits && !rowOfKind.has(kind)) rowOfKind.set(kind, row);
   }
   return [...rowOfKind.values()];
@@ -64,8 +64,8 @@ export function toOrderedColumn(
   const { forms, values, length } = survey.column;
   if (survey.numberCount < length) {
     for (let row = 0; row < length; row++) {
-      if (forms[row] === WORD) values[row] = wordValues[values[row] | 0];
-      else if (forms[row] === EMPTY) values[row] = NaN;
+      if (forms[row] === Form.Word) values[row] = wordValues[values[row] | 0];
+      else if (forms[row] === Form.Empty) values[row] = NaN;
     }
   }
   return { name: survey.name, kind, values: values.subarray(0, length) };

@@ -1,6 +1,6 @@
 import type { ColumnSchema } from '@theoremkit/core';
 import { labelToNumber, quote } from '@theoremkit/core/internal';
-import { EMPTY, WORD } from '../cells/plain-number.js';
+import { Form } from '../cells/plain-number.js';
 import type { RawColumn } from '../cells/raw-column.js';
 import type { RawTable } from '../cells/raw-table.js';
 import type { ReadContext } from '../context.js';
@@ -51,7 +51,7 @@ export class Survey {
   }
 
   rowOfWord(code: number): number {
-    return this.findRow((form, value) => form === WORD && value === code);
+    return this.findRow((form, value) => form === Form.Word && value === code);
   }
 
   /** A cell for a message, as in `"N" on line 2`. */
@@ -64,8 +64,8 @@ export class Survey {
 function countCells({ forms, values, length }: RawColumn, wordCounts: Int32Array): number {
   let numberCount = 0;
   for (let row = 0; row < length; row++) {
-    if (forms[row] === WORD) wordCounts[values[row] | 0]++;
-    else if (forms[row] !== EMPTY) numberCount++;
+    if (forms[row] === Form.Word) wordCounts[values[row] | 0]++;
+    else if (forms[row] !== Form.Empty) numberCount++;
   }
   return numberCount;
 }
@@ -74,7 +74,7 @@ function countCells({ forms, values, length }: RawColumn, wordCounts: Int32Array
 function blankNumbers(column: RawColumn, numbers: readonly number[]): void {
   for (const number of numbers.filter(Number.isFinite)) {
     for (let row = 0; row < column.length; row++) {
-      if (column.values[row] === number && column.isNumber(row)) column.forms[row] = EMPTY;
+      if (column.values[row] === number && column.isNumber(row)) column.forms[row] = Form.Empty;
     }
   }
 }

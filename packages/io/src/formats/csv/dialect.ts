@@ -75,12 +75,11 @@ function bestSplit(head: Uint8Array, split: (delimiter: string) => Split): Split
     .map(rate)
     .filter(({ agreement }) => agreement > 0)
     .sort((a, b) => b.agreement - a.agreement || b.weight - a.weight);
-  if (best?.splitsFirstRow) return best.split;
+  // A title above the table is not split, but neither is the name of a lone column.
+  if (best && (best.splitsFirstRow || (best.agreement >= 0.5 && best.weight > 0))) return best.split;
 
   const spaces = rate(split(' '));
-  if (spaces.splitsFirstRow && spaces.agreement >= Math.max(0.6, best?.agreement ?? 0) && isSpacedTable(spaces)) {
-    return spaces.split;
-  }
+  if (spaces.agreement >= Math.max(0.6, best?.agreement ?? 0) && isSpacedTable(spaces)) return spaces.split;
   if (best && isColumnOfNumbers(best.split)) return split(';');
   if (best && best.agreement >= 0.3) return best.split;
   // A fault in the first row leaves nothing to rate.
@@ -92,7 +91,7 @@ interface Rating {
   readonly width: number;
   /** The share of rows that have `width` fields. */
   readonly agreement: number;
-  /** Breaks ties. */
+  /** Breaks ties, and is 0 if the commas may all be decimal marks. */
   readonly weight: number;
   readonly splitsFirstRow: boolean;
 }

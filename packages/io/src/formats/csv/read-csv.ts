@@ -1,4 +1,6 @@
+import { Byte } from '../../bytes/ascii.js';
 import type { ByteStream } from '../../bytes/byte-stream.js';
+import { CHUNK_BYTES } from '../../bytes/source.js';
 import type { RawTable } from '../../cells/raw-table.js';
 import type { ReadContext } from '../../context.js';
 import { Grid } from '../../layout/grid.js';
@@ -11,6 +13,7 @@ export async function readCsv(text: ByteStream, context: ReadContext): Promise<R
   const { table } = grid;
   const { columns } = table;
   table.delimiter = delimiter;
+  if (context.byteCount) table.expectRows(estimateRows(await text.peek(CHUNK_BYTES), context.byteCount));
 
   const scanner = new RowScanner(delimiter, firstLine);
   const texts = (): string[] => scanner.texts(context.decoder);
@@ -24,4 +27,11 @@ export async function readCsv(text: ByteStream, context: ReadContext): Promise<R
     for (let i = present; i < columns.length; i++) columns[i].padTo(table.rowCount, 'empty');
   });
   return grid.finish();
+}
+
+/** A little more than the first lines suggest, since room that is never written to costs nothing. */
+function estimateRows(head: Uint8Array, byteCount: number): number {
+  let lines = 0;
+  for (let at = head.indexOf(Byte.LF); at >= 0; at = head.indexOf(Byte.LF, at + 1)) lines++;
+  return Math.ceil((1.1 * lines * byteCount) / head.length);
 }

@@ -1,14 +1,18 @@
 import { formatCount } from '@theoremkit/core/internal';
-import { BACKSLASH, breaksLine, CR, LF, QUOTE, SPACE, TAB } from '../../bytes/ascii.js';
+import { Byte, breaksLine } from '../../bytes/ascii.js';
 import { withRoom } from '../../bytes/buffers.js';
 import type { CellDecoder } from '../../bytes/encoding.js';
 import { invalidFile } from '../../errors.js';
 import { cellTooLong, MAX_CELL_BYTES, MAX_COLUMNS, overLimit } from '../../limits.js';
 
 /** Fixed-width exports pad with zero bytes, and DOS ends a file with Ctrl-Z. */
-const PADDING = [SPACE, TAB, 0x00, 0x1a];
-const UNFINISHED = -1;
-const NOT_QUOTED = -2;
+const PADDING = [Byte.Space, Byte.Tab, 0x00, 0x1a];
+
+/** In place of the position of a closing quote. */
+enum Quote {
+  Unfinished = -1,
+  None = -2,
+}
 
 /**
  * Splits delimited text into rows of byte ranges, so that no string is made for a cell. It reads RFC 4180,
@@ -40,9 +44,9 @@ export class RowScanner {
     private nextLine = 1,
   ) {
     this.delimiter = delimiter.charCodeAt(0);
-    for (const byte of PADDING) this.isPadding[byte] = Number(byte !== this.delimiter || byte === SPACE);
-    for (const byte of [CR, LF, this.delimiter]) this.endsField[byte] = 1;
-    if (this.delimiter === SPACE) this.endsField[TAB] = 1;
+    for (const byte of PADDING) this.isPadding[byte] = Number(byte !== this.delimiter || byte === Byte.Space);
+    for (const byte of [Byte.CR, Byte.LF, this.delimiter]) this.endsField[byte] = 1;
+    if (this.delimiter === Byte.Space) this.endsField[Byte.Tab] = 1;
   }
 
   /** Calls `onRow` for each row of `chunks`, with this scanner set to it. */
@@ -63,7 +67,7 @@ export class RowScanner {
     this.bytes = withRoom(this.bytes, this.length + 1);
     this.bytes.set(chunk, kept);
     // A line end past the data stops every loop, so none has to check the length.
-    this.bytes[this.length] = LF;
+    this.bytes[this.length] = Byte.LF;
   }
 
   end(): void {
@@ -75,7 +79,7 @@ export class RowScanner {
   next(): boolean {
     const { bytes, starts, ends, isPadding, endsField, length } = this;
     if (length - this.position <= this.retryAt) return false;
-    const byRuns = this.delimiter === SPACE;
+    const byRuns = this.delimiter === Byte.Space;
     let at = this.position;
     let count = 0;
     this.breaksInQuotes = 0;
@@ -85,11 +89,11 @@ export class RowScanner {
     for (;;) {
       let byte = bytes[at];
       while (isPadding[byte] === 1) byte = bytes[++at];
-      if (byRuns && count > 0 && (byte === LF || byte === CR)) break;
+      if (byRuns && count > 0 && (byte === Byte.LF || byte === Byte.CR)) break;
       let start = at;
-      let end = byte === QUOTE ? this.closingQuote(at) : NOT_QUOTED;
-      if (end === UNFINISHED) return this.awaitMore();
-      if (end === NOT_QUOTED) {
+      let end = byte === Byte.Quote ? this.closingQuote(at) : Quote.None;
+      if (end === Quote.Unfinished) return this.awaitMore();
+      if (end === Quote.None) {
         while (endsField[byte] === 0) byte = bytes[++at];
         end = at;
         while (end > start && isPadding[bytes[end - 1]] === 1) end--;
@@ -104,13 +108,13 @@ export class RowScanner {
       if (count > MAX_COLUMNS) throw this.tooManyFields();
       starts[count] = start;
       ends[count++] = end;
-      if (byte === LF || byte === CR) break;
+      if (byte === Byte.LF || byte === Byte.CR) break;
       at++;
     }
 
     // A CR at the end of the data may be the first half of a CRLF.
-    if (!this.ended && at + (bytes[at] === CR ? 1 : 0) >= length) return this.awaitMore();
-    this.position = Math.min(length, at + (bytes[at] === CR && bytes[at + 1] === LF ? 2 : 1));
+    if (!this.ended && at + (bytes[at] === Byte.CR ? 1 : 0) >= length) return this.awaitMore();
+    this.position = Math.min(length, at + (bytes[at] === Byte.CR && bytes[at + 1] === Byte.LF ? 2 : 1));
     this.count = count;
     this.line = this.nextLine;
     this.nextLine += 1 + this.breaksInQuotes;
@@ -143,9 +147,9 @@ export class RowScanner {
     let breaks = 0;
     for (; close < length; close++) {
       const byte = bytes[close];
-      if (byte > QUOTE) continue;
-      if (byte === QUOTE) {
-        if (bytes[close + 1] !== QUOTE) break;
+      if (byte > Byte.Quote) continue;
+      if (byte === Byte.Quote) {
+        if (bytes[close + 1] !== Byte.Quote) break;
         this.hasDoubledQuotes = true;
         close++;
       } else if (breaksLine(byte, bytes[close - 1])) breaks++;
@@ -155,7 +159,7 @@ export class RowScanner {
     if (close - open - 1 > MAX_CELL_BYTES) throw cellTooLong(`line ${line}`, ' Is its closing quote missing?');
     if (close >= length) {
       if (this.ended) throw invalidFile(`A quote opens on line ${line} and never closes.`);
-      return UNFINISHED;
+      return Quote.Unfinished;
     }
 
     let after = close + 1;
@@ -167,7 +171,7 @@ export class RowScanner {
     }
     // Text such as `"Jaws" and sequels` only happens to begin with a quote.
     const spansFields = bytes.subarray(open, close).some((byte) => endsField[byte] === 1);
-    if (!spansFields && bytes[close - 1] !== BACKSLASH) return NOT_QUOTED;
+    if (!spansFields && bytes[close - 1] !== Byte.Backslash) return Quote.None;
     throw invalidFile(
       `The quoted cell that opens on line ${line} has text after its closing quote. Inside a cell, write a quote as "".`,
     );
@@ -176,9 +180,9 @@ export class RowScanner {
   private undoubleQuotes(): void {
     const { bytes, starts, ends } = this;
     for (let field = 0; field < this.count; field++) {
-      if (bytes[starts[field] - 1] !== QUOTE) continue;
+      if (bytes[starts[field] - 1] !== Byte.Quote) continue;
       let to = starts[field];
-      for (let from = to; from < ends[field]; from += bytes[from] === QUOTE ? 2 : 1) bytes[to++] = bytes[from];
+      for (let from = to; from < ends[field]; from += bytes[from] === Byte.Quote ? 2 : 1) bytes[to++] = bytes[from];
       ends[field] = to;
     }
   }

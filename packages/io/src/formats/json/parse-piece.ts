@@ -9,7 +9,7 @@ const LITERAL_MARK = '\ufdd0';
 const LONG_INTEGER = /[:,[]\s*-?\d{16}\d*[\s,\]}]/;
 const STRING = /"[^"\\]*(?:\\.[^"\\]*)*"/.source;
 const COMMENTS = new RegExp(String.raw`${STRING}|(//.*|/\*[\s\S]*?(?:\*/|$))`, 'g');
-const TOKENS = new RegExp(String.raw`${STRING}|(-?\d[\d.eE+-]*|-?Infinity|NaN)|(?<![[{,]\s*),(?=\s*[\]}])`, 'g');
+const TOKENS = new RegExp(String.raw`${STRING}|(-?\d[\d.eE+-]*|-?Infinity|NaN)|,(?=\s*[\]}])(?<![[{,]\s*,)`, 'g');
 const NUMBER = /^(-?(0|[1-9]\d*)(\.\d+)?([eE][-+]?\d+)?|-?Infinity|NaN)$/;
 
 /** `JSON.parse`, but keeping long integers, and allowing comments, trailing commas and Python's `NaN` and `Infinity`. */

@@ -1,5 +1,5 @@
 import { quote } from '@theoremkit/core/internal';
-import * as ascii from '../../bytes/ascii.js';
+import { Byte, breaksLine } from '../../bytes/ascii.js';
 import { withRoom } from '../../bytes/buffers.js';
 import { invalidFile } from '../../errors.js';
 import { cellTooLong, MAX_CELL_BYTES, MAX_NESTING, MAX_PIECE_BYTES, overLimit } from '../../limits.js';
@@ -42,12 +42,12 @@ export class ValueSplitter {
     let start = 0;
     for (let at = 0; at < chunk.length; this.previous = chunk[at++]) {
       const byte = chunk[at];
-      if (byte <= ascii.CR && ascii.breaksLine(byte, this.previous)) this.breakLine();
+      if (byte <= Byte.CR && breaksLine(byte, this.previous)) this.breakLine();
       if (this.state !== 'code') {
         this.stepThroughText(byte);
-      } else if (byte === ascii.SLASH) {
+      } else if (byte === Byte.Slash) {
         this.state = 'slash';
-      } else if (byte > ascii.SPACE) {
+      } else if (byte > Byte.Space) {
         if (this.outer === 'opening') this.settleOuter(byte);
         if (this.depth === 0) {
           start = at;
@@ -74,54 +74,54 @@ export class ValueSplitter {
 
   private stepThroughText(byte: number): void {
     if (this.state === 'string') {
-      if (byte === ascii.QUOTE) this.state = 'code';
-      else if (byte === ascii.BACKSLASH) this.state = 'escape';
+      if (byte === Byte.Quote) this.state = 'code';
+      else if (byte === Byte.Backslash) this.state = 'escape';
       if (++this.stringLength > LONGEST_STRING) throw cellTooLong(`line ${this.line}`);
     } else if (this.state === 'escape') {
       this.state = 'string';
     } else if (this.state === 'slash') {
-      if (byte !== ascii.SLASH && byte !== ascii.STAR) throw this.unexpected(ascii.SLASH);
-      this.state = byte === ascii.SLASH ? 'lineComment' : 'blockComment';
-    } else if (this.state === 'blockComment' && byte === ascii.SLASH && this.previous === ascii.STAR) {
+      if (byte !== Byte.Slash && byte !== Byte.Star) throw this.unexpected(Byte.Slash);
+      this.state = byte === Byte.Slash ? 'lineComment' : 'blockComment';
+    } else if (this.state === 'blockComment' && byte === Byte.Slash && this.previous === Byte.Star) {
       this.state = 'code';
     }
   }
 
   private settleOuter(byte: number): void {
-    const holdsRows = byte === ascii.OPEN_BRACE || byte === ascii.OPEN_BRACKET || byte === ascii.CLOSE_BRACKET;
+    const holdsRows = byte === Byte.OpenBrace || byte === Byte.OpenBracket || byte === Byte.CloseBracket;
     this.outer = holdsRows ? 'open' : 'none';
     if (holdsRows) this.heldLength = 0;
     else this.depth = 1;
   }
 
   private stepBetweenPieces(byte: number): void {
-    if (byte === ascii.OPEN_BRACE || byte === ascii.OPEN_BRACKET) {
+    if (byte === Byte.OpenBrace || byte === Byte.OpenBracket) {
       this.pieceLine = this.line;
       this.keyCount = 0;
-      if (byte === ascii.OPEN_BRACKET && this.outer === 'none') this.outer = 'opening';
+      if (byte === Byte.OpenBracket && this.outer === 'none') this.outer = 'opening';
       else this.depth = 1;
-    } else if (byte === ascii.CLOSE_BRACKET && this.outer === 'open') {
+    } else if (byte === Byte.CloseBracket && this.outer === 'open') {
       this.outer = 'none';
-    } else if (byte === ascii.BACKTICK) {
+    } else if (byte === Byte.Backtick) {
       // A Markdown code fence.
       this.state = 'lineComment';
-    } else if (byte !== ascii.COMMA) {
+    } else if (byte !== Byte.Comma) {
       throw this.unexpected(byte);
     }
   }
 
   /** Returns whether this byte ends the piece. */
   private stepInPiece(byte: number): boolean {
-    if (byte === ascii.QUOTE) {
+    if (byte === Byte.Quote) {
       this.state = 'string';
       this.stringLength = 0;
-    } else if (byte === ascii.COLON) {
+    } else if (byte === Byte.Colon) {
       this.keyCount++;
-    } else if (byte === ascii.OPEN_BRACE || byte === ascii.OPEN_BRACKET) {
+    } else if (byte === Byte.OpenBrace || byte === Byte.OpenBracket) {
       if (++this.depth + Number(this.outer === 'open') > MAX_NESTING) {
         throw overLimit(`The JSON on line ${this.line} is nested more than ${MAX_NESTING} deep, which is the limit.`);
       }
-    } else if (byte === ascii.CLOSE_BRACE || byte === ascii.CLOSE_BRACKET) {
+    } else if (byte === Byte.CloseBrace || byte === Byte.CloseBracket) {
       return --this.depth === 0;
     }
     return false;

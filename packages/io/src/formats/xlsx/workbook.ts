@@ -1,13 +1,13 @@
 import { plural } from '@theoremkit/core/internal';
-import { strFromU8, strToU8, unzipSync, zipSync } from 'fflate';
+import { strFromU8, strToU8, zipSync } from 'fflate';
 import readXlsxFile from 'read-excel-file/universal';
 import type { RawCell } from '../../cells/raw-table.js';
-import { damagedFile, invalidFile } from '../../errors.js';
-import { checkByteCount, checkShape, MAX_PIECE_BYTES, overLimit } from '../../limits.js';
+import { damagedFile } from '../../errors.js';
+import { checkShape } from '../../limits.js';
+import { unpackParts } from './zip-parts.js';
 
 /** The parser holds a value for every cell of a sheet's rectangle. */
 const MAX_SHEET_CELLS = 50_000_000;
-const NEEDED_PART = /^xl\/(?!drawings|charts|pivot|theme|calcChain|externalLinks).*\.(xml|rels)$/;
 const ROW = /<(?:\w+:)?row\s[^<>]*?\br=["']([^"'<>]*)/g;
 const FILLED_CELL = /<(?:\w+:)?c\s[^<>]*?\br=["']([A-Za-z]+)(\d+)[^<>]*(?<!\/)>/g;
 const ERROR_TYPE = /(?<=<(?:\w+:)?c\s[^<>]{0,80})\bt="e"/g;
@@ -35,34 +35,17 @@ export async function openWorkbook(bytes: Uint8Array, warnings: string[]): Promi
     }
     const tags = strFromU8(parts['xl/workbook.xml']).match(/<(?:\w+:)?sheet\s[^<>]*/g) ?? [];
     const sheets = await readXlsxFile(new Blob([zipSync(parts, { level: 0 })]), { trim: false });
+    // Only a sheet that is a chart has no part with cells.
+    const charts = strFromU8(parts['xl/_rels/workbook.xml.rels']).match(/\/chartsheet"/g) ?? [];
+    if (sheets.filter(({ data }) => !data).length > charts.length) throw new Error('a sheet is missing');
     return sheets.map(({ sheet, data }, i) => ({
       name: sheet,
-      rows: data as RawCell[][],
+      rows: (data ?? []) as RawCell[][],
       isHidden: sheets.length === tags.length && /\bstate="(hidden|veryHidden)"/.test(tags[i]),
     }));
   } catch (error) {
     throw damagedFile('workbook', error);
   }
-}
-
-function unpackParts(bytes: Uint8Array): Record<string, Uint8Array> {
-  let total = 0;
-  // A first pass reads only the sizes, so that a refusal costs no unpacking.
-  unzipSync(bytes, {
-    filter: ({ name, originalSize }) => {
-      if (!NEEDED_PART.test(name)) return false;
-      total += originalSize;
-      checkByteCount(total);
-      if (originalSize > MAX_PIECE_BYTES)
-        throw overLimit('A sheet unpacks to more than 500 MiB, which is the limit. Save it as CSV.');
-      return false;
-    },
-  });
-  const parts = unzipSync(bytes, { filter: ({ name }) => NEEDED_PART.test(name) });
-  if (parts['xl/workbook.xml']) return parts;
-  throw invalidFile(
-    'The file is a zip archive but not an xlsx workbook. Unpack it, or save the sheet as .xlsx or CSV.',
-  );
 }
 
 function checkExtent(xml: string): void {

@@ -1,0 +1,63 @@
+import { readTable } from '@theoremkit/io';
+import { strFromU8, strToU8, unzipSync, zipSync } from 'fflate';
+import { expect, test } from 'vitest';
+import { fixture, read, refusal, STAFF } from '../support.js';
+
+const REPORT = fixture('report.xlsx');
+
+function withRow(xml) {
+  const parts = unzipSync(REPORT);
+  const path = 'xl/worksheets/sheet3.xml';
+  return zipSync({ ...parts, [path]: strToU8(strFromU8(parts[path]).replace('</sheetData>', `${xml}</sheetData>`)) });
+}
+
+test('finds the table past a cover sheet, a hidden sheet, a title, a total and a footnote', async () => {
+  const { columns, warnings } = await read(REPORT);
+  expect(columns).toEqual(STAFF);
+  expect(warnings.split('\n')).toEqual([
+    expect.stringMatching(/Read the sheet "Staff".*`sheet`/),
+    expect.stringMatching(/Skipped 3 rows above the table/),
+    expect.stringMatching(/row 10: "Source: payroll"/),
+    expect.stringMatching(/row 8, "Total"/),
+  ]);
+});
+
+test.each(['lookup', 2, '2'])('takes the sheet %j', async (sheet) => {
+  expect(await read(REPORT, { sheet })).toEqual({ columns: { code: ['a'], rate: [2] }, warnings: '' });
+});
+
+test('lists the sheets when the one asked for is not there', async () => {
+  await expect(readTable(REPORT, { sheet: 'Pay' })).rejects.toMatchObject(
+    refusal('INVALID_OPTION', /"Notes", "Lookup", "Staff"/),
+  );
+});
+
+test('never takes the point in a stored number for a thousands separator', async () => {
+  expect((await read(REPORT, { decimal: ',' })).columns.pay).toEqual(STAFF.pay);
+});
+
+test('reports errors, formulas with no result and merged cells, and keeps a time of day as text', async () => {
+  const { columns, warnings } = await read(fixture('doubts.xlsx'));
+  expect(columns).toEqual({ team: ['a', null], ratio: [null, 2], sum: [null, 3], start: ['09:30:00', '17:05:10'] });
+  for (const doubt of [/"#DIV\/0!" on row 2/, /1 formula with no stored result/, /merged across rows/])
+    expect(warnings).toMatch(doubt);
+});
+
+test.each([
+  ['<row r="1000000"><c r="ZZ1000000"><v>1</v></c></row>', /50,000,000 cells/],
+  ['<row r="4000000000"/>', /20,000,000 rows/],
+])('refuses a sheet that %s would blow up', async (xml, message) => {
+  await expect(readTable(withRow(xml))).rejects.toMatchObject(refusal('LIMIT_EXCEEDED', message));
+});
+
+test('refuses a workbook whose content does not match its checksum', async () => {
+  const stored = Buffer.from(zipSync(unzipSync(REPORT), { level: 0 }));
+  stored.write('<v>99', stored.indexOf('<v>31'));
+  await expect(readTable(stored)).rejects.toMatchObject(refusal('INVALID_FILE', /damaged.*checksum/));
+});
+
+test('refuses another kind of zip archive', async () => {
+  await expect(readTable(zipSync({ 'a.csv': strToU8('a\n1') }))).rejects.toMatchObject(
+    refusal('INVALID_FILE', /Unpack it/),
+  );
+});
