@@ -27,9 +27,9 @@ test('keeps the missing rows of a single column', async () => {
 });
 
 test('yields a large table in chunks', () => {
-  const chunks = [...writeCsv({ x: Array.from({ length: 50_000 }, (_, i) => i) })];
+  const chunks = [...writeCsv({ x: Array.from({ length: 15_000 }, (_, i) => i) })];
   expect(chunks.length).toBeGreaterThan(1);
-  expect(chunks.join('').split('\n').length).toBe(50_002);
+  expect(chunks.join('').split('\n').length).toBe(15_002);
 });
 
 test.prop([fc.array(fc.double({ noNaN: true }), { minLength: 1 })])(

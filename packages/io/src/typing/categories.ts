@@ -84,7 +84,10 @@ function mergeSpellings(
     return group;
   };
   for (const label of known) offer(label, Infinity);
-  const labelGroups = Int32Array.from(labels, (label, i) => offer(label, counts[i]));
+  // On a tie, full-width letters give way to ordinary ones.
+  const labelGroups = Int32Array.from(labels, (label, i) =>
+    offer(label, counts[i] - (/[！-～]/.test(String(label)) ? 0.5 : 0)),
+  );
 
   const isKnown = new Set<Label | null>(known);
   const examples: string[] = [];

@@ -18,6 +18,10 @@ test('merges case and spacing into the commonest spelling, unless exactText', as
   expect(await readColumn(cells, { exactText: true })).toEqual({ values: cells, warnings: '' });
 });
 
+test('full-width letters merge into ordinary ones', async () => {
+  expect((await readColumn(['ｏｋ', 'ok'])).values).toEqual(['ok', 'ok']);
+});
+
 test('evens out differences that cannot be seen', async () => {
   const cells = ['La Coruña', 'La Corun\u0303a', 'La\u00a0Coruña', '" La Coruña\0"'];
   expect(await readColumn(cells)).toEqual({ values: cells.map(() => 'La Coruña'), warnings: '' });
