@@ -11,14 +11,33 @@ export function selectRows(
   selected: usize,
 ): usize {
   let next = selected;
-  for (const end = rows + (rowCount << 2); rows < end; rows += 4) {
-    const row = <usize>load<u32>(rows);
-    // Always store, and advance only on a match: a branch here would be mispredicted half the time.
-    store<u32>(next, <u32>row);
-    const differs = <u32>load<u8>(childOfBin + <usize>load<u8>(column + row * rowBytes)) ^ child;
-    next += (<usize>!differs) << 2;
+  const end = rows + (rowCount << 2);
+  // Four rows' loads go ahead of their stores, since a load may have to wait for the address of an earlier store.
+  for (; rows + 12 < end; rows += 16) {
+    const a = load<u32>(rows);
+    const b = load<u32>(rows, 4);
+    const c = load<u32>(rows, 8);
+    const d = load<u32>(rows, 12);
+    const afterA = next + step(column + a * rowBytes, childOfBin, child);
+    const afterB = afterA + step(column + b * rowBytes, childOfBin, child);
+    const afterC = afterB + step(column + c * rowBytes, childOfBin, child);
+    const afterD = afterC + step(column + d * rowBytes, childOfBin, child);
+    store<u32>(next, a);
+    store<u32>(afterA, b);
+    store<u32>(afterB, c);
+    store<u32>(afterC, d);
+    next = afterD;
+  }
+  for (; rows < end; rows += 4) {
+    store<u32>(next, load<u32>(rows));
+    next += step(column + load<u32>(rows) * rowBytes, childOfBin, child);
   }
   return (next - selected) >> 2;
+}
+
+// Every row is stored, and only a match moves the cursor on: a branch would be mispredicted half the time.
+function step(bin: usize, childOfBin: usize, child: u32): usize {
+  return (<usize>!(<u32>load<u8>(childOfBin + <usize>load<u8>(bin)) ^ child)) << 2;
 }
 
 export function countRows(
@@ -39,10 +58,14 @@ export function countRows(
     const ownClass = histogram + ((<usize>load<u32>(classes + (row << 2))) << 3);
     let start = starts;
     for (let at = bins + row * rowBytes, last = at + rowBytes; at < last; at += 4, start += 16) {
-      add(ownClass + <usize>load<u32>(start) + <usize>load<u8>(at) * binBytes, weight);
-      add(ownClass + <usize>load<u32>(start, 4) + <usize>load<u8>(at, 1) * binBytes, weight);
-      add(ownClass + <usize>load<u32>(start, 8) + <usize>load<u8>(at, 2) * binBytes, weight);
-      add(ownClass + <usize>load<u32>(start, 12) + <usize>load<u8>(at, 3) * binBytes, weight);
+      const a = ownClass + <usize>load<u32>(start) + <usize>load<u8>(at) * binBytes;
+      const b = ownClass + <usize>load<u32>(start, 4) + <usize>load<u8>(at, 1) * binBytes;
+      const c = ownClass + <usize>load<u32>(start, 8) + <usize>load<u8>(at, 2) * binBytes;
+      const d = ownClass + <usize>load<u32>(start, 12) + <usize>load<u8>(at, 3) * binBytes;
+      add(a, weight);
+      add(b, weight);
+      add(c, weight);
+      add(d, weight);
     }
   }
 }
@@ -54,6 +77,36 @@ function add(cell: usize, weight: f64): void {
 export function subtract(from: usize, taken: usize, length: usize, difference: usize): void {
   for (let at: usize = 0; at < length << 3; at += 16) {
     v128.store(difference + at, f64x2.sub(v128.load(from + at), v128.load(taken + at)));
+  }
+}
+
+export function finestScore(counts: usize, binCount: usize, classCount: usize, gini: bool): f64 {
+  let total: f64 = 0;
+  for (let bin: usize = 0; bin < binCount; bin++) {
+    let weight: f64 = 0;
+    let squares: f64 = 0;
+    let largest = f64x2.splat(0);
+    for (const end = counts + (classCount << 3); counts < end; counts += 8) {
+      const count = load<f64>(counts);
+      weight += count;
+      squares += count * count;
+      largest = f64x2.pmax(largest, f64x2.splat(count));
+    }
+    // An empty bin divides 0 by a tiny number, which spares a branch.
+    total += gini ? squares / (weight + 1e-300) : f64x2.extract_lane(largest, 0);
+  }
+  return total;
+}
+
+export function markOccupied(counts: usize, binCount: usize, classCount: usize, marks: usize): void {
+  for (let first: usize = 0; first < binCount; first += 16, marks += 2) {
+    let bits: u32 = 0;
+    for (let bin = first; bin < min(first + 16, binCount); bin++) {
+      let weight: f64 = 0;
+      for (const end = counts + (classCount << 3); counts < end; counts += 8) weight += load<f64>(counts);
+      bits = (bits << 1) | <u32>(weight > 0);
+    }
+    store<u16>(marks, <u16>bits);
   }
 }
 

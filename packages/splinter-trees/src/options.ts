@@ -1,5 +1,5 @@
 import { type ColumnOption, type LongWorkOptions, TheoremkitError } from '@theoremkit/core';
-import { LONG_WORK_RULES, type OptionRules, rule, sum } from '@theoremkit/core/internal';
+import { LONG_WORK_RULES, type OptionRules, rule } from '@theoremkit/core/internal';
 import type { BinnedData } from './bins/bin-data.js';
 import type { BinOptions } from './bins/options.js';
 
@@ -84,7 +84,7 @@ const DEFAULT_LEAF_PENALTY = 0.001;
 /** Where the leaf penalty is still to be chosen, the settings hold the one to fall back on. */
 export function resolveSettings(
   options: SearchOptions,
-  { weights, rowUnit, balanceClasses }: BinnedData,
+  { totalWeight, rowUnit, balanceClasses }: BinnedData,
 ): TreeSettings {
   const { maxDepth = 5, maxBranches = 3, pathPenalty = 0, search = 'lookahead', grouped = false } = options;
   if (search === 'greedy' && ((options.lookahead ?? 0) > 0 || (options.topK ?? 1) > 1)) {
@@ -99,7 +99,7 @@ export function resolveSettings(
     recursive: { lookahead: 1, topK: 16 },
   }[search];
   const { lookahead = defaults.lookahead, topK = defaults.topK } = options;
-  const rows = Math.round(sum(weights) / rowUnit);
+  const rows = Math.round(totalWeight / rowUnit);
   const { minLeaf = rowUnit * Math.max(1, Math.min(20, Math.floor(rows / 50))) } = options;
   const given = options.leafPenalty === 'auto' ? undefined : options.leafPenalty;
   const leafPenalty = (typeof given === 'object' ? given[0] : given) ?? DEFAULT_LEAF_PENALTY;

@@ -18,6 +18,8 @@ export interface BinnedData {
   readonly weights: Float64Array;
   /** The weight of "one row": 1, or the mean weight if that is less, as when the weights add up to 1. */
   readonly rowUnit: number;
+  /** The sum of the weights, which balancing keeps. */
+  readonly totalWeight: number;
   readonly balanceClasses: boolean;
   readonly rows: number;
   readonly excludedRows: number;
@@ -34,7 +36,7 @@ export function binData(data: TableInput, options: BinOptions, shouldStop: () =>
   const cuts = resolveCuts(options.cuts, features);
 
   let weights = given ? exactlySummable(given) : new Float64Array(target.codes.length).fill(1);
-  const total = sum(weights);
+  const total = given ? sum(weights) : weights.length;
   const rowUnit = Math.min(1, total / weights.length);
   if (balanceClasses) weights = balance(weights, target);
 
@@ -66,6 +68,7 @@ export function binData(data: TableInput, options: BinOptions, shouldStop: () =>
     distinct: distinctRows(columns, target.codes),
     weights,
     rowUnit,
+    totalWeight: total,
     balanceClasses,
     rows: training.target.codes.length,
     excludedRows: training.excludedRows,

@@ -1,6 +1,7 @@
 import type { CategoricalColumn } from '@theoremkit/core';
 import { compareLabels } from '@theoremkit/core/internal';
-import type { BinnedColumn } from './feature.js';
+import { type BinnedColumn, toBins } from './feature.js';
+import { addByIndex } from './row-weights.js';
 
 /** The categories that occur in a column, as codes, and the weight of each code. */
 export interface CategoryCensus {
@@ -9,9 +10,8 @@ export interface CategoryCensus {
 }
 
 export function takeCensus({ codes, categories }: CategoricalColumn, weights: Float64Array): CategoryCensus {
-  const withMissing = new Float64Array(categories.length + 1);
-  for (let row = 0; row < codes.length; row++) withMissing[codes[row] + 1] += weights[row];
-  const masses = withMissing.subarray(1);
+  // The code for missing is −1, hence the shift.
+  const masses = addByIndex(codes, weights, new Float64Array(categories.length + 1), 1).subarray(1);
   return { present: [...categories.keys()].filter((code) => masses[code] > 0), masses };
 }
 
@@ -30,8 +30,7 @@ export function binCategories(column: CategoricalColumn, census: CategoryCensus,
   const binOfCode = new Uint8Array(categories.length + 1).fill(ordered.length);
   binOfCode[0] = missingBin;
   for (const [bin, code] of ordered.entries()) binOfCode[code + 1] = bin;
-  const bins = new Uint8Array(codes.length);
-  for (let row = 0; row < codes.length; row++) bins[row] = binOfCode[codes[row] + 1];
+  const bins = toBins(codes, binOfCode, 1);
 
   const rareBin = pooled ? ordered.length : undefined;
   const labels = ordered.map((code) => categories[code]);

@@ -56,13 +56,39 @@ export function distinctRows(columns: readonly BinnedColumn[], classOfRow: Int32
   };
 }
 
+/** Writes 1 to `flags`, at each row's own offset, unless it is the heaviest of the rows that have its bins. */
+export function flagOutvoted({ firstAlike, rowBytes }: DistinctRows, weights: Float64Array, flags: Uint8Array): void {
+  const heaviest = firstAlike.slice();
+  for (let row = 0; row < firstAlike.length; row++) {
+    const first = firstAlike[row];
+    if (first === row) continue;
+    const wins = weights[row] > weights[heaviest[first]];
+    flags[(wins ? heaviest[first] : row) * rowBytes] = 1;
+    if (wins) heaviest[first] = row;
+  }
+}
+
 function packRows(columns: readonly BinnedColumn[], rowCount: number, width: number): Int32Array {
   const words = new Int32Array(rowCount * width);
-  const bytes = new Uint8Array(words.buffer);
-  for (const [j, { bins }] of columns.entries()) {
-    for (let row = 0, at = j; row < rowCount; row++, at += 4 * width) bytes[at] = bins[row];
+  const none = new Uint8Array(rowCount);
+  for (let word = 0; word < width; word++) {
+    const [a, b, c, d] = [0, 1, 2, 3].map((i) => columns[4 * word + i]?.bins ?? none);
+    packColumns(a, b, c, d, words.subarray(word), width);
   }
   return words;
+}
+
+/** WebAssembly is little-endian, so the first column takes the lowest byte. */
+function packColumns(
+  a: Uint8Array,
+  b: Uint8Array,
+  c: Uint8Array,
+  d: Uint8Array,
+  words: Int32Array,
+  width: number,
+): void {
+  for (let row = 0; row < a.length; row++)
+    words[row * width] = a[row] | (b[row] << 8) | (c[row] << 16) | (d[row] << 24);
 }
 
 function hash(words: Int32Array, start: number, width: number): number {

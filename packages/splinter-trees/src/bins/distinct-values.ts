@@ -1,3 +1,5 @@
+import { addByIndex } from './row-weights.js';
+
 /** The distinct values of a column in ascending order, and the weight of the rows that hold each. */
 export interface DistinctValues {
   readonly values: Float64Array;
@@ -13,10 +15,42 @@ const MISSING = -1;
 /** −0 counts as 0, and ±Infinity as the largest finite numbers, so that every cut between values is finite. */
 export function distinctValues(column: Float64Array, weights: Float64Array): DistinctValues {
   const indexOfRow = new Int32Array(column.length);
-  const values = rankByHashing(column, indexOfRow) ?? rankBySorting(column, indexOfRow);
-  const masses = new Float64Array(values.length + 1);
-  for (let row = 0; row < column.length; row++) masses[indexOfRow[row]] += weights[row];
+  const values =
+    rankByCounting(column, indexOfRow) ?? rankByHashing(column, indexOfRow) ?? rankBySorting(column, indexOfRow);
+  const masses = addByIndex(indexOfRow, weights, new Float64Array(values.length + 1));
   return { values, masses: masses.subarray(0, values.length), indexOfRow };
+}
+
+/** Whole numbers in a narrow range can be their own indices. Gives up on any others. */
+function rankByCounting(column: Float64Array, indexOfRow: Int32Array): Float64Array | undefined {
+  let least = 2 ** 30;
+  let most = -(2 ** 30);
+  for (let row = 0; row < column.length; row++) {
+    const whole = column[row] | 0;
+    if (whole !== column[row]) {
+      if (Number.isNaN(column[row])) continue;
+      return undefined;
+    }
+    if (whole < least) least = whole;
+    if (whole > most) most = whole;
+  }
+  const gap = most - least + 1;
+  if (gap < 1 || gap > 4 * column.length) return undefined;
+
+  const rankOf = new Int32Array(gap + 1);
+  for (let row = 0; row < column.length; row++) {
+    indexOfRow[row] = Number.isNaN(column[row]) ? gap : (column[row] | 0) - least;
+    rankOf[indexOfRow[row]] = 1;
+  }
+  const values: number[] = [];
+  for (let i = 0; i < gap; i++) if (rankOf[i] === 1) rankOf[i] = values.push(least + i) - 1;
+  rankOf[gap] = values.length;
+  rerank(indexOfRow, rankOf, 0);
+  return Float64Array.from(values);
+}
+
+function rerank(indexOfRow: Int32Array, rankOf: Int32Array, shift: number): void {
+  for (let row = 0; row < indexOfRow.length; row++) indexOfRow[row] = rankOf[indexOfRow[row] + shift];
 }
 
 function canonical(value: number): number {
@@ -24,12 +58,13 @@ function canonical(value: number): number {
   return value < -Number.MAX_VALUE ? -Number.MAX_VALUE : value + 0;
 }
 
-const float = new Float64Array(1);
-const halves = new Int32Array(float.buffer);
-const [LOW, HIGH] = new Uint8Array(Uint16Array.of(1).buffer)[0] === 1 ? [0, 1] : [1, 0];
+// The halves of a double, little end first.
+const [LOW, HIGH] = [0, 1];
 
 /** Most columns repeat a few thousand values, which a table in the processor's cache finds. Gives up on more. */
 function rankByHashing(column: Float64Array, indexOfRow: Int32Array): Float64Array | undefined {
+  const float = new Float64Array(1);
+  const halves = new Int32Array(float.buffer);
   const bits = Math.min(HASH_BITS, 33 - Math.clz32(column.length));
   const mask = (1 << bits) - 1;
   const slots = new Int16Array(mask + 1).fill(MISSING);
@@ -57,7 +92,7 @@ function rankByHashing(column: Float64Array, indexOfRow: Int32Array): Float64Arr
   const rankOf = new Int32Array(count + 1);
   rankOf[0] = count;
   for (let i = 0; i < count; i++) rankOf[i + 1] = countAtMost(values, found[i]) - 1;
-  for (let row = 0; row < column.length; row++) indexOfRow[row] = rankOf[indexOfRow[row] + 1];
+  rerank(indexOfRow, rankOf, 1);
   return values;
 }
 
@@ -74,6 +109,8 @@ export function countAtMost(values: ArrayLike<number>, value: number): number {
 
 /** A radix sort on the bits of each value, low half first, so that the time stays linear. */
 function rankBySorting(column: Float64Array, indexOfRow: Int32Array): Float64Array {
+  const float = new Float64Array(1);
+  const halves = new Int32Array(float.buffer);
   let rows = new Int32Array(column.length);
   let length = 0;
   for (let row = 0; row < column.length; row++) if (!Number.isNaN(column[row])) rows[length++] = row;

@@ -29,3 +29,10 @@ export interface BinnedColumn {
 
 /** A bin fits in a byte, with one value kept for missing. */
 export const MOST_BINS = 255;
+
+/** Looks up each row's bin by its index. */
+export function toBins(indices: Int32Array, binOfIndex: Uint8Array, shift = 0): Uint8Array {
+  const bins = new Uint8Array(indices.length);
+  for (let row = 0; row < bins.length; row++) bins[row] = binOfIndex[indices[row] + shift];
+  return bins;
+}

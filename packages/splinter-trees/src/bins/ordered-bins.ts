@@ -1,7 +1,7 @@
 import type { OrderedColumn } from '@theoremkit/core';
 import { DAY_MS } from '@theoremkit/core/internal';
 import { countAtMost, distinctValues } from './distinct-values.js';
-import type { BinnedColumn } from './feature.js';
+import { type BinnedColumn, toBins } from './feature.js';
 
 /** One bin for each distinct value if `maxBins` allows, and otherwise bins of about equal weight. */
 export function binOrdered(column: OrderedColumn, weights: Float64Array, maxBins: number): BinnedColumn {
@@ -14,9 +14,7 @@ export function binOrdered(column: OrderedColumn, weights: Float64Array, maxBins
   const binOfValue = new Uint8Array(values.length + 1);
   for (const [i, start] of starts.entries()) binOfValue.fill(i + 1, start, starts[i + 1]);
   binOfValue[values.length] = missingBin;
-  const bins = new Uint8Array(indexOfRow.length);
-  for (let row = 0; row < bins.length; row++) bins[row] = binOfValue[indexOfRow[row]];
-  return { feature: { name, kind, cuts, missingBin }, bins };
+  return { feature: { name, kind, cuts, missingBin }, bins: toBins(indexOfRow, binOfValue) };
 }
 
 /** Bins at the caller's own ascending `cuts`. */

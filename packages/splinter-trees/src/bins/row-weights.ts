@@ -1,6 +1,12 @@
 import type { CategoricalColumn } from '@theoremkit/core';
 import { sum } from '@theoremkit/core/internal';
 
+/** Adds each row's weight to the total that its index names, and returns the totals. */
+export function addByIndex(indices: Int32Array, weights: Float64Array, totals: Float64Array, shift = 0): Float64Array {
+  for (let row = 0; row < indices.length; row++) totals[indices[row] + shift] += weights[row];
+  return totals;
+}
+
 /**
  * Rounds positive weights to the finest binary grid on which every sum of them is exact. Whole numbers stay as they
  * are. Counts then do not depend on the order of the rows, and a histogram less its siblings has true zeros.
@@ -13,8 +19,7 @@ export function exactlySummable(weights: Float64Array): Float64Array {
 
 /** Rescales weights so that every class weighs the same, and all of them together as much as before. */
 export function balance(weights: Float64Array, { codes, categories }: CategoricalColumn): Float64Array {
-  const masses = new Float64Array(categories.length);
-  for (let row = 0; row < codes.length; row++) masses[codes[row]] += weights[row];
+  const masses = addByIndex(codes, weights, new Float64Array(categories.length));
   const share = sum(masses) / masses.filter((mass) => mass > 0).length;
   return exactlySummable(weights.map((weight, row) => (weight * share) / masses[codes[row]]));
 }

@@ -57,6 +57,12 @@ export interface Kernels {
   /** `difference = from − taken`, over an even number of cells. */
   subtract(from: Pointer, taken: Pointer, length: number, difference: Pointer): void;
 
+  /** The sum of each bin's own score: by Gini if `gini` is 1, and by error if it is 0. */
+  finestScore(counts: Pointer, binCount: number, classCount: number, gini: number): number;
+
+  /** Writes one bit for each bin, set unless it is empty, in words of 16. */
+  markOccupied(counts: Pointer, binCount: number, classCount: number, marks: Pointer): void;
+
   /**
    * Lists in `seen` the bins of `order` that are not empty, and returns how many. Writes their running totals,
    * beginning at `initial`, to `sums`: one row of `stride` cells for each class, then one for all classes together.

@@ -3,6 +3,7 @@ import type { Kernels } from './kernels.js';
 /** The kernels of assembly/index.ts in JavaScript, for runtimes without WebAssembly SIMD. */
 export function createTwin(buffer: ArrayBuffer): Kernels {
   const u8 = new Uint8Array(buffer);
+  const u16 = new Uint16Array(buffer);
   const u32 = new Uint32Array(buffer);
   const f64 = new Float64Array(buffer);
 
@@ -32,6 +33,32 @@ export function createTwin(buffer: ArrayBuffer): Kernels {
 
     subtract(from, taken, length, difference) {
       for (let i = 0; i < length; i++) f64[(difference >>> 3) + i] = f64[(from >>> 3) + i] - f64[(taken >>> 3) + i];
+    },
+
+    finestScore(counts, binCount, classCount, gini) {
+      let total = 0;
+      for (let bin = 0, cell = counts >>> 3; bin < binCount; bin++) {
+        let weight = 0;
+        let squares = 0;
+        let largest = 0;
+        for (let c = 0; c < classCount; c++) {
+          const count = f64[cell++];
+          weight += count;
+          squares += count * count;
+          largest = Math.max(largest, count);
+        }
+        total += gini ? squares / (weight + 1e-300) : largest;
+      }
+      return total;
+    },
+
+    markOccupied(counts, binCount, classCount, marks) {
+      for (let bin = 0, cell = counts >>> 3, bits = 0; bin < binCount; bin++) {
+        let weight = 0;
+        for (let c = 0; c < classCount; c++) weight += f64[cell++];
+        bits = (bin % 16 === 0 ? 0 : bits << 1) | Number(weight > 0);
+        u16[(marks >>> 1) + (bin >> 4)] = bits;
+      }
     },
 
     accumulate(counts, order, orderLength, classCount, initial, seen, sums, stride) {

@@ -40,7 +40,7 @@ function mergeLeaves({ childOfBin, children }: Family, inAnyOrder: boolean): boo
     const left = labels.indexOf(labels[right], floats ? 0 : right - 1);
     if (labels[right] === undefined || left === right) continue;
     children[left] = leafOf(children[left].counts.map((count, c) => count + children[right].counts[c]));
-    childOfBin.set(childOfBin.map((child) => (child === right ? left : child)));
+    for (const [bin, child] of childOfBin.entries()) if (child === right) childOfBin[bin] = left;
     return true;
   }
   return false;

@@ -1,17 +1,13 @@
-import { Proposer, type Request } from './proposer.js';
+import { Proposer, type ProposerSettings, type Request } from './proposer.js';
 import { type Criterion, type Split, score, UNSEEN } from './split.js';
 import type { Node, Workspace } from './workspace.js';
 
-export interface CandidateSettings {
-  readonly minLeaf: number;
-  readonly grouped: boolean;
+export interface CandidateSettings extends ProposerSettings {
   readonly topK: number;
   /** The price of a leaf, and the difference in price that counts as none. */
   readonly perLeaf: number;
   readonly tolerance: number;
   readonly rowUnit: number;
-  /** Polled between features. Once it is true, the answer is the best of those looked at. */
-  shouldStop(): boolean;
 }
 
 interface Candidate {
@@ -56,50 +52,40 @@ export class Candidates {
       },
     };
     for (let feature = 0; feature < this.#workspace.features.length && !shouldStop(); feature++) {
-      if (request.wants(2, this.#finestScore(node, feature, criterion))) this.#proposer.propose(request, feature);
+      if (request.wants(2, this.#workspace.finestScore(node, feature, criterion)))
+        this.#proposer.propose(request, feature);
     }
     return best;
   }
 
-  /** The score of one child for each bin. Merging bins never raises a score, so no split of the feature does better. */
-  #finestScore(node: Node, feature: number, criterion: Criterion): number {
-    const { f64, classCount, features } = this.#workspace;
-    let cell = this.#workspace.countsAt(node, feature) >>> 3;
-    let total = 0;
-    for (let bin = 0; bin <= features[feature].missingBin; bin++) {
-      let weight = 0;
-      let squares = 0;
-      let largest = 0;
-      for (let c = 0; c < classCount; c++) {
-        const count = f64[cell++];
-        weight += count;
-        squares += count * count;
-        largest = Math.max(largest, count);
-      }
-      total += criterion === 'error' || weight === 0 ? largest : squares / weight;
-    }
-    return total;
-  }
-
   /**
-   * Up to `topK` splits that divide the rows differently: first `greedy`, then the best of each family, then the best
-   * of each feature, arity and family, and only then runners-up. So a larger `topK` only adds to the pool.
+   * Up to `topK` splits that divide the rows differently, chosen in an order that does not depend on `topK`, so that a
+   * larger pool contains a smaller one. First comes `greedy`, then the best of each family. Then the best split on a
+   * feature that is not in the pool yet takes turns with the best of all, lest one feature crowd out the rest.
+   * Runners-up of one feature, arity and family come last, as they mostly differ by a neighbouring cut.
    */
   pool(node: Node, arity: number, greedy: Split): Split[] {
     const { topK } = this.#settings;
     const pool = [greedy];
-    const admit = (candidates: readonly Candidate[]): void => {
-      for (const { split } of candidates) {
-        if (pool.length === topK) return;
-        if (!pool.some((member) => this.#workspace.divideAlike(node, member, split))) pool.push(split);
-      }
+    const isNew = ({ split }: Candidate): boolean =>
+      !pool.some((member) => this.#workspace.divideAlike(node, member, split));
+    const hasNewFeature = ({ split }: Candidate): boolean => pool.every(({ feature }) => feature !== split.feature);
+    const admit = (candidate: Candidate): void => {
+      if (pool.length < topK && isNew(candidate)) pool.push(candidate.split);
     };
     if (topK === 1) return pool;
-    const firsts = this.#gather(node, arity, 1);
-    const families = new Set<string>();
-    admit(firsts.filter(({ family }) => !families.has(family) && families.add(family)));
-    admit(firsts);
-    if (pool.length < topK) admit(this.#gather(node, arity, Math.min(topK, MOST_PER_KIND)));
+
+    const waiting = this.#gather(node, arity, 1);
+    for (const name of new Set(waiting.map(({ family }) => family))) {
+      admit(waiting.find(({ family }) => family === name) as Candidate);
+    }
+    for (let seeksFeature = true; pool.length < topK && waiting.length > 0; ) {
+      const [candidate] = waiting.splice(seeksFeature ? Math.max(0, waiting.findIndex(hasNewFeature)) : 0, 1);
+      if (!isNew(candidate)) continue;
+      pool.push(candidate.split);
+      seeksFeature = !seeksFeature;
+    }
+    if (pool.length < topK) this.#gather(node, arity, Math.min(topK, MOST_PER_KIND)).forEach(admit);
     return pool;
   }
 
@@ -123,7 +109,7 @@ export class Candidates {
     let merit = -children.length * this.#settings.perLeaf;
     for (const counts of children) merit += score(criterion, counts);
     if (!grouped) return merit;
-    const seen = childOfBin.subarray(0, -1).filter((child) => child !== UNSEEN);
+    const seen = childOfBin.slice(0, -1).filter((child) => child !== UNSEEN);
     return merit - this.#settings.rowUnit * seen.filter((child, i) => i > 0 && child !== seen[i - 1]).length;
   }
 }

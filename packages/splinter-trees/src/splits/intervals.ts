@@ -1,7 +1,7 @@
 import { MOST_BINS } from '../bins/feature.js';
 import type { Heap } from '../kernels/heap.js';
 import type { Pointer } from '../kernels/kernels.js';
-import { type Criterion, type Grouping, score, UNSEEN } from './split.js';
+import { type Criterion, emptyGrouping, type Grouping } from './split.js';
 
 type Region = 'order' | 'naturalOrder' | 'seen' | 'noCounts' | 'sums' | 'scores';
 
@@ -37,7 +37,6 @@ export class Intervals {
   /** The first point of the second row. */
   readonly #crossed: number;
   readonly #stride: number;
-  readonly #step: number[];
   #length = 0;
   #binCount = 0;
   #minLeaf = 0;
@@ -47,7 +46,6 @@ export class Intervals {
     this.#classCount = classCount;
     this.#crossed = binCount + 1;
     this.#stride = 2 * this.#crossed;
-    this.#step = Array.from({ length: classCount }, () => 0);
     for (let bin = 0; bin <= MOST_BINS; bin++) heap.u8[heap.at.naturalOrder + bin] = bin;
   }
 
@@ -98,7 +96,10 @@ export class Intervals {
   solve(criterion: Criterion, arity: number): void {
     const { at, f64, kernels } = this.#heap;
     const extend = criterion === 'gini' ? kernels.extendGini : kernels.extendError;
-    const [length, classCount, stride, minLeaf] = [this.#length, this.#classCount, this.#stride, this.#minLeaf];
+    const length = this.#length;
+    const classCount = this.#classCount;
+    const stride = this.#stride;
+    const minLeaf = this.#minLeaf;
     const cross = 8 * this.#crossed;
     const hasMissing = this.last > length;
     const { sums } = at;
@@ -132,22 +133,34 @@ export class Intervals {
     return this.#heap.f64[(this.#heap.at.scores >>> 3) + arity * this.#stride + point];
   }
 
-  /** After {@link solve}: the points of the best path, with the lowest cuts in a tie. */
+  /**
+   * After {@link solve}: the points of the best path. A tie in errors goes to the lowest cuts. A tie in Gini goes to
+   * even children, or a tree for many equal classes would peel them off one by one and run out of depth.
+   */
   bestPath(criterion: Criterion, arity: number): number[] {
-    // The kernels keep scores only. Retracing the few winners is cheaper than recording every choice.
+    // The kernels keep scores only. Retracing the few winners is cheaper than recording every choice,
+    // and the same arithmetic gives the same score to the last bit.
     const path = [this.last];
     for (let k = arity - 1; k > 0; k--) {
       const end = path[0];
+      const best = this.bestScore(k + 1, end);
+      const even = (this.#weightAt(end) * k) / (k + 1);
       let start = 0;
-      let best = -Infinity;
+      let unevenness = Infinity;
       for (let point = 0; point < end; point = this.next(point)) {
-        if (this.bestScore(k, point) === -Infinity) continue;
-        const total = this.bestScore(k, point) + this.stepScore(criterion, point, end);
-        if (total > best) [start, best] = [point, total];
+        if (this.bestScore(k, point) + this.stepScore(criterion, point, end) !== best) continue;
+        if (Math.abs(this.#weightAt(point) - even) >= unevenness) continue;
+        start = point;
+        unevenness = Math.abs(this.#weightAt(point) - even);
+        if (criterion === 'error') break;
       }
       path.unshift(start);
     }
     return [0, ...path];
+  }
+
+  #weightAt(point: number): number {
+    return this.#heap.f64[(this.#heap.at.sums >>> 3) + this.#classCount * this.#stride + point];
   }
 
   /** The point after this one, going through the first row and then the second. */
@@ -163,16 +176,25 @@ export class Intervals {
   /** The score of the child between two points, or −Infinity if that is no legal child. */
   stepScore(criterion: Criterion, start: number, end: number): number {
     const { at, f64 } = this.#heap;
-    if (start % this.#crossed > end % this.#crossed) return -Infinity;
+    const crossed = this.#crossed;
+    if (start < crossed && end >= crossed && start > end - crossed) return -Infinity;
     let row = at.sums >>> 3;
-    for (let c = 0; c < this.#classCount; c++, row += this.#stride) this.#step[c] = f64[row + end] - f64[row + start];
-    return f64[row + end] - f64[row + start] < this.#minLeaf ? -Infinity : score(criterion, this.#step);
+    let squares = 0;
+    let largest = 0;
+    for (let c = 0; c < this.#classCount; c++, row += this.#stride) {
+      const count = f64[row + end] - f64[row + start];
+      squares += count * count;
+      if (count > largest) largest = count;
+    }
+    const weight = f64[row + end] - f64[row + start];
+    if (weight < this.#minLeaf) return -Infinity;
+    return criterion === 'gini' ? squares / weight : largest;
   }
 
   toGrouping(path: readonly number[]): Grouping {
     const { at, u8 } = this.#heap;
     const crossed = this.#crossed;
-    const grouping = new Uint8Array(this.#binCount).fill(UNSEEN);
+    const grouping = emptyGrouping(this.#binCount);
     for (let child = 0; child + 1 < path.length; child++) {
       const [start, end] = [path[child], path[child + 1]];
       for (let i = start % crossed; i < end % crossed; i++) grouping[u8[at.seen + i]] = child;

@@ -1,5 +1,5 @@
 import { MOST_ENUMERATED, topSetPartitions } from './set-partitions.js';
-import { type Criterion, type Grouping, renumber, type Split, UNSEEN } from './split.js';
+import { type Criterion, emptyGrouping, type Grouping, renumber, type Split, UNSEEN } from './split.js';
 import { topIntervals } from './top-intervals.js';
 import type { Node, Workspace } from './workspace.js';
 
@@ -16,6 +16,13 @@ export interface Request {
   accept(split: Split, grouped: boolean, place: number): void;
 }
 
+export interface ProposerSettings {
+  readonly minLeaf: number;
+  readonly grouped: boolean;
+  /** Polled between steps. Once it is true, the answer is the best of what has been looked at. */
+  shouldStop(): boolean;
+}
+
 const MOST_ORDERS = 8;
 
 /** Proposes the best ways to divide one feature's bins among a node's children. */
@@ -23,12 +30,14 @@ export class Proposer {
   readonly #workspace: Workspace;
   readonly #minLeaf: number;
   readonly #grouped: boolean;
+  readonly #shouldStop: () => boolean;
   readonly #rates = new Float64Array(UNSEEN + 1);
 
-  constructor(workspace: Workspace, { minLeaf, grouped }: { minLeaf: number; grouped: boolean }) {
+  constructor(workspace: Workspace, { minLeaf, grouped, shouldStop }: ProposerSettings) {
     this.#workspace = workspace;
     this.#minLeaf = minLeaf;
     this.#grouped = grouped;
+    this.#shouldStop = shouldStop;
   }
 
   propose(request: Request, feature: number): void {
@@ -51,6 +60,7 @@ export class Proposer {
       }
       intervals.loadInOrder(counts, missingBin + 1, order, this.#minLeaf);
       this.#cut(request, feature, ordered);
+      if (this.#shouldStop()) break;
     }
   }
 
@@ -80,8 +90,8 @@ export class Proposer {
       request.accept(this.#toSplit(request.node, feature, intervals.toGrouping(path)), grouped, place);
 
     if (keep > 1) {
-      for (const paths of topIntervals(intervals, criterion, arity, keep).slice(2)) {
-        for (const [place, { points }] of paths.entries()) offer(points, place);
+      for (const paths of topIntervals(intervals, criterion, { arity, keep, shouldStop: this.#shouldStop }).slice(2)) {
+        for (const [place, points] of paths.entries()) offer(points, place);
       }
       return;
     }
@@ -100,7 +110,7 @@ export class Proposer {
     for (const partitions of topSetPartitions(items, criterion, { arity, keep, minLeaf: this.#minLeaf }).slice(2)) {
       for (const [place, { score, groups }] of partitions.entries()) {
         if (!request.wants(groups.length, score)) continue;
-        const grouping = new Uint8Array(features[feature].missingBin + 1).fill(UNSEEN);
+        const grouping = emptyGrouping(features[feature].missingBin + 1);
         for (const [i, bin] of bins.entries()) grouping[bin] = groups.findIndex((group) => group & (1 << i));
         request.accept(this.#toSplit(node, feature, grouping), grouped, place);
       }

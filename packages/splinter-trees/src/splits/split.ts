@@ -7,7 +7,11 @@ export type ClassCounts = readonly number[];
 export const UNSEEN = 255;
 
 /** For each bin of one feature, the child that its rows go to, or {@link UNSEEN}. */
-export type Grouping = Uint8Array;
+export type Grouping = number[];
+
+export function emptyGrouping(binCount: number): Grouping {
+  return new Array<number>(binCount).fill(UNSEEN);
+}
 
 export interface Split {
   readonly feature: number;

@@ -1,10 +1,12 @@
 import type { Backend } from '@theoremkit/core';
 import type { BinnedData } from '../bins/bin-data.js';
+import { flagOutvoted } from '../bins/distinct-rows.js';
 import { type Feature, MOST_BINS } from '../bins/feature.js';
+import { addByIndex } from '../bins/row-weights.js';
 import { createHeap, type Heap } from '../kernels/heap.js';
 import type { Pointer } from '../kernels/kernels.js';
 import { Intervals, intervalRegions } from './intervals.js';
-import { type ClassCounts, largestChild, type Split } from './split.js';
+import { type ClassCounts, type Criterion, largestChild, type Split } from './split.js';
 
 /** The rows that reach one node, with their class counts in every bin of every feature. */
 export interface Node {
@@ -15,7 +17,9 @@ export interface Node {
   readonly rowCount: number;
 }
 
-type Region = 'bins' | 'classes' | 'weights' | 'starts' | 'childOfBin' | 'histograms' | 'rows';
+type Region = 'bins' | 'classes' | 'weights' | 'starts' | 'childOfBin' | 'marks' | 'histograms' | 'rows';
+
+const MOST_ARGUMENTS = 4096;
 
 /**
  * The data on the kernels' heap. The search goes depth first, so each level needs room for one family of children,
@@ -35,6 +39,9 @@ export class Workspace {
   /** Where each column's bins begin in a histogram, in bytes. */
   readonly #starts: number[] = [];
   readonly #histogramBytes: number;
+  /** Of all features together. */
+  readonly #binCount: number;
+  readonly #marks: Uint16Array;
 
   /** `weights` has one entry for each row of `data`. Rows of weight 0 take no part. */
   constructor(data: BinnedData, weights: Float64Array, limits: { maxDepth: number; maxBranches: number }) {
@@ -56,9 +63,12 @@ export class Workspace {
 
     const levels = Math.max(1, Math.min(limits.maxDepth, distinct.count));
     const mostBins = features.reduce((most, { missingBin }) => Math.max(most, missingBin + 1), 0);
+    this.#binCount = this.#starts[features.length] / (8 * classCount);
+    const markCount = Math.ceil(this.#binCount / 16);
     const heap = createHeap({
       ...intervalRegions(mostBins, classCount, limits.maxBranches),
       childOfBin: MOST_BINS + 1,
+      marks: 2 * markCount,
       starts: 4 * distinct.rowBytes,
       bins: distinct.bins.length,
       classes: 4 * distinct.count,
@@ -67,6 +77,7 @@ export class Workspace {
       rows: 4 * levels * this.#rowsPerLevel,
     });
     this.#heap = heap;
+    this.#marks = new Uint16Array(heap.u8.buffer, heap.at.marks, markCount);
     this.f64 = heap.f64;
     this.backend = heap.backend;
     this.intervals = new Intervals(heap, mostBins, classCount);
@@ -75,24 +86,14 @@ export class Workspace {
 
   #loadRoot({ distinct }: BinnedData, rowWeights: Float64Array): Node {
     const { at, u8, u32, f64 } = this.#heap;
-    const { count, ofRow, firstAlike, classes, rowBytes } = distinct;
     u8.set(distinct.bins, at.bins);
-    u32.set(classes, at.classes >>> 2);
+    u32.set(distinct.classes, at.classes >>> 2);
     u32.set(this.#starts, at.starts >>> 2);
-    const weights = f64.subarray(at.weights >>> 3, (at.weights >>> 3) + count);
-    for (let row = 0; row < ofRow.length; row++) weights[ofRow[row]] += rowWeights[row];
-
-    const heaviest = firstAlike.slice();
-    for (let row = 0; row < count; row++) {
-      if (weights[row] > weights[heaviest[firstAlike[row]]]) heaviest[firstAlike[row]] = row;
-    }
-    const counts = Array.from({ length: this.classCount }, () => 0);
-    let rowCount = 0;
-    for (let row = 0; row < count; row++) {
-      u8[at.bins + row * rowBytes + this.features.length] = Number(heaviest[firstAlike[row]] !== row);
-      counts[classes[row]] += weights[row];
-      if (weights[row] > 0) u32[(at.rows >>> 2) + rowCount++] = row;
-    }
+    const weights = f64.subarray(at.weights >>> 3, (at.weights >>> 3) + distinct.count);
+    addByIndex(distinct.ofRow, rowWeights, weights);
+    flagOutvoted(distinct, weights, u8.subarray(at.bins + this.features.length));
+    const counts = Array.from(addByIndex(distinct.classes, weights, new Float64Array(this.classCount)));
+    const rowCount = listWeighted(weights, u32.subarray(at.rows >>> 2));
     const root = { level: 0, counts, histogram: at.histograms, rows: at.rows, rowCount };
     this.#count(root);
     return root;
@@ -101,6 +102,13 @@ export class Workspace {
   /** Where a node's counts for one feature begin: bin after bin, each with one cell for each class. */
   countsAt(node: Node, feature: number): Pointer {
     return node.histogram + this.#starts[feature];
+  }
+
+  /** The score of one child for each bin. Merging bins never raises a score, so no split of the feature does better. */
+  finestScore(node: Node, feature: number, criterion: Criterion): number {
+    const binCount = this.features[feature].missingBin + 1;
+    const gini = Number(criterion === 'gini');
+    return this.#heap.kernels.finestScore(this.countsAt(node, feature), binCount, this.classCount, gini);
   }
 
   /** The weight that every tree gets wrong: rows that share all their bins with more weight of another class. */
@@ -191,18 +199,18 @@ export class Workspace {
    * bins for each feature, so two paths that leave the same bins occupied select the same rows.
    */
   fingerprint(node: Node): string {
-    const { f64, classCount } = this;
-    const end = this.countsAt(node, this.features.length) >>> 3;
+    const { at, kernels } = this.#heap;
+    kernels.markOccupied(node.histogram, this.#binCount, this.classCount, at.marks);
     let text = '';
-    let bits = 1;
-    for (let cell = node.histogram >>> 3; cell < end; ) {
-      let weight = 0;
-      for (let c = 0; c < classCount; c++) weight += f64[cell++];
-      bits = 2 * bits + Number(weight > 0);
-      if (bits < 0x10000 && cell < end) continue;
-      text += String.fromCharCode(bits);
-      bits = 1;
+    for (let start = 0; start < this.#marks.length; start += MOST_ARGUMENTS) {
+      text += Reflect.apply(String.fromCharCode, null, this.#marks.subarray(start, start + MOST_ARGUMENTS));
     }
     return text;
   }
+}
+
+function listWeighted(weights: Float64Array, rows: Uint32Array): number {
+  let count = 0;
+  for (let row = 0; row < weights.length; row++) if (weights[row] > 0) rows[count++] = row;
+  return count;
 }

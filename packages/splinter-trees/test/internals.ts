@@ -1,0 +1,28 @@
+import { binData } from '../src/bins/bin-data.js';
+import { resolveSettings } from '../src/options.js';
+import { LookaheadSearch } from '../src/search/lookahead.js';
+import { Proposer } from '../src/splits/proposer.js';
+import { Workspace } from '../src/splits/workspace.js';
+import { toOptions, toRecords } from './oracles/problems.js';
+
+/** The parts that `fitTree` puts together, for claims about one of them. */
+export function assemble(problem, prices, more = {}) {
+  const options = { ...toOptions(problem, prices), ...more };
+  const data = binData(toRecords(problem), options, () => false);
+  const settings = resolveSettings(options, data);
+  const workspace = new Workspace(data, data.weights, settings);
+  const newSearch = () => new LookaheadSearch(workspace, settings, 1, { shouldStop: () => false, advance() {} });
+  return { data, settings, workspace, newSearch };
+}
+
+/** The splits of the first feature that are proposed at the root. */
+export function proposals(problem, prices, criterion, keep) {
+  const { workspace, settings } = assemble(problem, prices);
+  const splits = [];
+  const request = { node: workspace.root, criterion, arity: prices.maxBranches, keep };
+  new Proposer(workspace, { ...settings, shouldStop: () => false }).propose(
+    { ...request, wants: () => true, accept: (split) => splits.push(split) },
+    0,
+  );
+  return splits;
+}

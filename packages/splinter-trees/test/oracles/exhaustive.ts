@@ -1,0 +1,54 @@
+// The definitions, computed by brute force over plain arrays.
+import { weightOf } from './problems.js';
+
+const classWeights = (rows) =>
+  [...new Set(rows.map(({ y }) => y))].map((c) => weightOf(rows.filter(({ y }) => y === c)));
+
+export const LOSS = {
+  error: (rows) => weightOf(rows) - Math.max(...classWeights(rows)),
+  gini: (rows) => weightOf(rows) - classWeights(rows).reduce((total, n) => total + (n * n) / weightOf(rows), 0),
+};
+
+export const totalLoss = (criterion, children) => children.reduce((total, rows) => total + LOSS[criterion](rows), 0);
+
+/** `item` in each of the groups in turn, and in a group of its own. */
+function placements(item, groups, open = groups.keys()) {
+  return [...[...open].map((i) => groups.with(i, [...groups[i], item])), [...groups, [item]]];
+}
+
+/** Every way to divide the rows by one feature, into one child or more. */
+export function divisions(rows, feature, kind) {
+  const values = [...new Set(rows.map(({ x }) => x[feature]))].sort((a, b) => (a ?? Infinity) - (b ?? Infinity));
+  let partitions = [[]];
+  for (const value of values) {
+    const anywhere = kind === 'categorical' || value === null;
+    partitions = partitions.flatMap((groups) =>
+      anywhere || groups.length === 0 ? placements(value, groups) : placements(value, groups, [groups.length - 1]),
+    );
+  }
+  return partitions.map((groups) => groups.map((group) => rows.filter(({ x }) => group.includes(x[feature]))));
+}
+
+export function legalSplits({ kinds, rows }, { maxBranches, minLeaf }) {
+  return kinds
+    .flatMap((kind, feature) => divisions(rows, feature, kind))
+    .filter((children) => children.length >= 2 && children.length <= maxBranches)
+    .filter((children) => children.every((child) => weightOf(child) >= minLeaf));
+}
+
+/** V: the least `errors + alpha · leaves + gamma · tests` of any tree. */
+export function optimum({ kinds, rows }, prices) {
+  const known = new Map();
+  const value = (subset, depth) => {
+    const key = `${depth} ${subset.map((row) => rows.indexOf(row))}`;
+    if (!known.has(key)) {
+      const splits = depth > 0 ? legalSplits({ kinds, rows: subset }, prices) : [];
+      const costs = splits.map((children) =>
+        children.reduce((total, child) => total + value(child, depth - 1), prices.gamma * weightOf(subset)),
+      );
+      known.set(key, Math.min(LOSS.error(subset) + prices.alpha, ...costs));
+    }
+    return known.get(key);
+  };
+  return value(rows, prices.maxDepth);
+}

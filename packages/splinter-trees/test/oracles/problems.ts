@@ -1,0 +1,59 @@
+import fc from 'fast-check';
+
+/**
+ * Small classification problems. Values from 0 to 3 make duplicate rows, constant columns and conflicting labels
+ * common. A row is `{ x, y, w }`, and `null` is missing.
+ */
+export function problems({ categorical = true, missing = true, mostRows = 16, mostFeatures = 3, mostValue = 3 } = {}) {
+  const shapes = fc.record({
+    kinds: fc.array(fc.constantFrom('ordered', categorical ? 'categorical' : 'ordered'), {
+      minLength: 1,
+      maxLength: mostFeatures,
+    }),
+    classCount: fc.integer({ min: 2, max: 3 }),
+    gaps: missing ? fc.boolean() : fc.constant(false),
+    weighted: fc.boolean(),
+  });
+  return fc.noBias(shapes).chain(({ kinds, classCount, gaps, weighted }) => {
+    const value = fc.integer({ min: gaps ? -1 : 0, max: mostValue }).map((v) => (v < 0 ? null : v));
+    const row = fc.record({
+      x: fc.tuple(...kinds.map(() => value)),
+      y: fc.nat(classCount - 1),
+      w: fc.integer({ min: 1, max: weighted ? 3 : 1 }),
+    });
+    return fc
+      .noBias(fc.array(row, { minLength: 1, maxLength: mostRows, size: 'max' }))
+      .map((rows) => ({ kinds, rows }));
+  });
+}
+
+/** Limits and prices in row units: `alpha` for a leaf, and `gamma` for a test. */
+export function prices({ mostDepth = 3 } = {}) {
+  return fc.noBias(
+    fc.record({
+      maxDepth: fc.integer({ min: 1, max: mostDepth }),
+      maxBranches: fc.integer({ min: 2, max: 4 }),
+      minLeaf: fc.constantFrom(1, 1, 2, 3),
+      alpha: fc.constantFrom(0, 0.25, 0.5, 0.5, 1),
+      gamma: fc.constantFrom(0, 0, 0, 0.0625, 0.25),
+    }),
+  );
+}
+
+export const weightOf = (rows) => rows.reduce((total, { w }) => total + w, 0);
+
+/** The problem as a user would give it. */
+export function toRecords({ rows }) {
+  return rows.map(({ x, y, w }) => ({ ...Object.fromEntries(x.map((value, j) => [`x${j}`, value])), y, w }));
+}
+
+export function toOptions({ kinds, rows }, { alpha, gamma, ...limits }) {
+  return {
+    target: 'y',
+    weights: 'w',
+    categorical: kinds.flatMap((kind, j) => (kind === 'categorical' ? [`x${j}`] : [])),
+    leafPenalty: alpha / weightOf(rows),
+    pathPenalty: gamma,
+    ...limits,
+  };
+}

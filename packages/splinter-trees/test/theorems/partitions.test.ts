@@ -1,0 +1,89 @@
+import fc from 'fast-check';
+import { theorem } from 'test-support/theorem.js';
+import { expect } from 'vitest';
+import { assemble, proposals } from '../internals.js';
+import { legalSplits, totalLoss } from '../oracles/exhaustive.js';
+import { prices, problems, weightOf } from '../oracles/problems.js';
+
+const criteria = fc.constantFrom('gini', 'error');
+const oneOrdered = problems({ categorical: false, mostFeatures: 1, mostValue: 6, mostRows: 24 });
+const oneCategorical = problems({ mostFeatures: 1, mostValue: 5, mostRows: 24 }).map(({ rows }) => ({
+  kinds: ['categorical'],
+  rows,
+}));
+
+const asRows = (counts) => counts.map((w, y) => ({ y, w }));
+const ascending = (losses) => losses.sort((a, b) => a - b);
+
+/** For each arity, the proposals' losses are the `keep` smallest of all legal splits. */
+function expectSmallest(problem, limits, criterion, keep) {
+  const proposed = proposals(problem, limits, criterion, keep);
+  const legal = legalSplits(problem, limits);
+  for (let arity = 2; arity <= limits.maxBranches; arity++) {
+    const own = proposed.filter(({ children }) => children.length === arity);
+    const all = legal.filter((children) => children.length === arity);
+    const smallest = ascending(all.map((children) => totalLoss(criterion, children))).slice(0, keep);
+    const found = own.map(({ children }) => totalLoss(criterion, children.map(asRows)));
+    expect(found).toEqual(smallest.map((loss) => expect.closeTo(loss, 9)));
+    expect(new Set(own.map(({ childOfBin }) => String(childOfBin))).size).toBe(own.length);
+  }
+}
+
+theorem(
+  {
+    claim: 'The top-B programme finds the B cheapest partitions of an ordered feature, for each arity',
+    source: 'paper',
+  },
+  [oneOrdered, prices(), criteria, fc.integer({ min: 2, max: 6 })],
+  expectSmallest,
+);
+
+theorem(
+  {
+    claim: 'The Gini kernel finds the purest partition, with missing values in any child or alone',
+    source: 'derived',
+    runs: 2,
+  },
+  [oneOrdered, prices()],
+  (problem, limits) => expectSmallest(problem, limits, 'gini', 1),
+);
+
+theorem(
+  { claim: 'The linear-time programme finds the partition with the fewest errors', source: 'derived', runs: 2 },
+  [oneOrdered, prices()],
+  (problem, limits) => expectSmallest(problem, limits, 'error', 1),
+);
+
+theorem(
+  {
+    claim: 'With two classes and no least leaf size, sorting categories by rate finds the best of all groupings',
+    source: 'derived',
+  },
+  [oneCategorical, prices(), criteria],
+  ({ kinds, rows }, limits, criterion) => {
+    const problem = { kinds, rows: rows.map((row) => ({ ...row, y: row.y % 2 })) };
+    expectSmallest(problem, { ...limits, minLeaf: 1 }, criterion, 1);
+  },
+);
+
+theorem(
+  { claim: 'With three classes and few categories, the B best of all groupings are found', source: 'derived' },
+  [oneCategorical, prices(), criteria, fc.integer({ min: 1, max: 4 })],
+  (problem, limits, criterion, keep) => {
+    fc.pre(new Set(problem.rows.map(({ y }) => y)).size === 3);
+    expectSmallest(problem, limits, criterion, keep);
+  },
+);
+
+theorem(
+  { claim: 'Finest bins: no split of a feature has less loss than one child for each bin', source: 'paper' },
+  [fc.oneof(oneOrdered, oneCategorical), prices(), criteria],
+  (problem, limits, criterion) => {
+    const { workspace } = assemble(problem, limits);
+    const bound = weightOf(problem.rows) - workspace.finestScore(workspace.root, 0, criterion);
+    const splits = legalSplits(problem, { maxBranches: Infinity, minLeaf: 1 });
+    // The finest split is among them, so the bound is met as well as respected.
+    const least = Math.min(...[[problem.rows], ...splits].map((children) => totalLoss(criterion, children)));
+    expect(bound).toBeCloseTo(least, 9);
+  },
+);

@@ -1,0 +1,151 @@
+import fc from 'fast-check';
+import { theorem } from 'test-support/theorem.js';
+import { expect, vi } from 'vitest';
+import { fitTree } from '../../src/index.js';
+import { cleanUp } from '../../src/search/clean-up.js';
+import { leafOf } from '../../src/search/objective.js';
+import { assemble } from '../internals.js';
+import { LOSS, legalSplits, optimum } from '../oracles/exhaustive.js';
+import { prices, problems, toOptions, toRecords, weightOf } from '../oracles/problems.js';
+
+const ROUNDING = 1e-9;
+const larger = problems({ mostRows: 60, mostFeatures: 4, mostValue: 5 });
+
+/** J in row units. */
+function cost(problem, limits, more) {
+  return (
+    fitTree(toRecords(problem), { ...toOptions(problem, limits), ...more }).stats.objective * weightOf(problem.rows)
+  );
+}
+
+/** The same from one pass of the search, before the clean-up and the comparison with earlier passes. */
+function rawCost(problem, limits, lookahead, topK) {
+  const { workspace, newSearch } = assemble(problem, limits, { topK });
+  const search = newSearch();
+  return search.objective.price(search.solve(workspace.root, limits.maxDepth, lookahead, Infinity));
+}
+
+function expectFalling(costs) {
+  for (let i = 1; i < costs.length; i++) expect(costs[i]).toBeLessThanOrEqual(costs[i - 1] + ROUNDING);
+}
+
+theorem(
+  {
+    claim: 'Floor and equal rows: the reported lower bound is at most the optimum, which is at most J',
+    source: 'paper',
+  },
+  [problems(), prices(), fc.constantFrom('greedy', 'lookahead', 'recursive')],
+  (problem, limits, search) => {
+    const { stats } = fitTree(toRecords(problem), { ...toOptions(problem, limits), search });
+    const best = optimum(problem, limits) / weightOf(problem.rows);
+    expectFalling([stats.objective, best, stats.lowerBound]);
+    if (stats.optimal) expect(stats.objective).toBeCloseTo(best, 9);
+  },
+);
+
+theorem(
+  { claim: 'Arity: a split with more children than the bound allows never beats the leaf', source: 'paper' },
+  [problems(), prices({ mostDepth: 2 })],
+  (problem, limits) => {
+    const { workspace, newSearch } = assemble(problem, limits);
+    const { root } = workspace;
+    const most = newSearch().objective.mostChildren(leafOf(root.counts), workspace.outvoted(root));
+    for (const children of legalSplits(problem, limits).filter(({ length }) => length > most)) {
+      const below = children.map((rows) => optimum({ ...problem, rows }, limits));
+      const total = below.reduce((a, b) => a + b, limits.gamma * weightOf(problem.rows));
+      expectFalling([total, LOSS.error(problem.rows) + limits.alpha]);
+    }
+  },
+);
+
+theorem(
+  { claim: 'A tree of depth 1 on ordered features is optimal', source: 'derived' },
+  [problems({ categorical: false, mostValue: 5 }), prices({ mostDepth: 1 })],
+  (problem, limits) => expect(cost(problem, limits, { search: 'greedy' })).toBeCloseTo(optimum(problem, limits), 9),
+);
+
+theorem(
+  {
+    claim: 'With every split in the pool and full lookahead, the bounds and the memo lose nothing: J is optimal',
+    source: 'derived',
+    runs: 2,
+  },
+  [problems({ categorical: false }), prices({ mostDepth: 4 })],
+  (problem, limits) => {
+    expect(cost(problem, limits, { lookahead: limits.maxDepth, topK: 500 })).toBeCloseTo(optimum(problem, limits), 9);
+  },
+);
+
+theorem(
+  { claim: 'More lookahead never raises J, and none is the greedy search', source: 'derived' },
+  [larger, prices({ mostDepth: 4 }), fc.integer({ min: 1, max: 4 })],
+  (problem, limits, topK) => {
+    const fitted = [0, 1, 2, 3].map((lookahead) => cost(problem, limits, { lookahead, topK }));
+    expect(fitted[0]).toBe(cost(problem, limits, { search: 'greedy' }));
+    expectFalling(fitted);
+    expectFalling([0, 1, 2, 3].map((lookahead) => rawCost(problem, limits, lookahead, topK)));
+  },
+);
+
+theorem(
+  { claim: 'Before the clean-up, a larger pool never raises J', source: 'derived' },
+  [larger, prices({ mostDepth: 4 }), fc.integer({ min: 1, max: 2 })],
+  (problem, limits, lookahead) => {
+    expectFalling([1, 2, 3, 4, 6, 9, 14].map((topK) => rawCost(problem, limits, lookahead, topK)));
+  },
+);
+
+theorem(
+  { claim: 'The recursive search is at least as good as one level of lookahead with the same pool', source: 'derived' },
+  [larger, prices({ mostDepth: 5 }), fc.integer({ min: 1, max: 5 })],
+  (problem, limits, topK) => {
+    const { workspace, newSearch } = assemble(problem, limits, { topK });
+    const search = newSearch();
+    const first = search.solve(workspace.root, limits.maxDepth, 1, Infinity);
+    const refined = search.refine(workspace.root, first, limits.maxDepth, 1);
+    expectFalling([first, refined].map((tree) => search.objective.price(tree)));
+    expectFalling([{ lookahead: 1 }, { search: 'recursive' }].map((more) => cost(problem, limits, { ...more, topK })));
+  },
+);
+
+theorem(
+  { claim: 'A search that failed under a budget still finds the same tree under a larger one', source: 'derived' },
+  [larger, prices({ mostDepth: 4 }), fc.nat(2)],
+  (problem, limits, lookahead) => {
+    const { workspace, newSearch } = assemble(problem, limits);
+    const solve = (search, budget) => search.solve(workspace.root, limits.maxDepth, lookahead, budget);
+    const unbounded = solve(newSearch(), Infinity);
+    const search = newSearch();
+    const price = search.objective.price(unbounded);
+    for (const short of [3, 1, 0.01]) expect(solve(search, price - short)).toBeUndefined();
+    expect(solve(search, price)).toEqual(unbounded);
+  },
+);
+
+theorem(
+  { claim: 'The clean-up keeps the errors, and adds no leaf and no test', source: 'derived', runs: 2 },
+  [larger, prices({ mostDepth: 4 })],
+  (problem, limits) => {
+    const { data, settings, workspace, newSearch } = assemble(problem, limits);
+    const raw = newSearch().solve(workspace.root, limits.maxDepth, 0, Infinity);
+    const clean = cleanUp(raw, data.features, settings);
+    expect(clean.errors).toBe(raw.errors);
+    expectFalling([raw.leaves, clean.leaves]);
+    expectFalling([raw.tests, clean.tests]);
+  },
+);
+
+theorem(
+  { claim: 'A stopped search returns a whole tree, with its lower bound at most the optimum', source: 'derived' },
+  [problems(), prices(), fc.nat(40), fc.constantFrom('lookahead', 'recursive')],
+  (problem, limits, timeLimitMs, search) => {
+    // A clock that ticks whenever it is read stops the fit at any chosen step, the same one every time.
+    let ticks = 0;
+    const clock = vi.spyOn(performance, 'now').mockImplementation(() => ticks++);
+    const { model, stats } = fitTree(toRecords(problem), { ...toOptions(problem, limits), search, timeLimitMs });
+    clock.mockRestore();
+    const predictions = model.predict(toRecords(problem));
+    expect(weightOf(problem.rows.filter(({ y }, i) => y !== predictions[i]))).toBe(stats.errors);
+    expectFalling([stats.objective, optimum(problem, limits) / weightOf(problem.rows), stats.lowerBound]);
+  },
+);
