@@ -1,0 +1,102 @@
+import { spawnSync } from 'node:child_process';
+import { appendFileSync, writeFileSync } from 'node:fs';
+import { createRandom } from '@theoremkit/core';
+import { ADULT, dataPath } from '../data-sets.js';
+import { type Contender, interleave, timed } from '../measure.js';
+import { PEER_ENVIRONMENT, peerPython } from '../python-peer.js';
+import { formatMs, type Result, result } from '../result.js';
+import { scratchPath } from '../scratch.js';
+
+const COMMAND = 'bin/theoremkit.js';
+
+/** Times a whole process, and answers with what it printed. */
+function run(program: string, ...args: string[]): Contender<{ stdout: string; stderr: string }> {
+  return timed(() => {
+    const { status, stdout, stderr } = spawnSync(program, args, { encoding: 'utf8', env: PEER_ENVIRONMENT });
+    if (status !== 0) throw new Error(`${args.join(' ')} failed: ${stderr}`);
+    return { stdout, stderr };
+  });
+}
+
+const node = (...args: string[]): ReturnType<typeof run> => run(process.execPath, ...args);
+
+export async function* wholeCommand(): AsyncGenerator<Result> {
+  const file = dataPath(ADULT);
+  const [ours, theirs] = await interleave(
+    [
+      node(COMMAND, 'tree', file, '--target', ADULT.target),
+      run(peerPython(), 'bench/peers/cart_command.py', file, ADULT.target),
+    ],
+    { rounds: 9, warmUps: 1 },
+  );
+  const detail = `from process start to the printed tree: ours ${formatMs(ours.ms)}; theirs ${formatMs(theirs.ms)}`;
+  yield result({
+    case: 'Adult, whole command',
+    peer: 'pandas and scikit-learn',
+    ratio: theirs.ms / ours.ms,
+    target: 1,
+    detail,
+  });
+}
+
+export async function* startUp(): AsyncGenerator<Result> {
+  const tiny = scratchPath('tiny.csv');
+  writeFileSync(tiny, 'x,y\n1,a\n2,a\n3,b\n4,b\n');
+  const [bare, ...ours] = await interleave(
+    [node('-e', ''), node(COMMAND, '--help'), node(COMMAND, 'tree', tiny, '--target', 'y')],
+    { rounds: 31, warmUps: 2 },
+  );
+  for (const [i, name] of ['start-up, --help', 'start-up, a tree on four rows'].entries()) {
+    const detail = `${formatMs(ours[i].ms)}, which is ${(ours[i].ms / bare.ms).toFixed(2)} times ${formatMs(bare.ms)}`;
+    yield result({ case: name, peer: 'bare node', ratio: bare.ms / ours[i].ms, target: 1 / 3, detail });
+  }
+}
+
+export async function* scaling(): AsyncGenerator<Result> {
+  const reportPeak = 'data:text/javascript,process.on("exit",()=>console.error(process.resourceUsage().maxRSS))';
+  const sizes = [100_000, 1_000_000];
+  const [small, large] = await interleave(
+    sizes.map((rows) => node('--import', reportPeak, COMMAND, 'tree', writeRows(rows), '--target', 'y', '--json')),
+    { rounds: 5, warmUps: 0 },
+  );
+  if (JSON.parse(large.answer.stdout).rows !== sizes[1]) throw new Error('Rows went missing.');
+  const growth = large.ms / small.ms;
+  const detail = `${formatMs(large.ms)}, which is ${growth.toFixed(1)} times ${formatMs(small.ms)}`;
+  yield result({
+    case: '1,000,000 rows, time',
+    peer: '12 times that of 100,000',
+    ratio: 12 / growth,
+    target: 1,
+    detail,
+  });
+  const megabytes = (Number(large.answer.stderr.trim().split('\n').at(-1)) * 1024) / 1e6;
+  yield result({
+    case: '1,000,000 rows, memory',
+    peer: '1 GB',
+    ratio: 1000 / megabytes,
+    target: 1,
+    detail: `peak ${megabytes.toFixed(0)} MB resident`,
+  });
+}
+
+/** 10 decimals that rarely repeat, 5 whole numbers, 4 categories, and a noisy target that depends on some of each. */
+function writeRows(rowCount: number): string {
+  const path = scratchPath(`${rowCount}.csv`);
+  const random = createRandom(rowCount);
+  const draw = (count: number, value: (i: number) => number): number[] =>
+    Array.from({ length: count }, (_, i) => value(i));
+  writeFileSync(path, `${[...draw(19, (i) => i + 1).map((i) => `x${i}`), 'y'].join()}\n`);
+  for (let written = 0; written < rowCount; written += 10_000) {
+    const lines = Array.from({ length: 10_000 }, () => {
+      const decimals = draw(10, () => 2 * random.float() - 1);
+      const wholes = draw(5, (i) => random.integer(10 ** (i + 1)));
+      const categories = draw(4, (i) => random.integer(3 + 9 * i));
+      const signal =
+        decimals[0] + decimals[1] * decimals[2] + Math.abs(decimals[3]) + wholes[1] / 100 + (categories[1] % 3) / 2;
+      const label = signal + random.float() > 2 ? 'yes' : 'no';
+      return `${[...decimals.map((x) => x.toFixed(6)), ...wholes, ...categories.map((code) => `kind ${code}`), label].join()}\n`;
+    });
+    appendFileSync(path, lines.join(''));
+  }
+  return path;
+}
