@@ -13,7 +13,7 @@ if (args.length > 0) {
   mkdirSync('out', { recursive: true });
   console.log('Who earned $10 an hour or more? 534 workers from the 1985 US Current Population Survey.\n');
   process.exitCode = await main([
-    ...['tree', wages, '--target', 'wage >= 10', '--leaf-penalty', 'auto', '--html', 'out/wages.html'],
+    ...['tree', wages, '--target', 'wage >= 10', '--leaf-penalty', '0.005', '--html', 'out/wages.html'],
     // This copy of the data has 0 for yes in these two, which would read backwards in a tree.
     ...['--ignore', 'married,union'],
   ]);

@@ -54,6 +54,13 @@ export function crossValidate(
   });
 }
 
+/** The largest penalty within one standard error of the best: a bigger tree has to be clearly better. */
+export function choosePenalty(scores: readonly PenaltyScore[]): number {
+  const best = scores.reduce((leader, score) => (score.accuracy > leader.accuracy ? score : leader));
+  const rivals = scores.filter(({ accuracy }) => accuracy >= best.accuracy - best.standardError);
+  return Math.max(...rivals.map(({ leafPenalty }) => leafPenalty));
+}
+
 /** Deals each class's rows out like cards, so that every fold gets its share of every class. */
 function dealFolds({ distinct, classes }: BinnedData, folds: number, seed: number): Int32Array {
   const { ofRow } = distinct;

@@ -10,7 +10,7 @@ import { checkOptions, sum, Watch } from '@theoremkit/core/internal';
 import { type BinnedData, binData } from './bins/bin-data.js';
 import { BinnedTable } from './bins/binned-table.js';
 import { BIN_RULES } from './bins/options.js';
-import { crossValidate, type PenaltyScore } from './cross-validate.js';
+import { choosePenalty, crossValidate, type PenaltyScore } from './cross-validate.js';
 import type { LabelOf } from './label-of.js';
 import { fromBins } from './model/from-bins.js';
 import { Tree } from './model/tree.js';
@@ -95,8 +95,7 @@ export function fitTree(input: TableInput | BinnedTable, options: Partial<FitTre
   let found = search(settings, 0, choosing ? 0.03 : 1);
   const scores = choosing ? crossValidate(data, settings, options, stage(watch, 0.03, 0.97)) : undefined;
   if (scores) {
-    const { leafPenalty } = scores.reduce((best, score) => (score.accuracy > best.accuracy + 1e-12 ? score : best));
-    settings = { ...settings, leafPenalty };
+    settings = { ...settings, leafPenalty: choosePenalty(scores) };
     found = search(settings, 0.97, 1);
   }
 

@@ -1,5 +1,6 @@
 import { createRandom, Table } from '@theoremkit/core';
 import { describe, expect, test, vi } from 'vitest';
+import { choosePenalty } from '../src/cross-validate.js';
 import { binTable, fitTree } from '../src/index.js';
 
 const range = (length) => Array.from({ length }, (_, i) => i);
@@ -170,6 +171,16 @@ describe('cross-validation', () => {
     });
     const [score] = fitTree(few, { ...options, leafPenalty: [0.02], folds: 30 }).crossValidation;
     expect(score.accuracy).toBeCloseTo(right.length / 30, 12);
+  });
+
+  test('prefers a larger penalty to a gain within one standard error', () => {
+    const scores = [
+      [0.1, 0.7],
+      [0.01, 0.79],
+      [0.001, 0.8],
+    ].map(([leafPenalty, accuracy]) => ({ leafPenalty, accuracy }));
+    const choose = (standardError) => choosePenalty(scores.map((score) => ({ ...score, standardError })));
+    expect([0.005, 0.02].map(choose)).toEqual([0.001, 0.01]);
   });
 
   test('the seed fixes the folds', () => {

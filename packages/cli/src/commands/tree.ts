@@ -3,7 +3,13 @@ import type { ColumnSchema } from '@theoremkit/core';
 import type { Evaluation, Tree } from '@theoremkit/splinter-trees';
 import type { Command } from 'commander';
 import { addReadFlags, type ReadFlags } from '../flags/read-flags.js';
-import { addTrainingFlags, type LabelledFile, readLabelled, type TrainingFlags } from '../flags/training-flags.js';
+import {
+  addTrainingFlags,
+  type LabelledFile,
+  readLabelled,
+  type TrainingFlags,
+  type Warn,
+} from '../flags/training-flags.js';
 import { addTreeFlags, type TreeFlags, treeOptions } from '../flags/tree-flags.js';
 import { inFile } from '../in-file.js';
 import { checkOutputs, saveOutput } from '../output/files.js';
@@ -32,19 +38,22 @@ export function addTreeCommand(program: Command, terminal: Terminal): void {
 
 async function run(file: string, flags: Flags, terminal: Terminal): Promise<void> {
   checkOutputs({ save: flags.save, html: flags.html }, [file, flags.test]);
+  const warnings: string[] = [];
+  const warn: Warn = (texts) => {
+    terminal.warn(texts);
+    warnings.push(...texts.map((text) => terminal.reword(text)));
+  };
   const [{ fitTree }, { treeResultToHtml, treeResultToText }, data] = await Promise.all([
     import('@theoremkit/splinter-trees'),
     import('@theoremkit/report'),
-    readLabelled(file, flags),
+    readLabelled(file, flags, warn),
   ]);
-  terminal.warn(data.warnings);
   const fit = fitTree(data.table, { ...data.columns, ...treeOptions(flags), onProgress: terminal.progressBar() });
-  terminal.warn(fit.warnings);
+  warn(fit.warnings);
   // Saved first, so that a bad test file does not cost a long fit.
   await saveOutput(flags.save, () => `${JSON.stringify(fit.model)}\n`, terminal);
 
-  const test = flags.test === undefined ? null : await evaluateFile(flags.test, fit.model, data, flags);
-  terminal.warn(test?.warnings ?? []);
+  const test = flags.test === undefined ? null : await evaluateFile(flags.test, fit.model, data, flags, warn);
   const result = {
     ...fit,
     filteredRows: data.filteredRows,
@@ -52,20 +61,28 @@ async function run(file: string, flags: Flags, terminal: Terminal): Promise<void
     training: fit.model.evaluate(data.table, { weights: flags.weights }),
     test,
     testAccuracy: test?.accuracy ?? null,
-    warnings: [...data.warnings, ...fit.warnings, ...(test?.warnings ?? [])].map((text) => terminal.reword(text)),
+    warnings,
   };
   await (flags.json ? terminal.printJson(result) : terminal.print(treeResultToText(result)));
   const source = file === '-' ? undefined : basename(file);
   await saveOutput(flags.html, () => treeResultToHtml(result, { source }), terminal);
 }
 
-function evaluateFile(path: string, model: Tree, training: LabelledFile, flags: Flags): Promise<Evaluation> {
+function evaluateFile(
+  path: string,
+  model: Tree,
+  training: LabelledFile,
+  flags: Flags,
+  warn: Warn,
+): Promise<Evaluation> {
   // Each column is read as it was for training, whatever this file alone would suggest.
   const used = new Set([...model.features.map(({ name }) => name), ...training.sources]);
   const schema: ColumnSchema[] = training.table.columns.filter(({ name }) => used.has(name));
+  const warnOfFile: Warn = (texts) => warn(texts.map((text) => `${path}: ${text}`));
   return inFile(path, async () => {
-    const { table, columns, warnings } = await readLabelled(path, flags, schema);
+    const { table, columns } = await readLabelled(path, flags, warnOfFile, schema);
     const evaluation = model.evaluate(table, { target: columns.target, weights: columns.weights });
-    return { ...evaluation, warnings: [...warnings, ...evaluation.warnings].map((text) => `${path}: ${text}`) };
+    warnOfFile(evaluation.warnings);
+    return evaluation;
   });
 }

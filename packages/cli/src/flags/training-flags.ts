@@ -19,6 +19,8 @@ export function addTrainingFlags(command: Command): Command {
     .option('--where <formula>', 'use only the rows that meet this, such as "age >= 18"');
 }
 
+export type Warn = (warnings: readonly string[]) => void;
+
 /** A file's rows after `--where`, with the target as a column. */
 export interface LabelledFile {
   readonly table: Table;
@@ -26,21 +28,23 @@ export interface LabelledFile {
   /** The columns of the file that the target is made of. */
   readonly sources: readonly string[];
   readonly filteredRows: number;
-  readonly warnings: readonly string[];
 }
 
 export async function readLabelled(
   path: string,
   flags: TrainingFlags & ReadFlags,
+  warn: Warn,
   schema?: readonly ColumnSchema[],
 ): Promise<LabelledFile> {
   const { columnOrFormula, filterRows } = await import('../formula/columns.js');
   const { table: whole, warnings } = await readData(path, flags, { schema });
+  // At once, since a warning often explains the error that follows.
+  warn(warnings);
   const kept = flags.where === undefined ? whole : filterRows(whole, flags.where);
   const { table, name, sources } = columnOrFormula(kept, flags.target, 'target');
   const [features, ignore = [], categorical] = [flags.features, flags.ignore, flags.categorical].map((lists) =>
     columnList(lists, table.names),
   );
   const columns = { target: name, features, ignore: [...ignore, ...sources], categorical, weights: flags.weights };
-  return { table, columns, sources, filteredRows: whole.rowCount - kept.rowCount, warnings };
+  return { table, columns, sources, filteredRows: whole.rowCount - kept.rowCount };
 }

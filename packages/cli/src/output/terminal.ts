@@ -26,7 +26,11 @@ export class Terminal {
 
   /** Lets messages from the libraries, which name options, name this command's flags instead. */
   useFlagsOf(command: Command): void {
-    for (const option of command.options) this.#flagOf.set(option.attributeName(), option.long ?? option.flags);
+    for (const option of command.options) {
+      const mention = `\`${option.attributeName()}\``;
+      const flag = option.long ?? option.flags;
+      this.#flagOf.set(option.negate ? `turn off ${mention}` : mention, option.negate ? `use ${flag}` : flag);
+    }
   }
 
   /** Writes lines of text, or chunks as they are. Stops quietly if the reader has had enough, as `head` does. */
@@ -47,7 +51,7 @@ export class Terminal {
 
   /** A message with flags in place of option names. */
   reword(message: string): string {
-    return message.replace(/`(\w+)`/g, (whole, name: string) => this.#flagOf.get(name) ?? whole);
+    return message.replace(/(turn off )?`\w+`/g, (mention) => this.#flagOf.get(mention) ?? mention);
   }
 
   warn(warnings: readonly string[]): void {

@@ -77,6 +77,11 @@ test('a column with a comma in its name can be listed', async () => {
   expect(model.features).toEqual([{ name: 'x', kind: 'numeric' }]);
 });
 
+test('a file without a header is explained before the column is missed', async () => {
+  const { stderr } = await inFolder({ 'a.csv': '1,2\n3,4\n5,6\n' }).run('tree', '@a.csv', '--target', 'c2');
+  expect(stderr).toMatch(/^warning: .* use --no-header\.\nerror: There is no column "c2"/);
+});
+
 test('--html writes a page, and a bad test file does not cost the model', async () => {
   const { run, path } = inFolder({ 'staff.csv': STAFF, 'bad.csv': 'job,band\ncook,low\n' });
   await run(...TREE, '--html', '@report.html');

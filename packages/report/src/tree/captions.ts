@@ -13,8 +13,9 @@ export function branchPhrases({ when, seen = [] }: Branch): string[] {
       ? (isRest ? seen : when.values).map(labelToText)
       : when.ranges.map((range) => rangePhrase(range, when.kind));
   const phrases = items.map((item, i) => (i + 1 < items.length ? `${item},` : item));
-  if (isRest) phrases.push(items.length > 0 ? 'or unlisted' : 'unlisted');
-  return when.missing ? [...phrases, 'or missing'] : phrases;
+  const fallbacks = [...(isRest ? ['unlisted'] : []), ...(when.missing ? ['missing'] : [])].join(' or ');
+  if (fallbacks === '') return phrases;
+  return [...phrases, items.length > 0 ? `or ${fallbacks}` : fallbacks];
 }
 
 function rangePhrase({ from, below }: Range, kind: RangePredicate['kind']): string {

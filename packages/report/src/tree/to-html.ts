@@ -28,7 +28,7 @@ export function treeResultToHtml(result: TreeResult, options: { source?: string 
     warningList(result.warnings),
     section(
       'The tree',
-      'Read from left to right, taking the one box that fits at each fork. Thicker lines carry more training rows. "Unlisted" is any category that no box beside it names.',
+      'Read from left to right, taking the one box that fits at each fork. It ends at the prediction, and the share of the training rows there that it gets right. Thicker lines carry more training rows. "Unlisted" is any category that no box beside it names.',
       scrolling(drawTree(model)),
     ),
     matrices.length > 0 &&
@@ -38,7 +38,7 @@ export function treeResultToHtml(result: TreeResult, options: { source?: string 
         markup`<div class="beside">${matrices}</div>`,
       ),
     importanceSection(model),
-    section('Rules', 'One for each leaf, in the order of the drawing. Every row meets exactly one.', ruleTable(model)),
+    section('Rules', 'One for each leaf, numbered as in the drawing. Every row meets exactly one.', ruleTable(model)),
     crossValidationSection(result),
     section(
       'Method',
@@ -77,7 +77,7 @@ function crossValidationSection({ crossValidation, settings }: TreeResult): Cont
     rows &&
     section(
       'Choice of the leaf penalty',
-      'Means over the folds, on the rows held out. The best, in bold, was chosen, so its accuracy is a little optimistic.',
+      'Means over the folds, on the rows held out. The one in bold is the largest within one standard error of the best.',
       scrolling(
         markup`<table><tr><th>Leaf penalty</th><th>Accuracy</th><th>Standard error</th><th>Leaves</th></tr>${rows}</table>`,
       ),

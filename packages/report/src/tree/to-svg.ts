@@ -23,7 +23,7 @@ export function drawTree(tree: Tree): Markup {
   const legend = drawLegend(tree, colours);
   const { boxes, right, bottom } = layOut(tree, MARGIN, legend.bottom);
   const leaves = boxes.filter(({ children }) => children.length === 0);
-  const barLeft = right + 24;
+  const barLeft = right + 40;
   const texts = leaves.map(({ node }) => ({
     label: shorten(labelToText(node.label), MOST_LABEL_WIDTH, FONT_SIZE),
     share: leafShare(node, tree),
@@ -39,7 +39,8 @@ export function drawTree(tree: Tree): Markup {
 
   const outcomes = leaves.map(
     (leaf, i) => markup`<g class="leaf"><title>Leaf ${i + 1}: ${labelToText(leaf.node.label)}</title>\
-<path d="M${leaf.x + leaf.width} ${leaf.y}H${barLeft}" stroke="${LINE}" stroke-dasharray="2 3"/>\
+<path d="M${leaf.x + leaf.width} ${leaf.y}H${barLeft - 26}" stroke="${LINE}" stroke-dasharray="2 3"/>\
+<text x="${barLeft - 5}" y="${leaf.y + 4}" text-anchor="end" font-size="${HEADING_SIZE}" fill="${FAINT}">${i + 1}</text>\
 ${drawMix(leaf, barLeft, colours)}\
 <text x="${textLeft}" y="${leaf.y - 2}" font-weight="bold">${texts[i].label}</text>\
 <text x="${textLeft}" y="${leaf.y + 12}" font-size="${HEADING_SIZE}" fill="${FAINT}">${texts[i].share}</text></g>\n`,

@@ -1,0 +1,78 @@
+import { join } from 'node:path';
+import { createRandom } from '@theoremkit/core';
+import { treeResultToHtml } from '@theoremkit/report';
+import { fitTree } from '@theoremkit/splinter-trees';
+import { chromium } from 'playwright-core';
+import { build } from 'tsup';
+import { afterAll, beforeAll, expect, test } from 'vitest';
+import { scratchFolder } from '../test-support/scratch.js';
+import { describeWithProgram, ROOT } from './requirements.js';
+
+function largeReport() {
+  const random = createRandom(3);
+  const jobs = [
+    'WWW MANAGER',
+    'cook',
+    '看護師',
+    'a very long title that no box could ever hold in full',
+    '<script>x',
+    'Ingénieur',
+  ];
+  const rows = Array.from({ length: 900 }, () => ({
+    'years of experience in the present or a similar job': random.float() * 1e5,
+    job: jobs[random.integer(6)] + random.integer(4),
+    since: new Date(Date.UTC(2020, 0, 1) + random.integer(1e5) * 1000),
+    outcome: jobs[random.integer(4)],
+  }));
+  const fit = fitTree(rows, { target: 'outcome', minLeaf: 8 });
+  expect(fit.stats.leaves).toBeGreaterThanOrEqual(40);
+  return treeResultToHtml({ ...fit, training: fit.model.evaluate(rows) });
+}
+
+describeWithProgram('in Chromium', 'chromium', (executablePath) => {
+  let browser = null;
+  beforeAll(async () => {
+    browser = await chromium.launch({ executablePath, args: ['--disable-gpu', '--disable-quic'] });
+  });
+  afterAll(() => browser.close());
+
+  test('with 40 leaves or more, all text is at full size, inside its box and clear of other text', async () => {
+    const page = await browser.newPage({ viewport: { width: 390, height: 800 } });
+    await page.setContent(largeReport());
+    const faults = await page.evaluate(() => {
+      const svg = document.querySelector('svg');
+      const texts = [...svg.querySelectorAll('text')].map((text) => ({
+        content: text.textContent,
+        own: text.getBoundingClientRect(),
+        frame: (text.closest('.box')?.querySelector('rect') ?? svg).getBoundingClientRect(),
+      }));
+      const touch = (a, b) => a.left < b.right && b.left < a.right && a.top + 1 < b.bottom && b.top + 1 < a.bottom;
+      const named = (test) => texts.filter(test).map(({ content }) => content);
+      return {
+        small: named(({ own }) => own.height < 11),
+        outside: named(({ own, frame }) => own.right > frame.right || own.top < frame.top || own.bottom > frame.bottom),
+        touching: named((a) => texts.some((b) => a !== b && touch(a.own, b.own))),
+        pageScrollsSideways: document.documentElement.scrollWidth > innerWidth,
+        scripts: document.scripts.length,
+      };
+    });
+    expect(faults).toEqual({ small: [], outside: [], touching: [], pageScrollsSideways: false, scripts: 0 });
+  });
+
+  test('a file is read, fitted on WebAssembly and drawn', async () => {
+    const outDir = scratchFolder();
+    await build({
+      entry: [join(ROOT, 'e2e/browser-entry.js')],
+      outDir,
+      config: false,
+      format: 'iife',
+      platform: 'browser',
+      noExternal: [/./],
+      silent: true,
+    });
+    const page = await browser.newPage();
+    await page.addScriptTag({ path: join(outDir, 'browser-entry.global.js') });
+    expect(await page.evaluate(() => drawFile(new File(['x;y\n1,5;a\n2,5;b\n'], 'rows.csv')))).toBe('wasm');
+    expect(await page.locator('svg .leaf').count()).toBe(2);
+  });
+});

@@ -1,0 +1,109 @@
+import { readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { readFile } from '@theoremkit/io/node';
+import { fitTree } from '@theoremkit/splinter-trees';
+import { expect, test } from 'vitest';
+import { scratchFolder } from '../test-support/scratch.js';
+import { describeWithData, describeWithProgram } from './requirements.js';
+import { run, theoremkit } from './run.js';
+
+describeWithData('trees on real data', (data) => {
+  const json = (...args) => JSON.parse(theoremkit([...args, '--json']));
+
+  test('Adult is fitted on the WebAssembly kernels, and to the same tree without them', () => {
+    const args = ['tree', data('adult/adult.csv'), '--target', 'income', '--json'];
+    const wasm = JSON.parse(theoremkit(args));
+    const js = JSON.parse(run(process.execPath, ['--no-expose-wasm', 'bin/theoremkit.js', ...args]));
+    expect(wasm).toMatchObject({ rows: 48_842, excludedRows: 0, backend: 'wasm' });
+    expect(wasm.stats.accuracy).toBeGreaterThan(0.85);
+    expect(js).toEqual({ ...wasm, backend: 'js' });
+  });
+
+  test('a9a trains on one LIBSVM file and is tested on a narrower, gzipped one', () => {
+    const result = json('tree', data('a9a/a9a'), '--target', 'label', '--test', data('a9a/a9a.t.gz'));
+    expect(result.test.rows).toBe(16_281);
+    expect(result.testAccuracy).toBeGreaterThan(0.82);
+  });
+
+  test('the census task is two formulas', () => {
+    const flags = ['--missing', 'N', '--target', 'PINCP > 50000', '--where', 'AGEP >= 18'];
+    const { rows, filteredRows, model } = json('tree', data('acs/national2019.csv.gz'), ...flags);
+    expect([rows, filteredRows, model.root.counts[1]]).toEqual([22_062, 27_253 - 22_062, 7456]);
+  });
+
+  test('standard input gives the tree that the file gives', () => {
+    const input = readFileSync(data('trees/car.csv'));
+    const flags = ['--target', 'class'];
+    expect(theoremkit(['tree', '-', ...flags], { input })).toBe(theoremkit(['tree', data('trees/car.csv'), ...flags]));
+  });
+
+  // The optima of depth 3 are known from exhaustive search.
+  test.each([
+    ['monks-1-train', 0.01, 2, 11, 5],
+    ['monks-1-train', 0.01, 3, 0, 7],
+    ['tic-tac-toe', 0.005, 2, 216, 7],
+    ['tic-tac-toe', 0.005, 3, 191, 11],
+    ['car', 0.005, 2, 322, 5],
+    ['car', 0.005, 3, 322, 5],
+    ['balance-scale', 0.005, 2, 141, 8],
+    ['balance-scale', 0.005, 3, 138, 8],
+  ])(
+    'a wide search finds the optimum of %s (λ = %d, %i branches)',
+    async (name, leafPenalty, maxBranches, errors, leaves) => {
+      const { table } = await readFile(data(`trees/${name}.csv`));
+      const categorical = name === 'balance-scale' ? [] : table.names;
+      const options = { maxDepth: 3, minLeaf: 1, lookahead: 2, topK: 128, leafPenalty, maxBranches, categorical };
+      expect(fitTree(table, { target: 'class', ...options }).stats).toMatchObject({ errors, leaves });
+    },
+  );
+
+  describeWithProgram('exported to SQLite', 'sqlite3', (sqlite) => {
+    test('a large tree agrees with predict on every row of Adult', () => {
+      const [file, model] = [data('adult/adult.csv'), join(scratchFolder(), 'model.json')];
+      const { stats, model: stored } = json(
+        'tree',
+        file,
+        '--target',
+        'income',
+        '--leaf-penalty',
+        '0.00005',
+        '--grouped',
+        '--save',
+        model,
+      );
+      const isText = (name) =>
+        stored.features.some((feature) => feature.name === name && feature.kind === 'categorical');
+      const names = readFileSync(file, 'utf8').split('\n', 1)[0].split(',');
+      const input = [
+        `CREATE TABLE adult (${names.map((name) => `"${name}" ${isText(name) ? 'TEXT' : 'REAL'}`)});`,
+        `.import --csv --skip 1 '${file}' adult`,
+        theoremkit(['export', model, '--to', 'sql', '--table', 'adult']),
+      ].join('\n');
+      const predictions = run(sqlite, ['-bail'], { input })
+        .trim()
+        .split('\n')
+        .map((line) => line.split('|').at(-1));
+      expect(stats.leaves).toBeGreaterThan(30);
+      expect(predictions).toEqual(json('predict', model, file).predictions);
+    });
+  });
+});
+
+describeWithProgram('Graphviz', 'dot', (dot) => {
+  test("draws users' text as it is", () => {
+    const cwd = scratchFolder();
+    const label = '<b>"a\\N" &amp; }';
+    writeFileSync(
+      join(cwd, 'rows.json'),
+      JSON.stringify([
+        { x: 1, y: label },
+        { x: 2, y: 'plain' },
+      ]),
+    );
+    theoremkit(['tree', 'rows.json', '--target', 'y', '--save', 'model.json'], { cwd });
+    const { objects } = JSON.parse(
+      run(dot, ['-Tjson'], { input: theoremkit(['export', 'model.json', '--to', 'dot'], { cwd }) }),
+    );
+    expect(objects.flatMap((node) => node._ldraw_.map(({ text }) => text))).toContain(JSON.stringify(label));
+  });
+});
