@@ -74,6 +74,32 @@ function add(cell: usize, weight: f64): void {
   store<f64>(cell, load<f64>(cell) + weight);
 }
 
+export function tallyRows(
+  rows: usize,
+  rowCount: usize,
+  bins: usize,
+  rowBytes: usize,
+  classes: usize,
+  weights: usize,
+  router: usize,
+  steps: usize,
+  feature: usize,
+  tallies: usize,
+): void {
+  for (const end = rows + (rowCount << 2); rows < end; rows += 4) {
+    const row = <usize>load<u32>(rows);
+    const own = bins + row * rowBytes;
+    let node = router;
+    for (let i: usize = 0; i < steps; i++) {
+      node = router + <usize>load<u32>(node + ((<usize>load<u8>(own + <usize>load<u32>(node))) << 2), 12);
+    }
+    const outcome = i32x4(<i32>(load<u32>(node, 4) === load<u32>(classes + (row << 2))), load<i32>(node, 8), 0, 0);
+    const gain = f64x2.mul(f64x2.convert_low_i32x4_s(outcome), v128.load64_splat(weights + (row << 3)));
+    const cell = tallies + ((<usize>load<u8>(own + feature)) << 4);
+    v128.store(cell, f64x2.add(v128.load(cell), gain));
+  }
+}
+
 export function subtract(from: usize, taken: usize, length: usize, difference: usize): void {
   for (let at: usize = 0; at < length << 3; at += 16) {
     v128.store(difference + at, f64x2.sub(v128.load(from + at), v128.load(taken + at)));

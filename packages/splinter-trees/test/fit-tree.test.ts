@@ -79,6 +79,19 @@ describe('what it learns', () => {
     expect(paths[2]).toBe(0);
   });
 
+  test('a cut moves from where Gini put it to where the subtrees need it', () => {
+    // From x = 50 on, the label is z. Below that it is not z, but rows with z = 1 grow common from x = 40.
+    const rows = range(100).flatMap((x) =>
+      range(10).map((i) => {
+        const z = i < (x < 40 ? 1 : x < 50 ? 9 : 2);
+        return { x, z, y: z === x >= 50 };
+      }),
+    );
+    const { model, stats } = fitTree(rows, { target: 'y', search: 'greedy', maxDepth: 2, maxBranches: 2 });
+    expect(model.root.branches[0].when).toMatchObject({ column: 'x', ranges: [{ below: 49.5 }] });
+    expect(stats.errors).toBe(0);
+  });
+
   test('the clean-up folds two tests of one feature into one', () => {
     const rows = [...range(40).map(() => [0, 0]), ...range(5).map((i) => [1 + (i % 2), 1 + (i % 2)])];
     const fit = fitTree(rows, { target: 'c2', search: 'greedy', leafPenalty: 0.04 });

@@ -4,7 +4,7 @@ import { binCategories, takeCensus } from './category-bins.js';
 import { type DistinctRows, distinctRows } from './distinct-rows.js';
 import type { BinnedColumn, Feature } from './feature.js';
 import { type BinOptions, resolveCuts } from './options.js';
-import { binAtCuts, binOrdered } from './ordered-bins.js';
+import { binOrdered } from './ordered-bins.js';
 import { balance, exactlySummable } from './row-weights.js';
 import { categoryWarnings, identifierWarning, looksLikeIdentifier, targetWarnings } from './warnings.js';
 
@@ -45,8 +45,7 @@ export function binData(data: TableInput, options: BinOptions, shouldStop: () =>
   for (const column of features) {
     if (shouldStop()) break;
     if (column.kind !== 'categorical') {
-      const own = cuts.get(column.name);
-      columns.push(own ? binAtCuts(column, own) : binOrdered(column, weights, maxBins));
+      columns.push(binOrdered(column, weights, maxBins, cuts.get(column.name)));
       continue;
     }
     const census = takeCensus(column, weights);

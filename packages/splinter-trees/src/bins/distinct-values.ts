@@ -1,9 +1,6 @@
-import { addByIndex } from './row-weights.js';
-
-/** The distinct values of a column in ascending order, and the weight of the rows that hold each. */
+/** The distinct values of a column in ascending order. */
 export interface DistinctValues {
   readonly values: Float64Array;
-  readonly masses: Float64Array;
   /** For each row, its index in `values`; `values.length` if it is missing. */
   readonly indexOfRow: Int32Array;
 }
@@ -13,12 +10,11 @@ const MOST_HASHED = 1 << (HASH_BITS - 1);
 const MISSING = -1;
 
 /** −0 counts as 0, and ±Infinity as the largest finite numbers, so that every cut between values is finite. */
-export function distinctValues(column: Float64Array, weights: Float64Array): DistinctValues {
+export function distinctValues(column: Float64Array): DistinctValues {
   const indexOfRow = new Int32Array(column.length);
   const values =
     rankByCounting(column, indexOfRow) ?? rankByHashing(column, indexOfRow) ?? rankBySorting(column, indexOfRow);
-  const masses = addByIndex(indexOfRow, weights, new Float64Array(values.length + 1));
-  return { values, masses: masses.subarray(0, values.length), indexOfRow };
+  return { values, indexOfRow };
 }
 
 /** Whole numbers in a narrow range can be their own indices. Gives up on any others. */
@@ -97,7 +93,7 @@ function rankByHashing(column: Float64Array, indexOfRow: Int32Array): Float64Arr
 }
 
 /** How many of the ascending `values` are at most `value`. */
-export function countAtMost(values: ArrayLike<number>, value: number): number {
+function countAtMost(values: ArrayLike<number>, value: number): number {
   let low = 0;
   for (let high = values.length; low < high; ) {
     const middle = (low + high) >>> 1;

@@ -1,30 +1,30 @@
 import type { OrderedColumn } from '@theoremkit/core';
 import { DAY_MS } from '@theoremkit/core/internal';
-import { countAtMost, distinctValues } from './distinct-values.js';
+import { distinctValues } from './distinct-values.js';
 import { type BinnedColumn, toBins } from './feature.js';
+import { addByIndex } from './row-weights.js';
 
-/** One bin for each distinct value if `maxBins` allows, and otherwise bins of about equal weight. */
-export function binOrdered(column: OrderedColumn, weights: Float64Array, maxBins: number): BinnedColumn {
+/** Bins at `ownCuts` if there are any. Otherwise one for each value if `maxBins` allows, or else of about equal weight. */
+export function binOrdered(
+  column: OrderedColumn,
+  weights: Float64Array,
+  maxBins: number,
+  ownCuts: readonly number[] | undefined,
+): BinnedColumn {
   const { name, kind } = column;
-  const { values, masses, indexOfRow } = distinctValues(column.values, weights);
-  const starts = binStarts(masses, maxBins);
-  const cuts = starts.map((start) => (kind === 'date' ? dateBetween : numberBetween)(values[start - 1], values[start]));
+  const { values, indexOfRow } = distinctValues(column.values);
+  const between = kind === 'date' ? dateBetween : numberBetween;
+  const masses = (): Float64Array =>
+    addByIndex(indexOfRow, weights, new Float64Array(values.length + 1)).subarray(0, -1);
+  const cuts = ownCuts ?? binStarts(masses(), maxBins).map((start) => between(values[start - 1], values[start]));
 
   const missingBin = cuts.length + 1;
-  const binOfValue = new Uint8Array(values.length + 1);
-  for (const [i, start] of starts.entries()) binOfValue.fill(i + 1, start, starts[i + 1]);
-  binOfValue[values.length] = missingBin;
-  return { feature: { name, kind, cuts, missingBin }, bins: toBins(indexOfRow, binOfValue) };
-}
-
-/** Bins at the caller's own ascending `cuts`. */
-export function binAtCuts({ name, kind, values }: OrderedColumn, cuts: readonly number[]): BinnedColumn {
-  const missingBin = cuts.length + 1;
-  const bins = new Uint8Array(values.length);
-  for (let row = 0; row < bins.length; row++) {
-    bins[row] = Number.isNaN(values[row]) ? missingBin : countAtMost(cuts, values[row]);
+  const binOfValue = new Uint8Array(values.length + 1).fill(missingBin);
+  for (let i = 0, bin = 0; i < values.length; i++) {
+    while (bin < cuts.length && cuts[bin] <= values[i]) bin++;
+    binOfValue[i] = bin;
   }
-  return { feature: { name, kind, cuts, missingBin }, bins };
+  return { feature: { name, kind, cuts, missingBin }, bins: toBins(indexOfRow, binOfValue) };
 }
 
 /** The index of the first value of each bin but the first. */

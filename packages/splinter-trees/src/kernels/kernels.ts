@@ -54,6 +54,23 @@ export interface Kernels {
     histogram: Pointer,
   ): void;
 
+  /**
+   * Sends each row `steps` links through `router`. Adds to two cells of `tallies`, by the row's bin of `feature`:
+   * its weight if it is classified rightly, and its weight times the tests that it passes through.
+   */
+  tallyRows(
+    rows: Pointer,
+    rowCount: number,
+    bins: Pointer,
+    rowBytes: number,
+    classes: Pointer,
+    weights: Pointer,
+    router: Pointer,
+    steps: number,
+    feature: number,
+    tallies: Pointer,
+  ): void;
+
   /** `difference = from − taken`, over an even number of cells. */
   subtract(from: Pointer, taken: Pointer, length: number, difference: Pointer): void;
 

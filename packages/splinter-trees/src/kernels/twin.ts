@@ -31,6 +31,19 @@ export function createTwin(buffer: ArrayBuffer): Kernels {
       }
     },
 
+    tallyRows(rows, rowCount, bins, rowBytes, classes, weights, router, steps, feature, tallies) {
+      for (let i = 0; i < rowCount; i++) {
+        const row = u32[(rows >>> 2) + i];
+        const own = bins + row * rowBytes;
+        let node = router >>> 2;
+        for (let step = 0; step < steps; step++) node = (router + u32[node + 3 + u8[own + u32[node]]]) >>> 2;
+        const weight = f64[(weights >>> 3) + row];
+        const cell = (tallies >>> 3) + 2 * u8[own + feature];
+        if (u32[node + 1] === u32[(classes >>> 2) + row]) f64[cell] += weight;
+        f64[cell + 1] += weight * u32[node + 2];
+      }
+    },
+
     subtract(from, taken, length, difference) {
       for (let i = 0; i < length; i++) f64[(difference >>> 3) + i] = f64[(from >>> 3) + i] - f64[(taken >>> 3) + i];
     },

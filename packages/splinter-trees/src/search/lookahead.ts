@@ -1,7 +1,7 @@
 import { sum } from '@theoremkit/core/internal';
 import type { TreeSettings } from '../options.js';
 import { Candidates } from '../splits/candidates.js';
-import type { Split } from '../splits/split.js';
+import type { ClassCounts, Split } from '../splits/split.js';
 import type { Node, Workspace } from '../splits/workspace.js';
 import { Memo } from './memo.js';
 import { branchOf, leafOf, Objective, type Subtree } from './objective.js';
@@ -22,9 +22,10 @@ const MIN_LEAF_SLACK = 1 - 1e-9;
  */
 export class LookaheadSearch {
   readonly objective: Objective;
+  readonly minLeaf: number;
+  readonly shouldStop: () => boolean;
   readonly #workspace: Workspace;
   readonly #maxBranches: number;
-  readonly #minLeaf: number;
   readonly #supervisor: Supervisor;
   readonly #candidates: Candidates;
   readonly #memo: Memo;
@@ -35,8 +36,9 @@ export class LookaheadSearch {
     this.objective = new Objective(sum(workspace.root.counts), settings);
     this.#workspace = workspace;
     this.#maxBranches = maxBranches;
-    this.#minLeaf = minLeaf;
+    this.minLeaf = minLeaf;
     this.#supervisor = supervisor;
+    this.shouldStop = supervisor.shouldStop;
     const { perLeaf, tolerance } = this.objective;
     const { shouldStop } = supervisor;
     this.#candidates = new Candidates(workspace, { minLeaf, grouped, topK, perLeaf, tolerance, rowUnit, shouldStop });
@@ -53,8 +55,8 @@ export class LookaheadSearch {
   refine(node: Node, tree: Subtree, depth: number, lookahead: number): Subtree {
     const { split } = tree;
     // With two levels left, the children were solved exactly already.
-    if (!split || depth <= 2 || this.#supervisor.shouldStop()) return tree;
-    const wanted = split.children.map((counts) => this.#arity(leafOf(counts), 0) >= 2);
+    if (!split || depth <= 2 || this.shouldStop()) return tree;
+    const wanted = split.children.map((counts) => this.couldSplit(counts));
     const children = this.#workspace.open(node, split, wanted, true).map((child, i) => {
       const earlier = tree.children[i];
       if (!child) return earlier;
@@ -66,9 +68,14 @@ export class LookaheadSearch {
     return branchOf(node.counts, split, children);
   }
 
+  /** False if the counts alone show that a leaf is best. */
+  couldSplit(counts: ClassCounts): boolean {
+    return this.#arity(leafOf(counts), 0) >= 2;
+  }
+
   /** The most children worth giving a node. */
   #arity(leaf: Subtree, outvoted: number): number {
-    const fitting = Math.floor(sum(leaf.counts) / this.#minLeaf);
+    const fitting = Math.floor(sum(leaf.counts) / this.minLeaf);
     return Math.min(this.#maxBranches, fitting, this.objective.mostChildren(leaf, outvoted));
   }
 
@@ -76,7 +83,7 @@ export class LookaheadSearch {
     const { objective } = this;
     const leaf = leafOf(node.counts);
     const arity = depth === 0 ? 0 : this.#arity(leaf, this.#workspace.outvoted(node));
-    if (arity < 2 || this.#supervisor.shouldStop()) return leaf;
+    if (arity < 2 || this.shouldStop()) return leaf;
     if (depth === 1) {
       const split = this.#candidates.best(node, 'error', arity);
       return objective.better(leaf, split && branchOf(node.counts, split, split.children.map(leafOf)));
@@ -92,7 +99,7 @@ export class LookaheadSearch {
 
     let best = leaf;
     for (const [i, split] of splits.entries()) {
-      if (i > 0 && this.#supervisor.shouldStop()) break;
+      if (i > 0 && this.shouldStop()) break;
       const limit = Math.min(budget, objective.price(best));
       best = objective.better(best, this.#expand(node, split, depth, Math.max(lookahead - 1, 0), limit));
       if (node.level === 0) this.#supervisor.advance((i + 1) / splits.length);

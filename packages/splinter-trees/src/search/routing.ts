@@ -1,5 +1,7 @@
 import type { Feature } from '../bins/feature.js';
-import { type Grouping, largestChild, type Split, UNSEEN } from '../splits/split.js';
+import type { Router } from '../splits/router.js';
+import { type Grouping, largestChild, majority, type Split, UNSEEN } from '../splits/split.js';
+import type { Subtree } from './objective.js';
 
 /**
  * A split's grouping with a child for every bin, also those that no training row of the node was in.
@@ -17,4 +19,16 @@ export function completeGrouping(split: Split, feature: Feature): Grouping {
   }
   const largest = largestChild(split);
   return grouping.map((child) => (child === UNSEEN ? largest : child));
+}
+
+export function toRouter({ counts, split, children, leaves }: Subtree, features: readonly Feature[]): Router {
+  const routers = children.map((child) => toRouter(child, features));
+  return {
+    label: majority(counts),
+    feature: split?.feature ?? -1,
+    childOfBin: split ? completeGrouping(split, features[split.feature]) : [],
+    children: routers,
+    leaves,
+    height: 1 + Math.max(-1, ...routers.map(({ height }) => height)),
+  };
 }

@@ -4,6 +4,7 @@ import type { Workspace } from '../splits/workspace.js';
 import { cleanUp } from './clean-up.js';
 import { LookaheadSearch } from './lookahead.js';
 import { leafOf, type Subtree } from './objective.js';
+import { retune } from './retune.js';
 
 export interface Found {
   readonly tree: Subtree;
@@ -21,10 +22,12 @@ export interface SearchListener {
   passed?(found: Found): void;
 }
 
+const MOST_SWEEPS = 8;
+
 /**
  * Searches in passes: greedily, then looking one level further ahead each time, and at last recursively if asked.
- * So a stopped search has a whole tree to return, and more lookahead never gives a worse one. The memo lets each
- * pass reuse most of the one before.
+ * Each pass's tree is polished, and the best is kept. So a stopped search has a whole tree to return, and more
+ * lookahead never gives a worse one. The memo lets each pass reuse most of the one before.
  */
 export function searchTree(
   workspace: Workspace,
@@ -56,14 +59,27 @@ export function searchTree(
     };
   };
 
+  const polish = (rough: Subtree, regrow: number | undefined): Subtree => {
+    let tree = cleanUp(rough, features, settings);
+    for (let sweep = 0; sweep < MOST_SWEEPS; sweep++) {
+      const tuned = retune(tree, workspace, search, { maxDepth, regrow });
+      if (tuned === tree) break;
+      tree = cleanUp(tuned, features, settings);
+    }
+    return tree;
+  };
+
   let raw = leafOf(root.counts);
   let best = raw;
   for (; pass < passes && !listener.shouldStop(); pass++) {
-    raw =
-      pass > deepest
-        ? search.refine(root, raw, maxDepth, deepest)
-        : objective.better(raw, search.solve(root, maxDepth, pass, objective.price(raw)));
-    best = objective.better(best, cleanUp(raw, features, settings));
+    if (pass > deepest) {
+      const refined = polish(search.refine(root, raw, maxDepth, deepest), undefined);
+      best = polish(objective.better(best, refined), deepest);
+    } else {
+      const deeper = objective.better(raw, search.solve(root, maxDepth, pass, objective.price(raw)));
+      if (deeper !== raw) best = objective.better(best, polish(deeper, undefined));
+      raw = deeper;
+    }
     listener.advance(doneAfter(pass));
     listener.passed?.(describe(best));
   }

@@ -1,5 +1,5 @@
 import { MOST_ENUMERATED, topSetPartitions } from './set-partitions.js';
-import { type Criterion, emptyGrouping, type Grouping, renumber, type Split, UNSEEN } from './split.js';
+import { type Criterion, emptyGrouping, type Split, UNSEEN } from './split.js';
 import { topIntervals } from './top-intervals.js';
 import type { Node, Workspace } from './workspace.js';
 
@@ -87,7 +87,7 @@ export class Proposer {
     const arity = Math.min(request.arity, intervals.mostChildren);
     if (arity < 2) return;
     const offer = (path: readonly number[], place: number): void =>
-      request.accept(this.#toSplit(request.node, feature, intervals.toGrouping(path)), grouped, place);
+      request.accept(this.#workspace.toSplit(request.node, feature, intervals.toGrouping(path)), grouped, place);
 
     if (keep > 1) {
       for (const paths of topIntervals(intervals, criterion, { arity, keep, shouldStop: this.#shouldStop }).slice(2)) {
@@ -112,21 +112,9 @@ export class Proposer {
         if (!request.wants(groups.length, score)) continue;
         const grouping = emptyGrouping(features[feature].missingBin + 1);
         for (const [i, bin] of bins.entries()) grouping[bin] = groups.findIndex((group) => group & (1 << i));
-        request.accept(this.#toSplit(node, feature, grouping), grouped, place);
+        request.accept(this.#workspace.toSplit(node, feature, grouping), grouped, place);
       }
     }
-  }
-
-  #toSplit(node: Node, feature: number, childOfBin: Grouping): Split {
-    const { f64, classCount } = this.#workspace;
-    const children = renumber(childOfBin).map(() => node.counts.map(() => 0));
-    let cell = this.#workspace.countsAt(node, feature) >>> 3;
-    for (let bin = 0; bin < childOfBin.length; bin++, cell += classCount) {
-      if (childOfBin[bin] === UNSEEN) continue;
-      const counts = children[childOfBin[bin]];
-      for (let c = 0; c < classCount; c++) counts[c] += f64[cell + c];
-    }
-    return { feature, childOfBin, children };
   }
 }
 

@@ -6,7 +6,16 @@ import { addByIndex } from '../bins/row-weights.js';
 import { createHeap, type Heap } from '../kernels/heap.js';
 import type { Pointer } from '../kernels/kernels.js';
 import { Intervals, intervalRegions } from './intervals.js';
-import { type ClassCounts, type Criterion, largestChild, type Split } from './split.js';
+import { type Router, routerBytes, writeRouter } from './router.js';
+import {
+  type ClassCounts,
+  type Criterion,
+  type Grouping,
+  largestChild,
+  renumber,
+  type Split,
+  UNSEEN,
+} from './split.js';
 
 /** The rows that reach one node, with their class counts in every bin of every feature. */
 export interface Node {
@@ -17,7 +26,8 @@ export interface Node {
   readonly rowCount: number;
 }
 
-type Region = 'bins' | 'classes' | 'weights' | 'starts' | 'childOfBin' | 'marks' | 'histograms' | 'rows';
+type Region =
+  'bins' | 'classes' | 'weights' | 'starts' | 'childOfBin' | 'marks' | 'router' | 'tallies' | 'histograms' | 'rows';
 
 const MOST_ARGUMENTS = 4096;
 
@@ -69,6 +79,8 @@ export class Workspace {
       ...intervalRegions(mostBins, classCount, limits.maxBranches),
       childOfBin: MOST_BINS + 1,
       marks: 2 * markCount,
+      tallies: 16 * mostBins,
+      router: routerBytes(mostBins),
       starts: 4 * distinct.rowBytes,
       bins: distinct.bins.length,
       classes: 4 * distinct.count,
@@ -174,6 +186,56 @@ export class Workspace {
       this.classCount,
       histogram,
     );
+  }
+
+  /** The split that a grouping of the node's occupied bins makes. */
+  toSplit(node: Node, feature: number, childOfBin: Grouping): Split {
+    const { f64, classCount } = this;
+    const children = renumber(childOfBin).map(() => node.counts.slice().fill(0));
+    let cell = this.countsAt(node, feature) >>> 3;
+    for (let bin = 0; bin < childOfBin.length; bin++, cell += classCount) {
+      if (childOfBin[bin] === UNSEEN) continue;
+      const counts = children[childOfBin[bin]];
+      for (let c = 0; c < classCount; c++) counts[c] += f64[cell + c];
+    }
+    return { feature, childOfBin, children };
+  }
+
+  binWeights(node: Node, feature: number): number[] {
+    const weights: number[] = [];
+    for (let bin = 0, cell = this.countsAt(node, feature) >>> 3; bin <= this.features[feature].missingBin; bin++) {
+      weights.push(0);
+      for (let c = 0; c < this.classCount; c++) weights[bin] += this.f64[cell++];
+    }
+    return weights;
+  }
+
+  /** For each bin of a feature, the weight that `router` classifies rightly, less the price of its tests. */
+  tally(node: Node, feature: number, router: Router, perTest: number): number[] {
+    const { at, u32, f64, kernels } = this.#heap;
+    const binCount = this.features[feature].missingBin + 1;
+    const gains: number[] = [];
+    if (router.height === 0) {
+      const first = (this.countsAt(node, feature) >>> 3) + router.label;
+      for (let bin = 0; bin < binCount; bin++) gains.push(f64[first + bin * this.classCount]);
+      return gains;
+    }
+    writeRouter(router, this.features, u32.subarray(at.router >>> 2));
+    const tallies = f64.subarray(at.tallies >>> 3, (at.tallies >>> 3) + 2 * binCount).fill(0);
+    kernels.tallyRows(
+      node.rows,
+      node.rowCount,
+      at.bins,
+      this.#rowBytes,
+      at.classes,
+      at.weights,
+      at.router,
+      router.height,
+      feature,
+      at.tallies,
+    );
+    for (let bin = 0; bin < binCount; bin++) gains.push(tallies[2 * bin] - perTest * tallies[2 * bin + 1]);
+    return gains;
   }
 
   /** Whether two splits divide a node's rows in the same way, as splits on two codings of one fact do. */

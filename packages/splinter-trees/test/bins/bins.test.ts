@@ -15,13 +15,9 @@ test.each([
   ['decimals that never repeat', range(20_000).map(() => (random.float() - 0.5) * 10 ** random.integer(30))],
 ])('distinct values of %s agree with a plain sort', (_, some) => {
   const column = [NaN, -0, 0, ...some, NaN];
-  const { values, masses, indexOfRow } = distinctValues(
-    Float64Array.from(column),
-    new Float64Array(column.length).fill(2),
-  );
+  const { values, indexOfRow } = distinctValues(Float64Array.from(column));
   expect([...values]).toEqual([...new Set([0, ...some])].sort((a, b) => a - b));
   expect(Array.from(indexOfRow, (index) => values[index] ?? NaN)).toEqual(column.map((value) => value + 0));
-  expect(masses.reduce((a, b) => a + b)).toBe(2 * (column.length - 2));
 });
 
 test.prop([fc.double({ noNaN: true }), fc.double({ noNaN: true })])(

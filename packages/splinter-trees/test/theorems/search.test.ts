@@ -4,6 +4,7 @@ import { expect, vi } from 'vitest';
 import { fitTree } from '../../src/index.js';
 import { cleanUp } from '../../src/search/clean-up.js';
 import { leafOf } from '../../src/search/objective.js';
+import { reassign } from '../../src/search/reassign.js';
 import { assemble } from '../internals.js';
 import { LOSS, legalSplits, optimum } from '../oracles/exhaustive.js';
 import { prices, problems, toOptions, toRecords, weightOf } from '../oracles/problems.js';
@@ -18,7 +19,7 @@ function cost(problem, limits, more) {
   );
 }
 
-/** The same from one pass of the search, before the clean-up and the comparison with earlier passes. */
+/** The same from one pass of the search, before the polish and the comparison with earlier passes. */
 function rawCost(problem, limits, lookahead, topK) {
   const { workspace, newSearch } = assemble(problem, limits, { topK });
   const search = newSearch();
@@ -88,7 +89,7 @@ theorem(
 );
 
 theorem(
-  { claim: 'Before the clean-up, a larger pool never raises J', source: 'derived' },
+  { claim: 'Before the polish, a larger pool never raises J', source: 'derived' },
   [larger, prices({ mostDepth: 4 }), fc.integer({ min: 1, max: 2 })],
   (problem, limits, lookahead) => {
     expectFalling([1, 2, 3, 4, 6, 9, 14].map((topK) => rawCost(problem, limits, lookahead, topK)));
@@ -147,5 +148,43 @@ theorem(
     const predictions = model.predict(toRecords(problem));
     expect(weightOf(problem.rows.filter(({ y }, i) => y !== predictions[i]))).toBe(stats.errors);
     expectFalling([stats.objective, optimum(problem, limits) / weightOf(problem.rows), stats.lowerBound]);
+  },
+);
+
+theorem(
+  {
+    claim: 'Given two subtrees, retuning moves the cut between them to the best place, or drops one',
+    source: 'derived',
+  },
+  [
+    fc.array(fc.tuple(fc.nat(2), fc.integer({ min: -3, max: 3 }), fc.integer({ min: -3, max: 3 })), {
+      minLength: 2,
+      maxLength: 8,
+      size: 'max',
+    }),
+    fc.nat(),
+    fc.nat(3),
+  ],
+  (bins, at, upkeep) => {
+    const occupied = [[1, 0, 0], ...bins].map(([weight, ...gains]) => [weight, ...gains.map((gain) => weight * gain)]);
+    const cutAt = (cut) => occupied.map((_, bin) => Number(bin >= cut));
+    const worth = (grouping) => {
+      const rows = occupied.map((bin, i) => [bin, grouping[i]]).filter(([[weight]]) => weight > 0);
+      return rows.reduce(
+        (total, [bin, child]) => total + bin[1 + child],
+        -upkeep * new Set(rows.map(([, child]) => child)).size,
+      );
+    };
+    const grouping = reassign({
+      weights: [...occupied.map(([weight]) => weight), 0],
+      gains: [1, 2].map((j) => [...occupied.map((bin) => bin[j]), 0]),
+      upkeep: [upkeep, upkeep],
+      current: [...cutAt(1 + (at % bins.length)), 0],
+      ordered: true,
+      minLeaf: 1,
+      tolerance: 0,
+    });
+    const everyCut = Array.from({ length: occupied.length + 1 }, (_, cut) => worth(cutAt(cut)));
+    expect(worth(grouping) + 0).toBe(Math.max(...everyCut) + 0);
   },
 );
