@@ -1,9 +1,9 @@
 import { execFileSync, spawn } from 'node:child_process';
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { resolve } from 'node:path';
 import { createInterface } from 'node:readline';
-import { fileURLToPath } from 'node:url';
 
-const path = (relative: string): string => fileURLToPath(new URL(relative, import.meta.url));
+const path = (relative: string): string => resolve('bench', relative);
 
 /** One thread for every numeric library, and OpenBLAS free to pick its best kernel for this processor. */
 export const PEER_ENVIRONMENT: NodeJS.ProcessEnv = {

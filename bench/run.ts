@@ -16,7 +16,7 @@ function describe({ case: name, peer, ratio, target, met, detail }: Result): str
 
 const { values, positionals } = parseArgs({ options: { json: { type: 'boolean' } }, allowPositionals: true });
 const [suite, ...chosen] = positionals;
-const suites = readdirSync(new URL('suites', import.meta.url)).map((file) => basename(file, '.ts'));
+const suites = readdirSync(new URL('suites', import.meta.url)).map((file) => basename(file, '.js'));
 if (!suites.includes(suite)) refuse(`The suites are ${suites.join(', ')}.`);
 
 const parts: Record<string, Part> = (await import(`./suites/${suite}.js`)).default;

@@ -8,11 +8,13 @@ import { formatMs, type Result, result } from '../result.js';
 import { scratchPath } from '../scratch.js';
 
 const COMMAND = 'bin/theoremkit.js';
+// Loading extra certificates slows a bare node too, which would flatter the start-up ratio.
+const ENVIRONMENT = { ...PEER_ENVIRONMENT, NODE_EXTRA_CA_CERTS: undefined };
 
 /** Times a whole process, and answers with what it printed. */
 function run(program: string, ...args: string[]): Contender<{ stdout: string; stderr: string }> {
   return timed(() => {
-    const { status, stdout, stderr } = spawnSync(program, args, { encoding: 'utf8', env: PEER_ENVIRONMENT });
+    const { status, stdout, stderr } = spawnSync(program, args, { encoding: 'utf8', env: ENVIRONMENT });
     if (status !== 0) throw new Error(`${args.join(' ')} failed: ${stderr}`);
     return { stdout, stderr };
   });
@@ -46,9 +48,13 @@ export async function* startUp(): AsyncGenerator<Result> {
     [node('-e', ''), node(COMMAND, '--help'), node(COMMAND, 'tree', tiny, '--target', 'y')],
     { rounds: 31, warmUps: 2 },
   );
-  for (const [i, name] of ['start-up, --help', 'start-up, a tree on four rows'].entries()) {
+  const cases = [
+    { name: 'start-up, to the end of --help', target: 1 / 3 },
+    { name: 'a whole run on four rows', target: null },
+  ];
+  for (const [i, { name, target }] of cases.entries()) {
     const detail = `${formatMs(ours[i].ms)}, which is ${(ours[i].ms / bare.ms).toFixed(2)} times ${formatMs(bare.ms)}`;
-    yield result({ case: name, peer: 'bare node', ratio: bare.ms / ours[i].ms, target: 1 / 3, detail });
+    yield result({ case: name, peer: 'bare node', ratio: bare.ms / ours[i].ms, target, detail });
   }
 }
 

@@ -60,10 +60,11 @@ export async function* againstLickety(): AsyncGenerator<Result> {
       const columns = await sendFold(peer, fold, set, cuts);
       // LicketySPLIT has no least leaf size.
       const ourFit = timed(() => fitTree(fold.train, { target, ignore, cuts, minLeaf: 1 }));
-      await interleave([ourFit], { rounds: 5, warmUps: 0 });
+      await interleave([ourFit], { rounds: 20, warmUps: 0 });
       const [fit, theirs] = await interleave(
         [ourFit, () => peer.call<Timed<Quality>>('lickety', { depth: DEPTH, leaf_penalty: LEAF_PENALTY })],
-        { rounds: 5, warmUps: 0 },
+        // On thousands of columns the peer takes many seconds.
+        { rounds: columns > 500 ? 3 : 11, warmUps: 0 },
       );
       const ours = { ms: fit.ms, answer: qualityOf(fit.answer, fold.test) };
       const name = `${set.name}, ${cutsName} (${columns} columns)`;
