@@ -13,6 +13,7 @@ import { BIN_RULES } from './bins/options.js';
 import { choosePenalty, crossValidate, type PenaltyScore } from './cross-validate.js';
 import type { LabelOf } from './label-of.js';
 import { fromBins } from './model/from-bins.js';
+import { TREE_FORMAT } from './model/stored-tree.js';
 import { Tree } from './model/tree.js';
 import {
   type FitTreeOptions,
@@ -95,14 +96,19 @@ export function fitTree(input: TableInput | BinnedTable, options: Partial<FitTre
   let found = search(settings, 0, choosing ? 0.03 : 1);
   const scores = choosing ? crossValidate(data, settings, options, stage(watch, 0.03, 0.97)) : undefined;
   if (scores) {
-    settings = { ...settings, leafPenalty: choosePenalty(scores) };
+    const leafPenalty = choosePenalty(scores);
+    const { tree } = found;
+    const objective = found.objective + (leafPenalty - settings.leafPenalty) * tree.leaves;
+    settings = { ...settings, leafPenalty };
     found = search(settings, 0.97, 1);
+    // Cut short, the last search can be behind the first.
+    if (watch.stoppedBy && objective < found.objective) found = { ...found, tree, objective };
   }
 
   const { stoppedBy } = watch;
   const lowerBound = bounded ? found.lowerBound : settings.leafPenalty;
   return {
-    model: new Tree(fromBins(found.tree, data)),
+    model: Tree.fromJSON({ ...TREE_FORMAT, ...fromBins(found.tree, data) }),
     rows: data.rows,
     excludedRows: data.excludedRows,
     stats: { ...measure(found), lowerBound, optimal: found.objective <= lowerBound, stoppedBy },

@@ -52,6 +52,7 @@ export interface TreeSettings {
   readonly leafPenalty: number;
   readonly pathPenalty: number;
   readonly balanceClasses: boolean;
+  readonly maxBins: number;
   readonly grouped: boolean;
   readonly search: NonNullable<SearchOptions['search']>;
   readonly lookahead: number;
@@ -84,13 +85,19 @@ const DEFAULT_LEAF_PENALTY = 0.001;
 /** Where the leaf penalty is still to be chosen, the settings hold the one to fall back on. */
 export function resolveSettings(
   options: SearchOptions,
-  { totalWeight, rowUnit, balanceClasses }: BinnedData,
+  { totalWeight, rowUnit, balanceClasses, maxBins }: BinnedData,
 ): TreeSettings {
   const { maxDepth = 5, maxBranches = 3, pathPenalty = 0, search = 'lookahead', grouped = false } = options;
   if (search === 'greedy' && ((options.lookahead ?? 0) > 0 || (options.topK ?? 1) > 1)) {
     throw new TheoremkitError(
       'INVALID_OPTION',
       'A greedy `search` tries one split, so it takes no `lookahead` or `topK`.',
+    );
+  }
+  if (options.folds !== undefined && typeof (options.leafPenalty ?? 0) === 'number') {
+    throw new TheoremkitError(
+      'INVALID_OPTION',
+      '`folds` is for choosing a `leafPenalty`, so make that "auto" or a list.',
     );
   }
   const defaults = {
@@ -103,5 +110,17 @@ export function resolveSettings(
   const { minLeaf = rowUnit * Math.max(1, Math.min(20, Math.floor(rows / 50))) } = options;
   const given = options.leafPenalty === 'auto' ? undefined : options.leafPenalty;
   const leafPenalty = (typeof given === 'object' ? given[0] : given) ?? DEFAULT_LEAF_PENALTY;
-  return { maxDepth, maxBranches, minLeaf, leafPenalty, pathPenalty, balanceClasses, grouped, search, lookahead, topK };
+  return {
+    maxDepth,
+    maxBranches,
+    minLeaf,
+    leafPenalty,
+    pathPenalty,
+    balanceClasses,
+    maxBins,
+    grouped,
+    search,
+    lookahead,
+    topK,
+  };
 }

@@ -227,14 +227,20 @@ describe('stopping', () => {
   });
 
   test('wherever the time runs out in a cross-validation, the tree is a real one', () => {
-    for (const timeLimitMs of [2000, 4000]) {
-      let ticks = 0;
-      const clock = vi.spyOn(performance, 'now').mockImplementation(() => ticks++);
-      const fit = fitTree(rows, { target: 'y', leafPenalty: 'auto', timeLimitMs });
-      clock.mockRestore();
-      expect(fit).toMatchObject({ crossValidation: null, settings: { leafPenalty: 0.001 } });
-      expect(fit.stats.accuracy).toBeGreaterThan(0.8);
+    let ticks = 0;
+    const clock = vi.spyOn(performance, 'now').mockImplementation(() => ticks++);
+    const fit = (timeLimitMs) => fitTree(rows, { target: 'y', leafPenalty: [0.01, 0.02], folds: 2, timeLimitMs });
+    let [stoppedInLastSearch, stoppedInFolds] = [0, 0];
+    fit(1e9);
+    const whole = ticks;
+    for (let limit = whole >> 1; limit < whole - 2; limit += 3) {
+      const { stats, crossValidation } = fit(limit);
+      expect(stats).toMatchObject({ stoppedBy: 'timeLimit', leaves: 3 });
+      if (crossValidation) stoppedInLastSearch++;
+      else stoppedInFolds++;
     }
+    clock.mockRestore();
+    expect(Math.min(stoppedInLastSearch, stoppedInFolds)).toBeGreaterThan(0);
   });
 });
 

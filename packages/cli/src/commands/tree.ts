@@ -1,19 +1,14 @@
 import { basename } from 'node:path';
-import type { ColumnSchema } from '@theoremkit/core';
+import { type ColumnSchema, TheoremkitError } from '@theoremkit/core';
+import { asCategorical, formatCount, quote } from '@theoremkit/core/internal';
 import type { Evaluation, Tree } from '@theoremkit/splinter-trees';
 import type { Command } from 'commander';
 import { addReadFlags, type ReadFlags } from '../flags/read-flags.js';
-import {
-  addTrainingFlags,
-  type LabelledFile,
-  readLabelled,
-  type TrainingFlags,
-  type Warn,
-} from '../flags/training-flags.js';
+import { addTrainingFlags, type LabelledFile, readLabelled, type TrainingFlags } from '../flags/training-flags.js';
 import { addTreeFlags, type TreeFlags, treeOptions } from '../flags/tree-flags.js';
 import { inFile } from '../in-file.js';
 import { checkOutputs, saveOutput } from '../output/files.js';
-import type { Terminal } from '../output/terminal.js';
+import type { Terminal, Warn } from '../output/terminal.js';
 
 interface Flags extends TrainingFlags, TreeFlags, ReadFlags {
   test?: string;
@@ -21,6 +16,8 @@ interface Flags extends TrainingFlags, TreeFlags, ReadFlags {
   html?: string;
   json?: boolean;
 }
+
+const MOST_CLASSES = 4096;
 
 export function addTreeCommand(program: Command, terminal: Terminal): void {
   const command = program
@@ -48,7 +45,12 @@ async function run(file: string, flags: Flags, terminal: Terminal): Promise<void
     import('@theoremkit/report'),
     readLabelled(file, flags, warn),
   ]);
-  const fit = fitTree(data.table, { ...data.columns, ...treeOptions(flags), onProgress: terminal.progressBar() });
+  checkClassCount(data);
+  const fit = fitTree(data.table, {
+    ...data.columns,
+    ...treeOptions(flags, data.table),
+    onProgress: terminal.progressBar(),
+  });
   warn(fit.warnings);
   // Saved first, so that a bad test file does not cost a long fit.
   await saveOutput(flags.save, () => `${JSON.stringify(fit.model)}\n`, terminal);
@@ -66,6 +68,16 @@ async function run(file: string, flags: Flags, terminal: Terminal): Promise<void
   await (flags.json ? terminal.printJson(result) : terminal.print(treeResultToText(result)));
   const source = file === '-' ? undefined : basename(file);
   await saveOutput(flags.html, () => treeResultToHtml(result, { source }), terminal);
+}
+
+/** The confusion matrix has a limit, and it is better met before a long fit than after. */
+function checkClassCount({ table, columns: { target } }: LabelledFile): void {
+  const { length } = asCategorical(table.column(target)).categories;
+  if (length <= MOST_CLASSES) return;
+  throw new TheoremkitError(
+    'LIMIT_EXCEEDED',
+    `The \`target\` ${quote(target)} has ${formatCount(length)} different values, too many for classes. For a quantity, give a formula such as ${quote(`${target} > 100`)}.`,
+  );
 }
 
 function evaluateFile(

@@ -1,5 +1,7 @@
-import type { ColumnSchema, Table, TrainingColumns } from '@theoremkit/core';
+import { type ColumnSchema, type Table, TheoremkitError, type TrainingColumns } from '@theoremkit/core';
+import { quote, requireName } from '@theoremkit/core/internal';
 import type { Command } from 'commander';
+import type { Warn } from '../output/terminal.js';
 import { type ReadFlags, readData } from './read-flags.js';
 import { columnList, repeated } from './values.js';
 
@@ -18,8 +20,6 @@ export function addTrainingFlags(command: Command): Command {
     .option('--weights <column>', 'how much each row counts')
     .option('--where <formula>', 'use only the rows that meet this, such as "age >= 18"');
 }
-
-export type Warn = (warnings: readonly string[]) => void;
 
 /** A file's rows after `--where`, with the target as a column. */
 export interface LabelledFile {
@@ -40,11 +40,18 @@ export async function readLabelled(
   const { table: whole, warnings } = await readData(path, flags, { schema });
   // At once, since a warning often explains the error that follows.
   warn(warnings);
-  const kept = flags.where === undefined ? whole : filterRows(whole, flags.where);
-  const { table, name, sources } = columnOrFormula(kept, flags.target, 'target');
+  const kept = flags.where === undefined ? whole : filterRows(whole, flags.where, warn);
+  const { table, name, sources } = columnOrFormula(kept, flags.target, 'target', warn);
   const [features, ignore = [], categorical] = [flags.features, flags.ignore, flags.categorical].map((lists) =>
     columnList(lists, table.names),
   );
+  const leak = features?.find((feature) => sources.includes(requireName(feature, table.names, 'features')));
+  if (leak !== undefined) {
+    throw new TheoremkitError(
+      'INVALID_OPTION',
+      `The \`target\` is made of ${quote(leak)}, so that cannot be in \`features\`.`,
+    );
+  }
   const columns = { target: name, features, ignore: [...ignore, ...sources], categorical, weights: flags.weights };
   return { table, columns, sources, filteredRows: whole.rowCount - kept.rowCount };
 }

@@ -1,3 +1,5 @@
+import { type Table, TheoremkitError } from '@theoremkit/core';
+import { quote } from '@theoremkit/core/internal';
 import type { FitTreeOptions } from '@theoremkit/splinter-trees';
 import type { Command } from 'commander';
 import { toCuts, toNumber, toPenalty, toSeconds } from './values.js';
@@ -50,7 +52,14 @@ export function addTreeFlags(command: Command): Command {
     .option('--time-limit <seconds>', 'stop then with the best tree so far', toSeconds);
 }
 
-export function treeOptions(flags: TreeFlags): PassedOn & Pick<FitTreeOptions, 'timeLimitMs'> {
+export function treeOptions(flags: TreeFlags, table: Table): PassedOn & Pick<FitTreeOptions, 'timeLimitMs'> {
+  // The library also takes a date as milliseconds, which nobody means by 2024.
+  for (const [name, points] of Object.entries(flags.cuts ?? {})) {
+    const isDate = table.column(name).kind === 'date';
+    if (Array.from(points).every((point) => point instanceof Date === isDate)) continue;
+    const expected = isDate ? 'dates such as 2024-03-01' : 'numbers';
+    throw new TheoremkitError('INVALID_OPTION', `\`cuts\` for ${quote(name)} must be ${expected}.`);
+  }
   const timeLimitMs = flags.timeLimit === undefined ? undefined : 1000 * flags.timeLimit;
   return { ...Object.fromEntries(PASSED_ON.map((name) => [name, flags[name]])), timeLimitMs };
 }

@@ -22,13 +22,17 @@ export function toPenalty(text: string): number | 'auto' | number[] {
 }
 
 /** `age=30,45`, added to the cuts of earlier flags. */
-export function toCuts(text: string, earlier: Record<string, number[]> = {}): Record<string, number[]> {
+export function toCuts(
+  text: string,
+  earlier: Record<string, (number | Date)[]> = {},
+): Record<string, (number | Date)[]> {
   const equals = text.lastIndexOf('=');
   if (equals < 1) throw new InvalidArgumentError('It must look like age=30,45.');
+  const name = text.slice(0, equals).trim();
   const points = splitList(text.slice(equals + 1)).map((point) =>
-    Number.isNaN(parseIsoDate(point)) ? toNumber(point) : parseIsoDate(point),
+    Number.isNaN(parseIsoDate(point)) ? toNumber(point) : new Date(parseIsoDate(point)),
   );
-  return { ...earlier, [text.slice(0, equals).trim()]: points };
+  return { ...earlier, [name]: [...(Object.hasOwn(earlier, name) ? earlier[name] : []), ...points] };
 }
 
 export function splitList(text: string): string[] {

@@ -1,5 +1,6 @@
 import { Table, TheoremkitError } from '@theoremkit/core';
 import { findName, plural, quote, requireName } from '@theoremkit/core/internal';
+import type { Warn } from '../output/terminal.js';
 import { evaluateFormula, truthOf } from './evaluate.js';
 import { parseFormula } from './parse.js';
 
@@ -14,19 +15,19 @@ export interface NamedColumn {
 const LOOKS_LIKE_FORMULA = /[<>=≠≤≥!&|()*/+^%?`]| (-|and|or|mod) |^not /i;
 
 /** The column that `text` names or, if there is none, the values of `text` as a formula. */
-export function columnOrFormula(table: Table, text: string, option: string): NamedColumn {
+export function columnOrFormula(table: Table, text: string, option: string, warn: Warn): NamedColumn {
   if (findName(text, table.names) !== undefined || !LOOKS_LIKE_FORMULA.test(text)) {
     const name = requireName(text, table.names, option);
     return { table, name, sources: [name] };
   }
   const formula = parseFormula(text, table.names, option);
-  const computed = Table.from({ [text]: evaluateFormula(text, formula, table) });
+  const computed = Table.from({ [text]: evaluateFormula(text, formula, table, warn) });
   return { table: new Table([...table.columns, ...computed.columns]), name: text, sources: formula.columns };
 }
 
 /** The rows for which `where` is true. */
-export function filterRows(table: Table, where: string): Table {
-  const condition = columnOrFormula(table, where, 'where');
+export function filterRows(table: Table, where: string, warn: Warn): Table {
+  const condition = columnOrFormula(table, where, 'where', warn);
   const rows: number[] = [];
   for (const [row, value] of condition.table.values(condition.name).entries()) {
     const truth = value === null ? false : truthOf(value);

@@ -1,5 +1,5 @@
 import type { Cell, Column, Table } from '@theoremkit/core';
-import { cellAt, labelToNumber, parseIsoDate, quote } from '@theoremkit/core/internal';
+import { cellAt, labelToNumber, parseIsoDate, quote, quoteList } from '@theoremkit/core/internal';
 import type {
   ConditionalNode,
   ConstantNode,
@@ -10,6 +10,7 @@ import type {
   RelationalNode,
   SymbolNode,
 } from 'mathjs';
+import type { Warn } from '../output/terminal.js';
 import { type Formula, formulaError } from './parse.js';
 
 // mathjs only parses. Its own operators compare within a tolerance, refuse text and know no missing value.
@@ -36,7 +37,7 @@ const ORDERINGS = new Map<string, (a: number, b: number) => boolean>([
 ]);
 
 /** The formula's value in each row. As in SQL, what depends on a missing value is missing. */
-export function evaluateFormula(text: string, { root, columns }: Formula, table: Table): Cell[] {
+export function evaluateFormula(text: string, { root, columns }: Formula, table: Table, warn: Warn): Cell[] {
   const sources: Column[] = columns.map((name) => table.column(name));
   let row = 0;
   const refuse = (value: Value, expected: string): never => {
@@ -59,7 +60,7 @@ export function evaluateFormula(text: string, { root, columns }: Formula, table:
     const convert = a instanceof Date || b instanceof Date ? toTime : toNumber;
     const ordering = ORDERINGS.get(relation);
     if (ordering) return ordering(convert(a), convert(b));
-    const equal = convert === toTime ? toTime(a) === toTime(b) : String(a) === String(b);
+    const equal = convert === toTime ? toTime(a) === toTime(b) : sameLabel(a, b);
     return equal === (relation === 'equal');
   };
   /** `decisive` settles "and" (false) or "or" (true), even beside a missing value. */
@@ -82,6 +83,17 @@ export function evaluateFormula(text: string, { root, columns }: Formula, table:
     };
   };
 
+  const columnOf = (node: MathNode): Column | undefined =>
+    node.type === 'SymbolNode' ? sources[Number((node as SymbolNode).name.slice('column'.length))] : undefined;
+  /** A misspelt category would make `=` always false and `!=` always true. */
+  const checkOccurs = ([left, right]: readonly MathNode[]): void => {
+    const column = columnOf(left);
+    if (column?.kind !== 'categorical' || right.type !== 'ConstantNode') return;
+    const { value } = right as ConstantNode;
+    if (column.categories.some((label) => sameLabel(label, value))) return;
+    warn([`Column ${quote(column.name)} never has ${quote(value)}. Its values are ${quoteList(column.categories)}.`]);
+  };
+
   const compileOperator = ({ fn, op, args, implicit }: OperatorNode): Expression => {
     const parts = args.map(compile);
     const operation = ARITHMETIC.get(fn);
@@ -89,6 +101,7 @@ export function evaluateFormula(text: string, { root, columns }: Formula, table:
     if (operation) return calculate(operation, parts);
     if (fn === 'and' || fn === 'or') return connect(fn === 'or', parts);
     if (fn === 'not') return (at) => compare('equal', toTruth(parts[0](at)), false);
+    if (fn === 'equal' || fn === 'unequal') for (const pair of [args, args.toReversed()]) checkOccurs(pair);
     if (fn === 'equal' || fn === 'unequal' || ORDERINGS.has(fn)) return (at) => compare(fn, parts[0](at), parts[1](at));
     throw formulaError(text, `the operator ${op} is not supported.`);
   };
@@ -108,7 +121,7 @@ export function evaluateFormula(text: string, { root, columns }: Formula, table:
       case 'ConstantNode':
         return () => (node as ConstantNode).value ?? null;
       case 'SymbolNode': {
-        const column = sources[Number((node as SymbolNode).name.slice('column'.length))];
+        const column = columnOf(node);
         if (column) return (at) => cellAt(column, at);
         break;
       }
@@ -144,9 +157,15 @@ export function evaluateFormula(text: string, { root, columns }: Formula, table:
   return cells;
 }
 
+/** Two texts must match exactly. Beside a number or a truth value, text counts for what it spells. */
+function sameLabel(a: Value, b: Value): boolean {
+  if (typeof a === typeof b) return a === b;
+  if (typeof a === 'boolean' || typeof b === 'boolean') return truthOf(a) === truthOf(b);
+  return labelToNumber(String(a)) === labelToNumber(String(b));
+}
+
 /** What 1 and 0, true and false, or yes and no mean. Undefined for any other value. */
 export function truthOf(value: Value): boolean | undefined {
-  if (typeof value === 'boolean') return value;
-  if (/^(1|yes)$/i.test(String(value))) return true;
-  return /^(0|no)$/i.test(String(value)) ? false : undefined;
+  if (/^(1|yes|true)$/i.test(String(value))) return true;
+  return /^(0|no|false)$/i.test(String(value)) ? false : undefined;
 }

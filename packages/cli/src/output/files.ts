@@ -14,6 +14,9 @@ export function checkOutputs(
   const taken = new Map(inputs.filter((path) => path !== undefined).map((path) => [identify(path), 'an input file']));
   for (const [option, path] of Object.entries(outputs)) {
     if (path === undefined) continue;
+    if (path === '-' || stat(path)?.isDirectory()) {
+      throw new TheoremkitError('INVALID_OPTION', `\`${option}\` needs the name of a file, got ${path}.`);
+    }
     if (!stat(dirname(path))?.isDirectory()) {
       throw new TheoremkitError(
         'FILE_ACCESS',

@@ -8,6 +8,8 @@ export interface Streams {
   readonly stderr: Writable & { readonly isTTY?: boolean };
 }
 
+export type Warn = (warnings: readonly string[]) => void;
+
 const BAR_WIDTH = 24;
 const QUIET_MS = 300;
 const CLEAR_LINE = '\r\u001b[K';

@@ -37,7 +37,7 @@ test('predict keeps an earlier prediction column under another name', async () =
 
 test.each([
   [['--to', 'sql'], /^CASE\n {2}WHEN "age" < 29.5 THEN 'low'/],
-  [['--to', 'sql', '--table', 'staff'], /^SELECT \*,.* AS prediction\nFROM "staff";\n$/s],
+  [['--to', 'sql', '--table', 'main.staff'], /^SELECT \*,.* AS prediction\nFROM "main"."staff";\n$/s],
   [['--to', 'js'], /^export function predict\(row\)/],
   [['--to', 'svg'], /^<svg xmlns=/],
   [['--to', 'dot'], /^digraph tree/],

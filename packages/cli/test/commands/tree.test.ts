@@ -27,7 +27,7 @@ test('--json has the documented fields', async () => {
 
 test('every flag of the search reaches the library', async () => {
   const flags =
-    '--max-depth 3 --max-branches 2 --min-leaf 4 --leaf-penalty 0.02,0.01 --folds 3 --seed 2 --path-penalty 0.001 --balance-classes --grouped --search recursive --lookahead 2 --top-k 5 --max-bins 8 --cuts age=30,50 --time-limit 600';
+    '--max-depth 3 --max-branches 2 --min-leaf 4 --leaf-penalty 0.02,0.01 --folds 3 --seed 2 --path-penalty 0.001 --balance-classes --grouped --search recursive --lookahead 2 --top-k 5 --max-bins 8 --cuts age=30 --cuts age=50 --time-limit 600';
   const { settings, crossValidation, model } = await json({}, ...TREE, ...flags.split(' '));
   expect(settings).toEqual({
     maxDepth: 3,
@@ -36,6 +36,7 @@ test('every flag of the search reaches the library', async () => {
     leafPenalty: 0.02,
     pathPenalty: 0.001,
     balanceClasses: true,
+    maxBins: 8,
     grouped: true,
     search: 'recursive',
     lookahead: 2,
@@ -82,6 +83,17 @@ test('a file without a header is explained before the column is missed', async (
   expect(stderr).toMatch(/^warning: .* use --no-header\.\nerror: There is no column "c2"/);
 });
 
+test('weighted figures say that they are', async () => {
+  const { stdout } = await inFolder({ 'staff.csv': STAFF }).run(...TREE, '--weights', 'pay');
+  expect(stdout).toMatch(/90 weighted rows.*Training rows by weight/s);
+});
+
+test('a quantity as the target is refused before the fit, with advice', async () => {
+  const rows = Array.from({ length: 5000 }, (_, i) => `${i % 7},${i}`);
+  const { stderr } = await inFolder({ 'a.csv': ['x,y', ...rows].join('\n') }).run('tree', '@a.csv', '--target', 'y');
+  expect(stderr).toMatch(/^error: .*5,000 different values.*"y > 100"/);
+});
+
 test('--html writes a page, and a bad test file does not cost the model', async () => {
   const { run, path } = inFolder({ 'staff.csv': STAFF, 'bad.csv': 'job,band\ncook,low\n' });
   await run(...TREE, '--html', '@report.html');
@@ -105,6 +117,10 @@ test.each([
   [[...TREE, '--save', '@staff.csv'], /--save would overwrite an input file/],
   [[...TREE, '--save', '@out', '--html', '@out'], /--html would overwrite the file of --save/],
   [[...TREE, '--html', '@no/such/page.html'], /there is no folder/],
+  [[...TREE, '--html', '@'], /needs the name of a file/],
+  [[...TREE, '--folds', '3'], /--folds is for choosing a --leaf-penalty/],
+  [[...TREE, '--cuts', 'age=2024-01-01'], /must be numbers/],
+  [['tree', '@staff.csv', '--target', 'pay > 15', '--features', 'job,pay'], /made of "pay"/],
   [['forest'], /unknown command/],
 ])('%j exits with 2 and says why', async (args, message) => {
   const { run, path } = inFolder({ 'staff.csv': STAFF });

@@ -8,12 +8,13 @@ const table = Table.from({
   'Job title': ['cook', 'a and b', null],
   '2nd': [0.3, 0.1 + 0.2, 0],
   hired: [new Date('2023-01-01'), new Date('2024-03-01'), null],
-  income: ['10', 'N', '30'],
+  income: ['10.0', 'N', '30'],
+  flag: [true, false, null],
   'a > b': [7, 8, 9],
 });
 
-function values(text) {
-  const column = columnOrFormula(table, text, 'target');
+function values(text, warn = (warnings) => expect(warnings).toEqual([])) {
+  const column = columnOrFormula(table, text, 'target', warn);
   return column.table.values(column.name);
 }
 
@@ -30,6 +31,8 @@ test.each([
   ['floor(hours / 2) + max(hours, 2) ^ 2', [4, 5, 10]],
   ['hours < 2 ? "few" : "many"', ['few', 'many', 'many']],
   ['income != "N" and income > 20', [false, false, true]],
+  ['income != 10', [false, true, true]],
+  ['flag = "TRUE" and flag = 1', [true, false, null]],
   ['a > b', [7, 8, 9]],
 ])('%s', (text, expected) => {
   expect(values(text)).toEqual(expected);
@@ -47,4 +50,10 @@ test.each([
   ['[hours] > 1', /only comparisons/],
 ])('%s is refused', (text, message) => {
   expect(() => values(text)).toThrow(message);
+});
+
+test('a category that never occurs gets a warning', () => {
+  const warnings = [];
+  expect(values('"Cook" != job title', (more) => warnings.push(...more))).toEqual([true, true, null]);
+  expect(warnings).toEqual(['Column "Job title" never has "Cook". Its values are "cook", "a and b".']);
 });

@@ -1,4 +1,4 @@
-import { formatCount, formatPercent, plural } from '@theoremkit/core/internal';
+import { formatCount, formatPercent, plural, sum } from '@theoremkit/core/internal';
 import type { Evaluation, TreeFit } from '@theoremkit/splinter-trees';
 
 /** What `fitTree` returns, and optionally what `model.evaluate` says of the training rows and of others. */
@@ -9,12 +9,21 @@ export interface TreeResult extends TreeFit {
   readonly filteredRows?: number;
 }
 
-export function describeRows({ rows, excludedRows, filteredRows = 0 }: TreeResult): string {
+/** Whether the counts in the tree are sums of weights, not numbers of rows. */
+export function isWeighted({ model, rows, settings }: TreeResult): boolean {
+  return settings.balanceClasses || sum(model.root.counts) !== rows;
+}
+
+export function describeRows(result: TreeResult): string {
+  const { rows, excludedRows, filteredRows = 0 } = result;
   const omitted = [
     ...(excludedRows > 0 ? [`${formatCount(excludedRows)} without a target`] : []),
     ...(filteredRows > 0 ? [`${formatCount(filteredRows)} filtered out`] : []),
   ];
-  return plural(rows, 'row') + (omitted.length > 0 ? ` (and ${omitted.join(', ')})` : '');
+  return (
+    plural(rows, isWeighted(result) ? 'weighted row' : 'row') +
+    (omitted.length > 0 ? ` (and ${omitted.join(', ')})` : '')
+  );
 }
 
 export function describeObjective({ stats, settings }: TreeResult): string {
@@ -39,5 +48,8 @@ export function accuracies({ stats, training, test, crossValidation, settings }:
 
 export function evaluations({ training, test }: TreeResult): [caption: string, evaluation: Evaluation][] {
   const both = [['Training rows', training] as const, ['Test rows', test] as const];
-  return both.flatMap(([caption, evaluation]) => (evaluation ? [[caption, evaluation]] : []));
+  return both.flatMap(([caption, evaluation]) => {
+    if (!evaluation) return [];
+    return [[sum(evaluation.confusion.map(sum)) === evaluation.rows ? caption : `${caption} by weight`, evaluation]];
+  });
 }

@@ -10,7 +10,7 @@ import type { Tree } from '@theoremkit/splinter-trees';
 import { confusionToHtml } from '../confusion.js';
 import { type Content, type Markup, markup } from '../markup.js';
 import { headlineFigures, page, scrolling, section, warningList } from '../page.js';
-import { accuracies, describeObjective, describeRows, evaluations, type TreeResult } from './result.js';
+import { accuracies, describeObjective, describeRows, evaluations, isWeighted, type TreeResult } from './result.js';
 import { drawTree } from './to-svg.js';
 
 /** A self-contained page with the drawn tree, its confusion matrices and its rules. `source` names the data. */
@@ -38,7 +38,7 @@ export function treeResultToHtml(result: TreeResult, options: { source?: string 
         markup`<div class="beside">${matrices}</div>`,
       ),
     importanceSection(model),
-    section('Rules', 'One for each leaf, numbered as in the drawing. Every row meets exactly one.', ruleTable(model)),
+    section('Rules', 'One for each leaf, numbered as in the drawing. Every row meets exactly one.', ruleTable(result)),
     crossValidationSection(result),
     section(
       'Method',
@@ -58,13 +58,14 @@ function importanceSection(model: Tree): Content {
   return shares.length > 0 && section('Features', explanation, scrolling(markup`<table>${rows}</table>`));
 }
 
-function ruleTable(model: Tree): Markup {
+function ruleTable(result: TreeResult): Markup {
+  const { model } = result;
   const rows = model.toRules().map(({ conditions, label, probabilities, weight }, i) => {
     const share = formatPercent(probabilities[model.classes.indexOf(label)]);
     return markup`<tr><td>${i + 1}</td><td class="text">${conjunctionToText(conditions) || 'always'}</td><td class="text">${labelToText(label)}</td><td>${share}</td><td>${formatCount(weight)}</td></tr>\n`;
   });
   return scrolling(
-    markup`<table><tr><th>Leaf</th><th class="text">If</th><th class="text">Then</th><th>Right</th><th>Rows</th></tr>\n${rows}</table>`,
+    markup`<table><tr><th>Leaf</th><th class="text">If</th><th class="text">Then</th><th>Right</th><th>${isWeighted(result) ? 'Weight' : 'Rows'}</th></tr>\n${rows}</table>`,
   );
 }
 

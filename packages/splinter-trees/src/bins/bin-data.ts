@@ -20,6 +20,7 @@ export interface BinnedData {
   readonly rowUnit: number;
   /** The sum of the weights, which balancing keeps. */
   readonly totalWeight: number;
+  readonly maxBins: number;
   readonly balanceClasses: boolean;
   readonly rows: number;
   readonly excludedRows: number;
@@ -49,7 +50,7 @@ export function binData(data: TableInput, options: BinOptions, shouldStop: () =>
       continue;
     }
     const census = takeCensus(column, weights);
-    if (!training.named.has(column.name) && looksLikeIdentifier(census.present.length, total / rowUnit)) {
+    if (!training.named.has(column.name) && looksLikeIdentifier(census.present.length, weights.length)) {
       warnings.push(identifierWarning(column.name));
       continue;
     }
@@ -68,6 +69,7 @@ export function binData(data: TableInput, options: BinOptions, shouldStop: () =>
     weights,
     rowUnit,
     totalWeight: total,
+    maxBins,
     balanceClasses,
     rows: training.target.codes.length,
     excludedRows: training.excludedRows,

@@ -15,7 +15,7 @@ function withFallback({ branches }: TreeNode): { tested: Branch[]; fallback: Bra
 
 export function treeToSql({ root }: TreeParts, table: string | undefined): string {
   if (table === undefined) return toCase(root, '');
-  return `SELECT *,\n  ${toCase(root, '  ')} AS prediction\nFROM ${nameToSql(table)};`;
+  return `SELECT *,\n  ${toCase(root, '  ')} AS prediction\nFROM ${table.split('.').map(nameToSql).join('.')};`;
 }
 
 function toCase(node: TreeNode, indent: string): string {

@@ -19,8 +19,7 @@ export class Tree<L extends Label = Label> {
   readonly features: readonly ColumnSchema[];
   readonly root: TreeNode<L>;
 
-  /** @internal */
-  constructor({ target, classes, features, root }: TreeParts<L>) {
+  private constructor({ target, classes, features, root }: TreeParts<L>) {
     this.target = target;
     this.classes = classes;
     this.features = features;
@@ -66,7 +65,7 @@ export class Tree<L extends Label = Label> {
     return [...rulesByLeaf(this).values()];
   }
 
-  /** A standard SQL `CASE` expression or, given a `table`, a query that adds the column `prediction` to it. */
+  /** A standard SQL `CASE` expression or, given a `table` or `schema.table`, a query that adds the column `prediction` to it. */
   toSQL(options: { table?: string } = {}): string {
     checkOptions(options, { table: rule.text });
     return treeToSql(this, options.table);

@@ -58,6 +58,16 @@ test('prediction reads only the columns it needs, in any case, and numbers as te
   );
 });
 
+test('a known category in another type is an error, not a new category', () => {
+  const tree = fitTree(
+    { code: [1, 2, 1, 2], on: [true, true, false, false], y: [...'abcd'] },
+    { target: 'y', categorical: ['code'] },
+  ).model;
+  expect(() => tree.predict([{ code: '2', on: true }])).toThrow(/has "2", but the tree knows that category as 2/);
+  expect(() => tree.predict([{ code: 2, on: 1 }])).toThrow(/has 1, but the tree knows that category as true/);
+  expect(tree.predict([{ code: 'new', on: true }])).toEqual(['a']);
+});
+
 test('evaluation weighs rows, and counts unknown labels as errors', () => {
   const rows = [
     { job: 'cook', age: 20, hired: 'no', w: 3 },

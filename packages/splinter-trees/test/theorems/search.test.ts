@@ -5,6 +5,7 @@ import { fitTree } from '../../src/index.js';
 import { cleanUp } from '../../src/search/clean-up.js';
 import { leafOf } from '../../src/search/objective.js';
 import { reassign } from '../../src/search/reassign.js';
+import { Candidates } from '../../src/splits/candidates.js';
 import { assemble } from '../internals.js';
 import { LOSS, legalSplits, optimum } from '../oracles/exhaustive.js';
 import { prices, problems, toOptions, toRecords, weightOf } from '../oracles/problems.js';
@@ -30,10 +31,25 @@ function expectFalling(costs) {
   for (let i = 1; i < costs.length; i++) expect(costs[i]).toBeLessThanOrEqual(costs[i - 1] + ROUNDING);
 }
 
+for (const [claim, source, outvoted] of [
+  ['Floor: no tree costs less than both the leaf and a split that makes no error', 'paper', () => 0],
+  [
+    'Equal rows: the floor still holds with the rows that are outvoted in their own bins',
+    'related work',
+    (workspace) => workspace.outvoted(workspace.root),
+  ],
+]) {
+  theorem({ claim, source }, [problems({ mostRows: 8 }), prices()], (problem, limits) => {
+    const { workspace, newSearch } = assemble(problem, limits);
+    const floor = newSearch().objective.floor(leafOf(workspace.root.counts), outvoted(workspace));
+    expectFalling([optimum(problem, limits), floor]);
+  });
+}
+
 theorem(
   {
-    claim: 'Floor and equal rows: the reported lower bound is at most the optimum, which is at most J',
-    source: 'paper',
+    claim: 'The reported lower bound is at most the optimum, which is at most J',
+    source: 'derived',
   },
   [problems(), prices(), fc.constantFrom('greedy', 'lookahead', 'recursive')],
   (problem, limits, search) => {
@@ -89,10 +105,19 @@ theorem(
 );
 
 theorem(
-  { claim: 'Before the polish, a larger pool never raises J', source: 'derived' },
+  { claim: 'A larger pool contains a smaller one, so before the polish it never raises J', source: 'derived' },
   [larger, prices({ mostDepth: 4 }), fc.integer({ min: 1, max: 2 })],
   (problem, limits, lookahead) => {
-    expectFalling([1, 2, 3, 4, 6, 9, 14].map((topK) => rawCost(problem, limits, lookahead, topK)));
+    const sizes = [1, 2, 3, 4, 6, 9, 14];
+    const { workspace } = assemble(problem, limits);
+    const pools = sizes.map((topK) => {
+      const settings = { ...limits, topK, perLeaf: limits.alpha, tolerance: ROUNDING, shouldStop: () => false };
+      const candidates = new Candidates(workspace, settings);
+      const greedy = candidates.best(workspace.root, 'gini', limits.maxBranches);
+      return greedy ? candidates.pool(workspace.root, limits.maxBranches, greedy) : [];
+    });
+    expect(pools).toEqual(sizes.map((topK) => pools.at(-1).slice(0, topK)));
+    expectFalling(sizes.map((topK) => rawCost(problem, limits, lookahead, topK)));
   },
 );
 
