@@ -16,7 +16,14 @@ export function quote(value: unknown): string {
   if (typeof value === 'bigint') return `${value}n`;
   if (typeof value !== 'object' || value === null) return printable(String(value));
   if (value instanceof Date) return 'a date';
-  return Array.isArray(value) || ArrayBuffer.isView(value) ? 'an array' : 'an object';
+  if (Array.isArray(value) || ArrayBuffer.isView(value)) return 'an array';
+  const kind = kindOfObject(value);
+  return ['Map', 'Set', 'Promise'].includes(kind) ? `a ${kind}` : 'an object';
+}
+
+/** `Map`, `Date` and so on for the built-in kinds, and otherwise `Object`. */
+export function kindOfObject(value: unknown): string {
+  return Object.prototype.toString.call(value).slice('[object '.length, -1);
 }
 
 /** The first few of `values`, quoted, and how many more there are. */

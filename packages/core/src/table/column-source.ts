@@ -1,6 +1,6 @@
 import { TheoremkitError } from '../errors.js';
 import { isList, isRecord } from '../options.js';
-import { plural, quote } from '../text.js';
+import { kindOfObject, plural, quote } from '../text.js';
 import type { Column } from './column.js';
 import { inferColumn } from './infer-column.js';
 
@@ -14,17 +14,22 @@ export interface ColumnSource {
 export function plainColumnSource(data: unknown): ColumnSource {
   if (Array.isArray(data)) return isList(data[0]) ? fromArrays(data) : fromObjects(data);
   if (isRecord(data) && Object.keys(data).length > 0) return fromColumns(data);
+  const found = kindOfObject(data) === 'Object' ? 'an empty object' : quote(data);
   throw new TheoremkitError(
     'INVALID_DATA',
-    `The data must be an array of rows, an object of columns or a Table, got ${quote(data)}.`,
+    `The data must be an array of rows, an object of columns or a Table, got ${found}.`,
   );
 }
 
 function fromObjects(rows: readonly Record<string, unknown>[]): ColumnSource {
   const names = new Set<string>();
   for (const [i, row] of rows.entries()) {
-    if (!isRecord(row)) throw new TheoremkitError('INVALID_DATA', `Row ${i + 1} must be an object, got ${quote(row)}.`);
-    for (const name of Object.keys(row)) names.add(name);
+    const keys = isRecord(row) ? Object.keys(row) : undefined;
+    // A Map, a Date or a promise has no keys, and would pass for a row of missing values.
+    if (!keys || (keys.length === 0 && kindOfObject(row) !== 'Object')) {
+      throw new TheoremkitError('INVALID_DATA', `Row ${i + 1} must be an object, got ${quote(row)}.`);
+    }
+    for (const name of keys) names.add(name);
   }
   // A row without the column "constructor" must not answer with what it inherits.
   const cellsOf = (name: string): unknown[] => rows.map((row) => (Object.hasOwn(row, name) ? row[name] : null));

@@ -1,4 +1,5 @@
 import { TheoremkitError } from '../errors.js';
+import { checkValue, isList, rule } from '../options.js';
 import { plural, quote } from '../text.js';
 import { type Cell, type Column, cellAt, columnLength, takeRows } from './column.js';
 import { type ColumnSource, checkLength, plainColumnSource } from './column-source.js';
@@ -41,11 +42,15 @@ export class Table {
   static from(data: TableInput): Table {
     if (data instanceof Table) return data;
     const source = plainColumnSource(data);
-    return new Table(source.names.map((name) => source.column(name)));
+    return tableOf(
+      source.names.map((name) => source.column(name)),
+      source.rowCount,
+    );
   }
 
   /** The column of this name, ignoring case when that is unambiguous. */
   column(name: string): Column {
+    checkValue('name', name, rule.text);
     return this.columns[this.names.indexOf(requireName(name, this.names))];
   }
 
@@ -57,12 +62,16 @@ export class Table {
 
   /** A table of the rows at these indices, in this order. */
   take(rows: ArrayLike<number>): Table {
+    checkValue('rows', rows, { expected: 'an array of row indices', accepts: isList });
     for (let i = 0; i < rows.length; i++) {
       if (Number.isInteger(rows[i]) && rows[i] >= 0 && rows[i] < this.rowCount) continue;
       const size = plural(this.rowCount, 'row');
       throw new TheoremkitError('INVALID_DATA', `There is no row at index ${quote(rows[i])} in a table of ${size}.`);
     }
-    return new Table(this.columns.map((column) => takeRows(column, rows)));
+    return tableOf(
+      this.columns.map((column) => takeRows(column, rows)),
+      rows.length,
+    );
   }
 
   toRows(): Record<string, Cell>[] {
@@ -70,6 +79,11 @@ export class Table {
       Object.fromEntries(this.columns.map((column) => [column.name, cellAt(column, row)])),
     );
   }
+}
+
+/** Rows with no columns still count: a model that reads no column predicts once for each. */
+function tableOf(columns: readonly Column[], rowCount: number): Table {
+  return Object.assign(new Table(columns), { rowCount });
 }
 
 export function columnSource(data: TableInput): ColumnSource {

@@ -66,7 +66,7 @@ test('a column that nothing reads may hold anything', () => {
 
 test.each([
   ['data.csv', 'must be an array of rows, an object of columns or a Table, got "data.csv".'],
-  [{}, 'got an object'],
+  [{}, 'got an empty object'],
   [[{ a: 1 }, null], 'Row 2 must be an object, got null.'],
   [[[1, 2], [3]], 'Row 2 has 1 value, but row 1 has 2 values.'],
   [[[1], 2], 'Row 2 is 2'],
@@ -78,4 +78,21 @@ test('typed columns need distinct names and one length', () => {
   const [a] = Table.from({ a: [1] }).columns;
   expectRefusal(() => new Table([a, a]), 'INVALID_DATA', 'Two columns are named "a".');
   expectRefusal(() => new Table([a, ...Table.from({ b: [1, 2] }).columns]), 'INVALID_DATA', 'Column "b" has 2 values');
+});
+
+test('rows with no columns still count', () => {
+  const table = Table.from([{}, {}]);
+  expect(table.toRows()).toEqual([{}, {}]);
+  expect(table.take([1, 0, 1]).rowCount).toBe(3);
+  expect(Table.from([[], []]).rowCount).toBe(2);
+});
+
+test.each([
+  [() => Table.from([new Map([['a', 1]])]), /Row 1 .* got a Map/],
+  [() => Table.from([{ a: 1 }, new Date()]), /Row 2 .* got a date/],
+  [() => Table.from(Promise.resolve([])), /got a Promise/],
+  [() => Table.from([{ a: 1 }]).take(0), /`rows` must be an array of row indices, got 0/],
+  [() => Table.from([{ a: 1 }]).values(0), /`name` must be .* got 0/],
+])('names an argument of the wrong kind (%#)', (call, message) => {
+  expect(call).toThrow(message);
 });
