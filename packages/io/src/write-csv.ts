@@ -5,8 +5,9 @@ const CHUNK_LENGTH = 1 << 16;
 const STARTS_FORMULA = /^(\s*[=+\-@＝＋－＠]|[\t\r])/;
 // A sign followed by nothing but the parts of a number cannot call a function or reach a cell.
 const SIGNED_NUMBER = /^ *[-+][$€£¥]?[\d.,' \u00a0\u202f]*(e[-+]?\d+)?[%$€£¥]?$/i;
-// Semicolons and tabs split cells too, in the spreadsheets of some countries.
-const NEEDS_QUOTES = /[",;\t\r\n]|^ | $/;
+// Readers that guess the delimiter split at semicolons, tabs and bars too, and at spaces if a row has no comma.
+const NEEDS_QUOTES = /[",;|\t\r\n]|^ | $/;
+const NEEDS_QUOTES_ALONE = /[",;|\t\r\n ]/;
 
 /**
  * A table as CSV with a header, in chunks of text. Missing cells are empty, and dates are in UTC.
@@ -15,13 +16,15 @@ const NEEDS_QUOTES = /[",;\t\r\n]|^ | $/;
  */
 export function* writeCsv(data: TableInput): Iterable<string> {
   const table = Table.from(data);
-  const writers = table.columns.map(fieldWriter);
-  let chunk = `${table.names.map(toField).join(',')}\n`;
+  if (table.columns.length === 0) return;
+  const needsQuotes = table.columns.length === 1 ? NEEDS_QUOTES_ALONE : NEEDS_QUOTES;
+  const writers = table.columns.map((column) => fieldWriter(column, needsQuotes));
+  let chunk = `${table.names.map((name) => toField(name, needsQuotes)).join(',')}\n`;
   for (let row = 0; row < table.rowCount; row++) {
     let line = writers[0](row);
     for (let column = 1; column < writers.length; column++) line += `,${writers[column](row)}`;
-    // Readers skip an empty line, so a lone missing cell is spelt out.
-    chunk += `${line || '""'}\n`;
+    // Readers skip a line with nothing but commas, so its first missing cell is spelt out.
+    chunk += line.length < writers.length ? `""${line}\n` : `${line}\n`;
     if (chunk.length < CHUNK_LENGTH) continue;
     yield chunk;
     chunk = '';
@@ -29,17 +32,17 @@ export function* writeCsv(data: TableInput): Iterable<string> {
   if (chunk) yield chunk;
 }
 
-function fieldWriter(column: Column): (row: number) => string {
+function fieldWriter(column: Column, needsQuotes: RegExp): (row: number) => string {
   if (column.kind === 'categorical') {
-    const fields = column.categories.map(toField);
+    const fields = column.categories.map((label) => toField(label, needsQuotes));
     return (row) => fields[column.codes[row]] ?? '';
   }
   const format = column.kind === 'date' ? formatDate : String;
   return (row) => (Number.isNaN(column.values[row]) ? '' : format(column.values[row]));
 }
 
-function toField(label: Label): string {
+function toField(label: Label, needsQuotes: RegExp): string {
   if (typeof label !== 'string') return String(label);
   const text = STARTS_FORMULA.test(label) && !SIGNED_NUMBER.test(label) ? `'${label}` : label;
-  return NEEDS_QUOTES.test(text) ? `"${text.replaceAll('"', '""')}"` : text;
+  return needsQuotes.test(text) ? `"${text.replaceAll('"', '""')}"` : text;
 }

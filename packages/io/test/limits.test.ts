@@ -1,5 +1,7 @@
 import { readTable } from '@theoremkit/io';
 import { expect, test } from 'vitest';
+import { CellDecoder } from '../src/bytes/encoding.js';
+import { Grid } from '../src/layout/grid.js';
 import { refusal } from './support.js';
 
 const MIB = 2 ** 20;
@@ -36,3 +38,12 @@ test.each([
 ])('refuses %s', async (_, source, message) => {
   await expect(readTable(source())).rejects.toMatchObject(refusal('LIMIT_EXCEEDED', message));
 });
+
+test('refuses notes with no end', () => {
+  const context = { options: {}, warnings: [], decoder: new CellDecoder() };
+  const grid = new Grid([{ line: 1, cells: ['a', 'b'], afterGap: false }], 'line', context);
+  const note = () => ['#'];
+  expect(() => {
+    for (let line = 2; line < 21e6; line++) grid.startRow(line, 1, 1, note);
+  }).toThrow(/20,000,000 blank lines and notes/);
+}, 30_000);

@@ -14,7 +14,7 @@ test('quotes delimiters, quotes, line ends and padding', () => {
   expect(csv({ 'a,b': ['say "hi"', 'x\ny', ' x', 'p;q'] })).toBe('"a,b"\n"say ""hi"""\n"x\ny"\n" x"\n"p;q"\n');
 });
 
-test.each(['=A1', '+A1', '-2+3', '@SUM(A1)', '＝A1', '-cmd|x'])('keeps %s from running as a formula', (text) => {
+test.each(['=A1', '+A1', '-2+3', '@SUM(A1)', '＝A1', '-cmd!x'])('keeps %s from running as a formula', (text) => {
   expect(csv({ [text]: [text] })).toBe(`'${text}\n'${text}\n`);
 });
 
@@ -39,3 +39,16 @@ test.prop([fc.array(fc.double({ noNaN: true }), { minLength: 1 })])(
     expect((await read(csv({ x }), { schema: [{ name: 'x', kind: 'numeric' }] })).columns.x).toEqual(x);
   },
 );
+
+test.each([
+  { a: [null, 1, null], b: [null, 'x', null] },
+  { tags: ['p|q', 'r|s', 't|u'] },
+  { 'a|b': [1, 2] },
+  { 'bus route': ['Line 5', 'Line 7'] },
+])('%j reads back the same', async (columns) => {
+  expect(await read(csv(columns))).toEqual({ columns, warnings: '' });
+});
+
+test('writes nothing for a table with no columns', () => {
+  expect(csv([{}, {}])).toBe('');
+});

@@ -54,21 +54,35 @@ export function dropTotals(table: RawTable, warnings: string[]): void {
   if (row < 2) return;
   const [label = '', ...rest] = filledCells(textsAt(table, row));
   if (rest.length === 0 || !TOTAL.test(label.trim())) return;
-  if (table.columns.some((column) => endsInSum(column, '.') || endsInSum(column, ','))) {
+  const isCategory = table.columns.some((column) => column.textAt(row) === label && recurs(column, row));
+  if (!isCategory && table.columns.some((column) => endsInSum(column, '.') || endsInSum(column, ','))) {
     warnings.push(`Skipped ${table.place(row)}, ${quote(label)}, which adds up the rows above it.`);
     table.dropRows([row]);
   } else {
     warnings.push(
-      `The last row, on ${table.place(row)}, is labelled ${quote(label)} but does not add up, so it counts as data.`,
+      `The last row, on ${table.place(row)}, is labelled ${quote(label)} but ${isCategory ? 'so are others' : 'does not add up'}, so it counts as data.`,
     );
   }
+}
+
+/** Whether the word in this row also stands above it, which makes it a category. */
+function recurs({ forms, values }: RawColumn, row: number): boolean {
+  return forms.subarray(0, row).some((form, above) => form === Form.Word && values[above] === values[row]);
 }
 
 function endsInSum(column: RawColumn, mark: DecimalMark): boolean {
   const total = parseNumber(column.textAt(column.length - 1), mark);
   if (!total) return false;
   let sum = 0;
-  for (let row = 0; row < column.length - 1; row++) sum += parseNumber(column.textAt(row), mark) || 0;
+  let terms = 0;
+  for (let row = 0; row < column.length - 1; row++) {
+    const value = parseNumber(column.textAt(row), mark);
+    if (!value) continue;
+    sum += value;
+    terms++;
+  }
+  // Among zeros, one value that comes twice is no sign of a sum.
+  if (terms < 2) return false;
   // The rows may be shown with fewer digits than went into the total.
   return Math.abs(sum - total) <= 1e-4 * Math.abs(total);
 }

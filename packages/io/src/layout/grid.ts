@@ -2,7 +2,7 @@ import { plural, quote } from '@theoremkit/core/internal';
 import { cellToText, type RawCell, RawTable } from '../cells/raw-table.js';
 import type { ReadContext } from '../context.js';
 import { invalidFile } from '../errors.js';
-import { checkShape } from '../limits.js';
+import { MAX_ROWS, overLimit } from '../limits.js';
 import { dropFootnotes, dropRepeatedHeaders, dropTotals } from './extra-rows.js';
 import { findHeader } from './header.js';
 import { commonest, type SampleRow } from './sample.js';
@@ -18,7 +18,7 @@ export class Grid {
   /** More than the header has, if the rows alone end in a delimiter. */
   private readonly usualWidth: number;
 
-  private blankCount = 0;
+  private skippedCount = 0;
   private afterGap = false;
   private rowAfterLastGap = 0;
   /** Blank rows with a cell for each column, which might be rows of missing values. The open ones have no data below them yet. */
@@ -80,9 +80,10 @@ export class Grid {
       );
     }
     const hadFootnotes = dropFootnotes(table, this.rowAfterLastGap, warnings);
-    const amongData = emptyRows.count - emptyRows.open - (hadFootnotes ? emptyRows.inLastGap : 0);
-    if (amongData > 0)
-      warnings.push(`Skipped ${plural(amongData, 'row')} with no values, from ${table.unit} ${emptyRows.line}.`);
+    // The gap above notes is no row of missing values, nor are the blank lines that end a file of one column.
+    const atEnd = remarks.count > 0 || table.columns.length === 1 ? emptyRows.open : 0;
+    const lost = emptyRows.count - atEnd - (hadFootnotes ? emptyRows.inLastGap : 0);
+    if (lost > 0) warnings.push(`Skipped ${plural(lost, 'row')} with no values, from ${table.unit} ${emptyRows.line}.`);
     if (options.header !== false) dropRepeatedHeaders(table, warnings);
     dropTotals(table, warnings);
     table.columns = table.columns.filter((column) => column.name !== '' || !column.isEmpty());
@@ -90,7 +91,7 @@ export class Grid {
   }
 
   private skipBlank(line: number, couldBeRow: boolean): false {
-    checkShape(++this.blankCount, 1);
+    this.countSkipped();
     this.afterGap = true;
     if (couldBeRow) {
       this.emptyRows.line ||= line;
@@ -107,8 +108,14 @@ export class Grid {
       if (count > 1 || !this.afterGap || !/\p{L}/u.test(text)) throw this.ragged(line, count);
       this.noteLine ??= line;
     }
+    this.countSkipped();
     if (this.remarks.count++ === 0) Object.assign(this.remarks, { line, text });
     return false;
+  }
+
+  private countSkipped(): void {
+    if (++this.skippedCount <= MAX_ROWS) return;
+    throw overLimit(`The file has more than ${plural(MAX_ROWS, 'blank line')} and notes, which is the limit.`);
   }
 
   private ragged(line: number, count: number): Error {

@@ -23,11 +23,18 @@ export function countTitles(sample: readonly SampleRow[], hasHeader: boolean, ki
     return (sample[header].afterGap && kinds.isAllText(sample[header])) || namesColumns(header);
   };
 
+  const headerFollowsComments = (index: number): boolean => {
+    const header = sample.findIndex(({ cells }, i) => i > index && !COMMENT.test(cells[0]));
+    return header >= 0 && namesColumns(header);
+  };
+
   const isTitle = (index: number): boolean => {
     const { cells } = sample[index];
     const filled = filledIn(sample[index]);
     if (cells.length !== width && COMMENT.test(cells[0])) return true;
-    if (width === 1) return hasHeader && SPACED_COMMENT.test(cells[0]) && namesColumns(index + 1);
+    // A comment may hold just as many delimiters as a row.
+    if (hasHeader && SPACED_COMMENT.test(cells[0]) && headerFollowsComments(index)) return true;
+    if (width === 1) return false;
     if (cells.length === 1) return kinds.of(cells[0]) === 'text';
     // With no header, a row of the table's width is data, however sparse.
     if (!hasHeader) return false;

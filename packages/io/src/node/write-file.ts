@@ -7,6 +7,11 @@ import { accessError, PATH_RULE } from './access-error.js';
 
 type Content = string | Iterable<string> | AsyncIterable<string>;
 
+const CONTENT_RULE = {
+  expected: 'text or chunks of text',
+  accepts: (value: unknown): boolean => Symbol.iterator in Object(value) || Symbol.asyncIterator in Object(value),
+};
+
 /**
  * Writes text as UTF-8, under a temporary name that is then renamed, so a failure leaves the old file whole.
  * A symbolic link is followed and kept; a device or pipe such as `/dev/stdout` is written to directly.
@@ -14,6 +19,7 @@ type Content = string | Iterable<string> | AsyncIterable<string>;
  */
 export async function writeFile(path: string | URL, content: Content): Promise<void> {
   checkValue('path', path, PATH_RULE);
+  checkValue('content', content, CONTENT_RULE);
   const name = typeof path === 'string' ? path : fileURLToPath(path);
   try {
     const existing = await stat(name).catch(unlessAbsent);

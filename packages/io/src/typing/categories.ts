@@ -52,9 +52,8 @@ function missingTextTest(
   if (
     !schema &&
     !options.missing?.includes('NA') &&
-    texts.length > 2 &&
     texts.includes('NA') &&
-    texts.every((text) => /^[A-Z]{2}$/.test(text))
+    areTwoLetterCodes(texts.filter((text) => !isMissing(text)))
   ) {
     warnings.push(
       `Column ${quote(name)} holds two-letter codes, so "NA" was kept as one. If it marks a gap, add it to \`missing\`.`,
@@ -62,6 +61,10 @@ function missingTextTest(
     kept.add('NA');
   }
   return (text) => isMissing(text) && !kept.has(text);
+}
+
+function areTwoLetterCodes(texts: readonly string[]): boolean {
+  return texts.length > 1 && texts.every((text) => /^[A-Z]{2}$/.test(text));
 }
 
 /** Gives texts that differ only in case or spacing one spelling: the model's, or else the commonest. */

@@ -54,8 +54,8 @@ export function chooseOrder(
 }
 
 export function toDateColumn(survey: Survey, reading: DateReading, warnings: string[]): OrderedColumn {
-  const [code] = survey.words;
-  if (code !== undefined && hasShortYear(survey.column.word(code))) {
+  const code = survey.words.find((word) => hasShortYear(survey.column.word(word)));
+  if (code !== undefined) {
     const cell = survey.cite(survey.rowOfWord(code));
     warnings.push(
       `Column ${quote(survey.name)} has two-digit years, taken to be from 1969 to 2068: ${cell} was read as ` +

@@ -11,6 +11,8 @@ import type { Survey } from './survey.js';
 const MARK_NAMES = { '.': 'point', ',': 'comma' };
 /** 1 January of these years, counted in days as spreadsheets do. */
 const SERIAL = { 1950: 18_264, 2010: 40_179, 2035: 49_310, 2070: 62_094 };
+/** As in 1.234,5 or 1.234.567, which leave no doubt that thousands are separated. */
+const TWO_MARKS = /[.,]\d+[.,]/;
 const NAMES_DATE = /(^|[^a-z])(date|DATE)|Date/;
 
 export interface NumberReading extends Reading<DecimalMark> {
@@ -63,9 +65,26 @@ export function chooseMark(
   readings: readonly NumberReading[],
   shown: ReadonlySet<DecimalMark>,
   delimiter: string | undefined,
-  warnings: string[],
+  { options, warnings }: ReadContext,
 ): NumberReading {
-  if (readings.length === 1) return readings[0];
+  const report = (row: number, { convention }: NumberReading): void => {
+    warnings.push(
+      `Column ${quote(survey.name)} has ${survey.cite(row)}, which was read with a decimal ${MARK_NAMES[convention]}, ` +
+        `as ${describeNumber(survey.column.textAt(row), convention)?.value}. If that is wrong, set \`decimal\`.`,
+    );
+  };
+  if (readings.length === 1) {
+    const [only] = readings;
+    // One mistyped 1,5 among numbers such as 1.234 would make them all a thousand times as large.
+    const isUsual = only.convention === (options.decimal ?? (delimiter === ';' ? ',' : '.'));
+    if (only.regroups && !isUsual && !survey.words.some((code) => TWO_MARKS.test(survey.column.word(code)))) {
+      report(
+        survey.findRow((form) => hasMark(form) && markOf(form) !== only.convention),
+        only,
+      );
+    }
+    return only;
+  }
   const [point, comma] = readings;
   const hasPlain = point.regroups || comma.regroups;
   const row = hasPlain ? survey.findRow(hasMark) : disputedWordRow(survey, readings);
@@ -75,12 +94,7 @@ export function chooseMark(
   const expected = shown.size === 1 ? [...shown][0] : undefined;
   const { mark, isSafe } = likeliestMark(text, expected, delimiter);
   const chosen = mark === ',' ? comma : point;
-  if (!isSafe) {
-    warnings.push(
-      `Column ${quote(survey.name)} has ${survey.cite(row)}, which was read with a decimal ${MARK_NAMES[chosen.convention]}, ` +
-        `as ${describeNumber(text, chosen.convention)?.value}. If that is wrong, set \`decimal\`.`,
-    );
-  }
+  if (!isSafe) report(row, chosen);
   return chosen;
 }
 

@@ -38,7 +38,7 @@ export function looksLikeDate(text: string): boolean {
 
 /** Whether a date leaves out its century. */
 export function hasShortYear(text: string): boolean {
-  return !/\d{4}/.test(text.replace(TIME, ''));
+  return !/^\d{4}/.test(text) && !/\d{4}/.test(text.replace(TIME, ''));
 }
 
 type Day = [year: string, month: string, date: string];

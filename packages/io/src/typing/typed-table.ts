@@ -31,7 +31,7 @@ export function typedTable(raw: RawTable, context: ReadContext): Table {
   const marks = conventionsShown(verdicts.map(({ numbers }) => numbers));
   const orders = conventionsShown(verdicts.map(({ dates }) => dates));
   const convert = ({ survey, numbers, dates }: Verdict): Column => {
-    if (numbers) return toNumericColumn(survey, chooseMark(survey, numbers, marks, raw.delimiter, warnings), context);
+    if (numbers) return toNumericColumn(survey, chooseMark(survey, numbers, marks, raw.delimiter, context), context);
     const reading = dates && chooseOrder(survey, dates, orders, warnings);
     return reading ? toDateColumn(survey, reading, warnings) : toCategoricalColumn(survey, context);
   };

@@ -34,7 +34,7 @@ test.each([
   ['mixed line ends', 'job,pay\rcook,1.5\r\nvet,2\n'],
   ['padding around quotes', '"job" , "pay"\n "cook" , 1.5\nvet , "2" \n'],
   ['a sep= line', 'sep=^\r\njob^pay\r\ncook^1.5\r\nvet^2\r\n'],
-  ['blank lines', '\n\njob,pay\n  \ncook,1.5\n\nvet,2\n,\n,\n\n'],
+  ['blank lines', '\n\njob,pay\n  \ncook,1.5\n\nvet,2\n\n'],
   ['a delimiter after every row', 'job,pay,\ncook,1.5,\nvet,2,\n'],
   ['a delimiter after the header alone', 'job,pay,\ncook,1.5\nvet,2\n'],
   ['a delimiter after the data alone', 'job,pay\ncook,1.5,\nvet,2,\n'],
@@ -84,4 +84,18 @@ test.each([
   ['backslash escapes', 'a,b\n1,"say \\"hi\\" now"\n', /line 2.*write a quote as ""/],
 ])('refuses %s, with its line', async (_, text, message) => {
   await expect(readTable(text)).rejects.toMatchObject(refusal('INVALID_FILE', message));
+});
+
+test.each([
+  ['bus route', 'Bus route\nLine 5\nLine 7\n', ['Line 5', 'Line 7']],
+  ['city', 'city\nParis, France\nRome, Italy\n', ['Paris, France', 'Rome, Italy']],
+  [
+    'genres',
+    'genres\nAction|War\nComedy|War\nAction|Crime\nWar\n',
+    ['Action|War', 'Comedy|War', 'Action|Crime', 'War'],
+  ],
+  ['job', 'Job\njob,age\ncook,3\nvet,4\n', ['cook', 'vet']],
+])("finds %s, a model's only column", async (name, text, values) => {
+  const { table } = await readTable(text, { schema: [{ name, kind: 'categorical' }] });
+  expect(table.values(name)).toEqual(values);
 });

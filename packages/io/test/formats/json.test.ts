@@ -81,3 +81,13 @@ test.each([
 ])('refuses %s', async (_, text, message) => {
   await expect(readTable(text)).rejects.toMatchObject(refusal('INVALID_FILE', message));
 });
+
+test.each([
+  ['age', '{"Age":3,"jobs":[{"year":1},{"year":2}]}', [3]],
+  ['person.age', '{"person":{"age":3},"home":{"rooms":4}}', [3]],
+  ['count', '{"count":2,"items":[{"count":7},{"count":8}]}', [7, 8]],
+  ['age', '{"age":[3,4]}', [3, 4]],
+])("tells one row from a wrapper by the model's column %s in %s", async (name, text, values) => {
+  const { columns } = await read(text, { schema: [{ name, kind: 'numeric' }] });
+  expect(Object.values(columns)[0]).toEqual(values);
+});

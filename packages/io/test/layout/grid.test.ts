@@ -9,9 +9,11 @@ test.each([
   ['a title', `Staff report\n${HEADER}${ROWS}`, /1 line above the table, from "Staff report"/],
   ['a padded title', `Staff,,,\n,,,\n${HEADER}${ROWS}`, /2 lines above/],
   ['comments', `# made by: Ann, Bob\n# v2\n${HEADER}${ROWS}`, /2 lines above/],
+  ['comments as wide as the table', `# by Ann, Bob, Cy, Di\n# 1, 2, 3, 4\n${HEADER}${ROWS}`, /2 lines above/],
   ['export details', `Exported,2024-01-02\nRows,2\n\n${HEADER}${ROWS}`, /3 lines above/],
   ['names of column groups', `job,Numbers,,\n,age,pay,town\n${ROWS}`, /1 line above/],
   ['units', `${HEADER},years,EUR,\n${ROWS}`, /line 2, which holds units/],
+  ['units of pure numbers', `${HEADER},-,-,\n${ROWS}`, /line 2, which holds units/],
   ['a total', `${HEADER}${ROWS}Total,,3.5,\n`, /line 4, "Total", which adds up/],
   ['a note', `${HEADER}${ROWS}\nSource: payroll\n`, /line 5: "Source: payroll"/],
   ['a padded note', `${HEADER}${ROWS},,,\nSource: payroll,,,\n`, /line 5: "Source: payroll"/],
@@ -19,6 +21,7 @@ test.each([
   ['a code fence', `\`\`\`csv\n${HEADER}${ROWS}\`\`\`\n`, /line 5/],
   ['a repeated header', HEADER + ROWS.replace('\n', `\n\ufeff${HEADER}`), /1 repeat of the header, from line 3/],
   ['a row with no values', HEADER + ROWS.replace('\n', '\n,,,\n'), /1 row with no values, from line 3/],
+  ['last rows with no values', `${HEADER}${ROWS},,,\n,,,\n`, /2 rows with no values, from line 4/],
   ["Markdown's rule", `|job|age|pay|town|\n|---|--:|---|---|\n|cook|30|1.5|Oslo|\n|vet|40|2|Rome|\n`, /line 2/],
 ])('skips %s, and says so', async (_, text, warning) => {
   expect(await read(text)).toEqual({ columns: COLUMNS, warnings: expect.stringMatching(warning) });
@@ -27,6 +30,12 @@ test.each([
 test.each([
   ['a sparse first row', 'job,age\ncook,unknown\nvet,3\nvet,4\n', 3],
   ['a first row of gaps', 'a,b\nN,N\n1,2\n3,4\n', 3],
+  ['a first row of points', 'a,b,c\n.,.,\n1,2,x\n3,4,y\n', 3],
+  ['a first row of bounds', 'a,b\n<5,<10\n11,12\n13,14\n', 3],
+  ['a first row whose words come again', 'a,b\nlow,high\n1,2\n3,4\n5,6\nlow,high\n', 5],
+  ['a header that begins like a comment', '# of rooms,rent\n1,500\n2,700\n', 2],
+  ['a category called Total', 'loss,cars\nTotal,1\nPartial,1\nTotal,2\n', 3],
+  ['a last row that only repeats a value', 'op,flag\nmean,0\nmax,1\nsum,1\n', 3],
   ['a sparse last row', `${HEADER}${ROWS}head cook,,,\n`, 3],
   ['a company called Total', 'firm,sales\nShell,3\nBP,2\nTotal,4\n', 3],
   ['text under a header that lacks a name', ',job\nann,cook\nbob,vet\n', 2],

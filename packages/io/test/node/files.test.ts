@@ -79,3 +79,9 @@ describe.skipIf(process.platform === 'win32')('on POSIX', () => {
     expect([text, fs.statSync(at('pipe')).isFIFO()]).toEqual(['ab', true]);
   });
 });
+
+test('refuses content that is not text', async () => {
+  await expect(writeFile('model.json', { root: 1 })).rejects.toMatchObject(
+    refusal('INVALID_OPTION', /`content` must be text/),
+  );
+});

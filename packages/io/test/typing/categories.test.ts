@@ -90,3 +90,7 @@ describe('with a schema', () => {
     await expect(readColumn(cells, as(kind))).rejects.toMatchObject(refusal('INVALID_DATA', message));
   });
 });
+
+test('keeps NA as a code beside other words for missing', async () => {
+  expect((await readColumn(['US', 'NA', 'DE', 'N/A'])).values).toEqual(['US', 'NA', 'DE', null]);
+});

@@ -45,3 +45,7 @@ test('names the cell that keeps a column from being dates', async () => {
   expect((await readColumn(['2024-01-31', 'soon'])).warnings).toMatch(/dates but also "soon" on line 3/);
   expect((await readColumn(['13/01/2024', '01/13/2024'])).warnings).toMatch(/line 3.*one order/);
 });
+
+test('reports a two-digit year below full ones', async () => {
+  expect((await readColumn(['31/01/2024', '31/01/50'])).warnings).toMatch(/two-digit years.*"31\/01\/50" on line 3/);
+});

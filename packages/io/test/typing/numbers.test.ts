@@ -96,3 +96,11 @@ test('a quoted list in a comma-separated file does not turn points into thousand
   expect(columns.x).toEqual([1.234]);
   expect(warnings).toMatch(/"1.234".*`decimal`/);
 });
+
+test('reports when a stray mark turns decimals into thousands', async () => {
+  const cells = ['1.234', '1,5', '2.125'];
+  expect((await readColumn(cells)).warnings).toMatch(/"1.234" on line 2.*as 1234.*`decimal`/);
+  expect((await readColumn(cells, { decimal: ',' })).warnings).toBe('');
+  expect((await read('x;y\n1,234;a\n1.5;b\n')).warnings).toMatch(/"1,234" on line 2.*as 1234/);
+  expect((await read('x;y\n1.234;a\n1,5;b\n')).warnings).toBe('');
+});

@@ -1,4 +1,5 @@
 import { TheoremkitError } from '@theoremkit/core';
+import { findName } from '@theoremkit/core/internal';
 import type { ByteStream } from '../../bytes/byte-stream.js';
 import { CellDecoder } from '../../bytes/encoding.js';
 import { commonest, SAMPLE_ROWS, type SampleRow } from '../../layout/sample.js';
@@ -9,6 +10,8 @@ import { RowScanner } from './row-scanner.js';
 /** In order of preference: text is full of commas, and seldom holds the others by chance. */
 const DELIMITERS = ['\t', ';', '|', ','];
 const DELIMITER_NAMES: Record<string, string> = { tab: '\t', '\\t': '\t', space: ' ' };
+/** ASCII's unit separator, which text does not hold. */
+const UNUSED_DELIMITER = '\x1f';
 const SEP_LINE = /^"?sep=([^"\r\n\P{ASCII}])"?[,;\t ]*[\r\n]/iu;
 const HEAD_SIZES = [2 ** 14, 2 ** 18, 2 ** 22, 2 ** 26];
 
@@ -33,7 +36,9 @@ export async function findDialect(text: ByteStream, options: ReadOptions): Promi
     const head = await text.peek(HEAD_SIZES[attempt]);
     const isWhole = head.length < HEAD_SIZES[attempt];
     const split = (delimiter: string): Split => splitHead(head, isWhole, delimiter, firstLine);
-    const { delimiter, rows, failure } = given ? split(given) : bestSplit(head, split);
+    const { delimiter, rows, failure } = given
+      ? split(given)
+      : (loneColumn(options, head, split) ?? bestSplit(head, split));
     if (failure) throw failure;
     if (isWhole || rows.length >= SAMPLE_ROWS / 2 || attempt === HEAD_SIZES.length - 1) {
       return { delimiter, firstLine, sample: rows };
@@ -66,6 +71,19 @@ function splitHead(head: Uint8Array, isWhole: boolean, delimiter: string, firstL
     if (error instanceof TheoremkitError) return { delimiter, rows, failure: error };
     throw error;
   }
+}
+
+/** Under the name of a model's only column, as in `bus route`, a line is one cell whatever it holds. */
+function loneColumn({ schema }: ReadOptions, head: Uint8Array, split: (delimiter: string) => Split): Split | undefined {
+  if (schema?.length !== 1) return undefined;
+  const namesIt = ({ cells }: SampleRow): boolean => findName(schema[0].name, cells) !== undefined;
+  const lines = split(UNUSED_DELIMITER);
+  if (lines.failure || !lines.rows.slice(0, 1).some(namesIt)) return undefined;
+  const best = bestSplit(head, split);
+  // A split that leaves one column is kept, as its delimiter hints at the decimal mark.
+  if (!best.failure && best.rows.every(({ cells }) => cells.length === 1)) return best;
+  // The name may also be the title of a wider table.
+  return best.rows.some((row) => row.cells.length > 1 && namesIt(row)) ? undefined : lines;
 }
 
 /** The split in which most rows agree on a number of fields above one. */

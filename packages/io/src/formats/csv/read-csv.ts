@@ -19,8 +19,8 @@ export async function readCsv(text: ByteStream, context: ReadContext): Promise<R
   const texts = (): string[] => scanner.texts(context.decoder);
   await scanner.scan(text, () => {
     const { bytes, starts, ends, count } = scanner;
-    // `""` alone on a line is how one column spells a missing value.
-    const used = columns.length === 1 && count === 1 && scanner.hasQuotes ? 1 : scanner.usedCount();
+    // Quotes, as in `"",,`, tell a row of missing values from a blank one.
+    const used = scanner.usedCount() || Number(scanner.hasQuotes && count === columns.length);
     if (!grid.startRow(scanner.line, count, used, texts)) return;
     const present = Math.min(count, columns.length);
     for (let i = 0; i < present; i++) columns[i].addBytes(bytes, starts[i], ends[i]);

@@ -1,17 +1,22 @@
 import { plural, quote, quoteList } from '@theoremkit/core/internal';
 import { isNested } from '../../cells/records.js';
+import type { ReadContext } from '../../context.js';
 import { invalidFile } from '../../errors.js';
 
 type Fields = Record<string, unknown>;
 
 /** The rows of a file that is one object: it may wrap them, hold columns, be one of pandas' layouts, or be one row. */
-export function rowsOfDocument(document: Fields, warnings: string[]): Iterable<unknown> {
+export function rowsOfDocument(document: Fields, { options, warnings }: ReadContext): Iterable<unknown> {
   const keys = Object.keys(document);
   const values = Object.values(document);
   const { columns, data } = document;
   if (Array.isArray(columns) && Array.isArray(data) && data.every(Array.isArray)) return [columns, ...data];
 
   const lists = findRowLists(document);
+  // One row for a model may have lists and objects among its other fields.
+  const fitsModel = (row: unknown): boolean =>
+    isNested(row) && (options.schema ?? []).every(({ name }) => holdsCell(row, name.toLowerCase()));
+  if (options.schema?.length && fitsModel(document) && !lists.some(({ rows }) => fitsModel(rows[0]))) return [document];
   if (lists.length > 1) {
     throw invalidFile(
       `The JSON holds several lists of rows: ${quoteList(lists.map(({ path }) => path))}. Save one of them as its own file.`,
@@ -40,6 +45,15 @@ export function rowsOfDocument(document: Fields, warnings: string[]): Iterable<u
   throw invalidFile(
     'The JSON is an object of objects, and either level could be the rows. Save it as an array of objects.',
   );
+}
+
+/** Whether a column, named as in `address.city`, has a single value here. */
+function holdsCell(fields: Fields, name: string): boolean {
+  return Object.entries(fields).some(([written, value]) => {
+    const key = written.toLowerCase();
+    if (!isNested(value)) return key === name && !Array.isArray(value);
+    return name.startsWith(`${key}.`) && holdsCell(value, name.slice(key.length + 1));
+  });
 }
 
 function isIndex(key: string): boolean {

@@ -27,7 +27,7 @@ export async function readJson(text: ByteStream, context: ReadContext): Promise<
 
   const inner = new JsonRows('row', context);
   let count = 0;
-  for (const row of rowsOfDocument(lone.value, context.warnings)) inner.add(row, ++count);
+  for (const row of rowsOfDocument(lone.value, context)) inner.add(row, ++count);
   return inner.finish();
 }
 
