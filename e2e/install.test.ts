@@ -16,6 +16,9 @@ import { fitTree } from '${scope}/splinter-trees';
 const rows = [{ age: 20, hired: 'no' }, { age: 40, hired: 'yes' }];
 const { model, backend } = fitTree(rows, { target: 'hired' });
 const labels: string[] = model.predict(Table.from(rows));
+interface Columns { age: number[] }
+const columns: Columns = { age: [30] };
+model.predict(columns);
 try {
   // @ts-expect-error The options are typed.
   fitTree(rows, { target: 'hired', maxDepth: 'deep' });

@@ -83,7 +83,7 @@ describeWithData('trees on real data', (data) => {
         .trim()
         .split('\n')
         .map((line) => line.split('|').at(-1));
-      expect(stats.leaves).toBeGreaterThan(30);
+      expect(stats.leaves).toBeGreaterThan(20);
       expect(predictions).toEqual(json('predict', model, file).predictions);
     });
   });

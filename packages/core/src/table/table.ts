@@ -9,7 +9,10 @@ import { requireName } from './names.js';
  * Rows as objects, rows as arrays (the columns are then `c1`, `c2`, …), an object of columns, or a {@link Table}.
  * `null`, `undefined`, `NaN` and `''` are missing.
  */
-export type TableInput = Table | readonly object[] | { readonly [name: string]: ArrayLike<unknown> };
+export type TableInput = Table | readonly object[] | ColumnsByName;
+
+// Not an index signature, which an object that is typed by an interface would fail to match.
+type ColumnsByName = object;
 
 /**
  * Typed, dictionary-coded columns of one length: the form that every algorithm works on.

@@ -54,7 +54,8 @@ export class Proposer {
     for (const sortClass of classes) {
       const order = this.#sortByRate(counts >>> 3, missingBin + 1, sortClass);
       if (order.length < 2) break;
-      if (classes.length > 1 && order.length <= MOST_ENUMERATED) {
+      // With two classes the best grouping is a cut of this order, but the runners-up need not be.
+      if ((classes.length > 1 || request.keep > 1) && order.length <= MOST_ENUMERATED) {
         this.#enumerate(request, feature, order, ordered);
         break;
       }
