@@ -25,9 +25,10 @@ export async function* pathLengths(): AsyncGenerator<Result> {
     const curves = await frontiers(peer, set);
     panels.push({ title: set.name, curves });
     for (const method of METHODS.slice(1)) {
-      const ratio = pathRatio(curves[method], curves.lookahead);
+      const ratios = pathRatios(curves[method], curves.lookahead);
+      const ratio = Math.exp(mean(ratios.map(Math.log)));
       const [ours, theirs] = [curves.lookahead, curves[method]].map((curve) => bestAccuracy(curve).toFixed(3));
-      const detail = `our paths are ${(100 / ratio).toFixed(0)}% as long; best accuracy ${ours} against ${theirs}`;
+      const detail = `our paths are ${(100 / ratio).toFixed(0)}% as long, and ${(100 / ratios[0]).toFixed(0)}% at the highest accuracy that both reach; best accuracy ${ours} against ${theirs}`;
       yield result({
         case: `${set.name} path length`,
         peer: method,
@@ -103,10 +104,10 @@ function bestAccuracy(curve: readonly Point[]): number {
 }
 
 /**
- * The geometric mean of their path length over ours at eleven accuracies: from halfway between one leaf's accuracy and
- * the best that both reach, up to that best. Curves are straight between their points.
+ * Their path length over ours at eleven accuracies: from the best that both reach, down to halfway between that and
+ * one leaf's accuracy. Curves are straight between their points.
  */
-function pathRatio(theirs: readonly Point[], ours: readonly Point[]): number {
+function pathRatios(theirs: readonly Point[], ours: readonly Point[]): number[] {
   const [bottom, top] = [ours[0].accuracy, Math.min(bestAccuracy(theirs), bestAccuracy(ours))];
   const pathAt = (curve: readonly Point[], accuracy: number): number => {
     const after = curve.findIndex((point) => point.accuracy >= accuracy);
@@ -114,5 +115,5 @@ function pathRatio(theirs: readonly Point[], ours: readonly Point[]): number {
     return low.meanPath + ((high.meanPath - low.meanPath) * (accuracy - low.accuracy)) / (high.accuracy - low.accuracy);
   };
   const levels = Array.from({ length: 11 }, (_, i) => top - ((top - bottom) * i) / 20);
-  return Math.exp(mean(levels.map((level) => Math.log(pathAt(theirs, level) / pathAt(ours, level)))));
+  return levels.map((level) => pathAt(theirs, level) / pathAt(ours, level));
 }
