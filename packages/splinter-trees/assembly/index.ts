@@ -48,6 +48,7 @@ export function countRows(
   classes: usize,
   weights: usize,
   starts: usize,
+  columnCount: usize,
   classCount: usize,
   histogram: usize,
 ): void {
@@ -57,7 +58,9 @@ export function countRows(
     const weight = load<f64>(weights + (row << 3));
     const ownClass = histogram + ((<usize>load<u32>(classes + (row << 2))) << 3);
     let start = starts;
-    for (let at = bins + row * rowBytes, last = at + rowBytes; at < last; at += 4, start += 16) {
+    let at = bins + row * rowBytes;
+    const last = at + columnCount;
+    for (; at + 3 < last; at += 4, start += 16) {
       const a = ownClass + <usize>load<u32>(start) + <usize>load<u8>(at) * binBytes;
       const b = ownClass + <usize>load<u32>(start, 4) + <usize>load<u8>(at, 1) * binBytes;
       const c = ownClass + <usize>load<u32>(start, 8) + <usize>load<u8>(at, 2) * binBytes;
@@ -67,6 +70,8 @@ export function countRows(
       add(c, weight);
       add(d, weight);
     }
+    for (; at < last; at++, start += 4)
+      add(ownClass + <usize>load<u32>(start) + <usize>load<u8>(at) * binBytes, weight);
   }
 }
 

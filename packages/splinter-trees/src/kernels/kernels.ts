@@ -40,7 +40,7 @@ export interface Kernels {
 
   /**
    * Adds each row's weight to `histogram`, under its bin in every column and its class.
-   * `starts` has each column's byte offset in the histogram. `rowBytes` is a multiple of 4.
+   * `starts` has each column's byte offset in the histogram.
    */
   countRows(
     rows: Pointer,
@@ -50,6 +50,7 @@ export interface Kernels {
     classes: Pointer,
     weights: Pointer,
     starts: Pointer,
+    columnCount: number,
     classCount: number,
     histogram: Pointer,
   ): void;

@@ -18,14 +18,14 @@ export function createTwin(buffer: ArrayBuffer): Kernels {
       return count;
     },
 
-    countRows(rows, rowCount, bins, rowBytes, classes, weights, starts, classCount, histogram) {
+    countRows(rows, rowCount, bins, rowBytes, classes, weights, starts, columnCount, classCount, histogram) {
       const offsets = starts >>> 2;
       for (let i = 0; i < rowCount; i++) {
         const row = u32[(rows >>> 2) + i];
         const weight = f64[(weights >>> 3) + row];
         const ownClass = (histogram >>> 3) + u32[(classes >>> 2) + row];
         const first = bins + row * rowBytes;
-        for (let j = 0; j < rowBytes; j++) {
+        for (let j = 0; j < columnCount; j++) {
           f64[ownClass + (u32[offsets + j] >>> 3) + u8[first + j] * classCount] += weight;
         }
       }

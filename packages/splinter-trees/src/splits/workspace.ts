@@ -65,7 +65,7 @@ export class Workspace {
 
     // The first spare column flags the outvoted rows, so every histogram counts them for free.
     let bytes = 0;
-    for (let column = 0; column < distinct.rowBytes; column++) {
+    for (let column = 0; column <= features.length; column++) {
       this.#starts.push(bytes);
       bytes += 8 * classCount * (column < features.length ? features[column].missingBin + 1 : 2);
     }
@@ -81,7 +81,7 @@ export class Workspace {
       marks: 2 * markCount,
       tallies: 16 * mostBins,
       router: routerBytes(mostBins),
-      starts: 4 * distinct.rowBytes,
+      starts: 4 * this.#starts.length,
       bins: distinct.bins.length,
       classes: 4 * distinct.count,
       weights: 8 * distinct.count,
@@ -183,6 +183,7 @@ export class Workspace {
       at.classes,
       at.weights,
       at.starts,
+      this.#starts.length,
       this.classCount,
       histogram,
     );
