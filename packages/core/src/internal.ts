@@ -1,13 +1,12 @@
 // What theoremkit's own packages share. This entry is not public API.
 export { kernelLoader, type LoadedKernels } from './kernels/load.js';
-export { nearestName } from './nearest-name.js';
-export { checkOptions, checkValue, isList, isRecord, type OptionRule, type OptionRules, rule } from './options.js';
+export { checkOptions, checkValue, isList, isRecord, type OptionRules, rule } from './options.js';
 export { labelsFromJson, predicateFromJson } from './predicate/from-json.js';
 export { coverage, range, rowTest, simplify } from './predicate/predicate.js';
 export { javaScriptReaders, labelToJavaScript, predicateToJavaScript } from './predicate/to-javascript.js';
 export { labelToSql, nameToSql, predicateToSql } from './predicate/to-sql.js';
 export { boundToText, conjunctionToText, labelToText, predicateToText } from './predicate/to-text.js';
-export { damaged, type Envelope, openStored, parseStored } from './stored.js';
+export { damaged, openStored, parseStored } from './stored.js';
 export { sum } from './sum.js';
 export {
   asCategorical,
@@ -18,7 +17,6 @@ export {
   MISSING_CODE,
   takeRows,
 } from './table/column.js';
-export type { ColumnSource } from './table/column-source.js';
 export { DAY_MS, formatDate, parseIsoDate } from './table/dates.js';
 export { findName, requireName } from './table/names.js';
 export { columnSource } from './table/table.js';

@@ -9,7 +9,7 @@ import { branchOf, leafOf, Objective, type Subtree } from './objective.js';
 /** How the search talks to whoever keeps the time. */
 export interface Supervisor {
   shouldStop(): boolean;
-  /** The share of the current pass that is done. */
+  /** The share of the supervised work that is done. */
   advance(fraction: number): void;
 }
 

@@ -2,7 +2,7 @@ import { sum } from '@theoremkit/core/internal';
 import type { TreeSettings } from '../options.js';
 import type { Workspace } from '../splits/workspace.js';
 import { cleanUp } from './clean-up.js';
-import { LookaheadSearch } from './lookahead.js';
+import { LookaheadSearch, type Supervisor } from './lookahead.js';
 import { leafOf, type Subtree } from './objective.js';
 import { retune } from './retune.js';
 
@@ -14,10 +14,7 @@ export interface Found {
   readonly lowerBound: number;
 }
 
-export interface SearchListener {
-  shouldStop(): boolean;
-  /** The share of the whole search that is done. */
-  advance(fraction: number): void;
+export interface SearchListener extends Supervisor {
   /** Called after each pass with the best tree so far. */
   passed?(found: Found): void;
 }
