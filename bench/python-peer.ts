@@ -14,15 +14,17 @@ export const PEER_ENVIRONMENT: NodeJS.ProcessEnv = {
   OPENBLAS_L2_SIZE: undefined,
 };
 
-/** The interpreter of a virtual environment that has peers/requirements.txt, made on first use. */
-export function peerPython(): string {
-  const python = path('.venv/bin/python');
-  const stamp = path('.venv/installed-requirements');
-  const requirements = readFileSync(path('peers/requirements.txt'), 'utf8');
+/** The interpreter of a virtual environment that has peers/requirements/NAME.txt, made on first use. */
+export function peerPython(name: string): string {
+  const folder = path(`.venv/${name}`);
+  const list = path(`peers/requirements/${name}.txt`);
+  const python = `${folder}/bin/python`;
+  const stamp = `${folder}/installed-requirements`;
+  const requirements = readFileSync(list, 'utf8');
   if (existsSync(stamp) && readFileSync(stamp, 'utf8') === requirements) return python;
   console.error('Installing the Python peers…');
-  execFileSync('python3', ['-m', 'venv', path('.venv')], { stdio: ['ignore', 2, 2] });
-  execFileSync(python, ['-m', 'pip', 'install', '-qr', path('peers/requirements.txt')], { stdio: ['ignore', 2, 2] });
+  execFileSync('python3', ['-m', 'venv', folder], { stdio: ['ignore', 2, 2] });
+  execFileSync(python, ['-m', 'pip', 'install', '-qr', list], { stdio: ['ignore', 2, 2] });
   writeFileSync(stamp, requirements);
   return python;
 }
@@ -34,8 +36,8 @@ export interface PythonPeer {
 }
 
 /** Starts peers/SCRIPT, which stays up between calls, so that imports and loading are outside the timings. */
-export function startPeer(script: string): PythonPeer {
-  const child = spawn(peerPython(), [path(`peers/${script}`)], {
+export function startPeer(script: string, requirements: string): PythonPeer {
+  const child = spawn(peerPython(requirements), [path(`peers/${script}`)], {
     env: PEER_ENVIRONMENT,
     stdio: ['pipe', 'pipe', 'inherit'],
   });

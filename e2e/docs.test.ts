@@ -36,7 +36,9 @@ describe.each(PAGES.filter((page) => page.endsWith('.md')))('%s', (page) => {
   });
 });
 
-test.each(['tree', 'predict', 'export'])('the manual has every flag of %s', (command) => {
+const COMMANDS = theoremkit(['--help']).match(/(?<=^ {2})[a-z-]+(?= \[options\])/gm);
+
+test.each(COMMANDS)('the manual has every flag of %s', (command) => {
   const manual = read('docs/command.md');
   const flags = theoremkit([command, '--help']).match(/(?<=^ {2})--[a-z-]+/gm);
   expect(flags.filter((flag) => !manual.includes(`\`${flag}`))).toEqual([]);

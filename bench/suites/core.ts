@@ -36,7 +36,7 @@ function largestDifference(ours: Float64Array, theirs: readonly number[]): numbe
 }
 
 async function* compare({ name, left, right, calls, mlMatrixTarget, ...work }: Product): AsyncGenerator<Result> {
-  const python = startPeer('numpy_algebra.py');
+  const python = startPeer('numpy_algebra.py', 'core');
   try {
     for (const [key, { rows, columns, values }] of Object.entries({ left, ...(right && { right }) })) {
       const shape = columns === 1 ? [rows] : [rows, columns];

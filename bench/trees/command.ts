@@ -27,7 +27,7 @@ export async function* wholeCommand(): AsyncGenerator<Result> {
   const [ours, theirs] = await interleave(
     [
       node(COMMAND, 'tree', file, '--target', ADULT.target),
-      run(peerPython(), 'bench/peers/cart_command.py', file, ADULT.target),
+      run(peerPython('splinter-trees'), 'bench/peers/cart_command.py', file, ADULT.target),
     ],
     { rounds: 9, warmUps: 1 },
   );

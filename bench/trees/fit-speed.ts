@@ -11,7 +11,7 @@ export const TREE_SETS = [COMPAS, ADULT, BANK, SPAMBASE, EEG];
 const FOLD = 4;
 
 export async function* againstCart(): AsyncGenerator<Result> {
-  const peer = startPeer('trees.py');
+  const peer = startPeer('trees.py', 'splinter-trees');
   const settings = { depth: DEPTH, min_leaf: MIN_LEAF, penalties: [[LEAF_PENALTY, 0]] };
   for (const set of TREE_SETS) {
     const { name, target, ignore } = set;
@@ -47,7 +47,7 @@ export async function* againstCart(): AsyncGenerator<Result> {
 }
 
 export async function* againstLickety(): AsyncGenerator<Result> {
-  const peer = startPeer('trees.py');
+  const peer = startPeer('trees.py', 'splinter-trees');
   for (const set of TREE_SETS) {
     const { target, ignore } = set;
     const fold = (await loadFolds(set))[FOLD];

@@ -19,7 +19,7 @@ type Method = (typeof METHODS)[number];
 
 /** The paper's claim: at equal accuracy, shorter paths than greedy multiway trees and binary trees. */
 export async function* pathLengths(): AsyncGenerator<Result> {
-  const peer = startPeer('trees.py');
+  const peer = startPeer('trees.py', 'splinter-trees');
   const panels: { title: string; curves: Record<Method, Point[]> }[] = [];
   for (const set of TREE_SETS) {
     const curves = await frontiers(peer, set);

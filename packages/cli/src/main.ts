@@ -6,6 +6,8 @@ import { addPredictCommand } from './commands/predict.js';
 import { addTreeCommand } from './commands/tree.js';
 import { type Streams, Terminal } from './output/terminal.js';
 
+const COMMANDS = [addTreeCommand, addPredictCommand, addExportCommand];
+const EXIT_CODES = { passed: 0, failed: 1, undecided: 3 };
 const BAD_USAGE = 2;
 
 /** Runs the `theoremkit` command, and returns its exit code. */
@@ -17,11 +19,11 @@ export async function main(args: readonly string[], streams: Streams = process):
     .exitOverride()
     .configureOutput({ writeOut: (text) => streams.stdout.write(text), writeErr: (text) => streams.stderr.write(text) })
     .hook('preAction', (_, command) => terminal.useFlagsOf(command));
-  for (const add of [addTreeCommand, addPredictCommand, addExportCommand]) add(program, terminal);
+  for (const add of COMMANDS) add(program, terminal);
 
   try {
     await program.parseAsync(args, { from: 'user' });
-    return 0;
+    return EXIT_CODES[terminal.check];
   } catch (error) {
     if (error instanceof CommanderError) return error.exitCode === 0 ? 0 : BAD_USAGE;
     if (!(error instanceof TheoremkitError)) throw error;

@@ -1,15 +1,31 @@
-import { TheoremkitError } from '@theoremkit/core';
+import { type ColumnSchema, type Label, type Table, TheoremkitError } from '@theoremkit/core';
 import { parseStored, quote } from '@theoremkit/core/internal';
-import type { Tree } from '@theoremkit/splinter-trees';
 import { inFile } from './in-file.js';
 
+/** What `predict` and `export` ask of a model. */
+export interface SavedModel {
+  readonly features: readonly ColumnSchema[];
+  readonly classes: readonly Label[];
+  predict(data: Table): Label[];
+  predictProba?(data: Table): number[][];
+  toRules?(): readonly { readonly text: string }[];
+  toSQL?(options: { table?: string }): string;
+  toJavaScript?(): string;
+}
+
+/** The class that opens each stored format. */
+const MODELS = new Map<string, () => Promise<{ fromJSON(stored: unknown): SavedModel }>>([
+  ['theoremkit/tree', async () => (await import('@theoremkit/splinter-trees')).Tree],
+]);
+
 /** Opens a saved model with the library that its format belongs to. */
-export async function loadModel(path: string): Promise<Tree> {
+export async function loadModel(path: string): Promise<SavedModel> {
   const { readText } = await import('@theoremkit/io/node');
   const text = await readText(path);
   return inFile(path, async () => {
     const stored = parseStored(text);
-    if (stored.format === 'theoremkit/tree') return (await import('@theoremkit/splinter-trees')).Tree.fromJSON(stored);
+    const load = MODELS.get(stored.format);
+    if (load) return (await load()).fromJSON(stored);
     throw new TheoremkitError(
       'INVALID_FORMAT',
       `The format ${quote(stored.format)} is not a model that this version knows.`,

@@ -1,11 +1,17 @@
 // What theoremkit's own packages share. This entry is not public API.
+
+export { type KernelHeap, layOutHeap } from './kernels/heap.js';
 export { kernelLoader, type LoadedKernels } from './kernels/load.js';
+export { featuresFromJson, readFeatures } from './model/features.js';
+export { freeze } from './model/freeze.js';
+export type { LabelOf } from './model/label-of.js';
 export { checkOptions, checkValue, isList, isRecord, type OptionRules, rule } from './options.js';
 export { labelsFromJson, predicateFromJson } from './predicate/from-json.js';
 export { coverage, range, rowTest, simplify } from './predicate/predicate.js';
 export { javaScriptReaders, labelToJavaScript, predicateToJavaScript } from './predicate/to-javascript.js';
-export { labelToSql, nameToSql, predicateToSql } from './predicate/to-sql.js';
+export { labelToSql, predicateToSql, predictionToSql } from './predicate/to-sql.js';
 export { boundToText, conjunctionToText, labelToText, predicateToText } from './predicate/to-text.js';
+export { criticalValue, normalCdf, normalQuantile } from './statistics/normal.js';
 export { damaged, openStored, parseStored } from './stored.js';
 export { sum } from './sum.js';
 export {
@@ -17,8 +23,11 @@ export {
   MISSING_CODE,
   takeRows,
 } from './table/column.js';
+export type { ColumnSource } from './table/column-source.js';
 export { DAY_MS, formatDate, parseIsoDate } from './table/dates.js';
+export { distinctValues } from './table/distinct-values.js';
 export { findName, requireName } from './table/names.js';
+export { asYesNo, POSITIVE_RULE, type YesNoColumn } from './table/positive.js';
 export { columnSource } from './table/table.js';
 export {
   labelledRows,

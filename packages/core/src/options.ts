@@ -73,5 +73,9 @@ export const rule = {
     accepts: (value) => typeof value === 'string' || isList(value),
   },
   callback: { expected: 'a function', accepts: (value) => typeof value === 'function' },
+  confidence: {
+    expected: 'a number between 0 and 1, such as 0.95',
+    accepts: (value) => typeof value === 'number' && value > 0 && value < 1,
+  },
   seed: { expected: 'a whole number', accepts: Number.isSafeInteger },
 } satisfies Record<string, OptionRule | ((...parameters: never[]) => OptionRule)>;

@@ -6,12 +6,12 @@ import {
   type TableInput,
   TheoremkitError,
 } from '@theoremkit/core';
+import type { LabelOf } from '@theoremkit/core/internal';
 import { checkOptions, sum, Watch } from '@theoremkit/core/internal';
 import { type BinnedData, binData } from './bins/bin-data.js';
 import { BinnedTable } from './bins/binned-table.js';
 import { BIN_RULES } from './bins/options.js';
 import { choosePenalty, crossValidate, type PenaltyScore } from './cross-validate.js';
-import type { LabelOf } from './label-of.js';
 import { fromBins } from './model/from-bins.js';
 import { TREE_FORMAT } from './model/stored-tree.js';
 import { Tree } from './model/tree.js';

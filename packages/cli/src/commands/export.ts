@@ -1,7 +1,6 @@
 import { TheoremkitError } from '@theoremkit/core';
-import type { Tree } from '@theoremkit/splinter-trees';
 import { type Command, Option } from 'commander';
-import { loadModel } from '../models.js';
+import { loadModel, type SavedModel } from '../models.js';
 import { checkOutputs, deliver } from '../output/files.js';
 import type { Terminal } from '../output/terminal.js';
 
@@ -11,17 +10,23 @@ interface Flags {
   output?: string;
 }
 
+/** Each gives `undefined` for a model that has no such form. */
 const EXPORTERS = {
-  sql: (model, table) => model.toSQL({ table }),
-  js: (model) => model.toJavaScript(),
-  svg: async (model) => (await import('@theoremkit/report')).treeToSvg(model),
-  dot: async (model) => (await import('@theoremkit/report')).treeToDot(model),
+  sql: (model, table) => model.toSQL?.({ table }),
+  js: (model) => model.toJavaScript?.(),
+  svg: (model) => draw(model, 'treeToSvg'),
+  dot: (model) => draw(model, 'treeToDot'),
   rules: (model) =>
     model
-      .toRules()
+      .toRules?.()
       .map(({ text }) => text)
-      .join('\n'),
-} satisfies Record<string, (model: Tree, table?: string) => string | Promise<string>>;
+      .join('\n') ?? String(model),
+} satisfies Record<string, (model: SavedModel, table?: string) => string | undefined | Promise<string | undefined>>;
+
+async function draw(model: SavedModel, form: 'treeToSvg' | 'treeToDot'): Promise<string | undefined> {
+  const { Tree } = await import('@theoremkit/splinter-trees');
+  return model instanceof Tree ? (await import('@theoremkit/report'))[form](model) : undefined;
+}
 
 export function addExportCommand(program: Command, terminal: Terminal): void {
   program
@@ -34,6 +39,10 @@ export function addExportCommand(program: Command, terminal: Terminal): void {
     .action(async (path: string, { to, table, output }: Flags) => {
       if (table !== undefined && to !== 'sql') throw new TheoremkitError('INVALID_OPTION', '`table` needs `to` sql.');
       checkOutputs({ output }, [path]);
-      await deliver(output, [`${await EXPORTERS[to](await loadModel(path), table)}\n`], terminal);
+      const text = await EXPORTERS[to](await loadModel(path), table);
+      if (text === undefined) {
+        throw new TheoremkitError('INVALID_OPTION', `The kind of model in ${path} cannot be exported \`to\` ${to}.`);
+      }
+      await deliver(output, [`${text}\n`], terminal);
     });
 }

@@ -1,4 +1,4 @@
-import { Table } from '@theoremkit/core';
+import { Table, TheoremkitError } from '@theoremkit/core';
 import { quote } from '@theoremkit/core/internal';
 import type { Command } from 'commander';
 import { addReadFlags, type ReadFlags, readData } from '../flags/read-flags.js';
@@ -28,10 +28,13 @@ export function addPredictCommand(program: Command, terminal: Terminal): void {
 async function run(modelPath: string, file: string, flags: Flags, terminal: Terminal): Promise<void> {
   checkOutputs({ output: flags.output }, [modelPath, file]);
   const model = await loadModel(modelPath);
+  if (flags.probabilities && !model.predictProba) {
+    throw new TheoremkitError('INVALID_OPTION', `${modelPath} only answers yes or no, so it has no \`probabilities\`.`);
+  }
   const { table, text, warnings } = await readData(file, flags, { schema: model.features, keepText: !flags.json });
   terminal.warn(warnings);
   const predictions = await inFile(file, () => model.predict(table));
-  const probabilities = flags.probabilities ? model.predictProba(table) : undefined;
+  const probabilities = flags.probabilities ? model.predictProba?.(table) : undefined;
 
   if (!text) {
     const result = {

@@ -35,11 +35,7 @@ export function addTreeCommand(program: Command, terminal: Terminal): void {
 
 async function run(file: string, flags: Flags, terminal: Terminal): Promise<void> {
   checkOutputs({ save: flags.save, html: flags.html }, [file, flags.test]);
-  const warnings: string[] = [];
-  const warn: Warn = (texts) => {
-    terminal.warn(texts);
-    warnings.push(...texts.map((text) => terminal.reword(text)));
-  };
+  const { warn, warnings } = terminal.collectWarnings();
   const [{ fitTree }, { treeResultToHtml, treeResultToText }, data] = await Promise.all([
     import('@theoremkit/splinter-trees'),
     import('@theoremkit/report'),

@@ -1,4 +1,5 @@
-import { findName, labelToNumber, parseIsoDate } from '@theoremkit/core/internal';
+import type { Column, Label } from '@theoremkit/core';
+import { asCategorical, findName, labelToNumber, parseIsoDate } from '@theoremkit/core/internal';
 import { InvalidArgumentError } from 'commander';
 
 // These only parse. The libraries check the ranges, so that the command and the library refuse the same things.
@@ -50,4 +51,15 @@ export function repeated(text: string, earlier: readonly string[] = []): string[
 /** The names in comma-separated lists. A list that is itself a column's name, commas and all, is that column. */
 export function columnList(lists: readonly string[] | undefined, names: readonly string[]): string[] | undefined {
   return lists?.flatMap((list) => (findName(list, names) === undefined ? splitList(list) : [list]));
+}
+
+/** The values of `column` that comma-separated lists spell, whatever their type or case. Other text stays as typed. */
+export function labelList(lists: readonly string[] | undefined, column: Column): Label[] | undefined {
+  const { categories } = asCategorical(column);
+  const spellings = categories.map(String);
+  return columnList(lists, spellings)?.map((text) => {
+    const spelt = findName(text, spellings);
+    if (spelt !== undefined) return categories[spellings.indexOf(spelt)];
+    return categories.find((label) => label === labelToNumber(text)) ?? text;
+  });
 }

@@ -16,6 +16,8 @@ const CLEAR_LINE = '\r\u001b[K';
 
 /** Results go to standard output; warnings, errors and progress go to standard error. */
 export class Terminal {
+  /** What a check that the user asked for came to. It sets the exit code. */
+  check: 'passed' | 'failed' | 'undecided' = 'passed';
   readonly #streams: Streams;
   readonly #flagOf = new Map<string, string>();
   #barShown = false;
@@ -58,6 +60,16 @@ export class Terminal {
 
   warn(warnings: readonly string[]): void {
     for (const warning of warnings) this.note(`warning: ${warning}`);
+  }
+
+  /** A `warn` that also keeps what it printed, for the result's `warnings`. */
+  collectWarnings(): { warn: Warn; warnings: string[] } {
+    const warnings: string[] = [];
+    const warn: Warn = (texts) => {
+      this.warn(texts);
+      warnings.push(...texts.map((text) => this.reword(text)));
+    };
+    return { warn, warnings };
   }
 
   error(message: string): void {

@@ -16,6 +16,12 @@ export function nameToSql(name: string): string {
   return enclose(name, '"');
 }
 
+/** A model's `expression` as it is or, given a `table` or `schema.table`, in a query that adds it as a column. */
+export function predictionToSql(expression: (indent: string) => string, table: string | undefined): string {
+  if (table === undefined) return expression('');
+  return `SELECT *,\n  ${expression('  ')} AS prediction\nFROM ${table.split('.').map(nameToSql).join('.')};`;
+}
+
 export function labelToSql(label: Label): string {
   if (typeof label === 'boolean') return label ? 'TRUE' : 'FALSE';
   if (typeof label === 'string') return enclose(label, "'");

@@ -1,9 +1,10 @@
 import { labelToText, plural, printable, sum } from '@theoremkit/core/internal';
 import type { Tree } from '@theoremkit/splinter-trees';
 import { type Markup, markup } from '../markup.js';
+import { GREY } from '../plot/colours.js';
 import { pixelWidth, shorten } from '../text-width.js';
 import { leafShare } from './captions.js';
-import { classColours, GREY } from './colours.js';
+import { classColours } from './colours.js';
 import { type Box, FONT_SIZE, HEADING_SIZE, LINE_HEIGHT, layOut, PADDING } from './layout.js';
 
 const MARGIN = 8;

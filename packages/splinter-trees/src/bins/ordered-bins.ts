@@ -1,6 +1,5 @@
 import type { OrderedColumn } from '@theoremkit/core';
-import { DAY_MS } from '@theoremkit/core/internal';
-import { distinctValues } from './distinct-values.js';
+import { DAY_MS, distinctValues } from '@theoremkit/core/internal';
 import { type BinnedColumn, toBins } from './feature.js';
 import { addByIndex } from './row-weights.js';
 

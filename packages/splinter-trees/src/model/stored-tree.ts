@@ -1,5 +1,13 @@
-import type { ColumnSchema, Label, Predicate } from '@theoremkit/core';
-import { damaged, isRecord, labelsFromJson, openStored, predicateFromJson, sum } from '@theoremkit/core/internal';
+import type { Label, Predicate } from '@theoremkit/core';
+import {
+  damaged,
+  featuresFromJson,
+  isRecord,
+  labelsFromJson,
+  openStored,
+  predicateFromJson,
+  sum,
+} from '@theoremkit/core/internal';
 import { MOST_DEPTH } from '../options.js';
 import { majority } from '../splits/split.js';
 import type { Branch, TreeNode, TreeParts } from './node.js';
@@ -15,7 +23,7 @@ export function readStoredTree(stored: unknown): TreeParts {
   const { target } = fields;
   if (typeof target !== 'string') throw damaged('target', 'a column name', target);
   const classes = labelsFromJson(fields.classes, 'classes');
-  const features = readFeatures(fields.features);
+  const features = featuresFromJson(fields.features);
 
   const readNode = (node: unknown, path: string, depth: number): TreeNode => {
     if (!isRecord(node)) throw damaged(path, 'a node', node);
@@ -40,19 +48,6 @@ export function readStoredTree(stored: unknown): TreeParts {
     return { label, counts, branches };
   };
   return { target, classes, features, root: readNode(fields.root, 'root', 0) };
-}
-
-function readFeatures(stored: unknown): ColumnSchema[] {
-  if (!Array.isArray(stored)) throw damaged('features', 'a list', stored);
-  const features = stored.map((feature: unknown, i): ColumnSchema => {
-    if (!isRecord(feature) || typeof feature.name !== 'string') throw damaged(`features[${i}]`, 'a named column');
-    const { name, kind } = feature;
-    if (kind === 'numeric' || kind === 'date') return { name, kind };
-    if (kind !== 'categorical') throw damaged(`features[${i}].kind`, '"numeric", "date" or "categorical"', kind);
-    return { name, kind, categories: labelsFromJson(feature.categories, `features[${i}].categories`) };
-  });
-  if (new Set(features.map(({ name }) => name)).size < features.length) throw damaged('features', 'named differently');
-  return features;
 }
 
 function readCounts(stored: unknown, classCount: number, path: string): number[] {

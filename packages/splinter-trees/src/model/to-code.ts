@@ -2,9 +2,9 @@ import {
   javaScriptReaders,
   labelToJavaScript,
   labelToSql,
-  nameToSql,
   predicateToJavaScript,
   predicateToSql,
+  predictionToSql,
 } from '@theoremkit/core/internal';
 import type { Branch, TreeNode, TreeParts } from './node.js';
 
@@ -14,8 +14,7 @@ function withFallback({ branches }: TreeNode): { tested: Branch[]; fallback: Bra
 }
 
 export function treeToSql({ root }: TreeParts, table: string | undefined): string {
-  if (table === undefined) return toCase(root, '');
-  return `SELECT *,\n  ${toCase(root, '  ')} AS prediction\nFROM ${table.split('.').map(nameToSql).join('.')};`;
+  return predictionToSql((indent) => toCase(root, indent), table);
 }
 
 function toCase(node: TreeNode, indent: string): string {

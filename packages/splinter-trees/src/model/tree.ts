@@ -1,5 +1,5 @@
 import type { ColumnSchema, Label, TableInput } from '@theoremkit/core';
-import { checkOptions, rule } from '@theoremkit/core/internal';
+import { checkOptions, freeze, rule } from '@theoremkit/core/internal';
 import { type EvaluateOptions, type Evaluation, evaluate } from './evaluate.js';
 import { type FeatureImportance, featureImportance } from './importance.js';
 import type { TreeNode, TreeParts } from './node.js';
@@ -89,10 +89,4 @@ export class Tree<L extends Label = Label> {
       root: this.root,
     });
   }
-}
-
-function freeze(value: unknown): void {
-  if (typeof value !== 'object' || value === null) return;
-  for (const part of Object.values(value)) freeze(part);
-  Object.freeze(value);
 }

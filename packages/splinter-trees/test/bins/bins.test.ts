@@ -1,7 +1,7 @@
 import { fc, test } from '@fast-check/vitest';
 import { createRandom } from '@theoremkit/core';
+import { distinctValues } from '@theoremkit/core/internal';
 import { expect } from 'vitest';
-import { distinctValues } from '../../src/bins/distinct-values.js';
 import { binTable, fitTree } from '../../src/index.js';
 
 const range = (length) => Array.from({ length }, (_, i) => i);

@@ -63,8 +63,8 @@ test('a known category in another type is an error, not a new category', () => {
     { code: [1, 2, 1, 2], on: [true, true, false, false], y: [...'abcd'] },
     { target: 'y', categorical: ['code'] },
   ).model;
-  expect(() => tree.predict([{ code: '2', on: true }])).toThrow(/has "2", but the tree knows that category as 2/);
-  expect(() => tree.predict([{ code: 2, on: 1 }])).toThrow(/has 1, but the tree knows that category as true/);
+  expect(() => tree.predict([{ code: '2', on: true }])).toThrow(/has "2", but the model knows that category as 2/);
+  expect(() => tree.predict([{ code: 2, on: 1 }])).toThrow(/has 1, but the model knows that category as true/);
   expect(tree.predict([{ code: 'new', on: true }])).toEqual(['a']);
 });
 

@@ -1,4 +1,4 @@
-import type { Label } from '@theoremkit/core';
+import type { Label } from '../table/column.js';
 
 type Labels<Value> = [Extract<Value, Label>] extends [never] ? Label : Extract<Value, Label>;
 type Field<Holder, Name> = Name extends keyof Holder ? Holder[Name] : unknown;

@@ -1,0 +1,38 @@
+import { fc, test } from '@fast-check/vitest';
+import { expect } from 'vitest';
+import { drawChart } from '../../src/plot/chart.js';
+import { drawIntervals } from '../../src/plot/intervals.js';
+import { createScale } from '../../src/plot/scale.js';
+
+const number = fc
+  .tuple(fc.integer({ min: -999, max: 999 }), fc.integer({ min: -9, max: 9 }))
+  .map(([a, b]) => a * 10 ** b);
+
+test.prop([fc.array(number), fc.boolean()])('a scale holds its values, under a few distinct ticks', (given, log) => {
+  const values = log ? given.filter((value) => value > 0) : given;
+  const { position, ticks } = createScale({ label: '', log }, values, 0, 100, 6);
+  for (const value of values) expect(Math.abs(position(value) - 50)).toBeLessThan(50.001);
+  expect(ticks.length).toBeLessThanOrEqual(8);
+  expect(new Set(ticks.map(({ text }) => text)).size).toBe(ticks.length);
+  for (const { at, text } of ticks) expect(position(Number(text))).toBeCloseTo(at, 3);
+});
+
+test('labels stay text', () => {
+  const label = '"><script>';
+  const axis = { label };
+  const pictures = [
+    drawChart({
+      description: label,
+      x: axis,
+      y: axis,
+      series: [{ kind: 'dots', name: label, points: [{ x: 1, y: 1, label }] }],
+    }),
+    drawIntervals({
+      description: label,
+      axis,
+      rows: [{ label, marks: [label, { value: 1 }] }],
+      guide: { value: 0, label },
+    }),
+  ];
+  for (const picture of pictures) expect(String(picture)).not.toMatch(/<script|NaN/);
+});
