@@ -7,6 +7,7 @@ export type { Backend } from './kernels/load.js';
 export type { CategoryPredicate, Predicate, Range, RangePredicate } from './predicate/predicate.js';
 export { createRandom, type Random } from './random.js';
 export type { CategoricalColumn, Cell, Column, ColumnSchema, Label, OrderedColumn } from './table/column.js';
+export type { Cuts } from './table/cuts.js';
 export type { Positive } from './table/positive.js';
 export { Table, type TableInput } from './table/table.js';
 export type { ColumnOption, TrainingColumns } from './table/training-data.js';

@@ -9,11 +9,12 @@ export { checkOptions, checkValue, isList, isRecord, type OptionRules, rule } fr
 export { labelsFromJson, predicateFromJson } from './predicate/from-json.js';
 export { coverage, range, rowTest, simplify } from './predicate/predicate.js';
 export { javaScriptReaders, labelToJavaScript, predicateToJavaScript } from './predicate/to-javascript.js';
-export { labelToSql, predicateToSql, predictionToSql } from './predicate/to-sql.js';
+export { labelToSql, nameToSql, predicateToSql, predictionToSql } from './predicate/to-sql.js';
 export { boundToText, conjunctionToText, labelToText, predicateToText } from './predicate/to-text.js';
 export { criticalValue, normalCdf, normalQuantile } from './statistics/normal.js';
 export { damaged, openStored, parseStored } from './stored.js';
-export { sum } from './sum.js';
+export { exactlySummable, sum } from './sum.js';
+export { binStarts } from './table/bin-starts.js';
 export {
   asCategorical,
   asOrdered,
@@ -24,8 +25,10 @@ export {
   takeRows,
 } from './table/column.js';
 export type { ColumnSource } from './table/column-source.js';
+export { CUTS_RULE, resolveCuts } from './table/cuts.js';
 export { DAY_MS, formatDate, parseIsoDate } from './table/dates.js';
 export { distinctValues } from './table/distinct-values.js';
+export { identifierWarning, looksLikeIdentifier } from './table/identifiers.js';
 export { findName, requireName } from './table/names.js';
 export { asYesNo, POSITIVE_RULE, type YesNoColumn } from './table/positive.js';
 export { columnSource } from './table/table.js';
