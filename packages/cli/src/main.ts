@@ -1,12 +1,14 @@
 import { TheoremkitError } from '@theoremkit/core';
 import { Command, CommanderError } from 'commander';
 import manifest from '../package.json' with { type: 'json' };
+import { addAuditCommand } from './commands/audit.js';
 import { addExportCommand } from './commands/export.js';
+import { addFitFairCommand } from './commands/fit-fair.js';
 import { addPredictCommand } from './commands/predict.js';
 import { addTreeCommand } from './commands/tree.js';
 import { type Streams, Terminal } from './output/terminal.js';
 
-const COMMANDS = [addTreeCommand, addPredictCommand, addExportCommand];
+const COMMANDS = [addTreeCommand, addAuditCommand, addFitFairCommand, addPredictCommand, addExportCommand];
 const EXIT_CODES = { passed: 0, failed: 1, undecided: 3 };
 const BAD_USAGE = 2;
 

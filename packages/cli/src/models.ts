@@ -16,6 +16,8 @@ export interface SavedModel {
 /** The class that opens each stored format. */
 const MODELS = new Map<string, () => Promise<{ fromJSON(stored: unknown): SavedModel }>>([
   ['theoremkit/tree', async () => (await import('@theoremkit/splinter-trees')).Tree],
+  ['theoremkit/rule-set', async () => (await import('@theoremkit/mio-fairness')).RuleSet],
+  ['theoremkit/linear-model', async () => (await import('@theoremkit/mio-fairness')).LinearModel],
 ]);
 
 /** Opens a saved model with the library that its format belongs to. */

@@ -5,7 +5,7 @@ export { kernelLoader, type LoadedKernels } from './kernels/load.js';
 export { featuresFromJson, readFeatures } from './model/features.js';
 export { freeze } from './model/freeze.js';
 export type { LabelOf } from './model/label-of.js';
-export { checkOptions, checkValue, isList, isRecord, type OptionRules, rule } from './options.js';
+export { checkOptions, checkValue, isList, isRecord, type OptionRule, type OptionRules, rule } from './options.js';
 export { labelsFromJson, predicateFromJson } from './predicate/from-json.js';
 export { coverage, range, rowTest, simplify } from './predicate/predicate.js';
 export { javaScriptReaders, labelToJavaScript, predicateToJavaScript } from './predicate/to-javascript.js';

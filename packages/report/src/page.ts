@@ -5,6 +5,7 @@ body { margin: 0; color: #1c2430; background: #fff; font: 15px/1.5 system-ui, He
 main { max-width: 1280px; margin: 0 auto; padding: 24px 20px 48px; }
 h1 { margin: 0; font-size: 26px; overflow-wrap: anywhere; }
 h2 { margin: 36px 0 4px; font-size: 18px; }
+h3 { margin: 28px 0 6px; font-size: 15px; overflow-wrap: anywhere; }
 p { margin: 4px 0 12px; max-width: 80ch; color: #566070; overflow-wrap: anywhere; }
 .figures { display: flex; flex-wrap: wrap; gap: 12px 36px; margin: 20px 0 0; }
 .figures div { display: flex; flex-direction: column-reverse; }
@@ -19,6 +20,8 @@ caption { padding: 4px 0; font-weight: 600; text-align: left; white-space: nowra
 th, td { padding: 5px 12px; border-bottom: 1px solid #e2e6ec; text-align: right; vertical-align: top; }
 th { color: #566070; font-weight: 500; }
 .text { text-align: left; }
+td small { display: block; color: #566070; font-size: 11px; white-space: nowrap; }
+.findings { max-width: 80ch; padding-left: 20px; overflow-wrap: anywhere; }
 .chosen { font-weight: 700; }
 .bar { width: min(240px, 25vw); vertical-align: middle; }
 .bar div { height: 10px; background: #5b6b82; }

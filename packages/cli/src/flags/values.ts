@@ -1,5 +1,5 @@
-import type { Column, Label } from '@theoremkit/core';
-import { asCategorical, findName, labelToNumber, parseIsoDate } from '@theoremkit/core/internal';
+import { type Column, type Cuts, type Label, type Table, TheoremkitError } from '@theoremkit/core';
+import { asCategorical, findName, labelToNumber, parseIsoDate, quote, requireName } from '@theoremkit/core/internal';
 import { InvalidArgumentError } from 'commander';
 
 // These only parse. The libraries check the ranges, so that the command and the library refuse the same things.
@@ -14,6 +14,10 @@ export function toSeconds(text: string): number {
   const seconds = toNumber(text);
   if (seconds < 0) throw new InvalidArgumentError('It cannot be negative.');
   return seconds;
+}
+
+export function toMilliseconds(seconds: number | undefined): number | undefined {
+  return seconds === undefined ? undefined : 1000 * seconds;
 }
 
 /** `auto`, one number, or several. */
@@ -34,6 +38,22 @@ export function toCuts(
     Number.isNaN(parseIsoDate(point)) ? toNumber(point) : new Date(parseIsoDate(point)),
   );
   return { ...earlier, [name]: [...(Object.hasOwn(earlier, name) ? earlier[name] : []), ...points] };
+}
+
+/** The libraries also take a date as milliseconds, which nobody means by 2024. */
+export function checkCuts(cuts: Cuts | undefined, table: Table): void {
+  for (const [name, points] of Object.entries(cuts ?? {})) {
+    const isDate = table.column(requireName(name, table.names, 'cuts')).kind === 'date';
+    if (Array.from(points).every((point) => point instanceof Date === isDate)) continue;
+    const expected = isDate ? 'dates such as 2024-03-01' : 'numbers';
+    throw new TheoremkitError('INVALID_OPTION', `\`cuts\` for ${quote(name)} must be ${expected}.`);
+  }
+}
+
+/** Refuses flags that were given, but mean nothing `where` the others put them. */
+export function refuseFlags<Flags>(flags: Flags, names: readonly (keyof Flags & string)[], where: string): void {
+  const given = names.find((name) => flags[name] !== undefined);
+  if (given) throw new TheoremkitError('INVALID_OPTION', `\`${given}\` does not apply ${where}.`);
 }
 
 export function splitList(text: string): string[] {

@@ -1,0 +1,116 @@
+import { createRandom, type StopReason, type TableInput } from '@theoremkit/core';
+import { checkOptions, type OptionRules, predicateToText, rule, sum } from '@theoremkit/core/internal';
+import {
+  DECISION_RULES,
+  type DecisionOptions,
+  readDecisions,
+  UNCERTAINTY_RULES,
+  type UncertaintyOptions,
+} from '../groups/decisions.js';
+import { linearFamily } from '../linear/family.js';
+import { opposite } from '../linear/halfspace.js';
+import { DEFAULT_SOLVER_TIME_MS } from '../mio/programme.js';
+import { solveExactly } from '../mio/solve-exactly.js';
+import type { ScoreItem } from '../model/scorecard.js';
+import { ASYNC_WORK_RULES, type AsyncWorkOptions, Clock } from '../train/clock.js';
+import { Incumbent } from '../train/family.js';
+import { ERROR_TOLERANCE } from '../train/task.js';
+import { certify, type Disparity, judge, type Verdict } from './certificate.js';
+import { LevelFeatures } from './level-features.js';
+import { MEASURE_RULE, type Measure } from './measure.js';
+
+export interface AuditLinearOptions extends DecisionOptions, UncertaintyOptions, AsyncWorkOptions {
+  /** Default: `msd`. */
+  measure?: Measure;
+  /** A limit for the measure. The result's `fair` then says whether every linear subgroup is within it. */
+  gamma?: number;
+  /**
+   * `mio` goes on from the native search with the paper's mixed-integer programme, for at most 30 s unless
+   * `timeLimitMs` is given. `native` is quick, but seldom proves its result. Default: `mio`.
+   */
+  solver?: 'native' | 'mio';
+  /** Fixes the search. Default: 0. */
+  seed?: number;
+}
+
+/** The rows whose points add up to at least `threshold`. */
+export interface LinearSubgroup extends Disparity {
+  readonly items: readonly ScoreItem[];
+  readonly threshold: number;
+}
+
+export interface LinearAudit extends Verdict {
+  /** The worst found, with the lower rate, and then everyone else, which has the same value. Empty if that is 0. */
+  readonly subgroups: readonly LinearSubgroup[];
+  readonly stoppedBy: StopReason | null;
+  readonly warnings: readonly string[];
+}
+
+const RULES: OptionRules<AuditLinearOptions> = {
+  ...DECISION_RULES,
+  ...UNCERTAINTY_RULES,
+  ...ASYNC_WORK_RULES,
+  measure: MEASURE_RULE,
+  gamma: rule.number(0, 1),
+  solver: rule.oneOf('native', 'mio'),
+  seed: rule.seed,
+};
+
+const MOST_POINTS = 200;
+
+/**
+ * Finds the worst subgroup that a weighted sum of protected categories and bins can describe. These include every
+ * conjunction, so the value is at least that of `audit`.
+ */
+export async function auditLinear(data: TableInput, options: AuditLinearOptions): Promise<LinearAudit> {
+  checkOptions(options, RULES);
+  const { measure = 'msd', gamma, solver = 'mio', seed = 0, confidence = 0.95 } = options;
+  const clock = new Clock({
+    ...options,
+    timeLimitMs: options.timeLimitMs ?? (solver === 'mio' ? DEFAULT_SOLVER_TIME_MS : undefined),
+  });
+  const decisions = readDecisions(data, options);
+  const { population, search } = certify(decisions, { measure, gamma: 1, decideOnly: true });
+  const { scoring } = population;
+
+  // Finding the subgroup is fitting a linear model to the cells, where leaving out one with a negative score is an error.
+  const levels = new LevelFeatures(search);
+  const scores = Float64Array.from(search.occupied, (cell) => scoring.scores[cell]);
+  const ceiling = -sum(scores.filter((score) => score < 0));
+  const task = { patterns: levels.patterns, costs: scores.map((score) => score / (ceiling || 1)), baseError: 1 };
+  const family = linearFamily(task.patterns, { penalty: 0, mostPoints: MOST_POINTS });
+  const best = new Incumbent(task, family);
+  const conjunctions = search.run(scoring.scores, { shouldStop: () => clock.shouldStop() });
+  for (const finding of [...conjunctions.lower, ...conjunctions.higher]) best.offer(levels.lowerSideOf(finding));
+  const isOpen = (): boolean => ceiling > 0 && best.objective > ERROR_TOLERANCE;
+  clock.begin(solver === 'mio' ? 0.1 : 1);
+  if (isOpen()) await family.search(best, clock, createRandom(seed));
+  clock.begin(1);
+  const leastError = isOpen() && solver === 'mio' ? Math.max(0, (await solveExactly(best, clock)).bound) : 0;
+
+  const shape = family.tidy(best.shape);
+  const inside = family.select(shape);
+  const found = Math.max(0, -sum(scores.filter((_, p) => inside[p])));
+  const bound = leastError >= best.objective ? found : Math.max(found, ceiling * (1 - leastError));
+  const subgroups = (found > 0 ? (['lower', 'higher'] as const) : []).map((direction, isOutside): LinearSubgroup => {
+    const { items, threshold } = levels.describe(isOutside ? opposite(shape) : shape);
+    const terms = items.map(({ when, points }) => `${points} × [${predicateToText(when)}]`);
+    return {
+      text: `${terms.join(' + ')} ≥ ${threshold}`,
+      value: scoring.value(found),
+      direction,
+      ...population.compare(
+        search.occupied.filter((_, p) => inside[p] !== isOutside),
+        confidence,
+      ),
+      items,
+      threshold,
+    };
+  });
+  const verdict = judge(decisions, population, found, bound, { gamma, confidence });
+  const warnings = [...decisions.warnings];
+  if (verdict.reason) warnings.push(`The \`measure\` ${measure} is undefined. ${verdict.reason}`);
+  if (!verdict.optimal)
+    warnings.push('The subgroup is not proved to be the worst; the worst is within the upper bound.');
+  return { ...verdict, subgroups, stoppedBy: clock.stoppedBy, warnings };
+}

@@ -1,0 +1,140 @@
+import type { Predicate } from '@theoremkit/core';
+import { conjunctionToText } from '@theoremkit/core/internal';
+import { type DecisionSummary, type Decisions, summarise } from '../groups/decisions.js';
+import { describeLevels, type ProtectedColumn } from '../groups/protected.js';
+import type { Rate } from '../metrics/rate.js';
+import { buildCellTree } from '../search/cell-tree.js';
+import { conditionToPredicate, type SubgroupClass, type SubgroupOptions, subgroupClass } from '../search/condition.js';
+import { compareFindings, type Finding } from '../search/ranking.js';
+import { type Direction, type Findings, SubgroupSearch } from '../search/subgroup-search.js';
+import type { Measure } from './measure.js';
+import { Population } from './population.js';
+
+/** How a set of people is treated. The rates are of a yes, or of the kind of error that the measure is about. */
+export interface Disparity {
+  readonly text: string;
+  readonly value: number;
+  /** Whether its rate is above or below everyone else's. */
+  readonly direction: Direction;
+  /** Its rows, or its weight, among those that the measure looks at. */
+  readonly size: number;
+  /** Its share of those. */
+  readonly share: number;
+  readonly rate: Rate;
+  readonly restRate: Rate;
+}
+
+export interface Subgroup extends Disparity {
+  readonly conditions: readonly Predicate[];
+}
+
+/** The largest value of a measure over a class of subgroups. */
+export interface Verdict extends DecisionSummary {
+  readonly measure: Measure;
+  /** The largest value found, or `null` where the measure is undefined, for the `reason` given. */
+  readonly value: number | null;
+  readonly reason: string | null;
+  /** No subgroup has a larger value than this. */
+  readonly upperBound: number | null;
+  /** Whether `value` is proved to be the largest. */
+  readonly optimal: boolean;
+  readonly gamma: number | null;
+  /** Whether every subgroup is within `gamma`; `null` without `gamma`, or if that was not settled. */
+  readonly fair: boolean | null;
+  readonly protected: readonly ProtectedColumn[];
+  /** Of the intervals. */
+  readonly confidence: number;
+}
+
+/** What an exact search shows about the rows at hand. */
+export interface Certificate extends Verdict {
+  /** The worst first. Each is a different set of rows, under its shortest description. */
+  readonly subgroups: readonly Subgroup[];
+  /** The worst subgroup in each direction, whether or not it is among `subgroups`. */
+  readonly worst: { readonly [Side in Direction]: Subgroup | null };
+  /** Which subgroups were searched. */
+  readonly searched: SubgroupClass & { readonly direction: Direction | 'either' };
+}
+
+export interface CertifyOptions extends SubgroupOptions {
+  readonly measure: Measure;
+  readonly gamma?: number;
+  readonly decideOnly?: boolean;
+  readonly top?: number;
+  readonly direction?: Direction | 'either';
+  readonly confidence?: number;
+}
+
+/** The search is returned too, so that shuffles of the same rows can use it. */
+export function certify(
+  decisions: Decisions,
+  options: CertifyOptions,
+  shouldStop?: (fraction: number) => boolean,
+): { certificate: Certificate; population: Population; search: SubgroupSearch } {
+  const { measure, gamma, decideOnly = false, top = 5, direction = 'either', confidence = 0.95 } = options;
+  const { attributes } = decisions;
+  const tree = buildCellTree(attributes);
+  const population = new Population(decisions, tree.cells, measure);
+  const { scoring } = population;
+  const searched = { ...subgroupClass(options, attributes), direction };
+  const search = new SubgroupSearch(tree, population.sizes, searched);
+
+  // The yes-or-no question is far easier than the maximum, so it is settled first in case time runs out.
+  const floor = scoring.floorAt(gamma ?? 0);
+  const runs: { findings: Findings; floor: number }[] = [];
+  if (gamma !== undefined) {
+    runs.push({ findings: search.run(scoring.scores, { floor, direction, stopAtFirst: true, shouldStop }), floor });
+  }
+  if (!decideOnly) runs.push({ findings: search.run(scoring.scores, { top, direction, shouldStop }), floor: 0 });
+  const magnitude = ({ higher, lower }: Findings): number => Math.max(higher[0]?.score ?? 0, -(lower[0]?.score ?? 0));
+  const { findings } = runs.reduce((best, run) => (magnitude(run.findings) >= magnitude(best.findings) ? run : best));
+  const most = scoring.hits * scoring.misses;
+  const bounds = runs.map((run) => Math.max(Math.min(run.floor, most), magnitude(run.findings), run.findings.unseen));
+
+  const describe = ({ conditions, score }: Finding): Subgroup => {
+    const predicates = conditions.map((condition) => conditionToPredicate(condition, attributes));
+    return {
+      text: conjunctionToText(predicates),
+      value: scoring.value(score),
+      direction: score > 0 ? 'higher' : 'lower',
+      ...population.compare(search.members(conditions), confidence),
+      conditions: predicates,
+    };
+  };
+  const [higher = null, lower = null] = [findings.higher[0], findings.lower[0]].map((one) => one && describe(one));
+  const certificate = {
+    ...judge(decisions, population, magnitude(findings), Math.min(...bounds), { gamma, confidence }),
+    subgroups: [...findings.higher, ...findings.lower].sort(compareFindings).slice(0, top).map(describe),
+    worst: { higher, lower },
+    searched,
+  };
+  return { certificate, population, search };
+}
+
+/** `found` and `bound` are scores. */
+export function judge(
+  decisions: Decisions,
+  { measure, scoring, undefinedBecause: reason }: Population,
+  found: number,
+  bound: number,
+  { gamma, confidence }: { gamma: number | undefined; confidence: number },
+): Verdict {
+  let fair: boolean | null = null;
+  // Where everyone is treated alike no subgroup is treated worse, even if the measure is undefined.
+  if (gamma !== undefined && scoring.hits + scoring.misses > 0) {
+    const floor = scoring.floorAt(gamma);
+    if (found > floor || bound <= floor) fair = found <= floor;
+  }
+  return {
+    ...summarise(decisions),
+    measure,
+    value: reason ? null : scoring.value(found),
+    reason,
+    upperBound: reason ? null : scoring.value(bound),
+    optimal: bound <= found,
+    gamma: gamma ?? null,
+    fair,
+    protected: decisions.attributes.map(describeLevels),
+    confidence,
+  };
+}

@@ -1,0 +1,69 @@
+import { TheoremkitError } from '@theoremkit/core';
+import { type OptionRule, rule } from '@theoremkit/core/internal';
+
+/**
+ * - `msd`: how much more common a subgroup is among those who get a yes than among those who get a no.
+ * - `spsf`: the subgroup's share of all rows, times the gap between its rate of yes and everyone's.
+ * - `fpsf`, `fnsf`: the same for the false-positive and the false-negative rate.
+ */
+export type Measure = 'msd' | 'spsf' | 'fpsf' | 'fnsf';
+
+export const MEASURE_RULE: OptionRule = rule.oneOf('msd', 'spsf', 'fpsf', 'fnsf');
+
+/** The weights of the rows that `measure` looks at, with 0 for the others. */
+export function measuredWeights(measure: Measure, weights: Float64Array, truth: Int8Array | undefined): Float64Array {
+  if (measure === 'msd' || measure === 'spsf') return weights;
+  if (!truth)
+    throw new TheoremkitError('INVALID_OPTION', `The \`measure\` ${measure} is about errors, so it needs \`truth\`.`);
+  const wanted = measure === 'fpsf' ? 0 : 1;
+  return weights.map((weight, row) => (truth[row] === wanted ? weight : 0));
+}
+
+/**
+ * Every measure as one sum over cells. With n₁ hits and n₀ misses in all, a cell scores n₀·(its hits) − n₁·(its
+ * misses), and the value of a subgroup is the size of its total score over a constant.
+ */
+export class Scoring {
+  readonly scores: Float64Array;
+  /** 0 where the measure is undefined. */
+  readonly scale: number;
+  readonly hits: number;
+  readonly misses: number;
+  readonly #step: number;
+
+  /** `totalWeight` includes the rows that the measure does not look at. */
+  constructor(measure: Measure, cellSizes: Float64Array, cellHits: Float64Array, totalWeight: number) {
+    let [size, hits] = [0, 0];
+    for (let cell = 0; cell < cellSizes.length; cell++) {
+      size += cellSizes[cell];
+      hits += cellHits[cell];
+    }
+    const misses = size - hits;
+    // A grid on which all sums are exact. It leaves whole weights as they are up to a total of 10⁸.
+    const step = hits * misses > 0 ? 2 ** (Math.ceil(Math.log2(hits * misses)) - 52) : 1;
+    const scores = new Float64Array(cellSizes.length);
+    for (let cell = 0; cell < scores.length; cell++) {
+      const score = misses * cellHits[cell] - hits * (cellSizes[cell] - cellHits[cell]);
+      scores[cell] = Math.round(score / step) * step;
+    }
+    this.scores = scores;
+    this.scale = measure === 'msd' ? hits * misses : totalWeight * size;
+    this.hits = hits;
+    this.misses = misses;
+    this.#step = step;
+  }
+
+  value(score: number): number {
+    return Math.abs(score) / this.scale;
+  }
+
+  /** The largest score whose value is at most `gamma`, to the last bit. */
+  floorAt(gamma: number): number {
+    const step = this.#step;
+    if (gamma * this.scale >= 1.5 * this.hits * this.misses) return Number.MAX_VALUE;
+    let floor = Math.floor((gamma * this.scale) / step) * step;
+    while (this.value(floor + step) <= gamma) floor += step;
+    while (this.value(floor) > gamma) floor -= step;
+    return floor;
+  }
+}

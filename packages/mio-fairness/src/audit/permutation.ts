@@ -1,0 +1,79 @@
+import type { Random } from '@theoremkit/core';
+import type { Query, SubgroupSearch } from '../search/subgroup-search.js';
+import { drawHypergeometric } from './hypergeometric.js';
+import { Scoring } from './measure.js';
+import type { Population } from './population.js';
+
+/** Once this many shuffles are as extreme, the p-value is plainly large, and more would only refine it. */
+const ENOUGH_EXTREMES = 20;
+const TIE_TOLERANCE = 1e-9;
+
+export interface PermutationTest extends Pick<Query, 'direction'> {
+  readonly observed: number;
+  readonly permutations: number;
+  readonly random: Random;
+  readonly shouldStop: (fraction: number) => boolean;
+}
+
+/**
+ * The chance that outcomes dealt at random would give some subgroup a value this large, by the sequential test of Besag
+ * and Clifford (1991). Each shuffle is searched in full, so the number of subgroups is allowed for. `null` if stopped.
+ */
+export function permutationPValue(
+  population: Population,
+  search: SubgroupSearch,
+  test: PermutationTest,
+): number | null {
+  const { observed, permutations, random, direction, shouldStop } = test;
+  if (observed === 0) return 1;
+  const { measure, sizes, totalWeight } = population;
+  const deal = population.counted ? dealByCell(population, random) : dealByRow(population, random);
+  let extremes = 0;
+  for (let done = 1; done <= permutations; done++) {
+    const stop = (): boolean => shouldStop(done / permutations);
+    if (stop()) return null;
+    const scoring = new Scoring(measure, sizes, deal(), totalWeight);
+    const floor = scoring.floorAt(observed * (1 - TIE_TOLERANCE));
+    const { higher, lower, unseen } = search.run(scoring.scores, {
+      floor,
+      direction,
+      stopAtFirst: true,
+      shouldStop: stop,
+    });
+    if (higher.length + lower.length > 0) extremes++;
+    else if (unseen > 0) return null;
+    if (extremes === ENOUGH_EXTREMES) return extremes / done;
+  }
+  return (extremes + 1) / (permutations + 1);
+}
+
+/** Only the number of hits in each cell matters, and that can be drawn without touching the rows. */
+function dealByCell({ sizes, scoring }: Population, random: Random): () => Float64Array {
+  const hits = new Float64Array(sizes.length);
+  return () => {
+    let total = scoring.hits + scoring.misses;
+    let marked = scoring.hits;
+    for (let cell = 0; cell < sizes.length; cell++) {
+      hits[cell] = sizes[cell] && drawHypergeometric(total, marked, sizes[cell], random);
+      total -= sizes[cell];
+      marked -= hits[cell];
+    }
+    return hits;
+  };
+}
+
+/** Each row keeps its weight, and takes a hit with the chance that the hits and rows still left give it. */
+function dealByRow({ cells, weights, isHit }: Population, random: Random): () => Float64Array {
+  const rows = Int32Array.from(weights.keys()).filter((row) => weights[row] > 0);
+  const hitRows = rows.reduce((count, row) => count + isHit[row], 0);
+  const hits = new Float64Array(cells.count);
+  return () => {
+    hits.fill(0);
+    for (let i = 0, marked = hitRows; i < rows.length; i++) {
+      if (random.float() * (rows.length - i) >= marked) continue;
+      hits[cells.cellOfRow[rows[i]]] += weights[rows[i]];
+      marked--;
+    }
+    return hits;
+  };
+}

@@ -1,0 +1,55 @@
+import { sum } from '@theoremkit/core/internal';
+import { type Cells, cellTotals } from '../groups/cells.js';
+import type { Decisions } from '../groups/decisions.js';
+import { type Rate, rateOf } from '../metrics/rate.js';
+import { type Measure, measuredWeights, Scoring } from './measure.js';
+
+/** The rows that a measure looks at, by cell. A hit is a yes, or for `fnsf` a no. */
+export class Population {
+  readonly measure: Measure;
+  readonly cells: Cells;
+  readonly counted: boolean;
+  /** For each row; 0 for those that the measure does not look at. */
+  readonly weights: Float64Array;
+  readonly isHit: Int8Array;
+  readonly totalWeight: number;
+  readonly sizes: Float64Array;
+  readonly hits: Float64Array;
+  readonly scoring: Scoring;
+  readonly #squares: Float64Array;
+
+  constructor({ outcome, truth, weights, counted }: Decisions, cells: Cells, measure: Measure) {
+    this.measure = measure;
+    this.cells = cells;
+    this.counted = counted;
+    this.weights = measuredWeights(measure, weights, truth?.flags);
+    this.isHit = measure === 'fnsf' ? outcome.flags.map((flag) => 1 - flag) : outcome.flags;
+    this.totalWeight = sum(weights);
+    this.sizes = cellTotals(cells, this.weights);
+    this.hits = cellTotals(cells, this.weights, this.isHit);
+    this.scoring = new Scoring(measure, this.sizes, this.hits, this.totalWeight);
+    this.#squares = counted ? this.sizes : cellTotals(cells, this.weights, this.weights);
+  }
+
+  /** Why the measure has no value, or `null` if it has one. */
+  get undefinedBecause(): string | null {
+    const { scale, hits, misses } = this.scoring;
+    if (scale > 0) return null;
+    if (hits + misses > 0)
+      return `${hits > 0 ? 'Everyone' : 'Nobody'} gets a yes, so there are no two sides to compare.`;
+    return `No row's truth is a ${this.measure === 'fpsf' ? 'no' : 'yes'}, so no row can have this kind of error.`;
+  }
+
+  /** The size and the rate of hits of some cells and of the others. */
+  compare(members: ArrayLike<number>, confidence: number): { size: number; share: number; rate: Rate; restRate: Rate } {
+    const [sizes, hits, squares] = [this.sizes, this.hits, this.#squares].map((totals) => {
+      let inside = 0;
+      for (let i = 0; i < members.length; i++) inside += totals[members[i]];
+      return [inside, sum(totals) - inside];
+    });
+    const [rate, restRate] = [0, 1].map((side) =>
+      rateOf({ hits: hits[side], size: sizes[side], squares: squares[side] }, confidence, 'It has no rows.'),
+    );
+    return { size: sizes[0], share: sizes[0] / (sizes[0] + sizes[1]), rate, restRate };
+  }
+}

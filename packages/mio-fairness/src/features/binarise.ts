@@ -1,0 +1,85 @@
+import type { Column, ColumnSchema, Predicate } from '@theoremkit/core';
+import { identifierWarning, looksLikeIdentifier, sum } from '@theoremkit/core/internal';
+import type { Levels } from '../groups/levels.js';
+import {
+  candidatesOf,
+  featureFlags,
+  featureToPredicate,
+  levelsOf,
+  type Sample,
+  sumByLevel,
+  sumOver,
+} from './candidates.js';
+import { type Aim, selectFeatures } from './select.js';
+
+/** The features that a model chooses from. Each is on its rarer side, which keeps patterns short. */
+export interface Binarised {
+  /** For each feature, 0 or 1 for each row. */
+  readonly flags: readonly Uint8Array[];
+  /** For each feature, the condition for having it and the one for lacking it. */
+  readonly conditions: readonly (readonly [has: Predicate, lacks: Predicate])[];
+  /** For each feature, whether lacking it is the plainer of the two, such as `age ≥ 20`. */
+  readonly flipped: readonly boolean[];
+  readonly schema: readonly ColumnSchema[];
+  readonly warnings: readonly string[];
+}
+
+const MOST_GROUP_AIMS = 16;
+
+export function binarise(
+  columns: readonly Column[],
+  sample: Sample,
+  {
+    attributes,
+    named,
+    maxFeatures,
+  }: { attributes: readonly Levels[]; named: ReadonlySet<string>; maxFeatures: number },
+): Binarised {
+  const { truth, weights, stakes } = sample;
+  const all = columns.map((column) => levelsOf(column, weights));
+  const identifiers = all.filter(
+    ({ name, categories }) => !named.has(name) && looksLikeIdentifier(categories.length, weights.length),
+  );
+  const usable = all.filter((levels) => !identifiers.includes(levels));
+  const candidates = usable.flatMap((levels) => candidatesOf(levels, sample));
+  const features = selectFeatures(
+    candidates,
+    [{ flags: truth, importance: 1 }, ...groupAims(attributes, sample)],
+    stakes,
+    maxFeatures,
+  );
+  const flipped = features.map((feature) => 2 * sumOver(feature, sumByLevel(feature.column, weights)) > sum(weights));
+  return {
+    flags: features.map((feature, f) => featureFlags(feature, flipped[f])),
+    conditions: features.map((feature, f) => [
+      featureToPredicate(feature, flipped[f]),
+      featureToPredicate(feature, !flipped[f]),
+    ]),
+    flipped,
+    schema: usable.map(({ name, kind, categories }) =>
+      kind === 'categorical' ? { name, kind, categories } : { name, kind },
+    ),
+    warnings: identifiers.map(({ name }) => identifierWarning(name)),
+  };
+}
+
+/**
+ * A fair model must offset what its features say about a group, so they should say it clearly. That matters as far as
+ * the group goes with the target, so its importance grows with their correlation.
+ */
+function groupAims(attributes: readonly Levels[], { truth, stakes }: Sample): Aim[] {
+  const ofYes = stakes.map((stake, row) => stake * truth[row]);
+  const rate = sum(ofYes);
+  return attributes
+    .flatMap((column) => {
+      const both = sumByLevel(column, ofYes);
+      return Array.from(sumByLevel(column, stakes), (share, level) => {
+        const squaredCorrelation = (both[level] - share * rate) ** 2 / (share * (1 - share) * rate * (1 - rate));
+        return { column, members: [level], importance: squaredCorrelation / 2 };
+      });
+    })
+    .filter(({ importance }) => importance > 0 && importance < Infinity)
+    .sort((a, b) => b.importance - a.importance)
+    .slice(0, MOST_GROUP_AIMS)
+    .map((group) => ({ flags: featureFlags(group), importance: group.importance }));
+}

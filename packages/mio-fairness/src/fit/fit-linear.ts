@@ -1,0 +1,41 @@
+import type { ColumnOption, TableInput } from '@theoremkit/core';
+import { checkOptions, type LabelOf, type OptionRules, rule, sum } from '@theoremkit/core/internal';
+import { linearFamily } from '../linear/family.js';
+import type { Halfspace } from '../linear/halfspace.js';
+import { LINEAR_MODEL_FORMAT, LinearModel } from '../model/linear-model.js';
+import { type FairFit, fitFair } from './fit-fair.js';
+import { FAIR_FIT_RULES, type FairFitOptions } from './options.js';
+
+export interface FitLinearOptions<Target extends ColumnOption = ColumnOption> extends FairFitOptions<Target> {
+  /** The error that a condition must save to get onto the scorecard, such as 0.002. Default: 0. */
+  conditionPenalty?: number;
+}
+
+const RULES: OptionRules<FitLinearOptions> = { ...FAIR_FIT_RULES, conditionPenalty: rule.number(0, 1) };
+
+/** Points stay within twice this, so that a person can add them up. */
+const MOST_POINTS = 49;
+
+/**
+ * Finds a scorecard for a yes-or-no target, such that no subgroup of the protected columns is over `gamma`.
+ * @example await fitLinear(rows, { target: 'hired', protected: ['sex', 'race'], gamma: 0.01 })
+ */
+export async function fitLinear<Data extends TableInput, const Target extends ColumnOption>(
+  data: Data,
+  options: FitLinearOptions<Target>,
+): Promise<FairFit<LinearModel<LabelOf<Data, Target> | boolean>>> {
+  checkOptions<FitLinearOptions>(options, RULES);
+  const { conditionPenalty: penalty = 0 } = options;
+  return fitFair<Halfspace, LinearModel<LabelOf<Data, Target> | boolean>>(data, options, {
+    family: (patterns) => linearFamily(patterns, { penalty, mostPoints: MOST_POINTS }),
+    toModel({ points, threshold }, { conditions, flipped }, head) {
+      // Points for lacking a condition are the same as points off for meeting it, with a lower threshold.
+      const items = conditions
+        .map((pair, f) => ({ when: pair[Number(flipped[f])], points: flipped[f] ? -points[f] : points[f] }))
+        .filter((item) => item.points !== 0);
+      const shift = sum(points.filter((_, f) => flipped[f]));
+      const tested = items.map(({ when }) => when);
+      return LinearModel.fromJSON({ ...LINEAR_MODEL_FORMAT, ...head(tested), items, threshold: threshold - shift });
+    },
+  });
+}

@@ -1,0 +1,48 @@
+import { type ColumnOption, type TableInput, TheoremkitError } from '@theoremkit/core';
+import { checkOptions, type LabelOf, type OptionRules, rule, simplify } from '@theoremkit/core/internal';
+import { RULE_SET_FORMAT, RuleSet } from '../model/rule-set.js';
+import { ruleFamily } from '../rules/family.js';
+import type { Term } from '../rules/term.js';
+import { type FairFit, fitFair } from './fit-fair.js';
+import { FAIR_FIT_RULES, type FairFitOptions } from './options.js';
+
+export interface FitRuleSetOptions<Target extends ColumnOption = ColumnOption> extends FairFitOptions<Target> {
+  /** Default: 3. */
+  maxRules?: number;
+  /** The most conditions in one rule. Default: 3. */
+  maxRuleLength?: number;
+  /** Go through all combinations of rules to prove the result optimal, however long it takes. Default: where that is quick. */
+  prove?: boolean;
+}
+
+const RULES: OptionRules<FitRuleSetOptions> = {
+  ...FAIR_FIT_RULES,
+  maxRules: rule.integer(1, 20),
+  maxRuleLength: rule.integer(1, 20),
+  prove: rule.boolean,
+};
+
+/**
+ * Finds a few rules for a yes-or-no target, such that no subgroup of the protected columns is over `gamma`.
+ * @example await fitRuleSet(rows, { target: 'hired', protected: ['sex', 'race'], gamma: 0.01 })
+ */
+export async function fitRuleSet<Data extends TableInput, const Target extends ColumnOption>(
+  data: Data,
+  options: FitRuleSetOptions<Target>,
+): Promise<FairFit<RuleSet<LabelOf<Data, Target> | boolean>>> {
+  checkOptions<FitRuleSetOptions>(options, RULES);
+  const { maxRules = 3, maxRuleLength: maxLength = 3, prove } = options;
+  if (prove && options.solver === 'mio') {
+    throw new TheoremkitError(
+      'INVALID_OPTION',
+      '`prove` is for the native `solver`; mio always tries to prove its result.',
+    );
+  }
+  return fitFair<readonly Term[], RuleSet<LabelOf<Data, Target> | boolean>>(data, options, {
+    family: (patterns) => ruleFamily(patterns, { maxRules, maxLength, prove }),
+    toModel(terms, { conditions }, head) {
+      const rules = terms.map((term) => simplify(term.map((literal) => conditions[literal >> 1][literal & 1])));
+      return RuleSet.fromJSON({ ...RULE_SET_FORMAT, ...head(rules.flat()), rules });
+    },
+  });
+}

@@ -1,0 +1,62 @@
+import type { ColumnOption, Positive, TableInput, TrainingColumns } from '@theoremkit/core';
+import { type OptionRules, POSITIVE_RULE, rule, TRAINING_COLUMN_RULES } from '@theoremkit/core/internal';
+import { MEASURE_RULE, type Measure } from '../audit/measure.js';
+import { PROTECTED_RULES, type ProtectedOptions } from '../groups/protected.js';
+import { SUBGROUP_RULES, type SubgroupOptions } from '../search/condition.js';
+import { ASYNC_WORK_RULES, type AsyncWorkOptions } from '../train/clock.js';
+
+/** What `fitRuleSet` and `fitLinear` both take. Protected columns are features too, unless they are in `ignore`. */
+export interface FairFitOptions<Target extends ColumnOption = ColumnOption>
+  extends TrainingColumns<Target>,
+    ProtectedOptions,
+    SubgroupOptions,
+    AsyncWorkOptions {
+  /** The limit that the measure must keep to in every subgroup, such as 0.01. */
+  gamma: number;
+  /** Default: `spsf`. */
+  measure?: Measure;
+  /** The target's value that counts as a yes, or several. It can be left out for 0/1, true/false and yes/no. */
+  positive?: Positive;
+  /** Minimise the mean of the two classes' error rates, and not the plain error rate. Default: true. */
+  balanceClasses?: boolean;
+  /** How many yes-or-no conditions to make of the columns, for the model to choose from. Default: 24. */
+  maxFeatures?: number;
+  /**
+   * `mio` goes on from the native result with the paper's mixed-integer programme, for at most 30 s unless
+   * `timeLimitMs` is given. Default: `native`.
+   */
+  solver?: 'native' | 'mio';
+  /** Keep this share of the rows out of training, and audit the model on them. */
+  holdOut?: number;
+  /** Or audit it on these rows, which have the same columns. */
+  test?: TableInput;
+  /** Also fit at these values of γ, or with `true` at a few around `gamma`, to show what fairness costs. */
+  frontier?: boolean | readonly number[];
+  /** Fixes the search and the rows held out. Default: 0. */
+  seed?: number;
+}
+
+const GAMMA_RULE = rule.number(0, 1);
+
+export const FAIR_FIT_RULES: OptionRules<FairFitOptions> = {
+  ...TRAINING_COLUMN_RULES,
+  ...PROTECTED_RULES,
+  ...SUBGROUP_RULES,
+  ...ASYNC_WORK_RULES,
+  gamma: GAMMA_RULE,
+  measure: MEASURE_RULE,
+  positive: POSITIVE_RULE,
+  balanceClasses: rule.boolean,
+  maxFeatures: rule.integer(1, 255),
+  solver: rule.oneOf('native', 'mio'),
+  holdOut: {
+    expected: 'a share between 0 and 1, such as 0.2',
+    accepts: (value) => typeof value === 'number' && value > 0 && value < 1,
+  },
+  test: { expected: 'rows, columns or a Table', accepts: (value) => typeof value === 'object' && value !== null },
+  frontier: rule.either(rule.boolean, {
+    expected: 'an array of numbers from 0 to 1',
+    accepts: (value) => Array.isArray(value) && value.every(GAMMA_RULE.accepts),
+  }),
+  seed: rule.seed,
+};

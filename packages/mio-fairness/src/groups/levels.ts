@@ -1,0 +1,114 @@
+import type { Column, Label, OrderedColumn, Predicate, Range } from '@theoremkit/core';
+import {
+  asCategorical,
+  binStarts,
+  compareLabels,
+  DAY_MS,
+  distinctValues,
+  MISSING_CODE,
+  range,
+} from '@theoremkit/core/internal';
+
+/** One small whole number for each row. */
+export interface Coded {
+  readonly codes: ArrayLike<number>;
+  readonly levelCount: number;
+}
+
+/** A column as a few levels: its sorted categories or its bins, and then one for missing values if it has any. */
+export interface Levels extends Coded {
+  readonly name: string;
+  readonly kind: Column['kind'];
+  /** Empty unless it is categorical. */
+  readonly categories: readonly Label[];
+  /** Empty if it is categorical. */
+  readonly cuts: readonly number[];
+  /** The number of levels that are not the missing one. */
+  readonly valueCount: number;
+}
+
+export function categoryLevels(column: Column): Levels {
+  const { name, codes, categories } = asCategorical(column);
+  const occurs = new Uint8Array(categories.length + 1);
+  for (let row = 0; row < codes.length; row++) occurs[codes[row] - MISSING_CODE] = 1;
+  const order = [...categories.keys()]
+    .filter((code) => occurs[code - MISSING_CODE])
+    .sort((a, b) => compareLabels(categories[a], categories[b]));
+  const levelOf = new Int32Array(categories.length + 1).fill(order.length);
+  for (const [level, code] of order.entries()) levelOf[code - MISSING_CODE] = level;
+  const levels = new Int32Array(codes.length);
+  for (let row = 0; row < codes.length; row++) levels[row] = levelOf[codes[row] - MISSING_CODE];
+  return {
+    name,
+    kind: 'categorical',
+    categories: order.map((code) => categories[code]),
+    cuts: [],
+    codes: levels,
+    valueCount: order.length,
+    levelCount: order.length + occurs[0],
+  };
+}
+
+export interface Binning {
+  readonly maxBins: number;
+  /** A column with no more distinct values than this holds codes, which are categories. */
+  readonly mostCodes?: number;
+  readonly cuts?: readonly number[];
+}
+
+/** Bins at the given cuts, or else of about equal weight. */
+export function binLevels(column: OrderedColumn, weights: Float64Array, binning: Binning): Levels {
+  const { name, kind } = column;
+  const { values, indexOfRow: codes } = distinctValues(column.values);
+  const masses = new Float64Array(values.length + 1);
+  for (let row = 0; row < codes.length; row++) masses[codes[row]] += weights[row];
+  const weighed = values.filter((_, i) => masses[i] > 0);
+  if (!binning.cuts && weighed.length <= (binning.mostCodes ?? -1)) return categoryLevels(column);
+  const cuts =
+    binning.cuts ??
+    binStarts(masses.subarray(0, -1).filter(Boolean), binning.maxBins).map((start) =>
+      roundestCut(weighed[start - 1], weighed[start], kind),
+    );
+
+  const valueCount = cuts.length + 1;
+  const levelOf = new Int32Array(values.length + 1).fill(valueCount);
+  for (let i = 0, level = 0; i < values.length; i++) {
+    while (level < cuts.length && cuts[level] <= values[i]) level++;
+    levelOf[i] = level;
+  }
+  const levelCount = valueCount + Number(codes.includes(values.length));
+  for (let row = 0; row < codes.length; row++) codes[row] = levelOf[codes[row]];
+  return { name, kind, categories: [], cuts, codes, valueCount, levelCount };
+}
+
+/** The cut with `below < cut ≤ above` that takes the fewest digits, so that it reads like a person's choice. */
+function roundestCut(below: number, above: number, kind: OrderedColumn['kind']): number {
+  // Next to an infinity any large number would do, so stay near the finite neighbour.
+  const most = above === Number.MAX_VALUE ? Math.min(above, below + Math.max(1, Math.abs(below))) : above;
+  const middle = below === -Number.MAX_VALUE ? most : below / 2 + most / 2;
+  const candidates =
+    kind === 'date'
+      ? [DAY_MS, 3_600_000, 60_000, 1000].map((unit) => Math.floor(most / unit) * unit)
+      : Array.from({ length: 15 }, (_, digits) => [middle, most].map((x) => Number(x.toPrecision(digits + 1)))).flat();
+  return (candidates.find((cut) => below < cut && cut <= most) ?? most) + 0;
+}
+
+/**
+ * The predicate that holds for the levels that `holds` accepts. If `negated` it names the other categories, and so
+ * also holds for any that the column never had.
+ */
+export function levelsToPredicate(levels: Levels, holds: (level: number) => boolean, negated = false): Predicate {
+  const { name: column, kind, categories, cuts, valueCount, levelCount } = levels;
+  const missing = levelCount > valueCount && holds(valueCount);
+  if (kind === 'categorical') {
+    return { column, kind, values: categories.filter((_, level) => holds(level) !== negated), negated, missing };
+  }
+  const ranges: Range[] = [];
+  for (let level = 0; level < valueCount; level++) {
+    if (!holds(level)) continue;
+    const from = cuts[level - 1] ?? -Infinity;
+    while (level + 1 < valueCount && holds(level + 1)) level++;
+    ranges.push(range(from, cuts[level] ?? Infinity));
+  }
+  return { column, kind, ranges, missing };
+}

@@ -1,0 +1,20 @@
+export { type Audit, type AuditOptions, audit } from './audit/audit.js';
+export { type AuditLinearOptions, auditLinear, type LinearAudit, type LinearSubgroup } from './audit/audit-linear.js';
+export type { Certificate, Subgroup } from './audit/certificate.js';
+export type { Measure } from './audit/measure.js';
+export type { FairFit, FrontierPoint, HeldOut } from './fit/fit-fair.js';
+export { type FitLinearOptions, fitLinear } from './fit/fit-linear.js';
+export { type FitRuleSetOptions, fitRuleSet } from './fit/fit-rule-set.js';
+export type { ProtectedColumn } from './groups/protected.js';
+export type { Gap } from './metrics/gap.js';
+export {
+  type Group,
+  type GroupGaps,
+  type GroupMetrics,
+  type GroupMetricsOptions,
+  groupMetrics,
+} from './metrics/group-metrics.js';
+export type { Estimate, Rate } from './metrics/rate.js';
+export { LinearModel, type StoredLinearModel } from './model/linear-model.js';
+export { RuleSet, type StoredRuleSet } from './model/rule-set.js';
+export type { ScoreItem } from './model/scorecard.js';

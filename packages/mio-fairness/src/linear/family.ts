@@ -1,0 +1,78 @@
+import type { Random } from '@theoremkit/core';
+import { sum } from '@theoremkit/core/internal';
+import type { Clock } from '../train/clock.js';
+import { type Family, Incumbent } from '../train/family.js';
+import { type Patterns, sumByFeature, type Task } from '../train/task.js';
+import { formulateHalfspace } from './formulate.js';
+import { type Halfspace, selectHalfspace, simplestHalfspace } from './halfspace.js';
+import { polish } from './polish.js';
+import { descend } from './smooth.js';
+
+export interface LinearSettings {
+  /** The price of each feature that has points. */
+  readonly penalty: number;
+  /** The scale that weights are rounded to. Polishing can reach twice this. */
+  readonly mostPoints: number;
+}
+
+/** The problem is not convex, and each of these ends best on some data. */
+const RECIPES = [
+  { stiffness: 100, judged: 'hard' },
+  { stiffness: 50, judged: 'soft' },
+] as const;
+const STEPS = 800;
+const STEPS_WHEN_PRUNING = 200;
+const MOVES_PER_FEATURE = 60;
+
+export function linearFamily(patterns: Patterns, settings: LinearSettings): Family<Halfspace> {
+  return {
+    constant: (answer) => ({ points: new Int32Array(patterns.featureCount), threshold: answer ? 0 : 1 }),
+    select: (shape) => selectHalfspace(patterns, shape),
+    penalty: ({ points }) => settings.penalty * points.filter(Boolean).length,
+    search: (best, clock, random) => search(best, settings, clock, random),
+    formulate: (programme, decisions, unit) =>
+      formulateHalfspace(programme, patterns, decisions, unit * settings.penalty),
+    tidy: (shape) => simplestHalfspace(patterns, shape.points, selectHalfspace(patterns, shape)) ?? shape,
+  };
+}
+
+async function search(
+  best: Incumbent<Halfspace>,
+  { penalty, mostPoints }: LinearSettings,
+  clock: Clock,
+  random: Random,
+): Promise<void> {
+  const { task, family, fairness } = best;
+  const { featureCount } = task.patterns;
+  const recipes = fairness && penalty === 0 ? RECIPES : RECIPES.slice(0, 1);
+  const prunings = penalty > 0 ? featureCount - 1 : 0;
+  let stage = 0;
+  const progress = (done: number): number => (stage + done) / (2 * recipes.length + prunings);
+
+  for (const recipe of recipes) {
+    // Each is polished on its own, since the roughest start can end best.
+    const own = new Incumbent(task, family, fairness);
+    const allowed = new Uint8Array(featureCount).fill(1);
+    let weights = await descend(own, { ...recipe, steps: STEPS, allowed, mostPoints, progress }, clock);
+    for (let pruned = 0; pruned < prunings && !clock.stoppedBy; pruned++) {
+      stage++;
+      allowed[leastInfluential(task, weights, allowed)] = 0;
+      weights = await descend(own, { ...recipe, steps: STEPS_WHEN_PRUNING, allowed, mostPoints, progress }, clock);
+    }
+    stage++;
+    await polish(own, { moves: MOVES_PER_FEATURE * featureCount, mostPoints, progress }, clock, random);
+    stage++;
+    best.offer(own.shape);
+    if (clock.stoppedBy) return;
+  }
+}
+
+/** Of the `allowed` features, the one that moves the scores least. */
+function leastInfluential({ patterns, costs }: Task, weights: Float64Array, allowed: Uint8Array): number {
+  const stakes = costs.map(Math.abs);
+  const total = sum(stakes);
+  const influence = sumByFeature(patterns, stakes).map((stake, f) =>
+    allowed[f] ? weights[f] ** 2 * stake * (total - stake) : Infinity,
+  );
+  return influence.indexOf(Math.min(...influence));
+}

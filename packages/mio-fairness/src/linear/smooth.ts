@@ -1,0 +1,124 @@
+import { sum } from '@theoremkit/core/internal';
+import type { Clock } from '../train/clock.js';
+import type { Fairness } from '../train/fairness.js';
+import type { Incumbent } from '../train/family.js';
+import { scorePatterns, sumByFeature } from '../train/task.js';
+import { type Halfspace, toPoints } from './halfspace.js';
+import { offerBestThreshold } from './threshold.js';
+
+export interface Descent {
+  readonly steps: number;
+  /** How hard a broken limit pushes back. */
+  readonly stiffness: number;
+  /** Which decisions the limits are checked on: the softened ones move smoothly, but the hard ones are what counts. */
+  readonly judged: 'soft' | 'hard';
+  /** 1 for each feature that may get points. */
+  readonly allowed: Uint8Array;
+  /** The largest number of points to round to. */
+  readonly mostPoints: number;
+  /** The share of the clock's stage that is behind, given the share of this descent. */
+  readonly progress: (fraction: number) => number;
+}
+
+const LEARNING_RATE = 0.05;
+const FINAL_SHARPNESS = 8;
+const ROUND_EVERY = 20;
+const PRICE_RATE = 0.05;
+
+/**
+ * Descends on the error with each decision softened by a sigmoid that grows sharper, under an augmented Lagrangian.
+ * Now and then it rounds the weights and offers them to `best`. Returns the last weights.
+ */
+export async function descend(best: Incumbent<Halfspace>, descent: Descent, clock: Clock): Promise<Float64Array> {
+  const { task, fairness } = best;
+  const { patterns, costs } = task;
+  const { featureCount } = patterns;
+  // Centred features let the intercept and the weights move independently.
+  const stakes = costs.map(Math.abs);
+  const total = sum(stakes) || 1;
+  const means = sumByFeature(patterns, stakes).map((stake) => stake / total);
+  const parameters = new Float64Array(featureCount + 1);
+  const weights = parameters.subarray(0, featureCount);
+  const step = adam(parameters);
+  const prices = fairness && new Prices(fairness, descent.stiffness);
+  const [soft, hard] = [new Float64Array(patterns.count), new Uint8Array(patterns.count)];
+
+  for (let done = 1; done <= descent.steps; done++) {
+    const fraction = done / descent.steps;
+    const sharpness = FINAL_SHARPNESS ** fraction;
+    const intercept = parameters[featureCount] - sum(weights.map((weight, f) => weight * means[f]));
+    soften(scorePatterns(patterns, weights, soft), intercept, sharpness, hard);
+    const slopes = prices?.update(descent.judged === 'soft' ? soft : hard) ?? new Float64Array(patterns.count);
+    const overall = chainThroughSigmoid(slopes, costs, soft);
+    const gradient = sumByFeature(patterns, slopes).map(
+      (slope, f) => descent.allowed[f] * (slope - means[f] * overall),
+    );
+    step([...gradient, overall], LEARNING_RATE / sharpness);
+
+    if (done % ROUND_EVERY !== 0) continue;
+    offerBestThreshold(best, toPoints(weights, descent.mostPoints));
+    if (await clock.pause(descent.progress(fraction))) break;
+  }
+  return weights;
+}
+
+/** Turns scores into chances in place, and into decisions in `hard`. */
+function soften(scores: Float64Array, intercept: number, sharpness: number, hard: Uint8Array): void {
+  for (let p = 0; p < scores.length; p++) {
+    const score = scores[p] + intercept;
+    hard[p] = Number(score > 0);
+    scores[p] = 1 / (1 + Math.exp(-sharpness * score));
+  }
+}
+
+/** Turns the `pressures` into the slope of the whole cost in each score, in place, and returns the sum of those. */
+function chainThroughSigmoid(pressures: Float64Array, costs: Float64Array, chances: Float64Array): number {
+  let overall = 0;
+  for (let p = 0; p < costs.length; p++) {
+    pressures[p] = (pressures[p] + costs[p]) * chances[p] * (1 - chances[p]);
+    overall += pressures[p];
+  }
+  return overall;
+}
+
+/** Kingma and Ba's update, with a short memory, as the sigmoid keeps changing. */
+function adam(parameters: Float64Array): (gradient: readonly number[], rate: number) => void {
+  const [mean, square] = [parameters.map(() => 0), parameters.map(() => 0)];
+  let count = 0;
+  return (gradient, rate) => {
+    count++;
+    for (const [i, slope] of gradient.entries()) {
+      mean[i] += 0.1 * (slope - mean[i]);
+      square[i] += 0.01 * (slope * slope - square[i]);
+      parameters[i] -= (rate * mean[i]) / (1 - 0.9 ** count) / (Math.sqrt(square[i] / (1 - 0.99 ** count)) + 1e-12);
+    }
+  };
+}
+
+/** The multipliers of the augmented Lagrangian. */
+class Prices {
+  readonly #fairness: Fairness;
+  readonly #stiffness: number;
+  readonly #prices: number[] = [];
+
+  constructor(fairness: Fairness, stiffness: number) {
+    this.#stiffness = stiffness;
+    this.#fairness = fairness;
+  }
+
+  /** Moves the prices by what these decisions break, and returns what they add to the cost of each pattern. */
+  update(selection: Uint8Array | Float64Array): Float64Array {
+    const fairness = this.#fairness;
+    const yes = fairness.yesByCell(selection);
+    fairness.violated(yes);
+    const rate = fairness.rateOf(yes);
+    const pushes = fairness.watched.map((subgroup, k) => {
+      const price = this.#prices[k] ?? 0;
+      const moved = price + this.#stiffness * fairness.deviation(subgroup, yes, rate);
+      const push = Math.sign(moved) * Math.max(0, Math.abs(moved) - this.#stiffness * fairness.allowance(rate));
+      this.#prices[k] = price + PRICE_RATE * (push - price);
+      return push;
+    });
+    return fairness.pressure(pushes, -sum(pushes.map(Math.abs)) * fairness.allowanceSlope(rate));
+  }
+}

@@ -1,0 +1,106 @@
+import { sum } from '@theoremkit/core/internal';
+import type { Clock } from '../train/clock.js';
+import type { Fairness, Watched } from '../train/fairness.js';
+import type { Incumbent } from '../train/family.js';
+import { type Entry, Programme } from './programme.js';
+
+/** Costs are scaled so that the solver's absolute tolerances fall well below the worth of one row. */
+const UNIT = 1e5;
+const SOLVER_TOLERANCE = 1e-9;
+
+export interface SolverReport {
+  /** No model of the family has a lower objective. */
+  readonly bound: number;
+  readonly solves: number;
+}
+
+/**
+ * The paper's training loop: solve with the subgroups known so far, audit the solution, add what it violates, and solve
+ * again. HiGHS has no lazy constraints, so each round starts afresh from the best fair model. Improves `best` in place.
+ */
+export async function solveExactly<Shape>(best: Incumbent<Shape>, clock: Clock): Promise<SolverReport> {
+  const { task, family, fairness } = best;
+  const programme = new Programme();
+  programme.offset = UNIT * task.baseError;
+  const decisions = Array.from(task.costs, (cost) => programme.binary(UNIT * cost));
+  const formulation = family.formulate(programme, decisions, UNIT);
+  const limits = fairness && new LimitRows(programme, decisions, fairness);
+
+  let bound = -Infinity;
+  for (let solves = 1; ; solves++) {
+    const start = new Float64Array(programme.columnCount);
+    const selection = family.select(best.shape);
+    start.set(selection, decisions[0]);
+    formulation.write(best.shape, start);
+    limits?.write(selection, start);
+
+    const { values, optimal, ...solution } = await programme.solve(start, clock);
+    bound = Math.max(bound, solution.bound / UNIT);
+    // The solver works to a tolerance, so its own decisions are never trusted: the model is run and audited again.
+    if (values) best.offer(formulation.read(values));
+    if (bound >= best.objective - SOLVER_TOLERANCE) return { bound: best.objective, solves };
+    const claimed = values && Uint8Array.from(decisions, (column) => Math.round(values[column]));
+    if (!optimal || !claimed || !limits?.cutOff(claimed)) return { bound, solves };
+  }
+}
+
+/** The fairness rows. One column sums each cell, so that a row has an entry for each cell and not for each pattern. */
+class LimitRows {
+  readonly #programme: Programme;
+  readonly #decisions: readonly number[];
+  readonly #fairness: Fairness;
+  readonly #cellColumns: readonly number[];
+  /** Scales weights to a total of {@link UNIT}. */
+  readonly #scale: number;
+  readonly #seen = new Set<string>();
+
+  constructor(programme: Programme, decisions: readonly number[], fairness: Fairness) {
+    const { spread, cellSizes, totalWeight } = fairness.problem;
+    this.#programme = programme;
+    this.#decisions = decisions;
+    this.#fairness = fairness;
+    this.#scale = UNIT / totalWeight;
+    this.#cellColumns = Array.from(cellSizes, () => programme.continuous(0, Infinity));
+    const sums = this.#cellColumns.map((column): Entry[] => [[column, -1]]);
+    for (const [p, decision] of decisions.entries()) {
+      for (let i = spread.starts[p]; i < spread.starts[p + 1]; i++) {
+        sums[spread.cells[i]].push([decision, this.#scale * spread.weights[i]]);
+      }
+    }
+    for (const entries of sums) programme.constrain(0, entries, 0);
+    for (const subgroup of fairness.watched) this.#limit(subgroup, 0.5);
+  }
+
+  write(selection: Uint8Array, values: Float64Array): void {
+    for (const [cell, yes] of this.#fairness.yesByCell(selection).entries())
+      values[this.#cellColumns[cell]] = this.#scale * yes;
+  }
+
+  /** Adds rows that `selection` breaks. False if it is fair, so that there are none. */
+  cutOff(selection: Uint8Array): boolean {
+    const fairness = this.#fairness;
+    const yes = fairness.yesByCell(selection);
+    const violated = fairness.violated(yes);
+    for (const k of violated) this.#limit(fairness.watched[k], fairness.rateOf(yes));
+    const key = selection.join('');
+    if (violated.length > 0 && this.#seen.has(key)) {
+      // It is over the limit by less than the solver can see, so it is ruled out by name.
+      const differing = this.#decisions.map((column, p): Entry => [column, selection[p] ? -1 : 1]);
+      this.#programme.constrain(1 - sum(selection), differing, Infinity);
+    }
+    this.#seen.add(key);
+    return violated.length > 0;
+  }
+
+  /** ±deviation ≤ the tangent to the allowance at `rate`. */
+  #limit({ cells, share }: Watched, rate: number): void {
+    const slope = this.#fairness.allowanceSlope(rate);
+    const inside = new Set(cells);
+    for (const sign of [1, -1]) {
+      const entries = this.#cellColumns.map(
+        (column, cell): Entry => [column, sign * (Number(inside.has(cell)) - share) - slope],
+      );
+      this.#programme.constrain(-Infinity, entries, UNIT * (this.#fairness.allowance(rate) - slope * rate));
+    }
+  }
+}

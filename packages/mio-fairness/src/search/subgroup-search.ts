@@ -1,0 +1,271 @@
+import type { CellTree } from './cell-tree.js';
+import { type Condition, memberCells, type SubgroupClass, wideConditions } from './condition.js';
+import { type Finding, Ranking } from './ranking.js';
+
+export type Direction = 'higher' | 'lower';
+
+export interface Query {
+  /** How many to find in each direction. Default: 1. */
+  readonly top?: number;
+  /** Only scores larger than this in size count. Default: 0. */
+  readonly floor?: number;
+  /** Default: either. */
+  readonly direction?: Direction | 'either';
+  /** End at the first finding. */
+  readonly stopAtFirst?: boolean;
+  /** Asked now and then, with the share of the search that is behind. */
+  readonly shouldStop?: (fraction: number) => boolean;
+}
+
+export interface Findings {
+  readonly higher: readonly Finding[];
+  readonly lower: readonly Finding[];
+  /** A bound on the size of the scores that an early end left unseen, or 0 if none of them matters. */
+  readonly unseen: number;
+}
+
+/** Running totals over the levels of one attribute: entry `i` covers the levels below `i`. */
+interface Histogram {
+  readonly gains: Float64Array;
+  readonly losses: Float64Array;
+  readonly sizes: Float64Array;
+  readonly counts: Int32Array;
+  readonly next: Int32Array;
+}
+
+const WORK_BETWEEN_CHECKS = 50_000;
+
+/**
+ * Finds the conjunctions whose cells have the largest total score, above and below zero, by branch and bound.
+ *
+ * It settles one attribute at a time, with a condition or with none. Cells that differ only in settled attributes then
+ * share their fate, so they merge, and their scores partly cancel. The sum of the positive scores that remain bounds
+ * every subgroup further down, and is far below the same sum over the cells or the rows.
+ */
+export class SubgroupSearch {
+  readonly tree: CellTree;
+  /** The cells that have any size. */
+  readonly occupied: Int32Array;
+  readonly #class: SubgroupClass;
+  readonly #histograms: readonly Histogram[];
+  // A stack of lists of nodes. The children of a list are written right above it.
+  readonly #nodes: Int32Array;
+  readonly #scores: Float64Array;
+  readonly #sizes: Float64Array;
+
+  readonly #path: Condition[] = [];
+  #query: Query = {};
+  #higher = this.#ranking('higher');
+  #lower = this.#ranking('lower');
+  #stopped = false;
+  #unseen = 0;
+  #work = 0;
+  #fraction = 0;
+
+  constructor(tree: CellTree, cellSizes: Float64Array, subgroups: SubgroupClass) {
+    this.tree = tree;
+    this.#class = subgroups;
+    const capacity = tree.layers.reduce((total, { level }) => total + level.length, tree.cells.count);
+    this.#nodes = new Int32Array(capacity);
+    this.#scores = new Float64Array(capacity);
+    this.#sizes = new Float64Array(capacity);
+    let count = 0;
+    for (let cell = 0; cell < cellSizes.length; cell++) {
+      if (cellSizes[cell] === 0) continue;
+      this.#nodes[count] = cell;
+      this.#sizes[count++] = cellSizes[cell];
+    }
+    this.occupied = this.#nodes.subarray(0, count);
+    this.#histograms = tree.layers.map(({ attribute }) => {
+      const length = tree.attributes[attribute].levelCount + 1;
+      const [gains, losses, sizes] = [0, 0, 0].map(() => new Float64Array(length));
+      return { gains, losses, sizes, counts: new Int32Array(length), next: new Int32Array(length) };
+    });
+  }
+
+  /** Every sum of `cellScores` must be exact, or equal subgroups could get unequal scores. */
+  run(cellScores: Float64Array, query: Query): Findings {
+    const { occupied } = this;
+    this.#query = query;
+    this.#higher = this.#ranking('higher');
+    this.#lower = this.#ranking('lower');
+    this.#stopped = false;
+    this.#unseen = this.#fraction = 0;
+    for (let i = 0; i < occupied.length; i++) this.#scores[i] = cellScores[occupied[i]];
+    this.#descend(0, 0, occupied.length, occupied.length, 1);
+    return { higher: this.#higher.findings, lower: this.#lower.findings, unseen: this.#unseen };
+  }
+
+  members(conditions: readonly Condition[]): Int32Array {
+    return memberCells(this.tree, conditions, this.occupied);
+  }
+
+  #ranking(side: Direction): Ranking {
+    const { top = 1, floor = 0, direction = 'either' } = this.#query;
+    // Of two sets of the same size, one lies within the other only if they are equal.
+    const sameRows = (a: Finding, b: Finding): boolean => {
+      const own = this.members(a.conditions);
+      return memberCells(this.tree, b.conditions, own).length === own.length;
+    };
+    return new Ranking(top, direction === 'either' || direction === side ? floor : Infinity, sameRows);
+  }
+
+  /** Whether adding conditions to the path could give a finding, if the scores within it total these. */
+  #promising(gain: number, loss: number, length: number): boolean {
+    if (length > this.#class.maxSubgroupLength) return false;
+    const [up, down] = [this.#higher.admits(gain, length), this.#lower.admits(loss, length)];
+    if (!this.#stopped) return up || down;
+    this.#unseen = Math.max(this.#unseen, up ? gain : 0, down ? loss : 0);
+    return false;
+  }
+
+  /** Searches within the list from `start` to `end` if its bound allows. The stack is free from `free` on. */
+  #descend(depth: number, start: number, end: number, free: number, share: number): void {
+    const scores = this.#scores;
+    let gain = 0;
+    let total = 0;
+    for (let i = start; i < end; i++) {
+      gain += scores[i] + Math.abs(scores[i]);
+      total += scores[i];
+    }
+    const before = this.#fraction;
+    if (end - start > 1 && this.#promising(gain / 2, gain / 2 - total, this.#path.length + 1)) {
+      this.#branch(depth, start, end, free, share);
+    }
+    this.#fraction = before + share;
+    this.#work += end - start + 16;
+    if (this.#work < WORK_BETWEEN_CHECKS) return;
+    this.#work = 0;
+    this.#stopped ||= this.#query.shouldStop?.(this.#fraction) ?? false;
+  }
+
+  #branch(depth: number, start: number, end: number, free: number, share: number): void {
+    const { attribute } = this.tree.layers[depth];
+    const { levelCount } = this.tree.attributes[attribute];
+    const { gains, losses, sizes, counts } = this.#tally(depth, start, end);
+    const length = this.#path.length + 1;
+    const isLast = depth + 1 === this.tree.layers.length;
+    // A condition that excludes nobody repeats the subgroup without it.
+    const divides = (level: number): boolean => {
+      const count = counts[level + 1] - counts[level];
+      return count > 0 && count < end - start && sizes[level + 1] - sizes[level] >= this.#class.minSize;
+    };
+    for (let level = 0; level < levelCount; level++) {
+      const score = gains[level + 1] - gains[level] - (losses[level + 1] - losses[level]);
+      if (!this.#admits(score) || !divides(level)) continue;
+      this.#record({ attribute, first: level, last: level, negated: false }, score, sizes[level + 1] - sizes[level]);
+    }
+    // No condition comes first: it leads to the short conjunctions, which are quick to see and raise the floor.
+    if (!isLast) {
+      const top = this.#merge(depth, start, end, free, 0, levelCount, false);
+      this.#descend(depth + 1, free, top, top, share / 3);
+    }
+
+    let sorted = false;
+    for (let level = 0; level < levelCount && !isLast; level++) {
+      const [gain, loss] = [gains[level + 1] - gains[level], losses[level + 1] - losses[level]];
+      if (!divides(level) || !this.#promising(gain, loss, length + 1)) continue;
+      if (!sorted) this.#sortByLevel(depth, start, end, free);
+      sorted = true;
+      const part = (counts[level + 1] - counts[level]) / (end - start);
+      this.#path.push({ attribute, first: level, last: level, negated: false });
+      this.#descend(depth + 1, free + counts[level], free + counts[level + 1], free + end - start, (share * part) / 2);
+      this.#path.pop();
+    }
+    if (this.#class.negations || this.#class.ranges) this.#branchWidely(depth, start, end, free);
+  }
+
+  /** The conditions that take in several levels. */
+  #branchWidely(depth: number, start: number, end: number, free: number): void {
+    const { attribute } = this.tree.layers[depth];
+    const { gains, losses, sizes, counts } = this.#histograms[depth];
+    for (const condition of wideConditions(attribute, this.tree.attributes[attribute], counts, this.#class)) {
+      const { first, last, negated } = condition;
+      const within = (totals: Float64Array): number => {
+        const inside = totals[last + 1] - totals[first];
+        return negated ? totals[totals.length - 1] - inside : inside;
+      };
+      const [gain, loss, size] = [within(gains), within(losses), within(sizes)];
+      if (size < this.#class.minSize) continue;
+      if (this.#admits(gain - loss)) this.#record(condition, gain - loss, size);
+      if (depth + 1 === this.tree.layers.length || !this.#promising(gain, loss, this.#path.length + 2)) continue;
+      const top = this.#merge(depth, start, end, free, first, last, negated);
+      this.#path.push(condition);
+      this.#descend(depth + 1, free, top, top, 0);
+      this.#path.pop();
+    }
+  }
+
+  #admits(score: number): boolean {
+    return (score > 0 ? this.#higher : this.#lower).admits(Math.abs(score), this.#path.length + 1);
+  }
+
+  #record(condition: Condition, score: number, size: number): void {
+    const conditions = [...this.#path, condition].sort((a, b) => a.attribute - b.attribute);
+    (score > 0 ? this.#higher : this.#lower).add({ conditions, score, size });
+    this.#stopped ||= this.#query.stopAtFirst ?? false;
+  }
+
+  #tally(depth: number, start: number, end: number): Histogram {
+    const histogram = this.#histograms[depth];
+    const { gains, losses, sizes, counts } = histogram;
+    const { level } = this.tree.layers[depth];
+    const [nodes, scores, nodeSizes] = [this.#nodes, this.#scores, this.#sizes];
+    for (let i = 1; i < counts.length; i++) gains[i] = losses[i] = sizes[i] = counts[i] = 0;
+    for (let i = start; i < end; i++) {
+      const slot = level[nodes[i]] + 1;
+      const gain = (scores[i] + Math.abs(scores[i])) / 2;
+      gains[slot] += gain;
+      losses[slot] += gain - scores[i];
+      sizes[slot] += nodeSizes[i];
+      counts[slot]++;
+    }
+    for (let i = 1; i < counts.length; i++) {
+      gains[i] += gains[i - 1];
+      losses[i] += losses[i - 1];
+      sizes[i] += sizes[i - 1];
+      counts[i] += counts[i - 1];
+    }
+    return histogram;
+  }
+
+  /** Writes the parents of the nodes that meet a condition from `free` on, each once, and returns where they end. */
+  #merge(
+    depth: number,
+    start: number,
+    end: number,
+    free: number,
+    first: number,
+    last: number,
+    negated: boolean,
+  ): number {
+    const { level, parent } = this.tree.layers[depth];
+    const [nodes, scores, sizes] = [this.#nodes, this.#scores, this.#sizes];
+    let top = free - 1;
+    for (let i = start, previous = -1; i < end; i++) {
+      const node = nodes[i];
+      if ((level[node] >= first && level[node] <= last) === negated) continue;
+      if (parent[node] !== previous) {
+        nodes[++top] = previous = parent[node];
+        scores[top] = sizes[top] = 0;
+      }
+      scores[top] += scores[i];
+      sizes[top] += sizes[i];
+    }
+    return top + 1;
+  }
+
+  /** Writes the parents of all nodes from `free` on, as one list for each level. Within a level no two share a parent. */
+  #sortByLevel(depth: number, start: number, end: number, free: number): void {
+    const { level, parent } = this.tree.layers[depth];
+    const { counts, next } = this.#histograms[depth];
+    const [nodes, scores, sizes] = [this.#nodes, this.#scores, this.#sizes];
+    next.set(counts);
+    for (let i = start; i < end; i++) {
+      const slot = free + next[level[nodes[i]]]++;
+      nodes[slot] = parent[nodes[i]];
+      scores[slot] = scores[i];
+      sizes[slot] = sizes[i];
+    }
+  }
+}

@@ -1,0 +1,68 @@
+import type { LongWorkOptions, StopReason } from '@theoremkit/core';
+import { LONG_WORK_RULES, type OptionRules, Watch } from '@theoremkit/core/internal';
+
+export interface AsyncWorkOptions extends LongWorkOptions {
+  /** Rejects the promise when it aborts. A running solver blocks the thread, so an abort waits for its turn to end. */
+  signal?: AbortSignal;
+}
+
+export const ASYNC_WORK_RULES: OptionRules<AsyncWorkOptions> = {
+  ...LONG_WORK_RULES,
+  signal: { expected: 'an AbortSignal', accepts: (value) => value instanceof AbortSignal },
+};
+
+const YIELD_EVERY_MS = 50;
+
+/** Time limit, progress and abort for work that is split into stages. */
+export class Clock {
+  readonly #watch: Watch<unknown>;
+  readonly #options: AsyncWorkOptions;
+  #yieldedAtMs = 0;
+  #stage = { from: 0, to: 1 };
+
+  constructor(options: AsyncWorkOptions) {
+    options.signal?.throwIfAborted();
+    this.#options = options;
+    this.#watch = new Watch<unknown>(options, {});
+  }
+
+  get stoppedBy(): StopReason | null {
+    return this.#watch.stoppedBy;
+  }
+
+  get remainingMs(): number {
+    return Math.max(0, (this.#options.timeLimitMs ?? Infinity) - this.#watch.elapsedMs);
+  }
+
+  /** Starts a stage that takes this `share` of the work that is left after the previous one. */
+  begin(share: number): void {
+    const from = this.#stage.to < 1 ? this.#stage.to : 0;
+    this.#stage = { from, to: from + (1 - from) * Math.min(share, 0.999) };
+    this.#watch.update({ fraction: from });
+    this.#watch.report();
+  }
+
+  /** For a solver that kept the time itself. */
+  expire(): void {
+    this.#watch.stoppedBy ??= 'timeLimit';
+  }
+
+  /** `fraction` is of the present stage. Without it, the share of the time limit that is used stands in. */
+  shouldStop(fraction = this.#watch.elapsedMs / (this.#options.timeLimitMs || Infinity)): boolean {
+    const { from, to } = this.#stage;
+    this.#watch.update({ fraction: from + (to - from) * Math.min(1, fraction) });
+    return this.#watch.shouldStop() || !!this.#options.signal?.aborted;
+  }
+
+  /** Like {@link shouldStop}, but also lets the event loop run, without which no timer or click could abort. */
+  async pause(fraction?: number): Promise<boolean> {
+    const { signal } = this.#options;
+    if (signal && this.#watch.elapsedMs - this.#yieldedAtMs >= YIELD_EVERY_MS) {
+      await new Promise((resume) => setTimeout(resume));
+      this.#yieldedAtMs = this.#watch.elapsedMs;
+    }
+    const stop = this.shouldStop(fraction);
+    signal?.throwIfAborted();
+    return stop;
+  }
+}
