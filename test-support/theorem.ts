@@ -7,13 +7,13 @@ import { test } from 'vitest';
  * `runs` scales the number of cases, for claims whose counterexamples are rare or whose oracle is slow.
  */
 export function theorem({ claim, source, runs = 1 }, arbitraries, check) {
-  test(`${claim} [${source}]`, ({ task }) => {
+  test(`${claim} [${source}]`, async ({ task }) => {
     let cases = 0;
-    const property = fc.property(...arbitraries, (...values) => {
-      check(...values);
+    const property = fc.asyncProperty(...arbitraries, async (...values) => {
+      await check(...values);
       cases++;
     });
-    fc.assert(property, { numRuns: Math.ceil(runs * fc.readConfigureGlobal().numRuns) });
+    await fc.assert(property, { numRuns: Math.ceil(runs * fc.readConfigureGlobal().numRuns) });
     task.meta.theorem = { claim, source, cases };
   });
 }

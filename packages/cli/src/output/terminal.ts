@@ -82,13 +82,17 @@ export class Terminal {
   }
 
   /** An `onProgress` that draws a bar, if a person is watching and the work is slow enough to need one. */
-  progressBar(): ((progress: Progress) => void) | undefined {
+  progressBar<Detail extends Progress>(
+    describe?: (progress: Detail) => string,
+  ): ((progress: Detail) => void) | undefined {
     const { stderr } = this.#streams;
     if (!stderr.isTTY) return undefined;
-    return ({ fraction, elapsedMs }) => {
+    return (progress) => {
+      const { fraction, elapsedMs } = progress;
       if (elapsedMs < QUIET_MS) return;
       const bar = '█'.repeat(Math.round(fraction * BAR_WIDTH)).padEnd(BAR_WIDTH, '░');
-      stderr.write(`${CLEAR_LINE}${bar} ${Math.floor(100 * fraction)}%  ${(elapsedMs / 1000).toFixed(1)} s`);
+      const detail = describe ? `  ${describe(progress)}` : '';
+      stderr.write(`${CLEAR_LINE}${bar} ${Math.floor(100 * fraction)}%  ${(elapsedMs / 1000).toFixed(1)} s${detail}`);
       this.#barShown = true;
     };
   }

@@ -88,7 +88,7 @@ export async function auditLinear(data: TableInput, options: AuditLinearOptions)
   clock.begin(1);
   const leastError = isOpen() && solver === 'mio' ? Math.max(0, (await solveExactly(best, clock)).bound) : 0;
 
-  const shape = family.tidy(best.shape);
+  const shape = family.tidy(levels.grounded(best.shape));
   const inside = family.select(shape);
   const found = Math.max(0, -sum(scores.filter((_, p) => inside[p])));
   const bound = leastError >= best.objective ? found : Math.max(found, ceiling * (1 - leastError));

@@ -36,18 +36,30 @@ export class LevelFeatures {
     return score < 0 ? conjunction : opposite(conjunction);
   }
 
-  /** Every row has one level of each column, so each column's lowest points can be 0, and equal points share an item. */
-  describe({ points, threshold }: Halfspace): { items: ScoreItem[]; threshold: number } {
-    let shift = 0;
-    const items = this.#attributes.flatMap((attribute, a) => {
-      const own = points.subarray(this.#firsts[a], this.#firsts[a] + attribute.levelCount);
-      const [least, ...higher] = new Set(own.toSorted());
-      shift += least;
-      return higher.reverse().map((value) => ({
-        when: levelsToPredicate(attribute, (level) => own[level] === value),
-        points: value - least,
-      }));
-    });
-    return { items, threshold: threshold - shift };
+  /** Every row has one level of each column, so each column's lowest points can be 0. */
+  grounded({ points, threshold }: Halfspace): Halfspace {
+    const shifted = { points: points.slice(), threshold };
+    for (const own of this.#byAttribute(shifted.points)) {
+      const least = Math.min(...own);
+      own.set(own.map((value) => value - least));
+      shifted.threshold -= least;
+    }
+    return shifted;
+  }
+
+  /** Levels with equal points share an item. */
+  describe(halfspace: Halfspace): { items: ScoreItem[]; threshold: number } {
+    const { points, threshold } = this.grounded(halfspace);
+    const items = this.#byAttribute(points).flatMap((own, a) =>
+      [...new Set(own.filter(Boolean).sort().reverse())].map((value) => ({
+        when: levelsToPredicate(this.#attributes[a], (level) => own[level] === value),
+        points: value,
+      })),
+    );
+    return { items, threshold };
+  }
+
+  #byAttribute(points: Int32Array): Int32Array[] {
+    return this.#firsts.map((first, a) => points.subarray(first, first + this.#attributes[a].levelCount));
   }
 }

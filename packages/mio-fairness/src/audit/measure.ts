@@ -54,13 +54,14 @@ export class Scoring {
   }
 
   value(score: number): number {
-    return Math.abs(score) / this.scale;
+    // Rounding can lift a sum just over the most that it can be.
+    return Math.min(Math.abs(score), this.hits * this.misses) / this.scale;
   }
 
   /** The largest score whose value is at most `gamma`, to the last bit. */
   floorAt(gamma: number): number {
     const step = this.#step;
-    if (gamma * this.scale >= 1.5 * this.hits * this.misses) return Number.MAX_VALUE;
+    if (!(this.value(Infinity) > gamma)) return Number.MAX_VALUE;
     let floor = Math.floor((gamma * this.scale) / step) * step;
     while (this.value(floor + step) <= gamma) floor += step;
     while (this.value(floor) > gamma) floor -= step;

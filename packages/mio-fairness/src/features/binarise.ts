@@ -18,8 +18,6 @@ export interface Binarised {
   readonly flags: readonly Uint8Array[];
   /** For each feature, the condition for having it and the one for lacking it. */
   readonly conditions: readonly (readonly [has: Predicate, lacks: Predicate])[];
-  /** For each feature, whether lacking it is the plainer of the two, such as `age ≥ 20`. */
-  readonly flipped: readonly boolean[];
   readonly schema: readonly ColumnSchema[];
   readonly warnings: readonly string[];
 }
@@ -55,7 +53,6 @@ export function binarise(
       featureToPredicate(feature, flipped[f]),
       featureToPredicate(feature, !flipped[f]),
     ]),
-    flipped,
     schema: usable.map(({ name, kind, categories }) =>
       kind === 'categorical' ? { name, kind, categories } : { name, kind },
     ),

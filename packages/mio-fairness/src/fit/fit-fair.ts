@@ -57,6 +57,8 @@ export interface HeldOut extends Performance {
 export interface FrontierPoint<Model> extends Performance {
   readonly gamma: number;
   readonly error: number;
+  /** It never rises with γ. */
+  readonly objective: number;
   /** Of its worst subgroup. */
   readonly value: number | null;
   readonly model: Model;
@@ -99,12 +101,20 @@ export async function fitFair<Shape, Model extends Classifier & ModelHead>(
     const { certificate } = certify(decisions, { ...subgroups, measure, gamma: limit });
     if (!certificate.fair)
       throw new Error(`A model found for γ = ${limit} fails its own audit. This is a bug in theoremkit.`);
-    return { gamma: limit, error: error as number, ...performance, value: certificate.value, model, certificate };
+    return {
+      gamma: limit,
+      error: error as number,
+      objective: (error as number) + family.penalty(shape),
+      ...performance,
+      value: certificate.value,
+      model,
+      certificate,
+    };
   };
   const points = optimum.frontier.map((point) => examine(point.shape, point.gamma));
-  const { model, error, accuracy, positiveRate, certificate } =
+  const { model, error, objective, accuracy, positiveRate, certificate } =
     points.find((point) => point.gamma === gamma) ?? points[0];
-  const objective = error + family.penalty(optimum.shape);
+
   const fit = {
     model,
     rows: weights.length,
@@ -117,7 +127,7 @@ export async function fitFair<Shape, Model extends Classifier & ModelHead>(
     status: optimum.optimal ? ('optimal' as const) : ('feasible' as const),
     constant: positiveRate === 0 || positiveRate === 1,
     certificate,
-    conditions: features.conditions.map((pair, f) => pair[Number(features.flipped[f])]),
+    conditions: features.conditions.map(([has]) => has),
     heldOut: heldOut
       ? examineHeldOut(model, heldOut, attributes, { ...subgroups, measure, gamma, seed }, balanceClasses)
       : null,

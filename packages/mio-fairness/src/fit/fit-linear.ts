@@ -1,5 +1,5 @@
 import type { ColumnOption, TableInput } from '@theoremkit/core';
-import { checkOptions, type LabelOf, type OptionRules, rule, sum } from '@theoremkit/core/internal';
+import { checkOptions, type LabelOf, type OptionRules, rule } from '@theoremkit/core/internal';
 import { linearFamily } from '../linear/family.js';
 import type { Halfspace } from '../linear/halfspace.js';
 import { LINEAR_MODEL_FORMAT, LinearModel } from '../model/linear-model.js';
@@ -28,14 +28,9 @@ export async function fitLinear<Data extends TableInput, const Target extends Co
   const { conditionPenalty: penalty = 0 } = options;
   return fitFair<Halfspace, LinearModel<LabelOf<Data, Target> | boolean>>(data, options, {
     family: (patterns) => linearFamily(patterns, { penalty, mostPoints: MOST_POINTS }),
-    toModel({ points, threshold }, { conditions, flipped }, head) {
-      // Points for lacking a condition are the same as points off for meeting it, with a lower threshold.
-      const items = conditions
-        .map((pair, f) => ({ when: pair[Number(flipped[f])], points: flipped[f] ? -points[f] : points[f] }))
-        .filter((item) => item.points !== 0);
-      const shift = sum(points.filter((_, f) => flipped[f]));
-      const tested = items.map(({ when }) => when);
-      return LinearModel.fromJSON({ ...LINEAR_MODEL_FORMAT, ...head(tested), items, threshold: threshold - shift });
+    toModel({ points, threshold }, { conditions }, head) {
+      const items = conditions.map(([when], f) => ({ when, points: points[f] })).filter((item) => item.points !== 0);
+      return LinearModel.fromJSON({ ...LINEAR_MODEL_FORMAT, ...head(items.map(({ when }) => when)), items, threshold });
     },
   });
 }

@@ -9,6 +9,7 @@ import {
 import {
   asCategorical,
   asYesNo,
+  checkValue,
   columnSource,
   exactlySummable,
   labelledRows,
@@ -91,6 +92,7 @@ export interface Decisions {
 }
 
 export function readDecisions(data: TableInput, options: DecisionOptions & UncertaintyOptions): Decisions {
+  checkValue('outcome', options.outcome, rule.column);
   const source = columnSource(data);
   if (source.rowCount === 0) throw new TheoremkitError('INVALID_DATA', 'The data has no rows.');
   const columns = protectedColumns(source, options.protected);

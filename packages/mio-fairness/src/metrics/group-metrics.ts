@@ -102,7 +102,9 @@ export function groupMetrics(data: TableInput, options: GroupMetricsOptions): Gr
   const [shaky, ...more] = tables.flatMap(({ shakyReference }) => shakyReference ?? []);
   if (shaky) {
     const others = more.length > 0 ? `, and likewise in ${plural(more.length, 'more table')}` : '';
-    warnings.push(`Impact ratios are taken against the small group ${shaky}${others}. A \`minSize\` of ${SMALL_SIZE} passes over such groups.`);
+    warnings.push(
+      `Impact ratios are taken against the small group ${shaky}${others}. A \`minSize\` of ${SMALL_SIZE} passes over such groups.`,
+    );
   }
   return {
     ...summarise(decisions),

@@ -22,15 +22,16 @@ export function compareFindings(a: Finding, b: Finding): number {
 export class Ranking {
   readonly findings: Finding[] = [];
   readonly #capacity: number;
-  readonly #sameRows: (a: Finding, b: Finding) => boolean;
+  readonly #membersOf: (conditions: readonly Condition[]) => Int32Array;
+  readonly #members = new WeakMap<Finding, Int32Array>();
   #floor: number;
   #floorLength = 0;
 
   /** Takes only scores whose size exceeds `floor`. */
-  constructor(capacity: number, floor: number, sameRows: (a: Finding, b: Finding) => boolean) {
+  constructor(capacity: number, floor: number, membersOf: (conditions: readonly Condition[]) => Int32Array) {
     this.#capacity = capacity;
     this.#floor = floor;
-    this.#sameRows = sameRows;
+    this.#membersOf = membersOf;
   }
 
   /** Whether a finding with a score of this size and this many conditions could get in. */
@@ -40,16 +41,33 @@ export class Ranking {
 
   add(finding: Finding): void {
     const { findings } = this;
-    const twin = findings.findIndex(
-      (other) => other.score === finding.score && other.size === finding.size && this.#sameRows(other, finding),
-    );
-    if (twin >= 0 && compareFindings(findings[twin], finding) <= 0) return;
+    let at = findings.length;
+    while (at > 0 && Math.abs(findings[at - 1].score) < Math.abs(finding.score)) at--;
+    let place = at;
+    let twin = -1;
+    for (let i = at - 1; i >= 0 && findings[i].score === finding.score; i--) {
+      if (compareFindings(findings[i], finding) > 0) place = i;
+      if (this.#sameRows(findings[i], finding)) twin = i;
+    }
+    if (twin >= 0 && twin < place) return;
     if (twin >= 0) findings.splice(twin, 1);
-    findings.splice(findings.findLastIndex((other) => compareFindings(other, finding) < 0) + 1, 0, finding);
+    findings.splice(place, 0, finding);
     if (findings.length < this.#capacity) return;
     findings.length = this.#capacity;
     const weakest = findings[findings.length - 1];
     this.#floor = Math.abs(weakest.score);
     this.#floorLength = weakest.conditions.length;
+  }
+
+  #sameRows(a: Finding, b: Finding): boolean {
+    if (a.size !== b.size) return false;
+    const [first, second] = [this.#cellsOf(a), this.#cellsOf(b)];
+    return first.length === second.length && first.every((cell, i) => cell === second[i]);
+  }
+
+  #cellsOf(finding: Finding): Int32Array {
+    const cells = this.#members.get(finding) ?? this.#membersOf(finding.conditions);
+    this.#members.set(finding, cells);
+    return cells;
   }
 }

@@ -102,12 +102,9 @@ export class SubgroupSearch {
 
   #ranking(side: Direction): Ranking {
     const { top = 1, floor = 0, direction = 'either' } = this.#query;
-    // Of two sets of the same size, one lies within the other only if they are equal.
-    const sameRows = (a: Finding, b: Finding): boolean => {
-      const own = this.members(a.conditions);
-      return memberCells(this.tree, b.conditions, own).length === own.length;
-    };
-    return new Ranking(top, direction === 'either' || direction === side ? floor : Infinity, sameRows);
+    return new Ranking(top, direction === 'either' || direction === side ? floor : Infinity, (conditions) =>
+      this.members(conditions),
+    );
   }
 
   /** Whether adding conditions to the path could give a finding, if the scores within it total these. */

@@ -16,13 +16,12 @@ export interface Plan {
 }
 
 export interface Optimum<Shape> {
-  readonly shape: Shape;
   readonly lowerBound: number;
   readonly optimal: boolean;
   /** The subgroups that any model tried on the way put over the limit. */
   readonly activeSubgroups: number;
   readonly solves: number;
-  /** By γ, ascending. A limit that time did not allow is left out. */
+  /** By γ, ascending, with the main one among them. A limit that time did not allow is left out. */
   readonly frontier: readonly { readonly gamma: number; readonly shape: Shape }[];
 }
 
@@ -74,7 +73,6 @@ export async function optimise<Shape>(
   share();
   const frontier = fits.map(({ shape }, i) => ({ gamma: limits[i].gamma, shape: family.tidy(shape) }));
   return {
-    shape: frontier[0].shape,
     lowerBound,
     optimal: isProved(),
     activeSubgroups,

@@ -95,7 +95,7 @@ function frontierSection(result: FairFitResult): Content {
   const table = markup`<table><tr>${heading.map((text) => markup`<th>${text}</th>`)}</tr>\n${rows}</table>`;
   return section(
     'What fairness costs',
-    'The best model found at each limit.',
+    `The best model found at each limit${result.objective === result.error ? '' : ', counting the penalty for its conditions'}.`,
     markup`<div class="beside">${scrolling(chart)}${scrolling(table)}</div>`,
   );
 }

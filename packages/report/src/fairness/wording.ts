@@ -42,10 +42,10 @@ export const MEASURES: Record<Measure, MeasureWords> = {
 
 /** Four decimals or three digits, and more if that would put it on the wrong side of `limit`. */
 export function formatValue(value: number | null, limit: number | null = null): string {
-  if (value === null) return 'undefined';
+  if (!value) return value === null ? 'undefined' : '0';
   for (let digits = value >= 0.1 ? 4 : 3; ; digits++) {
-    const rounded = Number(value.toPrecision(digits));
-    if (limit === null || Math.sign(rounded - limit) === Math.sign(value - limit)) return String(rounded);
+    const rounded = value.toPrecision(digits);
+    if (limit === null || Number(rounded) > limit === value > limit) return rounded;
   }
 }
 
@@ -127,7 +127,7 @@ export function describeChance(audit: AnyAudit): string | undefined {
   const [low, high] = audit.interval.map((end) => formatValue(end));
   const test =
     audit.pValue === null ? '' : `Against outcomes dealt at random, p = ${Number(audit.pValue.toPrecision(2))}. `;
-  return `${test}In the population that the rows were drawn from, the largest is from ${low} to ${high} (${formatConfidence(audit.confidence)}).`;
+  return `${test}A cautious ${formatConfidence(audit.confidence)} range for the population behind the rows is ${low} to ${high}.`;
 }
 
 export function describeSubgroupClass(audit: AnyAudit): string {

@@ -15,7 +15,7 @@ export interface LegendEntry {
 
 /** A picture that stands alone as a file, or inside a page. `description` is for those who cannot see it. */
 export function svg(description: string, width: number, height: number, content: Content): Markup {
-  return markup`<svg xmlns="http://www.w3.org/2000/svg" role="img" aria-label="${description}" width="${width}" height="${height}" viewBox="0 0 ${width} ${height}" font-family="system-ui, Helvetica, Arial, sans-serif" font-size="${FONT_SIZE}" fill="${INK}"><rect width="100%" height="100%" fill="#fff"/>\n${content}</svg>`;
+  return markup`<svg xmlns="http://www.w3.org/2000/svg" role="img" aria-label="${description}" width="${width}" height="${height}" viewBox="0 0 ${width} ${height}" font-family="Helvetica, Arial, sans-serif" font-size="${FONT_SIZE}" fill="${INK}"><rect width="100%" height="100%" fill="#fff"/>\n${content}</svg>`;
 }
 
 /** A row of swatches at the top, wrapped to stay within `width`. */
