@@ -1,3 +1,4 @@
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { createRandom } from '@theoremkit/core';
 import { treeResultToHtml } from '@theoremkit/report';
@@ -59,7 +60,7 @@ describeWithProgram('in Chromium', 'chromium', (executablePath) => {
     expect(faults).toEqual({ small: [], outside: [], touching: [], pageScrollsSideways: false, scripts: 0 });
   });
 
-  test('a file is read, fitted on WebAssembly and drawn', async () => {
+  async function pageWithBundle() {
     const outDir = scratchFolder();
     await build({
       entry: [join(ROOT, 'e2e/browser-entry.js')],
@@ -72,7 +73,21 @@ describeWithProgram('in Chromium', 'chromium', (executablePath) => {
     });
     const page = await browser.newPage();
     await page.addScriptTag({ path: join(outDir, 'browser-entry.global.js') });
+    return page;
+  }
+
+  test('a file is read, fitted on WebAssembly and drawn', async () => {
+    const page = await pageWithBundle();
     expect(await page.evaluate(() => drawFile(new File(['x;y\n1,5;a\n2,5;b\n'], 'rows.csv')))).toBe('wasm');
     expect(await page.locator('svg .leaf').count()).toBe(2);
+  });
+
+  test('a fair model is fitted with the solver that the page has loaded', async () => {
+    const page = await pageWithBundle();
+    await expect(page.evaluate(() => fitFairly())).rejects.toThrow('pass it as `highs`');
+    await page.addScriptTag({ path: join(ROOT, 'node_modules/highs/build/highs.js') });
+    const address = `data:application/wasm;base64,${readFileSync(join(ROOT, 'node_modules/highs/build/highs.wasm'), 'base64')}`;
+    const result = await page.evaluate(async (url) => fitFairly(await Module({ locateFile: () => url })), address);
+    expect(result).toEqual({ status: 'optimal', solved: true, fair: true });
   });
 });

@@ -46,12 +46,19 @@ export function asYesNo(column: CategoricalColumn, positive: Positive | undefine
   // A column of one value may really be all no. Among several values, it is a slip.
   if (absent.length === yes.length && found.length > 1) throw new TheoremkitError('INVALID_OPTION', doubt);
 
-  const flagOf = Int8Array.from(categories, (label) => Number(yes.includes(label)));
-  const flags = new Int8Array(codes.length);
-  for (let row = 0; row < codes.length; row++) flags[row] = codes[row] === MISSING_CODE ? -1 : flagOf[codes[row]];
+  const flags = flagRows(
+    codes,
+    Int8Array.from(categories, (label) => Number(yes.includes(label))),
+  );
   const no = found.filter((label) => !yes.includes(label));
   const classes = no.length === 1 && yes.length === 1 ? ([no[0], yes[0]] as const) : ([false, true] as const);
   return { name, flags, positive: yes, classes, warnings: absent.length > 0 ? [doubt] : [] };
+}
+
+function flagRows(codes: Int32Array, flagOf: Int8Array): Int8Array {
+  const flags = new Int8Array(codes.length);
+  for (let row = 0; row < codes.length; row++) flags[row] = codes[row] === MISSING_CODE ? -1 : flagOf[codes[row]];
+  return flags;
 }
 
 function customaryYes(found: readonly Label[]): Label[] | undefined {

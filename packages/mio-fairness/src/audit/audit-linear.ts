@@ -9,26 +9,22 @@ import {
 } from '../groups/decisions.js';
 import { linearFamily } from '../linear/family.js';
 import { opposite } from '../linear/halfspace.js';
-import { DEFAULT_SOLVER_TIME_MS } from '../mio/programme.js';
 import { solveExactly } from '../mio/solve-exactly.js';
+import { prepareWork, SOLVER_RULES, type SolverOptions } from '../mio/solver.js';
 import type { ScoreItem } from '../model/scorecard.js';
-import { ASYNC_WORK_RULES, type AsyncWorkOptions, Clock } from '../train/clock.js';
+
 import { Incumbent } from '../train/family.js';
 import { ERROR_TOLERANCE } from '../train/task.js';
 import { certify, type Disparity, judge, type Verdict } from './certificate.js';
 import { LevelFeatures } from './level-features.js';
 import { MEASURE_RULE, type Measure } from './measure.js';
 
-export interface AuditLinearOptions extends DecisionOptions, UncertaintyOptions, AsyncWorkOptions {
+/** The `solver` is `mio` by default. `native` is quick, but seldom proves its result. */
+export interface AuditLinearOptions extends DecisionOptions, UncertaintyOptions, SolverOptions {
   /** Default: `msd`. */
   measure?: Measure;
   /** A limit for the measure. The result's `fair` then says whether every linear subgroup is within it. */
   gamma?: number;
-  /**
-   * `mio` goes on from the native search with the paper's mixed-integer programme, for at most 30 s unless
-   * `timeLimitMs` is given. `native` is quick, but seldom proves its result. Default: `mio`.
-   */
-  solver?: 'native' | 'mio';
   /** Fixes the search. Default: 0. */
   seed?: number;
 }
@@ -49,10 +45,10 @@ export interface LinearAudit extends Verdict {
 const RULES: OptionRules<AuditLinearOptions> = {
   ...DECISION_RULES,
   ...UNCERTAINTY_RULES,
-  ...ASYNC_WORK_RULES,
+  ...SOLVER_RULES,
   measure: MEASURE_RULE,
   gamma: rule.number(0, 1),
-  solver: rule.oneOf('native', 'mio'),
+
   seed: rule.seed,
 };
 
@@ -65,10 +61,7 @@ const MOST_POINTS = 200;
 export async function auditLinear(data: TableInput, options: AuditLinearOptions): Promise<LinearAudit> {
   checkOptions(options, RULES);
   const { measure = 'msd', gamma, solver = 'mio', seed = 0, confidence = 0.95 } = options;
-  const clock = new Clock({
-    ...options,
-    timeLimitMs: options.timeLimitMs ?? (solver === 'mio' ? DEFAULT_SOLVER_TIME_MS : undefined),
-  });
+  const { clock, highs } = await prepareWork(options, solver);
   const decisions = readDecisions(data, options);
   const { population, search } = certify(decisions, { measure, gamma: 1, decideOnly: true });
   const { scoring } = population;
@@ -83,10 +76,10 @@ export async function auditLinear(data: TableInput, options: AuditLinearOptions)
   const conjunctions = search.run(scoring.scores, { shouldStop: () => clock.shouldStop() });
   for (const finding of [...conjunctions.lower, ...conjunctions.higher]) best.offer(levels.lowerSideOf(finding));
   const isOpen = (): boolean => ceiling > 0 && best.objective > ERROR_TOLERANCE;
-  clock.begin(solver === 'mio' ? 0.1 : 1);
+  clock.begin(highs ? 0.1 : 1);
   if (isOpen()) await family.search(best, clock, createRandom(seed));
   clock.begin(1);
-  const leastError = isOpen() && solver === 'mio' ? Math.max(0, (await solveExactly(best, clock)).bound) : 0;
+  const leastError = highs && isOpen() ? Math.max(0, (await solveExactly(highs, best, clock)).bound) : 0;
 
   const shape = family.tidy(levels.grounded(best.shape));
   const inside = family.select(shape);

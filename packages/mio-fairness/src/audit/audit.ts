@@ -103,7 +103,7 @@ export function auditDecisions(
   if (value !== null && upperBound !== null) {
     const margin = samplingMargin(
       decisions,
-      measure,
+      population,
       logSubgroupCount(decisions.attributes, certificate.searched),
       confidence,
     );

@@ -1,6 +1,6 @@
 import type { Decisions } from '../groups/decisions.js';
 import { effectiveSize } from '../metrics/rate.js';
-import type { Measure } from './measure.js';
+import type { Population } from './population.js';
 
 /**
  * With this `confidence`, no subgroup's value in the sample is further than this from its value in the population.
@@ -8,25 +8,25 @@ import type { Measure } from './measure.js';
  */
 export function samplingMargin(
   decisions: Decisions,
-  measure: Measure,
+  population: Population,
   logSubgroups: number,
   confidence: number,
 ): number {
-  const { outcome, weights, counted } = decisions;
-  const [no, yes] = [0, 1].map(() => ({ size: 0, squares: 0 }));
-  for (let row = 0; row < weights.length; row++) {
-    const side = outcome.flags[row] ? yes : no;
-    side.size += weights[row];
-    side.squares += counted ? weights[row] : weights[row] ** 2;
-  }
-  const deviation = (logEvents: number, people: number): number =>
-    Math.sqrt((logEvents + Math.log(2 / (1 - confidence))) / (2 * people));
+  const { measure, scoring, totalWeight } = population;
+  const deviation = (logEvents: number, size: number, outcome?: number): number => {
+    const people = decisions.counted ? size : effectiveSize({ size, squares: squaredWeights(decisions, outcome) });
+    return Math.sqrt((logEvents + Math.log(2 / (1 - confidence))) / (2 * people));
+  };
   if (measure === 'msd') {
-    return (
-      deviation(logSubgroups + Math.LN2, effectiveSize(yes)) + deviation(logSubgroups + Math.LN2, effectiveSize(no))
-    );
+    return deviation(logSubgroups + Math.LN2, scoring.hits, 1) + deviation(logSubgroups + Math.LN2, scoring.misses, 0);
   }
   // One event for each subgroup, and one for the overall rate.
-  const logEvents = logSubgroups + Math.log1p(Math.exp(-logSubgroups));
-  return 2 * deviation(logEvents, effectiveSize({ size: no.size + yes.size, squares: no.squares + yes.squares }));
+  return 2 * deviation(logSubgroups + Math.log1p(Math.exp(-logSubgroups)), totalWeight);
+}
+
+function squaredWeights({ weights, outcome: { flags } }: Decisions, outcome: number | undefined): number {
+  return weights.reduce(
+    (total, weight, row) => (flags[row] === (outcome ?? flags[row]) ? total + weight ** 2 : total),
+    0,
+  );
 }

@@ -18,13 +18,13 @@ export class Population {
   readonly scoring: Scoring;
   readonly #squares: Float64Array;
 
-  constructor({ outcome, truth, weights, counted }: Decisions, cells: Cells, measure: Measure) {
+  constructor({ outcome, truth, weights, weighted, counted }: Decisions, cells: Cells, measure: Measure) {
     this.measure = measure;
     this.cells = cells;
     this.counted = counted;
     this.weights = measuredWeights(measure, weights, truth?.flags);
     this.isHit = measure === 'fnsf' ? outcome.flags.map((flag) => 1 - flag) : outcome.flags;
-    this.totalWeight = sum(weights);
+    this.totalWeight = weighted ? sum(weights) : weights.length;
     this.sizes = cellTotals(cells, this.weights);
     this.hits = cellTotals(cells, this.weights, this.isHit);
     this.scoring = new Scoring(measure, this.sizes, this.hits, this.totalWeight);

@@ -36,6 +36,15 @@ export function assess(
       accuracy: 1 - wrong(weights) / sum(weights),
       positiveRate: sum(weights.map((weight, row) => weight * flags[row])) / sum(weights),
     },
-    decisions: { attributes, outcome, truth: target, weights, counted: !weighted, excludedRows, warnings: [] },
+    decisions: {
+      attributes,
+      outcome,
+      truth: target,
+      weights,
+      counted: !weighted,
+      weighted,
+      excludedRows,
+      warnings: [],
+    },
   };
 }

@@ -6,10 +6,10 @@ import type { Measure } from '../audit/measure.js';
 import { type Binarised, binarise } from '../features/binarise.js';
 import type { Levels } from '../groups/levels.js';
 import { protectedLevels, protectedWarnings } from '../groups/protected.js';
-import { DEFAULT_SOLVER_TIME_MS } from '../mio/programme.js';
+import { prepareWork } from '../mio/solver.js';
 import type { ModelHead } from '../model/binary-model.js';
 import { subgroupClass } from '../search/condition.js';
-import { Clock } from '../train/clock.js';
+
 import type { Family } from '../train/family.js';
 import { optimise } from '../train/optimise.js';
 import { buildProblem } from '../train/problem.js';
@@ -80,10 +80,7 @@ export async function fitFair<Shape, Model extends Classifier & ModelHead>(
 ): Promise<FairFit<Model>> {
   checkValue('gamma', options.gamma, FAIR_FIT_RULES.gamma);
   const { gamma, measure = 'spsf', balanceClasses = true, maxFeatures = 24, solver = 'native', seed = 0 } = options;
-  const clock = new Clock({
-    ...options,
-    timeLimitMs: options.timeLimitMs ?? (solver === 'mio' ? DEFAULT_SOLVER_TIME_MS : undefined),
-  });
+  const { clock, highs } = await prepareWork(options, solver);
   const { training, heldOut, named, categorical } = readExamples(data, options);
   const { target, weights } = training;
   const attributes = protectedLevels(training.protectedColumns, weights, { ...options, categorical });
@@ -93,7 +90,7 @@ export async function fitFair<Shape, Model extends Classifier & ModelHead>(
   const problem = buildProblem({ ...sample, features: features.flags, attributes }, measure, subgroups);
   const family = kind.family(problem.patterns);
   const others = frontierLimits(options);
-  const optimum = await optimise(problem, family, { gamma, others, solver, seed }, clock);
+  const optimum = await optimise(problem, family, { gamma, others, highs, seed }, clock);
 
   const examine = (shape: Shape, limit: number): FrontierPoint<Model> & { certificate: Certificate } => {
     const model = kind.toModel(shape, features, (tested) => headOf(training, features.schema, tested));

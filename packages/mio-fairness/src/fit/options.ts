@@ -2,15 +2,15 @@ import type { ColumnOption, Positive, TableInput, TrainingColumns } from '@theor
 import { type OptionRules, POSITIVE_RULE, rule, TRAINING_COLUMN_RULES } from '@theoremkit/core/internal';
 import { MEASURE_RULE, type Measure } from '../audit/measure.js';
 import { PROTECTED_RULES, type ProtectedOptions } from '../groups/protected.js';
+import { SOLVER_RULES, type SolverOptions } from '../mio/solver.js';
 import { SUBGROUP_RULES, type SubgroupOptions } from '../search/condition.js';
-import { ASYNC_WORK_RULES, type AsyncWorkOptions } from '../train/clock.js';
 
-/** What `fitRuleSet` and `fitLinear` both take. Protected columns are features too, unless they are in `ignore`. */
+/** What `fitRuleSet` and `fitLinear` both take. The `solver` is `native` by default. Protected columns are features too, unless they are in `ignore`. */
 export interface FairFitOptions<Target extends ColumnOption = ColumnOption>
   extends TrainingColumns<Target>,
     ProtectedOptions,
     SubgroupOptions,
-    AsyncWorkOptions {
+    SolverOptions {
   /** The limit that the measure must keep to in every subgroup, such as 0.01. */
   gamma: number;
   /** Default: `spsf`. */
@@ -21,11 +21,6 @@ export interface FairFitOptions<Target extends ColumnOption = ColumnOption>
   balanceClasses?: boolean;
   /** How many yes-or-no conditions to make of the columns, for the model to choose from. Default: 24. */
   maxFeatures?: number;
-  /**
-   * `mio` goes on from the native result with the paper's mixed-integer programme, for at most 30 s unless
-   * `timeLimitMs` is given. Default: `native`.
-   */
-  solver?: 'native' | 'mio';
   /** Keep this share of the rows out of training, and audit the model on them. */
   holdOut?: number;
   /** Or audit it on these rows, which have the same columns. */
@@ -42,13 +37,13 @@ export const FAIR_FIT_RULES: OptionRules<FairFitOptions> = {
   ...TRAINING_COLUMN_RULES,
   ...PROTECTED_RULES,
   ...SUBGROUP_RULES,
-  ...ASYNC_WORK_RULES,
+  ...SOLVER_RULES,
   gamma: GAMMA_RULE,
   measure: MEASURE_RULE,
   positive: POSITIVE_RULE,
   balanceClasses: rule.boolean,
   maxFeatures: rule.integer(1, 255),
-  solver: rule.oneOf('native', 'mio'),
+
   holdOut: {
     expected: 'a share between 0 and 1, such as 0.2',
     accepts: (value) => typeof value === 'number' && value > 0 && value < 1,

@@ -87,6 +87,7 @@ export interface Decisions {
   readonly weights: Float64Array;
   /** Whether a weight is a number of people observed, as it is when there are no weights. */
   readonly counted: boolean;
+  readonly weighted: boolean;
   readonly excludedRows: number;
   readonly warnings: readonly string[];
 }
@@ -123,7 +124,16 @@ export function readDecisions(data: TableInput, options: DecisionOptions & Uncer
     const lacking = truths ? `${quote(outcomes.name)} or ${quote(truths.name)}` : quote(outcomes.name);
     warnings.push(`Left out ${plural(excludedRows, 'row')} with no value for ${lacking}.`);
   }
-  return { attributes, outcome, truth, weights, counted: !given || !!options.weightsAreCounts, excludedRows, warnings };
+  return {
+    attributes,
+    outcome,
+    truth,
+    weights,
+    counted: !given || !!options.weightsAreCounts,
+    weighted: !!given,
+    excludedRows,
+    warnings,
+  };
 }
 
 export function rowWeights(given: Float64Array | undefined, rowCount: number): Float64Array {
@@ -151,13 +161,13 @@ export interface DecisionSummary {
   readonly weighted: boolean;
 }
 
-export function summarise({ outcome, truth, weights, excludedRows }: Decisions): DecisionSummary {
+export function summarise({ outcome, truth, weights, weighted, excludedRows }: Decisions): DecisionSummary {
   const valuesOf = ({ name, positive }: YesNoColumn): YesValues => ({ name, positive: [...positive] });
   return {
     outcome: valuesOf(outcome),
     truth: truth ? valuesOf(truth) : null,
     rows: weights.length,
     excludedRows,
-    weighted: weights.some((weight) => weight !== 1),
+    weighted,
   };
 }

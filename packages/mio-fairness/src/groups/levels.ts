@@ -29,24 +29,40 @@ export interface Levels extends Coded {
 
 export function categoryLevels(column: Column): Levels {
   const { name, codes, categories } = asCategorical(column);
-  const occurs = new Uint8Array(categories.length + 1);
-  for (let row = 0; row < codes.length; row++) occurs[codes[row] - MISSING_CODE] = 1;
+  const occurs = markCodes(codes, categories.length);
   const order = [...categories.keys()]
     .filter((code) => occurs[code - MISSING_CODE])
     .sort((a, b) => compareLabels(categories[a], categories[b]));
   const levelOf = new Int32Array(categories.length + 1).fill(order.length);
   for (const [level, code] of order.entries()) levelOf[code - MISSING_CODE] = level;
-  const levels = new Int32Array(codes.length);
-  for (let row = 0; row < codes.length; row++) levels[row] = levelOf[codes[row] - MISSING_CODE];
   return {
     name,
     kind: 'categorical',
     categories: order.map((code) => categories[code]),
     cuts: [],
-    codes: levels,
+    codes: recode(codes, levelOf),
     valueCount: order.length,
     levelCount: order.length + occurs[0],
   };
+}
+
+/** Fresh memory costs more than the loops that fill it, so codes take one byte where they can. */
+function codeArray(length: number, levelCount: number): Uint8Array | Int32Array {
+  return levelCount <= 256 ? new Uint8Array(length) : new Int32Array(length);
+}
+
+// In these two, the tables begin with an entry for the missing code, which is −1.
+
+function markCodes(codes: Int32Array, count: number): Uint8Array {
+  const occurs = new Uint8Array(count + 1);
+  for (let row = 0; row < codes.length; row++) occurs[codes[row] + 1] = 1;
+  return occurs;
+}
+
+function recode(codes: Int32Array, levelOf: Int32Array): ArrayLike<number> {
+  const levels = codeArray(codes.length, levelOf.length);
+  for (let row = 0; row < codes.length; row++) levels[row] = levelOf[codes[row] + 1];
+  return levels;
 }
 
 export interface Binning {
@@ -58,26 +74,36 @@ export interface Binning {
 
 /** Bins at the given cuts, or else of about equal weight. */
 export function binLevels(column: OrderedColumn, weights: Float64Array, binning: Binning): Levels {
-  const { name, kind } = column;
-  const { values, indexOfRow: codes } = distinctValues(column.values);
+  if (binning.cuts) return cutLevels(column, binning.cuts);
+  const { values, indexOfRow } = distinctValues(column.values);
   const masses = new Float64Array(values.length + 1);
-  for (let row = 0; row < codes.length; row++) masses[codes[row]] += weights[row];
+  for (let row = 0; row < indexOfRow.length; row++) masses[indexOfRow[row]] += weights[row];
   const weighed = values.filter((_, i) => masses[i] > 0);
-  if (!binning.cuts && weighed.length <= (binning.mostCodes ?? -1)) return categoryLevels(column);
-  const cuts =
-    binning.cuts ??
-    binStarts(masses.subarray(0, -1).filter(Boolean), binning.maxBins).map((start) =>
-      roundestCut(weighed[start - 1], weighed[start], kind),
-    );
+  if (weighed.length <= (binning.mostCodes ?? -1)) return categoryLevels(column);
+  const starts = binStarts(masses.subarray(0, -1).filter(Boolean), binning.maxBins);
+  return cutLevels(
+    column,
+    starts.map((start) => roundestCut(weighed[start - 1], weighed[start], column.kind)),
+  );
+}
 
+function cutLevels({ name, kind, values }: OrderedColumn, cuts: readonly number[]): Levels {
   const valueCount = cuts.length + 1;
-  const levelOf = new Int32Array(values.length + 1).fill(valueCount);
-  for (let i = 0, level = 0; i < values.length; i++) {
-    while (level < cuts.length && cuts[level] <= values[i]) level++;
-    levelOf[i] = level;
+  // A binary search with no branch to mispredict. No value reaches the padding, which is NaN.
+  const half = (2 ** Math.ceil(Math.log2(valueCount))) >> 1;
+  const padded = new Float64Array(2 * half).fill(NaN);
+  padded.set(cuts);
+  const codes = codeArray(values.length, valueCount + 1);
+  let levelCount = valueCount;
+  for (let row = 0; row < values.length; row++) {
+    const value = values[row];
+    let level = 0;
+    for (let step = half; step > 0; step >>= 1) level += step & -Number(value >= padded[level + step - 1]);
+    codes[row] = level;
+    if (!Number.isNaN(value)) continue;
+    codes[row] = valueCount;
+    levelCount = valueCount + 1;
   }
-  const levelCount = valueCount + Number(codes.includes(values.length));
-  for (let row = 0; row < codes.length; row++) codes[row] = levelOf[codes[row]];
   return { name, kind, categories: [], cuts, codes, valueCount, levelCount };
 }
 

@@ -11,17 +11,6 @@ export interface Solution {
   readonly optimal: boolean;
 }
 
-/** The solver seldom ends by itself on real data. */
-export const DEFAULT_SOLVER_TIME_MS = 30_000;
-
-let solver: Promise<Highs> | undefined;
-
-function loadSolver(): Promise<Highs> {
-  // Its types describe the CommonJS build, whose default export is nested once more than the ES module's.
-  solver ??= import('highs').then(({ default: load }) => (load as unknown as typeof load.default)());
-  return solver;
-}
-
 /** A mixed-integer linear programme to minimise. */
 export class Programme {
   offset = 0;
@@ -65,8 +54,7 @@ export class Programme {
   }
 
   /** Runs HiGHS from the feasible point `start`. It blocks the thread until it ends or the clock stops it. */
-  async solve(start: Float64Array, clock: Clock): Promise<Solution> {
-    const highs = await loadSolver();
+  async solve(highs: Highs, start: Float64Array, clock: Clock): Promise<Solution> {
     if (await clock.pause()) return { values: null, bound: -Infinity, optimal: false };
     const [columns, { starts, indices, values, lower, upper }] = [this.#columns, this.#rows];
     const shape = { numCols: this.columnCount, numRows: lower.length };

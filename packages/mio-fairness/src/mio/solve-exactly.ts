@@ -1,4 +1,5 @@
 import { sum } from '@theoremkit/core/internal';
+import type { Highs } from 'highs';
 import type { Clock } from '../train/clock.js';
 import type { Fairness, Watched } from '../train/fairness.js';
 import type { Incumbent } from '../train/family.js';
@@ -18,7 +19,7 @@ export interface SolverReport {
  * The paper's training loop: solve with the subgroups known so far, audit the solution, add what it violates, and solve
  * again. HiGHS has no lazy constraints, so each round starts afresh from the best fair model. Improves `best` in place.
  */
-export async function solveExactly<Shape>(best: Incumbent<Shape>, clock: Clock): Promise<SolverReport> {
+export async function solveExactly<Shape>(highs: Highs, best: Incumbent<Shape>, clock: Clock): Promise<SolverReport> {
   const { task, family, fairness } = best;
   const programme = new Programme();
   programme.offset = UNIT * task.baseError;
@@ -34,7 +35,7 @@ export async function solveExactly<Shape>(best: Incumbent<Shape>, clock: Clock):
     formulation.write(best.shape, start);
     limits?.write(selection, start);
 
-    const { values, optimal, ...solution } = await programme.solve(start, clock);
+    const { values, optimal, ...solution } = await programme.solve(highs, start, clock);
     bound = Math.max(bound, solution.bound / UNIT);
     // The solver works to a tolerance, so its own decisions are never trusted: the model is run and audited again.
     if (values) best.offer(formulation.read(values));

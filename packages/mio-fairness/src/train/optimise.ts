@@ -1,4 +1,5 @@
 import { createRandom } from '@theoremkit/core';
+import type { Highs } from 'highs';
 import { solveExactly } from '../mio/solve-exactly.js';
 import type { Clock } from './clock.js';
 import { Fairness } from './fairness.js';
@@ -11,7 +12,8 @@ export interface Plan {
   readonly gamma: number;
   /** The other limits to fit at. */
   readonly others: readonly number[];
-  readonly solver: 'native' | 'mio';
+  /** Without it, the work is native alone. */
+  readonly highs: Highs | undefined;
   readonly seed: number;
 }
 
@@ -35,10 +37,10 @@ export async function optimise<Shape>(
   plan: Plan,
   clock: Clock,
 ): Promise<Optimum<Shape>> {
-  const { gamma, others, solver, seed } = plan;
+  const { gamma, others, highs, seed } = plan;
   const limits = [gamma, ...others].map((limit) => new Fairness(problem, limit));
   const [fairness] = limits;
-  const isLong = solver === 'mio' || family.exhaust !== undefined;
+  const isLong = highs !== undefined || family.exhaust !== undefined;
   const fits: Incumbent<Shape>[] = [];
   for (const limit of limits) {
     if (fits.length > 0 && clock.stoppedBy) break;
@@ -60,10 +62,10 @@ export async function optimise<Shape>(
   let lowerBound = Math.max(0, relaxation.bound);
   const isProved = (): boolean => lowerBound >= best.objective - ERROR_TOLERANCE;
   let solves = 0;
-  if (solver === 'mio') {
+  if (highs) {
     clock.begin(1);
     fairness.watchHeavy(MOST_STATED_AT_ONCE);
-    const report = await solveExactly(best, clock);
+    const report = await solveExactly(highs, best, clock);
     lowerBound = Math.max(lowerBound, report.bound);
     solves = report.solves;
   } else if (family.exhaust && !isProved()) {

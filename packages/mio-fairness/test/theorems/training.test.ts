@@ -1,4 +1,5 @@
 import fc from 'fast-check';
+import loadHighs from 'highs';
 import { theorem } from 'test-support/theorem.js';
 import { expect } from 'vitest';
 import { auditLinear, fitLinear, fitRuleSet } from '../../src/index.js';
@@ -13,6 +14,7 @@ import { conjunctions, signedValue, worstValue } from '../oracles/enumeration.js
 import { bestObjective, errorOf, isFair, ruleSetTables, THRESHOLD_TABLES } from '../oracles/models.js';
 import { decisions, gammas, measures, shapes } from '../oracles/problems.js';
 
+const highs = await loadHighs();
 const SOLVER_DIGITS = 8;
 const bitNames = (bits) => Array.from({ length: bits }, (_, j) => `x${j}`);
 const examples = (features) => decisions({ mostColumns: 2, mostRows: 30, features });
@@ -163,7 +165,7 @@ theorem(
         ruleFamily(problem.patterns, { maxRules: 2, maxLength: 2, prove: false }),
         fairness,
       );
-      const { bound, solves } = await solveExactly(best, new Clock({}));
+      const { bound, solves } = await solveExactly(highs, best, new Clock({}));
       expect([bound, best.objective]).toEqual([
         expect.closeTo(expected, SOLVER_DIGITS),
         expect.closeTo(expected, SOLVER_DIGITS),
