@@ -1,6 +1,7 @@
 import { TheoremkitError } from '../errors.js';
 import type { OptionRule } from '../options.js';
-import { quote, quoteList } from '../text.js';
+import { sum } from '../sum.js';
+import { plural, quote, quoteList } from '../text.js';
 import { type CategoricalColumn, compareLabels, type Label, MISSING_CODE } from './column.js';
 
 /** The value that counts as a yes, or several. It can be left out for 0/1, true/false and yes/no. */
@@ -52,7 +53,22 @@ export function asYesNo(column: CategoricalColumn, positive: Positive | undefine
   );
   const no = found.filter((label) => !yes.includes(label));
   const classes = no.length === 1 && yes.length === 1 ? ([no[0], yes[0]] as const) : ([false, true] as const);
-  return { name, flags, positive: yes, classes, warnings: absent.length > 0 ? [doubt] : [] };
+  const warnings = [...(absent.length > 0 ? [doubt] : []), ...strayWarnings(column, no, option)];
+  return { name, flags, positive: yes, classes, warnings };
+}
+
+/** One usual no with a few rare ones, such as "pending" or a misspelt yes, is more often a slip than a design. */
+function strayWarnings({ name, codes, categories }: CategoricalColumn, no: readonly Label[], option: string): string[] {
+  if (no.length < 2) return [];
+  const counts = new Float64Array(categories.length);
+  for (const code of codes) if (code !== MISSING_CODE) counts[code]++;
+  const countOf = new Map(categories.map((label, code) => [label, counts[code]]));
+  const [usual, ...strays] = no.toSorted((a, b) => (countOf.get(b) as number) - (countOf.get(a) as number));
+  const strayRows = sum(strays.map((label) => countOf.get(label) as number));
+  if (strayRows > (countOf.get(usual) as number) / 5) return [];
+  return [
+    `In ${plural(strayRows, 'row')}, ${quote(name)} has ${quoteList(strays)}, which counts as a no, like ${quote(usual)}. Add it to \`${option}\` or make it missing if that is wrong.`,
+  ];
 }
 
 function flagRows(codes: Int32Array, flagOf: Int8Array): Int8Array {

@@ -34,3 +34,9 @@ test('several values on one side become false and true', () => {
 test('a column of one value can be all no, with a warning', () => {
   expect(read(['rejected'], 'hired').warnings).toHaveLength(1);
 });
+
+test('a rare third value counts as a no, with a warning', () => {
+  const usual = Array.from({ length: 20 }, (_, i) => (i % 2 ? 'hired' : 'rejected'));
+  expect(read([...usual, 'hird'], 'hired').warnings).toEqual([expect.stringContaining('In 1 row, "y" has "hird"')]);
+  expect(read(['low', 'mid', 'high'], 'high').warnings).toEqual([]);
+});
