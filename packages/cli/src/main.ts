@@ -4,9 +4,10 @@ import manifest from '../package.json' with { type: 'json' };
 import { addExportCommand } from './commands/export.js';
 import { addPredictCommand } from './commands/predict.js';
 import { addTreeCommand } from './commands/tree.js';
+import { addTuneCommand } from './commands/tune.js';
 import { type Streams, Terminal } from './output/terminal.js';
 
-const COMMANDS = [addTreeCommand, addPredictCommand, addExportCommand];
+const COMMANDS = [addTreeCommand, addTuneCommand, addPredictCommand, addExportCommand];
 const EXIT_CODES = { passed: 0, failed: 1, undecided: 3 };
 const BAD_USAGE = 2;
 

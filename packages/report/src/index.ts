@@ -3,3 +3,4 @@ export { treeToDot } from './tree/to-dot.js';
 export { treeResultToHtml } from './tree/to-html.js';
 export { treeToSvg } from './tree/to-svg.js';
 export { treeResultToText } from './tree/to-text.js';
+export * from './tune/index.js';
