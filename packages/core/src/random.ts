@@ -7,6 +7,8 @@ import { checkValue, type OptionRule, rule } from './options.js';
 export interface Random {
   /** Uniform on [0, 1). */
   float(): number;
+  /** Normal with mean 0 and variance 1. */
+  normal(): number;
   /** A uniform whole number from 0 to `count − 1`. */
   integer(count: number): number;
   /** Shuffles `items` in place, and returns them. */
@@ -32,6 +34,11 @@ function fromState(state: readonly number[]): Random {
   const generator = xoroshiro128plusFromState(state);
   return {
     float: () => uniformFloat64(generator),
+    normal() {
+      // Box and Muller's transform. Its second value is dropped, so that there is no state but the generator's.
+      const radius = Math.sqrt(-2 * Math.log(1 - uniformFloat64(generator)));
+      return radius * Math.cos(2 * Math.PI * uniformFloat64(generator));
+    },
     integer(count) {
       checkValue('count', count, COUNT);
       return uniformInt(generator, 0, count - 1);

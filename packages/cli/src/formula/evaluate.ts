@@ -28,7 +28,21 @@ const ARITHMETIC = new Map<string, (...numbers: number[]) => number>([
   ['unaryMinus', (a) => -a],
   ['unaryPlus', (a) => a],
 ]);
-const FUNCTIONS = ['abs', 'ceil', 'exp', 'floor', 'log', 'log10', 'round', 'sqrt', 'min', 'max'] as const;
+const FUNCTIONS = [
+  'abs',
+  'ceil',
+  'cos',
+  'exp',
+  'floor',
+  'log',
+  'log10',
+  'log2',
+  'round',
+  'sin',
+  'sqrt',
+  'min',
+  'max',
+] as const;
 const ORDERINGS = new Map<string, (a: number, b: number) => boolean>([
   ['smaller', (a, b) => a < b],
   ['smallerEq', (a, b) => a <= b],

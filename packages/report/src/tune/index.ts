@@ -1,1 +1,3 @@
-export {};
+export type { TuneResult } from './result.js';
+export { tuneResultToHtml } from './to-html.js';
+export { tuneResultToText } from './to-text.js';

@@ -1,0 +1,94 @@
+import { type Interval, RESOLUTION, type SearchSettings } from './options.js';
+
+/** Forgives the rounding in a count of steps, as in 0.3 / 0.1. */
+const STEP_SLOP = 1e-9;
+
+export function clamp(value: number, low: number, high: number): number {
+  return Math.min(high, Math.max(low, value));
+}
+
+/**
+ * The settings that can be tried, and how far apart they are. It hides the scale and the step from the search.
+ * On a log scale, a distance is the logarithm of a ratio.
+ */
+export class Axis {
+  readonly domain: Interval;
+  /** The tolerance, as a distance. */
+  readonly radius: number;
+  readonly #step: number | null;
+  readonly #isLog: boolean;
+  /** The decimals that the settings on a step have, so that three steps of 0.1 make 0.3. */
+  readonly #decimals: number;
+
+  constructor({ domain: [low, high], scale, step, tolerance }: SearchSettings) {
+    this.#step = step;
+    this.#isLog = scale === 'log';
+    this.#decimals = step === null ? 0 : Math.max(decimalsOf(low), decimalsOf(step));
+    this.domain = [low, high];
+    if (step !== null) this.domain = [low, this.#onStep(high, floorForgiving)];
+    const distance = tolerance ?? (step === null ? RESOLUTION * (this.#isLog ? 1 : Math.max(-low, high)) : 0);
+    this.radius = this.#isLog ? Math.log1p(distance) : distance;
+  }
+
+  distance(from: number, to: number): number {
+    return this.#isLog ? Math.log(to / from) : to - from;
+  }
+
+  /** The setting nearest to `distance` above `x`. */
+  move(x: number, distance: number): number {
+    return this.#onStep(this.#shift(x, distance), Math.round);
+  }
+
+  /** The next setting above `x`. Without a step that is `x` itself, as ruling out one point leaves the same interval. */
+  above(x: number): number {
+    return this.#step === null ? x : this.#onStep(x + this.#step, Math.round);
+  }
+
+  below(x: number): number {
+    return this.#step === null ? x : this.#onStep(x - this.#step, Math.round);
+  }
+
+  /** The highest setting within the tolerance of `x`. */
+  reachUp(x: number): number {
+    return this.#onStep(this.#shift(x, this.radius), floorForgiving);
+  }
+
+  reachDown(x: number): number {
+    return this.#onStep(this.#shift(x, -this.radius), (steps) => -floorForgiving(-steps));
+  }
+
+  /** How much too wide an interval is for one setting to be within the tolerance of all of it. 0 if it is not. */
+  slack(low: number, high: number): number {
+    return this.excess(this.reachUp(low), this.reachDown(high));
+  }
+
+  /** How far `to` lies above `from`, or 0 if that is no more than rounding. */
+  excess(from: number, to: number): number {
+    const size = Math.max(Math.abs(from), Math.abs(to)) + (this.#isLog ? 0 : this.radius);
+    return to - from <= 8 * Number.EPSILON * size ? 0 : this.distance(from, to);
+  }
+
+  #shift(x: number, distance: number): number {
+    return this.#isLog ? x * Math.exp(distance) : x + distance;
+  }
+
+  #onStep(x: number, round: (steps: number) => number): number {
+    const [low, high] = this.domain;
+    const inside = clamp(x, low, high);
+    if (this.#step === null) return inside;
+    const setting = low + round((inside - low) / this.#step) * this.#step;
+    const power = 10 ** this.#decimals;
+    const tidy = Math.abs(setting) * power < 1e15 && power < 1e22 ? Math.round(setting * power) / power : setting;
+    // Adding 0 turns −0 into 0, as saving would.
+    return clamp(tidy, low, high) + 0;
+  }
+}
+
+function floorForgiving(steps: number): number {
+  return Math.floor(steps + STEP_SLOP + 4 * Number.EPSILON * Math.abs(steps));
+}
+
+function decimalsOf(value: number): number {
+  const [digits, exponent] = value.toExponential().split('e');
+  return Math.max(0, (digits.split('.')[1]?.length ?? 0) - Number(exponent));
+}

@@ -1,0 +1,75 @@
+import { bulge } from '../certificate/alarm.js';
+import { hull } from '../certificate/cells.js';
+import type { Problem, Round, State } from '../state.js';
+import { chooseBets } from './choose-bets.js';
+import { promisingProbes, steadyProbes } from './choose-probes.js';
+import { differenceVariance, sumUpRecent, tallyOf } from './observations.js';
+import { expectedGap, type Outlook, outlookOf } from './outlook.js';
+
+/** A round lasts for this share of all the comparisons before it, so planning soon costs nothing per sample. */
+const ROUND_SHARE = 0.15;
+/** The slack must fall to this share of what it was to count as progress. */
+const PROGRESS = 0.75;
+/** The search has stalled when its comparisons have multiplied by this without progress, and passed a few more. */
+const STALL_FACTOR = 8;
+const STALL_ALLOWANCE = 36;
+/** A measured difference is taken seriously at this many standard errors. */
+const SIGNIFICANT = 2.5;
+
+/** Chooses the probes and bets of the next comparisons. Any choice made from the past keeps the certificate valid. */
+export function planRound(state: State, problem: Problem): void {
+  const { comparisons } = state;
+  const slack = problem.axis.slack(...hull(state.cells));
+  if (slack <= PROGRESS * state.milestone.slack) state.milestone = { slack, comparisons };
+  sumUpRecent(state.observations, problem.settings.noise);
+  const outlook = outlookOf(state, problem);
+  const steady = (probes: readonly number[]): Round => ({
+    probes,
+    steady: true,
+    bets: chooseBets(outlook, probes, true),
+  });
+
+  state.round = mustRepeat(state, problem)
+    ? steady(state.round.probes)
+    : (guidedRound(state, outlook) ?? steady(steadyProbes(outlook.interval, problem.axis)));
+  state.roundStart = comparisons;
+  state.estimate = outlook.bottom;
+}
+
+export function isRoundOver({ comparisons, roundStart }: State, { settings }: Problem, wasCut: boolean): boolean {
+  // Where the noise has no known scale, three comparisons show it, and outvote an outlier.
+  const shortest = settings.noise.kind === 'subgaussian' ? 1 : 3;
+  return comparisons - roundStart >= Math.max(shortest, wasCut ? 0 : ROUND_SHARE * roundStart);
+}
+
+/** Steady probes stay until they make a cut, and any that show a bulge until it fades or raises the alarm. */
+function mustRepeat({ round, cells, observations, alarm }: State, { axis, settings }: Problem): boolean {
+  const { probes, steady } = round;
+  const [low, high] = hull(cells);
+  if (steady && low < axis.above(probes[0]) && high > axis.below(probes[probes.length - 1])) return true;
+  const tally = tallyOf(observations, probes);
+  if (!alarm || alarm.raised || !tally || probes.length < 3) return false;
+  const standardError = Math.sqrt(differenceVariance(observations, settings.noise) / tally.count);
+  return bulge(probes, tally.heights, axis) > SIGNIFICANT * standardError;
+}
+
+/** The round that the curves recommend, unless there is reason not to follow them. */
+function guidedRound({ comparisons, milestone, round }: State, outlook: Outlook): Round | null {
+  const { axis, settings } = outlook.problem;
+  const isStalled = comparisons > STALL_ALLOWANCE + STALL_FACTOR * milestone.comparisons;
+  // The test of the value needs probes that stay, so it has the search to itself until the tolerance is near.
+  const seeksValue = settings.valueTolerance !== null && axis.slack(...outlook.interval) > axis.radius;
+  if (isStalled || seeksValue || outlook.curves.length === 0) return null;
+
+  const probes = promisingProbes(outlook, round.probes);
+  const bets = chooseBets(outlook, probes, false);
+  if (bets.length === 0) return null;
+  const tally = tallyOf(outlook.observations, probes);
+  if (tally) {
+    const { worse, better } = bets[0];
+    const atMost =
+      tally.heights[worse] - tally.heights[better] + SIGNIFICANT * Math.sqrt(outlook.variance / tally.count);
+    if (atMost < expectedGap(outlook, probes[worse], probes[better], 1) / 2) return null;
+  }
+  return { probes, bets, steady: false };
+}

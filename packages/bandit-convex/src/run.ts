@@ -1,0 +1,102 @@
+import type { LongWorkOptions, StopReason } from '@theoremkit/core';
+import { checkOptions, checkValue, LONG_WORK_RULES, type OptionRules, rule, Watch } from '@theoremkit/core/internal';
+import type { ConvexSearch, Trial } from './convex-search.js';
+import { IN_FLIGHT } from './options.js';
+import type { SearchResult } from './result.js';
+
+/** Measures once at the setting `x`. `id` numbers the trial. */
+export type Measure = (x: number, id: number) => number | PromiseLike<number>;
+
+export interface Sample extends Trial {
+  readonly value: number;
+}
+
+type Detail = Pick<SearchResult, 'x' | 'interval' | 'samples'>;
+
+export interface RunOptions extends LongWorkOptions<Detail> {
+  /** How many measurements may be under way at once. Default: 1. */
+  concurrency?: number;
+  /** Called after each value is told, which is the time to save the search. A promise that it returns is awaited. */
+  onSample?: (sample: Sample) => unknown;
+  /** An abort rejects at once. The search keeps all that it was told. */
+  signal?: AbortSignal;
+}
+
+export interface RunResult extends SearchResult {
+  /** What ended the run while the search was still `running`. */
+  readonly stoppedBy: StopReason | null;
+}
+
+export const RUN_RULES: OptionRules<RunOptions> = {
+  ...LONG_WORK_RULES,
+  concurrency: IN_FLIGHT,
+  onSample: rule.callback,
+  signal: { expected: 'an AbortSignal', accepts: (value) => value instanceof AbortSignal },
+};
+
+/** Measurements that never wait would otherwise keep timers, and so an abort, from ever running. */
+const YIELD_EVERY_MS = 50;
+
+export async function runSearch(search: ConvexSearch, measure: Measure, options: RunOptions): Promise<RunResult> {
+  checkValue('measure', measure, rule.callback);
+  checkOptions(options, RUN_RULES);
+  const { concurrency = 1, signal, onSample, onProgress, timeLimitMs } = options;
+  signal?.throwIfAborted();
+  const report: LongWorkOptions['onProgress'] =
+    onProgress && (({ elapsedMs }) => onProgress({ ...progressOf(search.result), elapsedMs }));
+  const watch = new Watch({ timeLimitMs, onProgress: report }, {});
+
+  let active = 0;
+  const failures: unknown[] = [];
+  let wake = (): void => {};
+  const take = async ({ id, x }: Trial): Promise<void> => {
+    active++;
+    try {
+      const value = await measure(x, id);
+      // A measurement that the abort cut short is not to be trusted.
+      if (signal?.aborted) return;
+      search.tell(id, value);
+      await onSample?.({ id, x, value });
+    } catch (failure) {
+      failures.push(failure);
+    } finally {
+      active--;
+      wake();
+    }
+  };
+  const onAbort = (): void => wake();
+  signal?.addEventListener('abort', onAbort);
+  try {
+    for (let lastId = -1, yieldedAtMs = 0; ; ) {
+      signal?.throwIfAborted();
+      // After a failure or a stop, those under way are still awaited, so that their values are not lost.
+      const canStart = active < concurrency && failures.length === 0 && !watch.shouldStop();
+      const trial = canStart ? search.ask(active + 1).find(({ id }) => id > lastId) : undefined;
+      if (trial) {
+        lastId = trial.id;
+        void take(trial);
+      } else if (active > 0) {
+        await new Promise<void>((resolve) => {
+          wake = resolve;
+        });
+      } else break;
+      if (watch.elapsedMs - yieldedAtMs < YIELD_EVERY_MS) continue;
+      await new Promise((resolve) => setTimeout(resolve));
+      yieldedAtMs = watch.elapsedMs;
+    }
+  } finally {
+    signal?.removeEventListener('abort', onAbort);
+  }
+  if (failures.length > 0) throw failures[0];
+  const { result } = search;
+  return { ...result, stoppedBy: result.status === 'running' ? watch.stoppedBy : null };
+}
+
+function progressOf({ x, interval, samples, settings }: SearchResult): Detail & { fraction: number } {
+  const { tolerance, scale, maxSamples } = settings;
+  const [low, high] = interval;
+  const narrowed = (2 * (tolerance ?? 0)) / (scale === 'log' ? high / low - 1 : high - low);
+  // The cost grows at least as the inverse square of the width.
+  const fraction = Math.max(narrowed ** 2 || 0, maxSamples ? samples / maxSamples : 0);
+  return { x, interval, samples, fraction: Math.min(1, fraction) };
+}

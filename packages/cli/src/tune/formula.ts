@@ -1,0 +1,56 @@
+import { estimateSamples, localizationGap, type Measure, type SampleEstimate } from '@theoremkit/bandit-convex';
+import { createRandom, Table } from '@theoremkit/core';
+import { formatCount } from '@theoremkit/core/internal';
+import { evaluateFormula } from '../formula/evaluate.js';
+import { formulaError, parseFormula } from '../formula/parse.js';
+import { refuse, type TuneFlags } from './flags.js';
+
+export interface Cost extends SampleEstimate {
+  readonly localizationGap: number;
+}
+
+const REMEMBERED_SETTINGS = 64;
+
+/** The formula as a function of x, without noise. */
+export function compileFormula(text: string, command: readonly string[], flags: TuneFlags): (x: number) => number {
+  if (command.length > 0) refuse('Give either `formula` or a program, not both.');
+  const misplaced = (['time', 'timeout', 'penalty'] as const).find((name) => flags[name] !== undefined);
+  if (misplaced) refuse(`\`${misplaced}\` is for a program, not for \`formula\`.`);
+  const formula = parseFormula(text, ['x', 'pi', 'e'], 'formula');
+  if (!formula.columns.includes('x')) throw formulaError(text, 'there is no x, so no setting is better than another.');
+  // A search measures the same few settings many times over.
+  const known = new Map<number, number>();
+  return (x) => {
+    if (known.size > REMEMBERED_SETTINGS) known.clear();
+    const value =
+      known.get(x) ?? evaluateFormula(text, formula, Table.from([{ x, pi: Math.PI, e: Math.E }]), () => {})[0];
+    if (typeof value !== 'number' || !Number.isFinite(value))
+      throw formulaError(text, `it has no finite value at x = ${x}.`);
+    known.set(x, value);
+    return value;
+  };
+}
+
+/** Adds normal noise that depends on the trial's number alone, so that a resumed search sees the same. */
+export function withNoise(f: (x: number) => number, { sigma = 0, seed = 0 }: TuneFlags): Measure {
+  const noise = createRandom(seed).stream('noise');
+  return (x, id) => f(x) + sigma * noise.stream(id).normal();
+}
+
+/** What locating the formula's optimum should cost, or `null` without a tolerance above 0. */
+export function costOf(f: (x: number) => number, flags: TuneFlags): Cost | null {
+  const { domain, tolerance, goal, scale, sigma = 0, confidence } = flags;
+  if (!tolerance) return null;
+  const gap = localizationGap(f, { domain, tolerance, goal, scale });
+  return { localizationGap: gap, ...estimateSamples({ gap, sigma, confidence }) };
+}
+
+export function describeCost({ localizationGap: gap, lowerBound, typical }: Cost): string {
+  if (gap === 0) return 'The formula is flat over twice the tolerance, so its optimum may never be located.';
+  if (gap === Infinity)
+    return 'The middle of the domain is within the tolerance of all of it, so no samples are needed.';
+  const count = (samples: number): string =>
+    samples < 1e15 ? formatCount(Math.ceil(samples)) : samples.toPrecision(2);
+  const floor = lowerBound >= 1 ? ` No method can average fewer than ${count(Math.floor(lowerBound))}.` : '';
+  return `The localization gap is ${Number(gap.toPrecision(3))}, so expect about ${count(Number(typical.toPrecision(2)))} samples.${floor}`;
+}

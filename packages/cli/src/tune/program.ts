@@ -1,0 +1,61 @@
+import { setMaxListeners } from 'node:events';
+import { TheoremkitError } from '@theoremkit/core';
+import { quote } from '@theoremkit/core/internal';
+import { refuse, type TuneFlags } from './flags.js';
+import { lastNumber } from './last-number.js';
+import { runProgram } from './run-program.js';
+
+const PLACEHOLDER = '{x}';
+const DEFAULT_TIMEOUT_SECONDS = 3600;
+const LONGEST_EXCERPT = 200;
+
+/** Measures by running `command`. `onPenalty` hears of each failed run that is given the penalty. */
+export function programMeasure(
+  command: readonly string[],
+  flags: TuneFlags,
+  signal: AbortSignal,
+  onPenalty: (failure: string) => void,
+): (x: number) => Promise<number> {
+  checkProgramFlags(command, flags);
+  const { time, penalty, timeout = DEFAULT_TIMEOUT_SECONDS } = flags;
+  // Every run under way listens.
+  setMaxListeners(0, signal);
+  return async (x) => {
+    const words = command.map((word) => word.replaceAll(PLACEHOLDER, String(x)));
+    const run = await runProgram(words, timeout, signal);
+    signal.throwIfAborted();
+    const value = run.failure ? undefined : time ? run.seconds : lastNumber(run.stdout);
+    if (value !== undefined && !Number.isNaN(value)) return value;
+
+    const problem =
+      run.failure ?? (value === undefined ? 'printed no number on standard output' : 'printed no finite value');
+    const failure = `At ${x} the program ${problem}.${lastWords(run.stderr.trim() || run.stdout.trim())}`;
+    if (penalty !== undefined) {
+      onPenalty(failure);
+      return penalty;
+    }
+    const timeHint = !run.failure && value === undefined ? ' To take its run time, use `time`.' : '';
+    throw new TheoremkitError(
+      'INVALID_DATA',
+      `${failure}${timeHint} To give such runs a value and go on, use \`penalty\`.`,
+    );
+  };
+}
+
+function lastWords(output: string): string {
+  const words = output.slice(-LONGEST_EXCERPT).replace(/\s+/g, ' ');
+  return words && ` Its output ended with ${JSON.stringify(words)}.`;
+}
+
+function checkProgramFlags(command: readonly string[], { estimate, timeout, penalty, min, max }: TuneFlags): void {
+  if (command.length === 0)
+    refuse(`Give a program after --, as in "-- ./measure ${PLACEHOLDER}", or else \`formula\`.`);
+  if (!command.some((word) => word.includes(PLACEHOLDER))) {
+    refuse(`The program ${quote(command.join(' '))} has no ${PLACEHOLDER}. Put that where the setting goes.`);
+  }
+  if (estimate) refuse('`estimate` needs `formula`, a guess at the mean value, in place of the program.');
+  if (timeout === 0) refuse('`timeout` must be above 0.');
+  if (penalty !== undefined && (penalty < (min ?? -1e100) || penalty > (max ?? 1e100))) {
+    refuse(`\`penalty\` must be a possible value, from ${min ?? -1e100} to ${max ?? 1e100}, got ${penalty}.`);
+  }
+}
