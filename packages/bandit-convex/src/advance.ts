@@ -2,7 +2,7 @@ import { bulge } from './certificate/alarm.js';
 import { hull, mergeCells, settleBets, splitCells } from './certificate/cells.js';
 import { margin, type ValueTest, valueTest, valueThreshold } from './certificate/value-test.js';
 import { logGrowth } from './certificate/wager.js';
-import { isRoundOver, planRound } from './plan/next-round.js';
+import { planRound, reviewRound } from './plan/next-round.js';
 import { differenceVariance, observe, sameProbes, type Tally, tallyOf } from './plan/observations.js';
 import { wagerOn } from './plan/stakes.js';
 import type { Problem, Round, State } from './state.js';
@@ -22,7 +22,7 @@ export function advance(state: State, problem: Problem, round: Round, values: re
   const wasCut = !state.verdict && betOnCells(state, problem, round, values);
   observe(state.observations, probes, values, problem.settings.noise);
   state.comparisons++;
-  if (!state.verdict && isRoundOver(state, problem, wasCut)) planRound(state, problem);
+  if (!state.verdict) reviewRound(state, problem, { probes, values, wasCut });
 }
 
 /** Brings the state in line with a new tolerance. The evidence does not depend on it. */

@@ -37,8 +37,9 @@ export interface State {
   /** How many have been settled. */
   comparisons: number;
   round: Round;
-  /** The count of comparisons when the round was planned. */
+  /** The count of comparisons when the round was planned, and when the next will be. */
   roundStart: number;
+  roundEnd: number;
   /** When the slack last fell by a good share, and to what. */
   milestone: { readonly slack: number; readonly comparisons: number };
   observations: Observations;
@@ -62,6 +63,7 @@ export function initialState({ axis, settings }: Problem): State {
     comparisons: 0,
     round: { probes: slack === 0 ? [low, high] : steadyProbes(axis.domain, axis), bets: [], steady: true },
     roundStart: 0,
+    roundEnd: 0,
     milestone: { slack, comparisons: 0 },
     observations: noObservations(),
     alarm: settings.noise.kind === 'ordered' ? null : { evidence: 0, raised: false },

@@ -122,6 +122,7 @@ function checksFor({ domain: [low, high], noise }: SearchOptions): Record<'state
       comparisons: count,
       round,
       roundStart: count,
+      roundEnd: count,
       milestone: fields({ slack: size, comparisons: count }),
       observations,
       alarm:

@@ -1,5 +1,5 @@
 import type { Bet } from '../certificate/cells.js';
-import { tallyOf } from './observations.js';
+import { marginOfError, tallyOf } from './observations.js';
 import { expectedGap, type Outlook } from './outlook.js';
 import { wagerOn } from './stakes.js';
 
@@ -20,8 +20,8 @@ export function chooseBets(outlook: Outlook, probes: readonly number[], steady: 
     if (!tally) return guess;
     const { heights, count } = tally;
     const measured = heights[worse] - heights[better];
-    // The curves may be what stalled the search, so steady probes can bet against them.
-    if (guess <= 0) return steady ? (count * measured) / (count + 1) : 0;
+    // The curves may be what stalled the search, so steady probes readily bet against them.
+    if (guess <= 0) return steady ? (count * measured) / (count + 1) : measured - marginOfError(tally, variance);
     const trust = (TRUST[steady ? 'steady' : 'guided'] * variance) / guess ** 2;
     return guess + ((measured - guess) * count) / (count + (steady ? Math.min(trust, count) : trust));
   };

@@ -36,8 +36,9 @@ const SHAPES = POWERS.flatMap((_, left) =>
 const BOTTOMS = Array.from({ length: 20 }, (_, i) => -Math.cos((Math.PI * i) / 19));
 const CURVES = 24;
 /** The share by which the latest tally's differences may be off a curve, and how much that grows with each older one. */
-const MISFIT = 0.12;
+const MISFIT = 0.06;
 const MISFIT_GROWTH = 0.1;
+const SHARPEST = 1.3;
 /** Curves whose log-likelihood is this far below the best are not worth an exponential. */
 const NEGLIGIBLE = 8;
 
@@ -53,11 +54,13 @@ export function heightAt({ bottom, left, right }: Curve, place: number): number 
  * Empty if the tallies show no dip or slope at all. `variance` is that of a difference of two values.
  */
 export function plausibleCurves(tallies: readonly Tally[], variance: number, place: (x: number) => number): Curve[] {
-  const { scores, rises, best } = fitAll(weigh(tallies, variance, place));
+  const data = weigh(tallies, variance, place);
+  const { scores, rises, best } = fitAll(data);
   if (!(best > 0 && best < Infinity)) return [];
+  const sharpness = sharpnessOf(data, best);
   const weights = new Float64Array(scores.length);
   for (let k = 0; k < scores.length; k++) {
-    const logLikelihood = (scores[k] ** 2 - best ** 2) / 2;
+    const logLikelihood = (sharpness * (scores[k] ** 2 - best ** 2)) / 2;
     if (scores[k] > 0 && logLikelihood > -NEGLIGIBLE)
       weights[k] = SHAPES[k % SHAPES.length].prior * Math.exp(logLikelihood);
   }
@@ -97,6 +100,13 @@ function weigh(tallies: readonly Tally[], variance: number, place: (x: number) =
     const weight = 1 / (Math.max(variance, leastVariance) / (2 * count) + misfit ** 2);
     return { places, heights: heights.map((height) => height - mean), weight };
   });
+}
+
+/** The power to which the likelihood is raised. Where even the best curve fits badly, the posterior must stay wide. */
+function sharpnessOf(data: readonly WeightedTally[], bestScore: number): number {
+  const squares = sum(data.map(({ heights, weight }) => weight * sum(heights.map((height) => height * height))));
+  const freedom = sum(data.map(({ heights }) => heights.length - 1));
+  return Math.min(SHARPEST, freedom / (2 * Math.max(0, squares - bestScore * bestScore)));
 }
 
 /** For every bottom and shape, the left side's rise by least squares, and its score: how many standard errors that is. */

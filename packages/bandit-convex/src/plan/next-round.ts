@@ -1,9 +1,10 @@
 import { bulge } from '../certificate/alarm.js';
-import { hull } from '../certificate/cells.js';
+import { type Bet, hull } from '../certificate/cells.js';
+import { logGrowth } from '../certificate/wager.js';
 import type { Problem, Round, State } from '../state.js';
 import { chooseBets } from './choose-bets.js';
 import { promisingProbes, steadyProbes } from './choose-probes.js';
-import { differenceVariance, sumUpRecent, tallyOf } from './observations.js';
+import { differenceVariance, marginOfError, sameProbes, sumUpRecent, tallyOf } from './observations.js';
 import { expectedGap, type Outlook, outlookOf } from './outlook.js';
 
 /** A round lasts for this share of all the comparisons before it, so planning soon costs nothing per sample. */
@@ -13,8 +14,8 @@ const PROGRESS = 0.75;
 /** The search has stalled when its comparisons have multiplied by this without progress, and passed a few more. */
 const STALL_FACTOR = 8;
 const STALL_ALLOWANCE = 36;
-/** A measured difference is taken seriously at this many standard errors. */
-const SIGNIFICANT = 2.5;
+/** A bet that loses this much evidence at once is withdrawn. */
+const HEAVY_LOSS = 1.25;
 
 /** Chooses the probes and bets of the next comparisons. Any choice made from the past keeps the certificate valid. */
 export function planRound(state: State, problem: Problem): void {
@@ -33,13 +34,26 @@ export function planRound(state: State, problem: Problem): void {
     ? steady(state.round.probes)
     : (guidedRound(state, outlook) ?? steady(steadyProbes(outlook.interval, problem.axis)));
   state.roundStart = comparisons;
+  state.roundEnd = comparisons + Math.ceil(ROUND_SHARE * comparisons);
   state.estimate = outlook.bottom;
 }
 
-export function isRoundOver({ comparisons, roundStart }: State, { settings }: Problem, wasCut: boolean): boolean {
+/** After each comparison. A cut or a heavy loss shows that the plan is out of date, and ends the round early. */
+export function reviewRound(
+  state: State,
+  problem: Problem,
+  { probes, values, wasCut }: { probes: readonly number[]; values: readonly number[]; wasCut: boolean },
+): void {
+  const { noise } = problem.settings;
+  const { round } = state;
+  const lostHeavily = (bet: Bet): boolean =>
+    logGrowth(noise, bet, values[bet.worse] - values[bet.better]) < -HEAVY_LOSS;
+  const wasUpset = sameProbes(probes, round.probes) && round.bets.some(lostHeavily);
+  if (wasUpset) state.round = { ...round, bets: round.bets.filter((bet) => !lostHeavily(bet)) };
+  if (wasCut || wasUpset) state.roundEnd = state.roundStart;
   // Where the noise has no known scale, three comparisons show it, and outvote an outlier.
-  const shortest = settings.noise.kind === 'subgaussian' ? 1 : 3;
-  return comparisons - roundStart >= Math.max(shortest, wasCut ? 0 : ROUND_SHARE * roundStart);
+  const shortest = noise.kind === 'subgaussian' ? 1 : 3;
+  if (state.comparisons >= Math.max(state.roundEnd, state.roundStart + shortest)) planRound(state, problem);
 }
 
 /** Steady probes stay until they make a cut, and any that show a bulge until it fades or raises the alarm. */
@@ -49,8 +63,7 @@ function mustRepeat({ round, cells, observations, alarm }: State, { axis, settin
   if (steady && low < axis.above(probes[0]) && high > axis.below(probes[probes.length - 1])) return true;
   const tally = tallyOf(observations, probes);
   if (!alarm || alarm.raised || !tally || probes.length < 3) return false;
-  const standardError = Math.sqrt(differenceVariance(observations, settings.noise) / tally.count);
-  return bulge(probes, tally.heights, axis) > SIGNIFICANT * standardError;
+  return bulge(probes, tally.heights, axis) > marginOfError(tally, differenceVariance(observations, settings.noise));
 }
 
 /** The round that the curves recommend, unless there is reason not to follow them. */
@@ -65,11 +78,10 @@ function guidedRound({ comparisons, milestone, round }: State, outlook: Outlook)
   const bets = chooseBets(outlook, probes, false);
   if (bets.length === 0) return null;
   const tally = tallyOf(outlook.observations, probes);
-  if (tally) {
-    const { worse, better } = bets[0];
-    const atMost =
-      tally.heights[worse] - tally.heights[better] + SIGNIFICANT * Math.sqrt(outlook.variance / tally.count);
-    if (atMost < expectedGap(outlook, probes[worse], probes[better], 1) / 2) return null;
-  }
+  const isRefuted = ({ worse, better }: Bet): boolean =>
+    tally !== undefined &&
+    tally.heights[worse] - tally.heights[better] + marginOfError(tally, outlook.variance) <
+      expectedGap(outlook, probes[worse], probes[better], 1) / 2;
+  if (isRefuted(bets[0])) return null;
   return { probes, bets, steady: false };
 }

@@ -47,6 +47,11 @@ export function tallyOf({ tallies }: Observations, probes: readonly number[]): T
   return tallies.findLast((tally) => sameProbes(tally.probes, probes));
 }
 
+/** A difference in a tally is taken seriously beyond this. `variance` is that of one comparison. */
+export function marginOfError({ count }: Tally, variance: number): number {
+  return 2.5 * Math.sqrt(variance / count);
+}
+
 export function observe(seen: Observations, probes: readonly number[], values: readonly number[], noise: Noise): void {
   if (!sameProbes(probes, seen.recentProbes)) sumUpRecent(seen, noise);
   seen.recentProbes = probes;

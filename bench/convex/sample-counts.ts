@@ -1,0 +1,93 @@
+import type { Random } from '@theoremkit/core';
+import { type Result, result } from '../result.js';
+import { CONFIDENCE, drawInstance, FAMILIES, isWithinTolerance, locate, quantile } from './instances.js';
+import { MOST_SAMPLES, quartileBisection } from './quartile-bisection.js';
+
+interface Costs {
+  readonly median: number;
+  readonly wrong: number;
+  readonly text: string;
+}
+
+const RUNS = 400;
+const NOISE_IN_GAPS = 4;
+const TIGHT_FAMILIES = ['z²', 'z⁴'];
+
+type Method = (instance: ReturnType<typeof drawInstance>) => { x: number; samples: number };
+
+function costsOf(family: string, method: Method, runs = RUNS, noiseInGaps = NOISE_IN_GAPS): Costs {
+  let wrong = 0;
+  const costs = Array.from({ length: runs }, (_, run) => {
+    const instance = drawInstance(family, run, noiseInGaps);
+    const { x, samples } = method(instance);
+    if (!isWithinTolerance(x, instance)) wrong++;
+    return samples / Math.max(1, instance.hardness);
+  });
+  const [median, high] = [0.5, 0.9].map((share) => quantile(costs, share));
+  const unit = noiseInGaps < 1 ? 'samples' : 'H';
+  const show = (cost: number): string => (cost >= MOST_SAMPLES ? 'over 1e9' : cost.toFixed(0));
+  return {
+    median,
+    wrong,
+    text: `median ${show(median)} ${unit}, 90th percentile ${show(high)}, ${wrong} of ${runs} wrong`,
+  };
+}
+
+/** Samples to locate the minimum under normal noise. Only `subgaussian` has targets for the cost. */
+export async function* sampleCounts(kind: 'subgaussian' | 'ordered'): AsyncGenerator<Result> {
+  const aim = (target: number): number | null => (kind === 'subgaussian' ? target : null);
+  for (const family of Object.keys(FAMILIES)) {
+    const ours = costsOf(family, (instance) => locate(instance, kind));
+    const theirs = costsOf(family, quartileBisection);
+    const budget = TIGHT_FAMILIES.includes(family) ? 100 : 200;
+    const allowed = Math.round((1 - CONFIDENCE) * RUNS);
+    const name = `${family}, ${kind}`;
+    yield result({ case: name, peer: `${budget} H`, ratio: budget / ours.median, target: aim(1), detail: ours.text });
+    yield result({
+      case: name,
+      peer: 'quartile bisection',
+      ratio: theirs.median / ours.median,
+      target: aim(6),
+      detail: theirs.text,
+    });
+    yield result({
+      case: name,
+      peer: 'the share of right answers promised',
+      ratio: (RUNS - ours.wrong) / (RUNS - allowed),
+      target: 1,
+      detail: `${ours.wrong} wrong, ${allowed} allowed`,
+    });
+  }
+}
+
+/** `ordered` on z² under other noise than normal, and with next to none. */
+export async function* otherNoise(): AsyncGenerator<Result> {
+  const runs = 200;
+  const laws: Record<string, (random: Random) => number> = {
+    'standardised lognormal': (random) =>
+      (Math.exp(random.normal()) - Math.sqrt(Math.E)) / Math.sqrt(Math.E ** 2 - Math.E),
+    Cauchy: (random) => Math.tan(Math.PI * (random.float() - 0.5)),
+  };
+  const normal = costsOf('z²', (instance) => locate(instance, 'ordered'), runs);
+  for (const [law, draw] of Object.entries(laws)) {
+    const { median, text } = costsOf('z²', (instance) => locate(instance, 'ordered', draw), runs);
+    yield result({
+      case: `z², ordered, ${law} noise`,
+      peer: 'normal noise',
+      ratio: normal.median / median,
+      target: null,
+      detail: text,
+    });
+  }
+  const [ordered, known] = (['ordered', 'subgaussian'] as const).map((kind) =>
+    costsOf('z²', (instance) => locate(instance, kind), runs, 0.01),
+  );
+  const detail = `ordered: ${ordered.text}; subgaussian: ${known.text}`;
+  yield result({
+    case: 'z², ordered, σ = Δ/100',
+    peer: 'subgaussian',
+    ratio: known.median / ordered.median,
+    target: null,
+    detail,
+  });
+}
