@@ -53,7 +53,7 @@ export const POSITIVE = {
   expected: 'a positive number (from 1e-100 to 1e100)',
   accepts: (value: unknown): boolean => isModest(value) && value >= 1 / LARGEST,
 };
-export const IN_FLIGHT = rule.integer(1, 1024);
+export const IN_FLIGHT: OptionRules<{ count: number }>['count'] = rule.integer(1, 1024);
 const MODEST = { expected: 'a number (from -1e100 to 1e100)', accepts: isModest };
 
 export const SEARCH_RULES: OptionRules<SearchOptions> = {

@@ -28,7 +28,7 @@ export interface SearchResult {
 
 const NO_ALARM = 'Ordered noise says nothing of mean values, so it cannot test their convexity.';
 const CONTRADICTION =
-  'Every setting was ruled out, so `x` and the interval prove nothing. Most likely the function has several dips, changes over time, or is noisier than `noise` says.';
+  'Every setting was ruled out, so the interval proves nothing. Most likely the function has several dips, changes over time, or is noisier than `noise` says.';
 const NOT_CONVEX =
   'The function is not convex, or is noisier than `noise` says. The interval still holds if it has only one dip.';
 

@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { createRandom } from '../src/index.js';
+import { normalCdf } from '../src/internal.js';
 import { expectRefusal } from './support/refusal.js';
 
 const draws = (random, length = 3) => Array.from({ length }, () => random.float());
@@ -68,7 +69,7 @@ test('a bad seed, count or key is refused', () => {
 });
 
 // With 24 cells, Pearson's statistic exceeds 71 with probability below 1e-6, so a perfect generator would fail one of
-// these 24 checks with probability below 1e-4.
+// these 27 checks with probability below 1e-4.
 describe.each([0, 1, -7])('from seed %i, 24 outcomes are equally likely for', (seed) => {
   const DRAWS = 4800;
   const ORDERS = new Map();
@@ -77,6 +78,7 @@ describe.each([0, 1, -7])('from seed %i, 24 outcomes are equally likely for', (s
 
   test.each([
     ['floats', (random) => Math.floor(24 * random.float())],
+    ['normal draws', (random) => Math.floor(24 * normalCdf(random.normal()))],
     ['integers', (random) => random.integer(24)],
     ['integers beyond 32 bits', (random) => Math.floor(random.integer(24 * 2 ** 48) / 2 ** 48)],
     ['shuffles of four items', (random) => cellOf(random.shuffle([...'abcd']).join(''))],

@@ -26,10 +26,11 @@ const CAUTION = 0.5;
 /**
  * Probes that need no guess at the function. They are at least two tolerances apart, so by convexity one of the outer
  * two is at least half the localization gap above the middle. Either cut takes a fifth off the interval, or halves its slack.
+ * An `insetShare` below 1 moves the outer two towards the ends.
  */
-export function steadyProbes([low, high]: Interval, axis: Axis): number[] {
+export function steadyProbes([low, high]: Interval, axis: Axis, insetShare = 1): number[] {
   const width = axis.distance(low, high);
-  const inset = Math.min(width / 5, axis.slack(low, high) / 2);
+  const inset = insetShare * Math.min(width / 5, axis.slack(low, high) / 2);
   const first = Math.max(low, axis.below(axis.move(low, inset)));
   const last = Math.min(high, axis.above(axis.move(high, -inset)));
   if (axis.above(first) === last) return [first, last];

@@ -1,10 +1,18 @@
 import { bulge } from '../certificate/alarm.js';
 import { type Bet, hull } from '../certificate/cells.js';
 import { logGrowth } from '../certificate/wager.js';
+import type { SearchSettings } from '../options.js';
 import type { Problem, Round, State } from '../state.js';
 import { chooseBets } from './choose-bets.js';
 import { promisingProbes, steadyProbes } from './choose-probes.js';
-import { differenceVariance, marginOfError, sameProbes, sumUpRecent, tallyOf } from './observations.js';
+import {
+  differenceVariance,
+  marginOfError,
+  type Observations,
+  sameProbes,
+  sumUpRecent,
+  tallyOf,
+} from './observations.js';
 import { expectedGap, type Outlook, outlookOf } from './outlook.js';
 
 /** A round lasts for this share of all the comparisons before it, so planning soon costs nothing per sample. */
@@ -32,7 +40,7 @@ export function planRound(state: State, problem: Problem): void {
 
   state.round = mustRepeat(state, problem)
     ? steady(state.round.probes)
-    : (guidedRound(state, outlook) ?? steady(steadyProbes(outlook.interval, problem.axis)));
+    : (guidedRound(state, outlook) ?? steady(fallbackProbes(state, outlook)));
   state.roundStart = comparisons;
   state.roundEnd = comparisons + Math.ceil(ROUND_SHARE * comparisons);
   state.estimate = outlook.bottom;
@@ -60,10 +68,24 @@ export function reviewRound(
 function mustRepeat({ round, cells, observations, alarm }: State, { axis, settings }: Problem): boolean {
   const { probes, steady } = round;
   const [low, high] = hull(cells);
+  if (isPlateau(probes, observations, settings)) return false;
   if (steady && low < axis.above(probes[0]) && high > axis.below(probes[probes.length - 1])) return true;
   const tally = tallyOf(observations, probes);
   if (!alarm || alarm.raised || !tally || probes.length < 3) return false;
   return bulge(probes, tally.heights, axis) > marginOfError(tally, differenceVariance(observations, settings.noise));
+}
+
+/** Exact ties, as among settings that all take a penalty, show no way down. Only the stop on value can use them. */
+function isPlateau(probes: readonly number[], observations: Observations, { valueTolerance }: SearchSettings): boolean {
+  return valueTolerance === null && tallyOf(observations, probes)?.heights.every((height) => height === 0) === true;
+}
+
+/** The steady probes or, on a plateau, ever different wider ones, to look for its edge. */
+function fallbackProbes({ comparisons }: State, { interval, observations, problem }: Outlook): number[] {
+  const { axis, settings } = problem;
+  const probes = steadyProbes(interval, axis);
+  if (!isPlateau(probes, observations, settings)) return probes;
+  return steadyProbes(interval, axis, ((comparisons * Math.SQRT2) % 1) ** 3);
 }
 
 /** The round that the curves recommend, unless there is reason not to follow them. */

@@ -1,8 +1,8 @@
 import { estimateSamples, localizationGap, type Measure, type SampleEstimate } from '@theoremkit/bandit-convex';
-import { createRandom, Table } from '@theoremkit/core';
+import { createRandom, Table, TheoremkitError } from '@theoremkit/core';
 import { formatCount } from '@theoremkit/core/internal';
 import { evaluateFormula } from '../formula/evaluate.js';
-import { formulaError, parseFormula } from '../formula/parse.js';
+import { type Formula, formulaError, parseFormula } from '../formula/parse.js';
 import { refuse, type TuneFlags } from './flags.js';
 
 export interface Cost extends SampleEstimate {
@@ -16,7 +16,7 @@ export function compileFormula(text: string, command: readonly string[], flags: 
   if (command.length > 0) refuse('Give either `formula` or a program, not both.');
   const misplaced = (['time', 'timeout', 'penalty'] as const).find((name) => flags[name] !== undefined);
   if (misplaced) refuse(`\`${misplaced}\` is for a program, not for \`formula\`.`);
-  const formula = parseFormula(text, ['x', 'pi', 'e'], 'formula');
+  const formula = parse(text);
   if (!formula.columns.includes('x')) throw formulaError(text, 'there is no x, so no setting is better than another.');
   // A search measures the same few settings many times over.
   const known = new Map<number, number>();
@@ -29,6 +29,15 @@ export function compileFormula(text: string, command: readonly string[], flags: 
     known.set(x, value);
     return value;
   };
+}
+
+function parse(text: string): Formula {
+  try {
+    return parseFormula(text, ['x', 'pi', 'e'], 'formula');
+  } catch (error) {
+    if (!(error instanceof TheoremkitError && error.code === 'UNKNOWN_COLUMN')) throw error;
+    throw formulaError(text, 'the only names are x, for the setting, and pi and e.');
+  }
 }
 
 /** Adds normal noise that depends on the trial's number alone, so that a resumed search sees the same. */

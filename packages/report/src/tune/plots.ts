@@ -5,7 +5,7 @@ import { PALETTE } from '../plot/colours.js';
 import type { TuneResult } from './result.js';
 
 const [SAMPLE_COLOUR, INTERVAL_COLOUR] = PALETTE;
-const WIDTH = 600;
+const WIDTH = 560;
 
 /** Values against settings, over the interval. */
 export function drawSamples(result: TuneResult, samples: readonly Sample[], description: string): Markup {

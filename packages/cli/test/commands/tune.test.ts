@@ -1,0 +1,130 @@
+import { readFileSync } from 'node:fs';
+import { describe, expect, test } from 'vitest';
+import { inFolder } from '../run.js';
+
+const KINK = ['--domain', '0,1', '--tolerance', '0.05', '--formula', 'abs(x-0.3)', '--sigma', '0.05'];
+const STEPS = ['--domain', '1,9', '--step', '1', '--tolerance', '1'];
+const SAVED = readFileSync(new URL('../fixtures/tune-v1.json', import.meta.url), 'utf8');
+
+function tuner(files = {}) {
+  const { run, path } = inFolder(files);
+  const tune = (...args) => run('tune', ...args);
+  const json = async (...args) => JSON.parse((await tune('--json', ...args)).stdout);
+  return { tune, json, read: (name) => readFileSync(path(name), 'utf8') };
+}
+
+describe('a formula', () => {
+  test('is located, and the three forms agree', async () => {
+    const { tune, json, read } = tuner();
+    const { x, samples, status, estimate, settings } = await json(...KINK);
+    expect([status, Math.abs(x - 0.3) <= 0.05, settings.noise.kind]).toEqual(['located', true, 'subgaussian']);
+    expect(estimate.localizationGap).toBeCloseTo(0.05, 9);
+    const { code, stdout } = await tune(...KINK, '--html', '@report.html');
+    expect([code, stdout]).toEqual([0, expect.stringContaining(`located to within 0.05 after ${samples} samples`)]);
+    expect(read('report.html')).toContain(stdout.split('\n')[0]);
+  });
+
+  test('--estimate measures nothing', async () => {
+    const { stdout } = await tuner().tune(
+      '--domain',
+      '-1,1',
+      '--tolerance',
+      '0.1',
+      '--formula',
+      'x^2',
+      '--sigma',
+      '0.1',
+      '--estimate',
+    );
+    expect(stdout).toBe(
+      'The localization gap is 0.01, so expect about 10,000 samples. No method can average fewer than 664.\n',
+    );
+  });
+
+  test('a hump is a contradiction, with the exit code 1, and a peak when maximised', async () => {
+    const { tune, json } = tuner();
+    const hump = ['--domain', '0,1', '--tolerance', '0.05', '--formula', 'sin(pi * x)'];
+    expect(await tune(...hump)).toMatchObject({ code: 1, stdout: expect.stringContaining('No answer') });
+    expect(Math.abs((await json(...hump, '--goal', 'maximize')).x - 0.5)).toBeLessThanOrEqual(0.05);
+  });
+});
+
+describe('the state file', () => {
+  test('resumes to the result of an unbroken run', async () => {
+    const { json } = tuner({ 'run.json': '' });
+    expect(await json(...KINK, '--state', '@run.json', '--max-samples', '20')).toMatchObject({ status: 'budget' });
+    expect(await json(...KINK, '--state', '@run.json')).toEqual(await json(...KINK));
+  });
+
+  test('of version 1 still resumes', async () => {
+    const { code, stderr } = await tuner({ 'run.json': SAVED }).tune(...KINK, '--state', '@run.json');
+    expect([code, stderr]).toEqual([0, expect.stringMatching(/Resuming .* after \d+ samples/)]);
+  });
+
+  test.each([
+    [SAVED, ['--domain', '0,2'], '--domain was 0,1, and now it is 0,2'],
+    [SAVED, ['--formula', 'x'], '--formula was abs(x-0.3), and now it is x'],
+    [SAVED, ['--confidence', '0.5'], '--confidence was 0.95'],
+    [SAVED.slice(0, 200), [], 'not valid JSON'],
+    [SAVED.replace('"measurements":[', '"measurements":[7,'), [], 'trace.measurements must be'],
+    ['{"format":"theoremkit/tree","version":1}', [], 'Expected the format "theoremkit/tune"'],
+  ])('is left alone if it does not fit: %#', async (content, flags, message) => {
+    const { tune, read } = tuner({ 'run.json': content });
+    expect(await tune(...KINK, ...flags, '--state', '@run.json')).toMatchObject({
+      code: 2,
+      stderr: expect.stringContaining(message),
+    });
+    expect(read('run.json')).toBe(content);
+  });
+});
+
+describe('a program', () => {
+  test('gives its last number', async () => {
+    expect(await tuner().json(...STEPS, '--', 'echo', 'run 7 took', '{x}ms')).toMatchObject({
+      status: 'located',
+      interval: [1, expect.any(Number)],
+    });
+  });
+
+  test('that fails stops the search, until a penalty is given', async () => {
+    const { tune, json } = tuner();
+    const script = ['--', 'sh', '-c', '[ $0 -le 6 ] && echo -$0 || { echo too many >&2; exit 7; }', '{x}'];
+    const { code, stderr } = await tune(...STEPS, '--state', '@run.json', ...script);
+    expect([code, stderr]).toEqual([2, expect.stringMatching(/exited with code 7.*"too many".*use --penalty/)]);
+    const { x, penalties, warnings } = await json(...STEPS, '--state', '@run.json', '--penalty', '0', ...script);
+    expect(Math.abs(x - 6)).toBeLessThanOrEqual(1);
+    expect(warnings).toContain(`${penalties} runs failed and took the --penalty.`);
+  });
+
+  test('that always prints the same gets a warning', async () => {
+    const { stderr } = await tuner().tune(...STEPS, '--max-samples', '33', '--', 'echo', '{x}', '5');
+    expect(stderr).toContain('The first 30 values are all 5.');
+  });
+});
+
+test.each([
+  [[], 'Give a program after --'],
+  [['--', 'echo', '5'], 'has no {x}'],
+  [['--', './absent', '{x}'], 'there is no such program'],
+  [['--penalty', '1', '--', './absent', '{x}'], 'there is no such program'],
+  [['--', 'true', '{x}'], 'printed no number on standard output. To take its run time, use --time'],
+  [['--min', '0', '--max', '1', '--', 'echo', '{x}'], 'but the noise is bounded from 0 to 1'],
+  [['--min', '0', '--max', '1', '--penalty', '2', '--', 'echo', '{x}'], '--penalty must be a possible value'],
+  [['--min', '0', '--', 'echo', '{x}'], 'needs both --min and --max'],
+  [['--noise', 'subgaussian', '--', 'echo', '{x}'], 'needs --sigma'],
+  [['--noise', 'ordered', '--sigma', '1', '--', 'echo', '{x}'], '--sigma is for --noise subgaussian'],
+  [['--value-tolerance', '1', '--', 'echo', '{x}'], '--value-tolerance needs --noise'],
+  [['--estimate', '--', 'echo', '{x}'], '--estimate needs --formula'],
+  [['--formula', 'x', '--', 'echo', '{x}'], 'not both'],
+  [['--formula', 'x', '--time'], '--time is for a program'],
+  [['--formula', 'y + 1'], 'the only names are x'],
+  [['--formula', 'sqrt(x - 20)'], 'no finite value at x ='],
+  [['--domain', '1'], 'It must be two numbers'],
+  [['--formula', 'x', '--state', '@a', '--html', '@a'], '--html would overwrite the file of --state'],
+])('%j is refused', async (args, message) => {
+  expect(await tuner().tune(...STEPS, ...args)).toEqual({
+    code: 2,
+    stdout: '',
+    stderr: expect.stringContaining(message),
+  });
+});
