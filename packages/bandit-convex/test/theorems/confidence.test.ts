@@ -8,10 +8,10 @@ import { batchTheorem, noisy, solve, times } from '../support.js';
 // A method that errs with a chance of exactly 20% would fail each of these checks once in 1,000 batches.
 const RUNS = 100;
 const RISK = 0.2;
-const FLAT = { domain: [0, 1], tolerance: 0.01, confidence: 1 - RISK, maxSamples: 150 };
+const FLAT = { domain: [0, 1], tolerance: 0.01, confidence: 1 - RISK, maxSamples: 240 };
 
 function expectCoverage(results) {
-  for (const best of [0.05, 0.5]) {
+  for (const best of [0.05, 0.5, 0.95]) {
     const lost = results.filter(
       ({ status, interval: [low, high] }) => status === 'contradiction' || best < low || best > high,
     );
