@@ -11,7 +11,10 @@ const folder = await mkdtemp(join(tmpdir(), 'chunks-'));
 const file = join(folder, 'data.bin');
 await writeFile(file, randomBytes(4 * 2 ** 20));
 
-// Small chunks cost a call each. With large ones, hashing waits for reading, and memory is slow to allocate.
+/**
+ * Small chunks cost a call each. With large ones, hashing waits for reading, and memory is slow to allocate.
+ * @param {number} kibibytes
+ */
 async function millisecondsToHash(kibibytes) {
   const start = performance.now();
   const hash = createHash('sha256');
@@ -22,8 +25,11 @@ async function millisecondsToHash(kibibytes) {
 
 // On a log scale, a tolerance of 2 asks for the best size to within a factor of 3.
 const search = new ConvexSearch({ domain: [4, 4096], step: 4, scale: 'log', tolerance: 2 });
+/** @type {import('@theoremkit/bandit-convex').Sample[]} */
 const measurements = [];
+/** @type {{ samples: number, interval: import('@theoremkit/bandit-convex').Interval }[]} */
 const intervals = [];
+/** @param {(typeof measurements)[number]} sample */
 function onSample(sample) {
   const { samples, interval } = search.result;
   measurements.push(sample);

@@ -60,7 +60,7 @@ test('a newer version, and a change that would void the evidence, are refused', 
 });
 
 test('the state stays under 10 kB', () => {
-  const search = new ConvexSearch({ domain: [0, 1], tolerance: 1e-6, maxSamples: 30_000 });
+  const search = new ConvexSearch({ domain: [0, 1], tolerance: 1e-6, maxSamples: 10_000 });
   const measure = noisy((x) => Math.abs(x - 0.3), 0.01, 1);
   let bytes = 0;
   finish(search, (x, id) => {

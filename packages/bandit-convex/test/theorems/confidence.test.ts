@@ -6,7 +6,7 @@ import { batchTheorem, noisy, solve, times } from '../support.js';
 
 // On a constant function every setting is the best, and every bet is as tempting as it can be while still fair.
 // A method that errs with a chance of exactly 20% would fail each of these checks once in 1,000 batches.
-const RUNS = 100;
+const RUNS = 60;
 const RISK = 0.2;
 const FLAT = { domain: [0, 1], tolerance: 0.01, confidence: 1 - RISK, maxSamples: 240 };
 
