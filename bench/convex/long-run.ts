@@ -4,7 +4,7 @@ import { type Result, result } from '../result.js';
 import { quantile } from './instances.js';
 
 const STRETCH = 10_000;
-const STRETCHES = 1000;
+const PER_MILLION = 1e6 / STRETCH;
 const MOST_BYTES = 10_000;
 const NOISES: readonly Noise[] = [
   { kind: 'ordered' },
@@ -15,23 +15,30 @@ const NOISES: readonly Noise[] = [
 /** Ten million samples of a search that is too fine to end. The times include making the samples. */
 export async function* longRun(): AsyncGenerator<Result> {
   for (const noise of NOISES) {
-    const search = new ConvexSearch({ domain: [0, 1], tolerance: 1e-6, noise });
+    const [young, old] = [0, 1].map(() => new ConvexSearch({ domain: [0, 1], tolerance: 1e-6, noise }));
     const random = createRandom(1);
-    const times: number[] = [];
-    let [samples, bytes] = [0, 0];
-    while (times.length < STRETCHES) {
+    let bytes = 0;
+    /** Microseconds for each sample. */
+    const stretch = (search: ConvexSearch): number => {
       const start = performance.now();
-      while (samples < STRETCH * (times.length + 1)) {
+      for (let samples = 0; samples < STRETCH; ) {
         const trials = search.ask();
-        if (trials.length === 0) throw new Error(`The search ended after ${samples} samples.`);
+        if (trials.length === 0) throw new Error('The search has ended.');
         for (const { id, x } of trials) search.tell(id, (x - 0.3) ** 2 + (random.float() - 0.5) / 10);
         samples += trials.length;
       }
-      times.push(((performance.now() - start) * 1000) / STRETCH);
+      const elapsedMs = performance.now() - start;
       bytes = Math.max(bytes, JSON.stringify(search).length);
-    }
-    const [first, last] = [times.slice(0, STRETCHES / 10), times.slice(-STRETCHES / 10)].map((part) =>
-      quantile(part, 0.5),
+      return (1000 * elapsedMs) / STRETCH;
+    };
+    for (let i = 0; i < 9 * PER_MILLION; i++) stretch(old);
+    // In turn, so that a slow spell of the machine hits both.
+    const pairs = Array.from({ length: PER_MILLION }, () => [stretch(young), stretch(old)]);
+    const [first, last] = [0, 1].map((side) =>
+      quantile(
+        pairs.map((pair) => pair[side]),
+        0.5,
+      ),
     );
     yield result({
       case: `the tenth million samples, ${noise.kind}`,
