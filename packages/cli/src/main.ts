@@ -1,13 +1,22 @@
 import { TheoremkitError } from '@theoremkit/core';
 import { Command, CommanderError } from 'commander';
 import manifest from '../package.json' with { type: 'json' };
+import { addAuditCommand } from './commands/audit.js';
 import { addExportCommand } from './commands/export.js';
+import { addFitFairCommand } from './commands/fit-fair.js';
 import { addPredictCommand } from './commands/predict.js';
 import { addTreeCommand } from './commands/tree.js';
 import { addTuneCommand } from './commands/tune.js';
 import { type Streams, Terminal } from './output/terminal.js';
 
-const COMMANDS = [addTreeCommand, addTuneCommand, addPredictCommand, addExportCommand];
+const COMMANDS = [
+  addTreeCommand,
+  addAuditCommand,
+  addFitFairCommand,
+  addTuneCommand,
+  addPredictCommand,
+  addExportCommand,
+];
 const EXIT_CODES = { passed: 0, failed: 1, undecided: 3 };
 const BAD_USAGE = 2;
 
