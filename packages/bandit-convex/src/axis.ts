@@ -1,6 +1,6 @@
 import { type Interval, RESOLUTION, type SearchSettings } from './options.js';
 
-/** Forgives the rounding in a count of steps, as in 0.3 / 0.1. */
+/** Forgives the rounding in a count of steps, as in 0.3 / 0.1. Settings far from 0 add rounding of their own. */
 const STEP_SLOP = 1e-9;
 
 export function clamp(value: number, low: number, high: number): number {
@@ -25,7 +25,7 @@ export class Axis {
     this.#isLog = scale === 'log';
     this.#decimals = step === null ? 0 : Math.max(decimalsOf(low), decimalsOf(step));
     this.domain = [low, high];
-    if (step !== null) this.domain = [low, this.#onStep(high, floorForgiving)];
+    if (step !== null) this.domain = [low, this.#onStep(high, roundDown)];
     const distance = tolerance ?? (step === null ? RESOLUTION * (this.#isLog ? 1 : Math.max(-low, high)) : 0);
     this.radius = this.#isLog ? Math.log1p(distance) : distance;
   }
@@ -50,11 +50,11 @@ export class Axis {
 
   /** The highest setting within the tolerance of `x`. */
   reachUp(x: number): number {
-    return this.#onStep(this.#shift(x, this.radius), floorForgiving);
+    return this.#onStep(this.#shift(x, this.radius), roundDown);
   }
 
   reachDown(x: number): number {
-    return this.#onStep(this.#shift(x, -this.radius), (steps) => -floorForgiving(-steps));
+    return this.#onStep(this.#shift(x, -this.radius), roundUp);
   }
 
   /** How much too wide an interval is for one setting to be within the tolerance of all of it. 0 if it is not. */
@@ -72,11 +72,12 @@ export class Axis {
     return this.#isLog ? x * Math.exp(distance) : x + distance;
   }
 
-  #onStep(x: number, round: (steps: number) => number): number {
+  #onStep(x: number, round: (steps: number, slop: number) => number): number {
     const [low, high] = this.domain;
     const inside = clamp(x, low, high);
     if (this.#step === null) return inside;
-    const setting = low + round((inside - low) / this.#step) * this.#step;
+    const slop = STEP_SLOP + (4 * Number.EPSILON * Math.max(Math.abs(low), Math.abs(inside))) / this.#step;
+    const setting = low + round((inside - low) / this.#step, slop) * this.#step;
     const power = 10 ** this.#decimals;
     const tidy = Math.abs(setting) * power < 1e15 && power < 1e22 ? Math.round(setting * power) / power : setting;
     // Adding 0 turns −0 into 0, as saving would.
@@ -84,8 +85,12 @@ export class Axis {
   }
 }
 
-function floorForgiving(steps: number): number {
-  return Math.floor(steps + STEP_SLOP + 4 * Number.EPSILON * Math.abs(steps));
+function roundDown(steps: number, slop: number): number {
+  return Math.floor(steps + slop);
+}
+
+function roundUp(steps: number, slop: number): number {
+  return Math.ceil(steps - slop);
 }
 
 function decimalsOf(value: number): number {

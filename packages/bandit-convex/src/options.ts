@@ -113,6 +113,9 @@ function resolveNoise(noise: Noise): Noise {
 function checkDomain({ domain: [low, high], scale, step, tolerance }: SearchSettings): void {
   if (low >= high) refuse(`\`domain\` must go from low to high, got ${low} and ${high}.`);
   if (scale === 'log' && low <= 0) refuse(`With \`scale\` "log", \`domain\` must be above 0, but begins at ${low}.`);
+  if (scale === 'log' && low < 1 / LARGEST) {
+    refuse(`With \`scale\` "log", \`domain\` must begin at 1e-100 or above, got ${low}.`);
+  }
   const finest = RESOLUTION * Math.max(-low, high);
   if (step !== null) {
     if (step > (high - low) * (1 + 1e-9)) refuse(`\`step\` is ${step}, which leaves only one setting in \`domain\`.`);

@@ -7,6 +7,7 @@ test.each([
   [{ domain: [0, Infinity] }, '`domain` must be two finite numbers'],
   [{ domain: [2, 1] }, '`domain` must go from low to high, got 2 and 1'],
   [{ scale: 'log' }, '`domain` must be above 0'],
+  [{ scale: 'log', domain: [1e-300, 1e100] }, 'must begin at 1e-100 or above'],
   [{ tolerance: undefined }, 'Give `tolerance`'],
   [{ tolerance: 0 }, 'can be 0 only with a `step`'],
   [{ domain: [1e15, 2e15] }, '`tolerance` is 0.1, too fine'],

@@ -4,12 +4,14 @@ import { CLIP_SPREADS, differenceVariance, type Observations } from './observati
 
 /** Where no noise has been seen, any difference that is not tiny beside the expected one wins or loses in full. */
 const NOISELESS_UNIT = 1 / 1024;
+/** Below this unit variances underflow, and the unit itself must stand for the size of the noise. */
+const SMALLEST_TO_SQUARE = 1e-150;
 
 /** Kelly's wager on a difference whose mean is thought to be `gap`: the one under which wealth grows fastest. */
 export function wagerOn(gap: number, seen: Observations, noise: Noise): Wager {
   const unit = unitOf(seen, noise) || NOISELESS_UNIT * gap;
   const meanSquare = differenceVariance(seen, noise) + (noise.kind === 'bounded' ? gap * gap : 0);
-  const stake = Math.min(HIGHEST_STAKE, (gap * unit) / meanSquare);
+  const stake = Math.min(HIGHEST_STAKE, unit < SMALLEST_TO_SQUARE ? gap / unit : (gap * unit) / meanSquare);
   return gap > 0 && stake > 0 ? { stake, unit } : { stake: 0, unit: 1 };
 }
 
