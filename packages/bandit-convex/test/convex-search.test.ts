@@ -58,6 +58,12 @@ describe('what is found', () => {
       0.3,
     ],
     ['the last whole step', { domain: [2, 13], step: 4, tolerance: 0 }, (x) => -x, 10],
+    [
+      'a decimal step far from 0',
+      { domain: [1e9, 1000000000.9], step: 0.3, tolerance: 0, maxSamples: 999 },
+      (x) => 9 * (1e9 - x),
+      1000000000.9,
+    ],
     ['a peak', { domain: [-9, 9], step: 1, tolerance: 0, goal: 'maximize' }, (x) => -(x ** 2), 0],
   ])('%s', (_, options, f, best) => {
     expect(solve(options, noisy(f, 0.3, 1))).toMatchObject({ status: 'located', x: best, interval: [best, best] });
@@ -89,6 +95,18 @@ describe('what is found', () => {
     const options = { domain: [1, 640], step: 1, tolerance: 2, maxSamples: 5000 };
     const { status, x } = solve(options, (threads) => (threads > 30 ? 1e9 : 400 / threads + threads));
     expect([status, Math.abs(x - 20) <= 2]).toEqual(['located', true]);
+  });
+
+  test('and a narrow valley between two such plateaus', () => {
+    const options = { domain: [1, 64], step: 1, tolerance: 1, maxSamples: 1000 };
+    const { status, x } = solve(options, (threads) => (Math.abs(threads - 23) > 3 ? 1e9 : Math.abs(threads - 22)));
+    expect([status, Math.abs(x - 22) <= 1]).toEqual(['located', true]);
+  });
+
+  test.each([0, 0.01])('values too small to square, such as likelihoods, with noise of %d', (sigma) => {
+    const measure = noisy(kink, sigma, 1);
+    const { status, x } = solve({ ...UNIT, maxSamples: 3000 }, (setting) => 1e-200 * measure(setting));
+    expect([status, kink(x) <= 0.02]).toEqual(['located', true]);
   });
 
   test('a domain within the tolerance needs no sample', () => {

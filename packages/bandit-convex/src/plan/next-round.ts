@@ -1,22 +1,17 @@
 import { bulge } from '../certificate/alarm.js';
 import { type Bet, hull } from '../certificate/cells.js';
 import { logGrowth } from '../certificate/wager.js';
-import type { SearchSettings } from '../options.js';
 import type { Problem, Round, State } from '../state.js';
 import { chooseBets } from './choose-bets.js';
-import { promisingProbes, steadyProbes } from './choose-probes.js';
-import {
-  differenceVariance,
-  marginOfError,
-  type Observations,
-  sameProbes,
-  sumUpRecent,
-  tallyOf,
-} from './observations.js';
+import { promisingProbes } from './choose-probes.js';
+import { differenceVariance, marginOfError, sameProbes, sumUpRecent, tallyOf } from './observations.js';
 import { expectedGap, type Outlook, outlookOf } from './outlook.js';
+import { fallbackProbes, isPlateau } from './plateau.js';
 
 /** A round lasts for this share of all the comparisons before it, so planning soon costs nothing per sample. */
 const ROUND_SHARE = 0.15;
+/** After exact ties a round is a shot in the dark, so many short ones do better. */
+const PLATEAU_ROUND_SHARE = 0.01;
 /** The slack must fall to this share of what it was to count as progress. */
 const PROGRESS = 0.75;
 /** The search has stalled when its comparisons have multiplied by this without progress, and passed a few more. */
@@ -38,11 +33,12 @@ export function planRound(state: State, problem: Problem): void {
     bets: chooseBets(outlook, probes, true),
   });
 
+  const share = isPlateau(state.round.probes, state.observations, problem.settings) ? PLATEAU_ROUND_SHARE : ROUND_SHARE;
   state.round = mustRepeat(state, problem)
     ? steady(state.round.probes)
-    : (guidedRound(state, outlook) ?? steady(fallbackProbes(state, outlook)));
+    : (guidedRound(state, outlook) ?? steady(fallbackProbes(outlook, comparisons)));
   state.roundStart = comparisons;
-  state.roundEnd = comparisons + Math.ceil(ROUND_SHARE * comparisons);
+  state.roundEnd = comparisons + Math.ceil(share * comparisons);
   state.estimate = outlook.bottom;
 }
 
@@ -73,19 +69,6 @@ function mustRepeat({ round, cells, observations, alarm }: State, { axis, settin
   const tally = tallyOf(observations, probes);
   if (!alarm || alarm.raised || !tally || probes.length < 3) return false;
   return bulge(probes, tally.heights, axis) > marginOfError(tally, differenceVariance(observations, settings.noise));
-}
-
-/** Exact ties, as among settings that all take a penalty, show no way down. Only the stop on value can use them. */
-function isPlateau(probes: readonly number[], observations: Observations, { valueTolerance }: SearchSettings): boolean {
-  return valueTolerance === null && tallyOf(observations, probes)?.heights.every((height) => height === 0) === true;
-}
-
-/** The steady probes or, on a plateau, ever different wider ones, to look for its edge. */
-function fallbackProbes({ comparisons }: State, { interval, observations, problem }: Outlook): number[] {
-  const { axis, settings } = problem;
-  const probes = steadyProbes(interval, axis);
-  if (!isPlateau(probes, observations, settings)) return probes;
-  return steadyProbes(interval, axis, ((comparisons * Math.SQRT2) % 1) ** 3);
 }
 
 /** The round that the curves recommend, unless there is reason not to follow them. */
