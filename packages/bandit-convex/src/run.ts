@@ -36,6 +36,11 @@ export const RUN_RULES: OptionRules<RunOptions> = {
 
 /** Measurements that never wait would otherwise keep timers, and so an abort, from ever running. */
 const YIELD_EVERY_MS = 50;
+/**
+ * Nothing is learned from the trials after an unanswered one until it is in. So while one is slow, the others may run
+ * only this many trials ahead for each that can be under way, or they would spend the budget on an outdated plan.
+ */
+const LEAD = 16;
 
 export async function runSearch(search: ConvexSearch, measure: Measure, options: RunOptions): Promise<RunResult> {
   checkValue('measure', measure, rule.callback);
@@ -71,8 +76,9 @@ export async function runSearch(search: ConvexSearch, measure: Measure, options:
       signal?.throwIfAborted();
       // After a failure or a stop, those under way are still awaited, so that their values are not lost.
       const canStart = active < concurrency && failures.length === 0 && !watch.shouldStop();
-      const trial = canStart ? search.ask(active + 1).find(({ id }) => id > lastId) : undefined;
-      if (trial) {
+      const open = canStart ? search.ask(active + 1) : [];
+      const trial = open.find(({ id }) => id > lastId);
+      if (trial && trial.id - open[0].id < LEAD * concurrency) {
         lastId = trial.id;
         void take(trial);
       } else if (active > 0) {

@@ -26,6 +26,14 @@ test('it keeps as many measurements under way as it may, and measures each trial
   expect(told.toSorted((a, b) => a - b)).toEqual(started.map((_, i) => i));
 });
 
+test('while one measurement is slow, the others do not spend the budget', async () => {
+  const firstIsSlow = async (x, id) => {
+    for (let i = 0; id === 0 && i < 20; i++) await tick();
+    return measure(x, id);
+  };
+  expect((await minimize(firstIsSlow, { ...UNIT, concurrency: 2, maxSamples: 600 })).status).toBe('located');
+});
+
 test('a failure rejects, after the measurements under way are told, and the search can go on', async () => {
   const search = new ConvexSearch(UNIT);
   const failing = async (x, id) => {
