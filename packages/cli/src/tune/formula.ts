@@ -48,10 +48,15 @@ export function withNoise(f: (x: number) => number, { sigma = 0, seed = 0 }: Tun
 
 /** What locating the formula's optimum should cost, or `null` without a tolerance above 0. */
 export function costOf(f: (x: number) => number, flags: TuneFlags): Cost | null {
-  const { domain, tolerance, goal, scale, sigma = 0, confidence } = flags;
-  if (!tolerance) return null;
+  const { domain, goal, scale, step, valueTolerance, sigma = 0, confidence } = flags;
+  if (!flags.tolerance) return null;
+  // No search has to tell apart settings that lie closer than a step.
+  const tolerance = Math.max(flags.tolerance, (step ?? 0) / 2 / (scale === 'log' ? domain[1] : 1));
   const gap = localizationGap(f, { domain, tolerance, goal, scale });
-  return { localizationGap: gap, ...estimateSamples({ gap, sigma, confidence }) };
+  const { lowerBound, typical } = estimateSamples({ gap, sigma, confidence });
+  // A step or a stop on value can end a search sooner than the bound allows.
+  const isBoundProved = step === undefined && valueTolerance === undefined;
+  return { localizationGap: gap, lowerBound: isBoundProved ? lowerBound : 0, typical };
 }
 
 export function describeCost({ localizationGap: gap, lowerBound, typical }: Cost): string {

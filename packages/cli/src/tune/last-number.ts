@@ -4,16 +4,18 @@ import { quote } from '@theoremkit/core/internal';
 
 // A run of digits that does not continue a word, as that of "p99" does, with all the marks that may join digits.
 const NUMERAL =
-  /(?<![\p{L}\p{N}_.])[-+−]?(?:(?:\d|\.\d)(?:e[-+]?\d|[.,:_'’/hmx-]\d|\.(?=e[-+]?\d)|\d)*|(?:nan|inf|infinity)(?![\p{L}\p{N}_]))/giu;
+  /(?<![\p{sc=Latin}\p{N}_]|[\p{sc=Latin}\p{N}]\.)[-+−]?(?:(?:\d|(?<!\.)\.\d)(?:e[-+]?\d|[.,:_'’/hmx-]\d|\.(?=e[-+]?\d)|\d)*|(?:nan|inf|infinity)(?![\p{L}\p{N}_]))/giu;
 /** In "8,0.53" the comma cannot be a decimal mark or a thousands separator, so it ends a field. */
 const FIELDS_BEFORE = /^.*,(?!\d{3}\.)(?=\d+\.\d)/;
+/** The units among which programs switch to keep a number short, as from 950ms to 1.2s. */
+const UNIT = /^ ?([nuµμm]?s|[kKMGT]i?B?|B)(?!\p{L})/u;
 
 /**
  * The last number in what a program printed: `undefined` if there is none, and NaN for one such as "nan" or "inf".
  * @throws TheoremkitError for one such as "1,234" or "0:02.5", of which a guess could silently take the wrong part.
  */
 export function lastNumber(output: string): number | undefined {
-  const numeral = stripVTControlCharacters(output).match(NUMERAL)?.at(-1);
+  const numeral = lastNumeral(output)?.[0];
   if (numeral === undefined) return undefined;
   if (!/\d/.test(numeral)) return NaN;
   const value = Number(numeral.replace('−', '-').replace(FIELDS_BEFORE, ''));
@@ -22,4 +24,14 @@ export function lastNumber(output: string): number | undefined {
     'INVALID_DATA',
     `The program's last number is ${quote(numeral)}, which can be read in several ways. Have it end with a plain number, such as 1234.5.`,
   );
+}
+
+/** The unit of time or size that follows the last number, or `''`. */
+export function lastUnit(output: string): string {
+  const numeral = lastNumeral(output);
+  return numeral?.input.slice(numeral.index + numeral[0].length).match(UNIT)?.[1] ?? '';
+}
+
+function lastNumeral(output: string): RegExpExecArray | undefined {
+  return [...stripVTControlCharacters(output).matchAll(NUMERAL)].at(-1);
 }

@@ -2,7 +2,7 @@ import { setMaxListeners } from 'node:events';
 import { TheoremkitError } from '@theoremkit/core';
 import { quote } from '@theoremkit/core/internal';
 import { refuse, type TuneFlags } from './flags.js';
-import { lastNumber } from './last-number.js';
+import { lastNumber, lastUnit } from './last-number.js';
 import { runProgram } from './run-program.js';
 
 const PLACEHOLDER = '{x}';
@@ -20,12 +20,21 @@ export function programMeasure(
   const { time, penalty, timeout = DEFAULT_TIMEOUT_SECONDS } = flags;
   // Every run under way listens.
   setMaxListeners(0, signal);
+  let firstUnit: string | undefined;
   return async (x) => {
     const words = command.map((word) => word.replaceAll(PLACEHOLDER, String(x)));
     const run = await runProgram(words, timeout, signal);
     signal.throwIfAborted();
     const value = run.failure ? undefined : time ? run.seconds : lastNumber(run.stdout);
-    if (value !== undefined && !Number.isNaN(value)) return value;
+    if (value !== undefined && !Number.isNaN(value)) {
+      const unit = time ? '' : lastUnit(run.stdout);
+      firstUnit ??= unit;
+      if (unit === firstUnit) return value;
+      throw new TheoremkitError(
+        'INVALID_DATA',
+        `At ${x} the program printed ${value}${unit}, but before its number had ${firstUnit ? `the unit ${firstUnit}` : 'no unit'}. Have it keep to one unit.`,
+      );
+    }
 
     const problem =
       run.failure ?? (value === undefined ? 'printed no number on standard output' : 'printed no finite value');

@@ -1,4 +1,4 @@
-import { ConvexSearch, type Measure, type RunResult, type Sample } from '@theoremkit/bandit-convex';
+import { ConvexSearch, type Measure, type RunOptions, type RunResult, type Sample } from '@theoremkit/bandit-convex';
 import { plural } from '@theoremkit/core/internal';
 import { tuneResultToHtml, tuneResultToText } from '@theoremkit/report';
 import { checkOutputs, saveOutput } from '../output/files.js';
@@ -7,12 +7,11 @@ import { refuse, searchOptions, type TuneFlags } from './flags.js';
 import { compileFormula, costOf, describeCost, withNoise } from './formula.js';
 import { programMeasure } from './program.js';
 import { resume, type Source, saver, type Tuning } from './state-file.js';
+import { suspicions } from './suspicions.js';
 import { Trace } from './trace.js';
 
 /** A formula's samples cost less than saving them, and come out the same again. */
 const FORMULA_SAVES_EVERY_MS = 1000;
-/** If this many first values are all the same, the number that is read is probably not the measurement. */
-const SUSPICIOUS_TIES = 30;
 
 export async function runTuning(
   command: string[],
@@ -24,7 +23,8 @@ export async function runTuning(
   const { formula, state } = flags;
   const source: Source =
     formula === undefined ? { program: command, time: flags.time ?? false } : { formula, sigma: flags.sigma ?? 0 };
-  const fresh: Tuning = { source, search: new ConvexSearch(searchOptions(flags)), trace: new Trace(), penalties: 0 };
+  const search = new ConvexSearch(searchOptions(flags));
+  const fresh: Tuning = { source, search, trace: new Trace(), penalty: flags.penalty ?? null, penalties: 0 };
   const f = formula === undefined ? undefined : compileFormula(formula, command, flags);
   const estimate = f ? costOf(f, flags) : null;
   if (f && flags.estimate) {
@@ -40,8 +40,12 @@ export async function runTuning(
   if (tuning !== fresh) terminal.note(`Resuming ${state} after ${plural(tuning.search.result.samples, 'sample')}.`);
   if (estimate) terminal.note(describeCost(estimate));
 
-  const outcome = await measureUntilStopped(tuning, measure, flags, terminal, signal);
   const { warn, warnings } = terminal.collectWarnings();
+  const outcome = await measureUntilStopped(tuning, measure, flags, {
+    signal,
+    warn,
+    onProgress: terminal.progressBar(),
+  });
   const { penalties } = tuning;
   warn(outcome.warnings);
   if (penalties > 0) warn([`${plural(penalties, 'run')} failed and took the \`penalty\`.`]);
@@ -55,23 +59,21 @@ async function measureUntilStopped(
   tuning: Tuning,
   measure: Measure,
   { state, formula, concurrency, timeLimit }: TuneFlags,
-  terminal: Terminal,
-  signal: AbortSignal,
+  {
+    signal,
+    warn,
+    onProgress,
+  }: Pick<RunOptions, 'onProgress'> & { signal: AbortSignal; warn(warnings: string[]): void },
 ): Promise<RunResult> {
   const { search, trace } = tuning;
   const save = state === undefined ? undefined : saver(state, tuning);
+  const suspect = suspicions(tuning);
   let savedAt = performance.now();
   const onSample = (sample: Sample): Promise<void> | undefined => {
     const { result } = search;
     trace.add(sample, result);
-    if (
-      result.samples === SUSPICIOUS_TIES &&
-      trace.toJSON().measurements.every(([, , value], _, [first]) => value === first[2])
-    ) {
-      terminal.warn([
-        `The first ${SUSPICIOUS_TIES} values are all ${sample.value}. If they never differ, the search will not end.`,
-      ]);
-    }
+    const warnings = suspect(sample, result);
+    if (warnings.length > 0) warn(warnings);
     if (!save || (formula !== undefined && performance.now() - savedAt < FORMULA_SAVES_EVERY_MS)) return undefined;
     savedAt = performance.now();
     return save();
@@ -81,13 +83,7 @@ async function measureUntilStopped(
   await save?.();
   try {
     const timeLimitMs = timeLimit === undefined ? undefined : 1000 * timeLimit;
-    return await search.run(measure, {
-      concurrency,
-      timeLimitMs,
-      signal,
-      onSample,
-      onProgress: terminal.progressBar(),
-    });
+    return await search.run(measure, { concurrency, timeLimitMs, signal, onSample, onProgress });
   } catch (error) {
     if (signal.aborted) return { ...search.result, stoppedBy: null };
     throw error;

@@ -16,6 +16,7 @@ export interface Tuning {
   readonly source: Source;
   readonly search: ConvexSearch;
   readonly trace: Trace;
+  readonly penalty: number | null;
   /** How many runs failed, and took the penalty. */
   penalties: number;
 }
@@ -26,7 +27,7 @@ const NEWEST = { format: 'theoremkit/tune', version: 1 };
 export async function resume(path: string, fresh: Tuning): Promise<Tuning> {
   if (isAbsentOrEmpty(path)) return fresh;
   return inFile(path, async () => {
-    const { source, search, trace, penalties } = openStored(await readText(path), NEWEST);
+    const { source, search, trace, penalty, penalties } = openStored(await readText(path), NEWEST);
     const saved = ConvexSearch.fromJSON(search).result;
     if (saved.samples === 0) return fresh;
     if (!isRecord(source)) throw damaged('source', 'an object', source);
@@ -34,6 +35,7 @@ export async function resume(path: string, fresh: Tuning): Promise<Tuning> {
     if (!Number.isSafeInteger(penalties)) throw damaged('penalties', 'a whole number', penalties);
     const { settings } = fresh.search.result;
     checkSame({ ...fixedPart(saved.settings), ...source }, { ...fixedPart(settings), ...fresh.source });
+    if (penalties !== 0) checkSame({ penalty }, { penalty: fresh.penalty });
     return {
       source: fresh.source,
       search: ConvexSearch.fromJSON(search, {
@@ -41,16 +43,31 @@ export async function resume(path: string, fresh: Tuning): Promise<Tuning> {
         maxSamples: settings.maxSamples ?? Infinity,
       }),
       trace: new Trace({ measurements: triples(trace, 'measurements'), intervals: triples(trace, 'intervals') }),
+      penalty: fresh.penalty,
       penalties: penalties as number,
     };
   });
 }
 
-/** A function that saves the tuning as it then is. Writes take turns, so that an older state never replaces a newer. */
+/**
+ * A function that saves the tuning as it then is. Writes take turns, so that an older state never replaces a newer.
+ * It gives way to any other writer. A lock would do that job too, but would outlive a process that is killed.
+ */
 export function saver(path: string, tuning: Tuning): () => Promise<void> {
+  let written: string | undefined;
+  const save = async (): Promise<void> => {
+    if (written !== undefined && !isAbsentOrEmpty(path) && (await readText(path)) !== written) {
+      throw new TheoremkitError(
+        'FILE_ACCESS',
+        `Something else has written to ${printable(path)}, most likely another search with the same \`state\`. This one has stopped, and left the file to it.`,
+      );
+    }
+    written = `${JSON.stringify({ ...NEWEST, ...tuning })}\n`;
+    await writeFile(path, written);
+  };
   let last = Promise.resolve();
   return () => {
-    last = last.then(() => writeFile(path, `${JSON.stringify({ ...NEWEST, ...tuning })}\n`));
+    last = last.then(save);
     return last;
   };
 }

@@ -10,7 +10,7 @@ function tuner(files = {}) {
   const { run, path } = inFolder(files);
   const tune = (...args) => run('tune', ...args);
   const json = async (...args) => JSON.parse((await tune('--json', ...args)).stdout);
-  return { tune, json, read: (name) => readFileSync(path(name), 'utf8') };
+  return { tune, json, path, read: (name) => readFileSync(path(name), 'utf8') };
 }
 
 describe('a formula', () => {
@@ -39,6 +39,13 @@ describe('a formula', () => {
     expect(stdout).toBe(
       'The localization gap is 0.01, so expect about 10,000 samples. No method can average fewer than 664.\n',
     );
+  });
+
+  test('the estimate claims no lower bound that a step or a stop on value would beat', async () => {
+    const { json } = tuner();
+    const { estimate, samples } = await json(...KINK, '--tolerance', '0.0001', '--step', '0.1');
+    expect([estimate.lowerBound, estimate.typical < 10 * samples]).toEqual([0, true]);
+    expect((await json(...KINK, '--value-tolerance', '1', '--estimate')).estimate.lowerBound).toBe(0);
   });
 
   test('a hump is a contradiction, with the exit code 1, and a peak when maximised', async () => {
@@ -94,6 +101,24 @@ describe('a program', () => {
     const { x, penalties, warnings } = await json(...STEPS, '--state', '@run.json', '--penalty', '0', ...script);
     expect(Math.abs(x - 6)).toBeLessThanOrEqual(1);
     expect(warnings).toContain(`${penalties} runs failed and took the --penalty.`);
+    const changed = await tune(...STEPS, '--state', '@run.json', '--penalty', '5', ...script);
+    expect([changed.code, changed.stderr]).toEqual([2, expect.stringContaining('--penalty was 0, and now it is 5')]);
+  });
+
+  test.each([
+    [['--goal', 'maximize'], 'The --penalty of 99 is better than the value'],
+    [['--sigma', '1'], '--sigma must cover the jump'],
+  ])('gets a warning if the penalty does not suit %j', async (flags, warning) => {
+    const script = ['--', 'sh', '-c', '[ $0 -le 6 ] && echo $0', '{x}'];
+    const { warnings } = await tuner().json(...STEPS, ...flags, '--penalty', '99', '--max-samples', '6', ...script);
+    expect(warnings.slice(0, -1)).toContainEqual(expect.stringContaining(warning));
+  });
+
+  test('stops the search if something else writes the state file', async () => {
+    const { tune, path, read } = tuner();
+    const script = ['--', 'sh', '-c', 'echo theirs > "$1.json"; echo $0', '{x}', path('run')];
+    const { code, stderr } = await tune(...STEPS, '--state', '@run.json', ...script);
+    expect([code, stderr, read('run.json')]).toEqual([2, expect.stringContaining('another search'), 'theirs\n']);
   });
 
   test('that always prints the same gets a warning', async () => {
@@ -108,6 +133,7 @@ test.each([
   [['--', './absent', '{x}'], 'there is no such program'],
   [['--penalty', '1', '--', './absent', '{x}'], 'there is no such program'],
   [['--', 'true', '{x}'], 'printed no number on standard output. To take its run time, use --time'],
+  [['--', 'sh', '-c', '[ $0 -le 4 ] && echo 950ms || echo 1.2s', '{x}'], 'Have it keep to one unit'],
   [['--min', '0', '--max', '1', '--', 'echo', '{x}'], 'but the noise is bounded from 0 to 1'],
   [['--min', '0', '--max', '1', '--penalty', '2', '--', 'echo', '{x}'], '--penalty must be a possible value'],
   [['--min', '0', '--', 'echo', '{x}'], 'needs both --min and --max'],

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { lastNumber } from '../../src/tune/last-number.js';
+import { lastNumber, lastUnit } from '../../src/tune/last-number.js';
 
 test.each([
   ['12.5\r\n', 12.5],
@@ -15,6 +15,8 @@ test.each([
   ['epoch 9 loss nan', NaN],
   ['step 2: -Infinity', NaN],
   ['1e999', NaN],
+  ['8 threads...53', 53],
+  ['线程8 耗时0.53', 0.53],
   ['done', undefined],
 ])('%j gives %d', (output, expected) => {
   expect(lastNumber(output)).toBe(expected);
@@ -26,3 +28,12 @@ test.each(['1,234', '1,234.5', '3,5', '0:02.50', '1m2.5s', '1.2.3', '2024-01-05'
     expect(() => lastNumber(`result ${numeral}`)).toThrow('can be read in several ways');
   },
 );
+
+test.each([
+  ['3s, then 950ms', 'ms'],
+  ['1.2 GiB/s', 'GiB'],
+  ['12k requests', 'k'],
+  ['12 samples', ''],
+])('the unit of %j is %j', (output, unit) => {
+  expect(lastUnit(output)).toBe(unit);
+});
