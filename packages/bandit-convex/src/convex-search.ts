@@ -38,7 +38,7 @@ export class ConvexSearch {
 
   /**
    * A search that goes on exactly as the saved one would have. `changes` can give it another budget or tolerance,
-   * also after it has stopped: the evidence so far still counts, and the confidence is not spent again.
+   * also after `located` or `budget`: the evidence so far still counts, and the confidence is not spent again.
    * @throws TheoremkitError with the code `INVALID_FORMAT` or `NEWER_VERSION`.
    */
   static fromJSON(stored: unknown, changes: Pick<SearchOptions, 'tolerance' | 'maxSamples'> = {}): ConvexSearch {

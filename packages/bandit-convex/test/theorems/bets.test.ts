@@ -3,7 +3,7 @@ import { theorem } from 'test-support/theorem.js';
 import { expect } from 'vitest';
 import { bulge } from '../../src/certificate/alarm.js';
 import { mergeCells, settleBets, splitCells } from '../../src/certificate/cells.js';
-import { margin, valueTest } from '../../src/certificate/value-test.js';
+import { margin, valueTest, valueThreshold } from '../../src/certificate/value-test.js';
 import { logGrowth } from '../../src/certificate/wager.js';
 import { resolveSettings } from '../../src/options.js';
 import { problemOf } from '../../src/state.js';
@@ -94,5 +94,20 @@ theorem(
     fc.pre(regret > 0);
     const { claims } = valueTest(probes, [0, 1], 0.999 * regret, axisOf({ domain: [0, 1] }));
     expect(Math.min(...claims.map((claim) => margin(claim, probes.map(f))))).toBeLessThanOrEqual(0);
+  },
+);
+
+theorem(
+  { claim: 'the chances of error of the interval and of all value tests add up to at most δ', source: 'derived' },
+  [fc.integer({ min: 1, max: 999 }).map((k) => k / 1000), fc.option(fc.constant(1), { nil: undefined, freq: 2 })],
+  (confidence, valueTolerance) => {
+    const noise = { kind: 'subgaussian', sigma: 1 };
+    const problem = problemOf(resolveSettings({ domain: [0, 1], tolerance: 0.1, valueTolerance, confidence, noise }));
+    // By Ville's inequality, a fair wealth ever reaches exp(t) with a chance of at most exp(−t).
+    let chance = Math.exp(-problem.threshold);
+    for (let attempt = 1; valueTolerance && attempt < 200; attempt++) {
+      chance += Math.exp(-valueThreshold(attempt, problem.risk));
+    }
+    expect(chance).toBeLessThanOrEqual(1 - confidence + ROUNDING);
   },
 );

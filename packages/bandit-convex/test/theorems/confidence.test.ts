@@ -69,3 +69,11 @@ batchTheorem(
     expect(alarms.filter(Boolean).length).toBeLessThanOrEqual(mostSuccesses(RUNS, RISK));
   },
 );
+
+batchTheorem({ claim: 'no run of luck that is likelier than δ rules a setting out', source: 'derived' }, () => {
+  for (const wins of [10, 20, 40]) {
+    // Of two equal settings, one wins so many comparisons in a row with a chance of just δ.
+    const { samples } = solve({ domain: [0, 1], step: 1, tolerance: 0, confidence: 1 - 2 ** -wins }, (x) => x);
+    expect(samples / 2).toBeGreaterThanOrEqual(wins);
+  }
+});
