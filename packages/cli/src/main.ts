@@ -6,9 +6,17 @@ import { addExportCommand } from './commands/export.js';
 import { addFitFairCommand } from './commands/fit-fair.js';
 import { addPredictCommand } from './commands/predict.js';
 import { addTreeCommand } from './commands/tree.js';
+import { addTuneCommand } from './commands/tune.js';
 import { type Streams, Terminal } from './output/terminal.js';
 
-const COMMANDS = [addTreeCommand, addAuditCommand, addFitFairCommand, addPredictCommand, addExportCommand];
+const COMMANDS = [
+  addTreeCommand,
+  addAuditCommand,
+  addFitFairCommand,
+  addTuneCommand,
+  addPredictCommand,
+  addExportCommand,
+];
 const EXIT_CODES = { passed: 0, failed: 1, undecided: 3 };
 const BAD_USAGE = 2;
 
