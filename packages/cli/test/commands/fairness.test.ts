@@ -124,3 +124,11 @@ test('fit-fair reports fair and optimal apart', async () => {
   const { stdout } = await setUp().run(...FIT, '--max-rules', '1', '--no-balance-classes');
   expect(stdout).toMatch(/90 rows: error 0\.\d+.*\nFair: proved on the training rows.*\nOptimal: proved/);
 });
+
+test('a claim about every subgroup names the options that left some out', async () => {
+  const { run } = setUp();
+  const narrowed = await run(...AUDIT, '--gamma', '0.1', '--direction', 'lower', '--max-subgroup-length', '1');
+  expect(narrowed.stdout).toContain('Every subgroup with a lower rate and at most 1 condition is within γ = 0.1.');
+  const fit = await run(...FIT, '--max-rules', '1', '--min-size', '50');
+  expect(fit.stdout).toContain('for every subgroup with a size of at least 50.');
+});

@@ -19,7 +19,7 @@ export function auditResultToText(result: AuditResult): string {
   const [worst] = result.subgroups;
   const name = worst && ('items' in worst ? scoreLines(worst) : worst.text);
   const finding = [
-    worst && `Worst subgroup: ${name}\n${describeTreatment(worst, result)}`,
+    worst && `Worst subgroup${result.optimal ? '' : ' found'}: ${name}\n${describeTreatment(worst, result)}`,
     [describeProof(result), describeLimit(result)].filter(Boolean).join(' '),
     describeChance(result),
   ];

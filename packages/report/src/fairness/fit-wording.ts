@@ -1,6 +1,6 @@
 import { formatPercent, plural } from '@theoremkit/core/internal';
 import type { FairFitResult } from './result.js';
-import { formatValue, MEASURES } from './wording.js';
+import { formatValue, MEASURES, subgroupsCovered } from './wording.js';
 
 export function errorName({ settings }: FairFitResult): string {
   return settings.balanceClasses ? 'balanced error' : 'error';
@@ -22,8 +22,8 @@ export function describeCertificate({ certificate }: FairFitResult): string {
   const worst =
     subgroups.length > 0
       ? `The largest is ${formatValue(value, gamma)}, for ${subgroups[0].text}.`
-      : 'No subgroup differs from the rest.';
-  return `Fair: proved on the training rows, with ${MEASURES[measure].name} ≤ ${gamma} for every subgroup. ${worst}`;
+      : 'None differs from the rest.';
+  return `Fair: proved on the training rows, with ${MEASURES[measure].name} ≤ ${gamma} for every ${subgroupsCovered(certificate)}. ${worst}`;
 }
 
 export function describeOptimality(result: FairFitResult): string {

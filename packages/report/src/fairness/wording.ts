@@ -106,20 +106,35 @@ export function describeTreatment({ rate, restRate, share }: AnySubgroup, { meas
   return `${formatRate(rate)} ${event}, against ${formatRate(restRate)} of everyone else. It has ${formatPercent(share)} of ${rows}.`;
 }
 
+/** The noun for claims about all subgroups. It names any option that left some out. */
+export function subgroupsCovered(audit: AnyAudit): string {
+  if (!('searched' in audit)) return 'subgroup';
+  const { direction, minSize, maxSubgroupLength } = audit.searched;
+  const limits = [
+    direction !== 'either' && `a ${direction} rate`,
+    minSize > 0 && `a size of at least ${minSize}`,
+    maxSubgroupLength < audit.protected.length && `at most ${plural(maxSubgroupLength, 'condition')}`,
+  ].filter(Boolean);
+  return limits.length > 0 ? `subgroup with ${limits.join(' and ')}` : 'subgroup';
+}
+
 export function describeProof(audit: AnyAudit): string {
   const { value, upperBound, optimal, gamma } = audit;
   const { name } = MEASURES[audit.measure];
   if (value === null) return `${name} is undefined. ${audit.reason}`;
   const bound = formatValue(upperBound, gamma);
-  if (optimal) return `${name} ${formatValue(value, gamma)}, proved the largest of any subgroup.`;
-  if (audit.subgroups.length === 0) return `No subgroup has an ${name} above ${bound}.`;
-  return `${name} ${formatValue(value, gamma)}, not proved the largest; no subgroup is above ${bound}.`;
+  const subgroup = subgroupsCovered(audit);
+  if (optimal) return `${name} ${formatValue(value, gamma)}, proved the largest of any ${subgroup}.`;
+  if (audit.subgroups.length === 0) return `No ${subgroup} has an ${name} above ${bound}.`;
+  return `${name} ${formatValue(value, gamma)}, not proved the largest; no ${subgroup} is above ${bound}.`;
 }
 
-export function describeLimit({ gamma, fair }: AnyAudit): string | undefined {
+export function describeLimit(audit: AnyAudit): string | undefined {
+  const { gamma, fair } = audit;
+  const subgroup = subgroupsCovered(audit);
   if (gamma === null) return undefined;
-  if (fair === null) return `It is not settled whether every subgroup is within γ = ${gamma}.`;
-  return fair ? `Every subgroup is within γ = ${gamma}.` : `That is over γ = ${gamma}.`;
+  if (fair === null) return `It is not settled whether every ${subgroup} is within γ = ${gamma}.`;
+  return fair ? `Every ${subgroup} is within γ = ${gamma}.` : `That is over γ = ${gamma}.`;
 }
 
 export function describeChance(audit: AnyAudit): string | undefined {
