@@ -12,7 +12,6 @@ import { opposite } from '../linear/halfspace.js';
 import { solveExactly } from '../mio/solve-exactly.js';
 import { prepareWork, SOLVER_RULES, type SolverOptions } from '../mio/solver.js';
 import type { ScoreItem } from '../model/scorecard.js';
-
 import { Incumbent } from '../train/family.js';
 import { ERROR_TOLERANCE } from '../train/task.js';
 import { certify, type Disparity, judge, type Verdict } from './certificate.js';
@@ -48,7 +47,6 @@ const RULES: OptionRules<AuditLinearOptions> = {
   ...SOLVER_RULES,
   measure: MEASURE_RULE,
   gamma: rule.number(0, 1),
-
   seed: rule.seed,
 };
 
@@ -75,7 +73,7 @@ export async function auditLinear(data: TableInput, options: AuditLinearOptions)
   const best = new Incumbent(task, family);
   const conjunctions = search.run(scoring.scores, { shouldStop: () => clock.shouldStop() });
   for (const finding of [...conjunctions.lower, ...conjunctions.higher]) best.offer(levels.lowerSideOf(finding));
-  const isOpen = (): boolean => ceiling > 0 && best.objective > ERROR_TOLERANCE;
+  const isOpen = (): boolean => ceiling > scoring.noise && best.objective > ERROR_TOLERANCE;
   clock.begin(highs ? 0.1 : 1);
   if (isOpen()) await family.search(best, clock, createRandom(seed));
   clock.begin(1);
@@ -83,7 +81,8 @@ export async function auditLinear(data: TableInput, options: AuditLinearOptions)
 
   const shape = family.tidy(levels.grounded(best.shape));
   const inside = family.select(shape);
-  const found = Math.max(0, -sum(scores.filter((_, p) => inside[p])));
+  const reached = -sum(scores.filter((_, p) => inside[p]));
+  const found = reached > scoring.noise ? reached : 0;
   const bound = leastError >= best.objective ? found : Math.max(found, ceiling * (1 - leastError));
   const subgroups = (found > 0 ? (['lower', 'higher'] as const) : []).map((direction, isOutside): LinearSubgroup => {
     const { items, threshold } = levels.describe(isOutside ? opposite(shape) : shape);

@@ -85,7 +85,8 @@ export function certify(
   if (gamma !== undefined) {
     runs.push({ findings: search.run(scoring.scores, { floor, direction, stopAtFirst: true, shouldStop }), floor });
   }
-  if (!decideOnly) runs.push({ findings: search.run(scoring.scores, { top, direction, shouldStop }), floor: 0 });
+  if (!decideOnly)
+    runs.push({ findings: search.run(scoring.scores, { top, floor: scoring.noise, direction, shouldStop }), floor: 0 });
   const magnitude = ({ higher, lower }: Findings): number => Math.max(higher[0]?.score ?? 0, -(lower[0]?.score ?? 0));
   const { findings } = runs.reduce((best, run) => (magnitude(run.findings) >= magnitude(best.findings) ? run : best));
   const most = scoring.hits * scoring.misses;
@@ -119,19 +120,20 @@ export function judge(
   bound: number,
   { gamma, confidence }: { gamma: number | undefined; confidence: number },
 ): Verdict {
+  const upper = bound > scoring.noise ? bound : 0;
   let fair: boolean | null = null;
   // Where everyone is treated alike no subgroup is treated worse, even if the measure is undefined.
   if (gamma !== undefined && scoring.hits + scoring.misses > 0) {
     const floor = scoring.floorAt(gamma);
-    if (found > floor || bound <= floor) fair = found <= floor;
+    if (found > floor || upper <= floor) fair = found <= floor;
   }
   return {
     ...summarise(decisions),
     measure,
     value: reason ? null : scoring.value(found),
     reason,
-    upperBound: reason ? null : scoring.value(bound),
-    optimal: bound <= found,
+    upperBound: reason ? null : scoring.value(upper),
+    optimal: upper <= found,
     gamma: gamma ?? null,
     fair,
     protected: decisions.attributes.map(describeLevels),

@@ -19,6 +19,9 @@ export function measuredWeights(measure: Measure, weights: Float64Array, truth: 
   return weights.map((weight, row) => (truth[row] === wanted ? weight : 0));
 }
 
+/** Where sums are rounded, an MSD up to this counts as 0, so that weights of 0.1 and 0.2 match one of 0.3. */
+export const ROUNDING_TOLERANCE = 1e-9;
+
 /**
  * Every measure as one sum over cells. With n₁ hits and n₀ misses in all, a cell scores n₀·(its hits) − n₁·(its
  * misses), and the value of a subgroup is the size of its total score over a constant.
@@ -29,14 +32,18 @@ export class Scoring {
   readonly scale: number;
   readonly hits: number;
   readonly misses: number;
+  /** A score of at most this size could be rounding alone. It is 0 where the arithmetic is exact. */
+  readonly noise: number;
   readonly #step: number;
 
   /** `totalWeight` includes the rows that the measure does not look at. */
   constructor(measure: Measure, cellSizes: Float64Array, cellHits: Float64Array, totalWeight: number) {
     let [size, hits] = [0, 0];
+    let isWhole = true;
     for (let cell = 0; cell < cellSizes.length; cell++) {
       size += cellSizes[cell];
       hits += cellHits[cell];
+      isWhole &&= Number.isInteger(cellSizes[cell]) && Number.isInteger(cellHits[cell]);
     }
     const misses = size - hits;
     // A grid on which all sums are exact. It leaves whole weights as they are up to a total of 10⁸.
@@ -50,6 +57,7 @@ export class Scoring {
     this.scale = measure === 'msd' ? hits * misses : totalWeight * size;
     this.hits = hits;
     this.misses = misses;
+    this.noise = isWhole && step <= 1 ? 0 : Math.floor((ROUNDING_TOLERANCE * hits * misses) / step) * step;
     this.#step = step;
   }
 
@@ -58,13 +66,13 @@ export class Scoring {
     return Math.min(Math.abs(score), this.hits * this.misses) / this.scale;
   }
 
-  /** The largest score whose value is at most `gamma`, to the last bit. */
+  /** The largest score whose value is at most `gamma`, to the last bit, or else is mere noise. */
   floorAt(gamma: number): number {
     const step = this.#step;
     if (!(this.value(Infinity) > gamma)) return Number.MAX_VALUE;
     let floor = Math.floor((gamma * this.scale) / step) * step;
     while (this.value(floor + step) <= gamma) floor += step;
     while (this.value(floor) > gamma) floor -= step;
-    return floor;
+    return Math.max(floor, this.noise);
   }
 }

@@ -1,8 +1,9 @@
-import { type Column, createRandom, Table, type TableInput, TheoremkitError } from '@theoremkit/core';
+import { type Column, createRandom, type Label, Table, type TableInput, TheoremkitError } from '@theoremkit/core';
 import {
   asCategorical,
   asYesNo,
   columnSource,
+  findName,
   labelledRows,
   plural,
   quote,
@@ -36,12 +37,16 @@ export interface ExampleSets {
   readonly named: ReadonlySet<string>;
   /** By their exact names. */
   readonly categorical: readonly string[];
+  readonly warnings: readonly string[];
 }
 
 export function readExamples(data: TableInput, options: FairFitOptions): ExampleSets {
   const { holdOut, test, seed = 0 } = options;
   if (holdOut !== undefined && test !== undefined) {
     throw new TheoremkitError('INVALID_OPTION', 'Give `holdOut` or `test`, not both.');
+  }
+  if (test && (typeof options.target !== 'string' || typeof (options.weights ?? '') !== 'string')) {
+    throw new TheoremkitError('INVALID_OPTION', 'With `test`, give `target` and `weights` as names of columns.');
   }
   const { target, features, named, weights, excludedRows } = trainingData(data, options);
   if (features.length === 0)
@@ -51,14 +56,16 @@ export function readExamples(data: TableInput, options: FairFitOptions): Example
   const all: Examples = {
     target: asYesNo(target, options.positive),
     features: new Table(features),
-    protectedColumns: protectedColumns(source, options.protected).map((column) => takeRows(column, rows)),
+    protectedColumns: protectedColumns(source, options.protected, ['target', options.target]).map((column) =>
+      takeRows(column, rows),
+    ),
     weights: rowWeights(weights, rows.length),
     weighted: weights !== undefined,
     excludedRows,
   };
   const categorical = options.categorical?.map((name) => requireName(name, source.names, 'categorical')) ?? [];
-  const [training, heldOut] =
-    holdOut === undefined ? [all, test && readTest(test, all, options)] : split(all, holdOut, seed);
+  const tested = test && inTest(() => readTest(test, all, target.categories, options));
+  const [training, heldOut] = holdOut === undefined ? [all, tested] : split(all, holdOut, seed);
   for (const [flag, word] of ['no', 'yes'].entries()) {
     if (training.weights.some((weight, row) => weight > 0 && training.target.flags[row] === flag)) continue;
     throw new TheoremkitError(
@@ -66,7 +73,13 @@ export function readExamples(data: TableInput, options: FairFitOptions): Example
       `No training row counts as a ${word}, so there is nothing to learn: ${quote(target.name)} has ${quoteList(target.categories)}.`,
     );
   }
-  return { training, heldOut, named, categorical };
+  return {
+    training,
+    heldOut,
+    named,
+    categorical,
+    warnings: [...all.target.warnings, ...(tested?.target.warnings ?? [])],
+  };
 }
 
 function split(all: Examples, share: number, seed: number): Examples[] {
@@ -89,26 +102,38 @@ function split(all: Examples, share: number, seed: number): Examples[] {
   }));
 }
 
-/** Each column is read as it was for training. */
-function readTest(test: TableInput, training: Examples, options: FairFitOptions): Examples {
-  if (typeof options.target !== 'string' || (options.weights !== undefined && typeof options.weights !== 'string')) {
-    throw new TheoremkitError('INVALID_OPTION', 'With `test`, give `target` and `weights` as names of columns.');
-  }
+/** Each column is read as it was for training. A feature may be absent, since the model may not come to use it. */
+function readTest(test: TableInput, training: Examples, labels: readonly Label[], options: FairFitOptions): Examples {
+  const source = columnSource(test);
+  const target = asCategorical(resolveColumn(source, options.target, 'target'));
+  const rows = labelledRows(target);
+  const like = (columns: readonly Column[]): Column[] =>
+    [...readFeatures(source, columns)].map(([name, column]) => takeRows({ ...column, name }, rows));
+  const weights = options.weights === undefined ? undefined : resolveWeights(source, options.weights, rows);
+  const present = training.features.columns.filter(({ name }) => findName(name, source.names) !== undefined);
+  const labelled = takeRows(target, rows);
+  const strangers = target.categories.filter((label, code) => !labels.includes(label) && target.codes.includes(code));
+  const excludedRows = source.rowCount - rows.length;
+  const warnings = [
+    strangers.length > 0 &&
+      `In \`test\`, ${quote(target.name)} has ${quoteList(strangers)}, which no training row has. Only ${quoteList(training.target.positive)} counts as a yes.`,
+    excludedRows > 0 && `Left out ${plural(excludedRows, 'row')} of \`test\` with no value for ${quote(target.name)}.`,
+  ].filter((warning) => typeof warning === 'string');
+  return {
+    target: { ...asYesNo(labelled, training.target.positive), classes: training.target.classes, warnings },
+    // With the target, so that it has its rows even if no feature is present.
+    features: new Table([...like(present), labelled]),
+    protectedColumns: like(training.protectedColumns),
+    weights: rowWeights(weights, rows.length),
+    weighted: training.weighted,
+    excludedRows,
+  };
+}
+
+/** Says that an error is about the option `test`, and not the training rows. */
+export function inTest<Result>(work: () => Result): Result {
   try {
-    const source = columnSource(test);
-    const target = asCategorical(resolveColumn(source, options.target, 'target'));
-    const rows = labelledRows(target);
-    const like = (columns: readonly Column[]): Column[] =>
-      [...readFeatures(source, columns)].map(([name, column]) => takeRows({ ...column, name }, rows));
-    const weights = options.weights === undefined ? undefined : resolveWeights(source, options.weights, rows);
-    return {
-      target: { ...asYesNo(takeRows(target, rows), training.target.positive), classes: training.target.classes },
-      features: new Table(like(training.features.columns)),
-      protectedColumns: like(training.protectedColumns),
-      weights: rowWeights(weights, rows.length),
-      weighted: training.weighted,
-      excludedRows: source.rowCount - rows.length,
-    };
+    return work();
   } catch (error) {
     if (!(error instanceof TheoremkitError)) throw error;
     throw new TheoremkitError(error.code, `In \`test\`: ${error.message}`, { cause: error });

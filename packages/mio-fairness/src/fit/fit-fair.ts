@@ -9,13 +9,12 @@ import { protectedLevels, protectedWarnings } from '../groups/protected.js';
 import { prepareWork } from '../mio/solver.js';
 import type { ModelHead } from '../model/binary-model.js';
 import { subgroupClass } from '../search/condition.js';
-
 import type { Family } from '../train/family.js';
 import { optimise } from '../train/optimise.js';
 import { buildProblem } from '../train/problem.js';
 import type { Patterns } from '../train/task.js';
 import { assess, type Classifier, type Performance } from './assess.js';
-import { type Examples, readExamples, stakesOf } from './examples.js';
+import { type Examples, inTest, readExamples, stakesOf } from './examples.js';
 import { FAIR_FIT_RULES, type FairFitOptions } from './options.js';
 
 export interface FairFit<Model> extends Performance {
@@ -81,7 +80,7 @@ export async function fitFair<Shape, Model extends Classifier & ModelHead>(
   checkValue('gamma', options.gamma, FAIR_FIT_RULES.gamma);
   const { gamma, measure = 'spsf', balanceClasses = true, maxFeatures = 24, solver = 'native', seed = 0 } = options;
   const { clock, highs } = await prepareWork(options, solver);
-  const { training, heldOut, named, categorical } = readExamples(data, options);
+  const { training, heldOut, named, categorical, warnings } = readExamples(data, options);
   const { target, weights } = training;
   const attributes = protectedLevels(training.protectedColumns, weights, { ...options, categorical });
   const subgroups = subgroupClass(options, attributes);
@@ -126,14 +125,14 @@ export async function fitFair<Shape, Model extends Classifier & ModelHead>(
     certificate,
     conditions: features.conditions.map(([has]) => has),
     heldOut: heldOut
-      ? examineHeldOut(model, heldOut, attributes, { ...subgroups, measure, gamma, seed }, balanceClasses)
+      ? inTest(() => examineHeldOut(model, heldOut, attributes, { ...subgroups, measure, gamma, seed }, balanceClasses))
       : null,
     frontier: options.frontier ? points.map(({ certificate: _, ...point }) => point) : null,
     settings: { balanceClasses, solver, seed },
     effort: { activeSubgroups: optimum.activeSubgroups, solves: optimum.solves },
     stoppedBy: clock.stoppedBy,
   };
-  const ofData = [...target.warnings, ...protectedWarnings(attributes), ...features.warnings];
+  const ofData = [...warnings, ...protectedWarnings(attributes), ...features.warnings];
   return { ...fit, warnings: [...ofData, ...fitWarnings(fit, others.length + 1 - points.length)] };
 }
 
@@ -191,6 +190,7 @@ function fitWarnings(fit: Omit<FairFit<ModelHead>, 'warnings'>, limitsLeftOut: n
       fit.status !== 'optimal' &&
       'The work was stopped early. The model is fair, but a better one may exist.',
     limitsLeftOut > 0 && `The frontier lacks ${plural(limitsLeftOut, 'point')}, as the work was stopped early.`,
+    heldOut?.error === null && 'The rows held out lack one of the two classes, so they have no balanced error.',
     heldOut?.audit.fair === false &&
       'On the rows held out a subgroup is over `gamma`. The certificate covers the training rows only.',
   ].filter((warning) => typeof warning === 'string');

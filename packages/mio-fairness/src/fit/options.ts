@@ -23,7 +23,7 @@ export interface FairFitOptions<Target extends ColumnOption = ColumnOption>
   maxFeatures?: number;
   /** Keep this share of the rows out of training, and audit the model on them. */
   holdOut?: number;
-  /** Or audit it on these rows, which have the same columns. */
+  /** Or audit it on these rows, which need the target, the protected columns and those that the model uses. */
   test?: TableInput;
   /** Also fit at these values of γ, or with `true` at a few around `gamma`, to show what fairness costs. */
   frontier?: boolean | readonly number[];
@@ -43,7 +43,6 @@ export const FAIR_FIT_RULES: OptionRules<FairFitOptions> = {
   positive: POSITIVE_RULE,
   balanceClasses: rule.boolean,
   maxFeatures: rule.integer(1, 255),
-
   holdOut: {
     expected: 'a share between 0 and 1, such as 0.2',
     accepts: (value) => typeof value === 'number' && value > 0 && value < 1,

@@ -96,7 +96,7 @@ export function readDecisions(data: TableInput, options: DecisionOptions & Uncer
   checkValue('outcome', options.outcome, rule.column);
   const source = columnSource(data);
   if (source.rowCount === 0) throw new TheoremkitError('INVALID_DATA', 'The data has no rows.');
-  const columns = protectedColumns(source, options.protected);
+  const columns = protectedColumns(source, options.protected, ['outcome', options.outcome]);
   const outcomes = asCategorical(resolveColumn(source, options.outcome, 'outcome'));
   const truths = options.truth === undefined ? undefined : asCategorical(resolveColumn(source, options.truth, 'truth'));
   if (!truths && options.truthPositive !== undefined) {

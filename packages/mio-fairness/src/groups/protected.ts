@@ -52,7 +52,12 @@ export interface ProtectedColumn {
   readonly levels: readonly Predicate[];
 }
 
-export function protectedColumns(source: ColumnSource, option: ColumnOption): Column[] {
+/** The last argument is the option for the column that is judged, which cannot also define the groups. */
+export function protectedColumns(
+  source: ColumnSource,
+  option: ColumnOption,
+  [role, decision]: readonly ['outcome' | 'target', ColumnOption],
+): Column[] {
   checkValue('protected', option, PROTECTED_RULES.protected);
   const entries = typeof option === 'string' ? [option] : Array.from(option);
   const isName = (entry: unknown): boolean => typeof entry === 'string' && findName(entry, source.names) !== undefined;
@@ -61,6 +66,13 @@ export function protectedColumns(source: ColumnSource, option: ColumnOption): Co
     return [resolveColumn(source, option, 'protected')];
   }
   const names = new Set(entries.map((name) => requireName(name, source.names, 'protected')));
+  const judged = typeof decision === 'string' ? findName(decision, source.names) : undefined;
+  if (judged !== undefined && names.has(judged)) {
+    throw new TheoremkitError(
+      'INVALID_OPTION',
+      `${quote(judged)} is the \`${role}\`, so it cannot be in \`protected\`.`,
+    );
+  }
   if (names.size <= MOST_COLUMNS) return [...names].map((name) => source.column(name));
   throw new TheoremkitError('LIMIT_EXCEEDED', `\`protected\` has ${names.size} columns; the limit is ${MOST_COLUMNS}.`);
 }

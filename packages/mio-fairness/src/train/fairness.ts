@@ -1,5 +1,5 @@
 import { sum } from '@theoremkit/core/internal';
-import { Scoring } from '../audit/measure.js';
+import { ROUNDING_TOLERANCE, Scoring } from '../audit/measure.js';
 import type { Finding } from '../search/ranking.js';
 import type { Problem } from './problem.js';
 import type { Selection } from './task.js';
@@ -107,7 +107,8 @@ export class Fairness {
     // Whatever broke one candidate mostly breaks the next, which saves the search.
     const suspect = this.watched[this.#lastBroken];
     const rate = this.rateOf(yes);
-    if (suspect && Math.abs(this.deviation(suspect, yes, rate)) > this.allowance(rate) + 1e-12) return false;
+    if (suspect && Math.abs(this.deviation(suspect, yes, rate)) > this.allowance(rate) + ROUNDING_TOLERANCE)
+      return false;
     const [worst] = this.violated(yes);
     this.#lastBroken = worst ?? this.#lastBroken;
     return worst === undefined;

@@ -97,6 +97,17 @@ test('more columns than fit in one key are still merged exactly', () => {
   ]);
 });
 
+test.each([audit, auditLinear])('%o takes the rounding of fractional weights for no difference', async (run) => {
+  const data = { g: ['a', 'a', 'a', 'b', 'b'], h: [1, 1, 0, 1, 0] };
+  const options = { protected: 'g', outcome: 'h', gamma: 0 };
+  for (const scale of [1, 1e-9, 1 / 7, 1e9 / 7]) {
+    const weights = [0.1, 0.2, 0.7, 0.9, 2.1].map((weight) => weight * scale);
+    const equal = await run(data, { ...options, weights });
+    expect(equal).toMatchObject({ value: 0, upperBound: 0, optimal: true, fair: true, subgroups: [] });
+    expect((await run(data, { ...options, weights: weights.with(0, weights[0] * 1.000001) })).fair).toBe(false);
+  }
+});
+
 test('a linear subgroup can be worse than every conjunction', async () => {
   const rows = Array.from({ length: 8 }, (_, k) => ({ a: k & 1, b: (k >> 1) & 1, c: k >> 2 })).map((row) => ({
     ...row,
@@ -119,6 +130,7 @@ test.each([
   [{ protected: ['g', 'gg'] }, 'There is no column "gg" for `protected`'],
   [{ cuts: { g: [1] } }, 'cannot apply, as it is categorical'],
   [{ weights: [1, 0.5], weightsAreCounts: true }, 'row 2 has 0.5'],
+  [{ protected: ['g', 'H'] }, '"h" is the `outcome`, so it cannot be in `protected`.'],
   [{ gama: 0.1 }, 'Did you mean `gamma`?'],
 ])('%j is refused', (options, message) => {
   const data = { g: ['a', 'b'], h: [1, 0], y: ['hired', 'rejected'] };

@@ -53,6 +53,33 @@ describe.each([fitRuleSet, fitLinear])('%o', (fit) => {
     expect([heldOut.error, heldOut.audit.value]).toEqual([error, certificate.value]);
   });
 
+  test('test rows need only the columns that the model uses', async () => {
+    const options = { ...OPTIONS, gamma: 1, features: ['score', 'sex', 'id'], maxFeatures: 3 };
+    const without = (name) => ROWS.map(({ id, luck, [name]: _, ...row }) => row);
+    const { heldOut, error } = await fit(ROWS, { ...options, test: without('job') });
+    expect(heldOut.error).toBe(error);
+    await expect(fit(ROWS, { ...options, test: without('score') })).rejects.toThrow(
+      'In `test`: There is no column "score"',
+    );
+  });
+
+  test('doubts about the test rows are told', async () => {
+    const test = ['rejected', 'hired.', 'hired', null].map((hired, i) => ({ ...ROWS[i], hired }));
+    expect((await fit(ROWS, { ...OPTIONS, test })).warnings.slice(0, 2)).toEqual([
+      'In `test`, "hired" has "hired.", which no training row has. Only "hired" counts as a yes.',
+      'Left out 1 row of `test` with no value for "hired".',
+    ]);
+    const { heldOut, warnings } = await fit(ROWS, { ...OPTIONS, test: test.slice(0, 1) });
+    expect(heldOut.error).toBeNull();
+    expect(warnings).toContainEqual(expect.stringContaining('lack one of the two classes'));
+  });
+
+  test('at a γ of 0, the rounding of fractional weights rules no model out', async () => {
+    const data = { g: ['a', 'a', 'a', 'b', 'b'], x: [1, 1, 0, 1, 0], y: [1, 1, 0, 1, 0] };
+    const result = await fit(data, { target: 'y', protected: 'g', gamma: 0, weights: [0.1, 0.2, 0.7, 0.9, 2.1] });
+    expect(result).toMatchObject({ error: 0, status: 'optimal', certificate: { fair: true, value: 0 } });
+  });
+
   test('an abort rejects, also one from a timer', async () => {
     await expect(fit(ROWS, { ...OPTIONS, signal: AbortSignal.abort() })).rejects.toThrow(/aborted/);
     const long = { ...OPTIONS, maxFeatures: 30, frontier: Array.from({ length: 999 }, (_, i) => i / 1e5) };
@@ -73,6 +100,7 @@ describe.each([fitRuleSet, fitLinear])('%o', (fit) => {
     [{ gamma: undefined }, '`gamma` must be'],
     [{ positive: undefined }, '"hired" has "hired", "rejected"'],
     [{ positive: ['hired', 'rejected'] }, 'No training row counts as a no'],
+    [{ protected: ['sex', 'hired'] }, '"hired" is the `target`, so it cannot be in `protected`.'],
     [{ features: [] }, 'no column to learn "hired" from'],
     [{ holdOut: 0.0001 }, 'leaves one side empty'],
     [{ holdOut: 0.2, test: [] }, 'not both'],
