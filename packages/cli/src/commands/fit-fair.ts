@@ -102,6 +102,7 @@ async function run(file: string, flags: Flags, terminal: Terminal): Promise<void
   const binned = fit.certificate.protected.filter(({ kind }) => kind !== 'categorical');
   const { overall, groups, gaps } = groupMetrics(table, {
     ...grouping,
+    categorical: fit.certificate.protected.filter((column) => !binned.includes(column)).map(({ name }) => name),
     cuts: Object.fromEntries(binned.map(({ name, cuts }) => [name, cuts])),
     outcome: fit.model.predict(table).map((label) => label === fit.model.classes[1]),
     truth: columns.target,
@@ -121,5 +122,7 @@ function readTest(path: string, training: LabelledFile, flags: Flags, warn: Warn
     ({ name }) => name !== training.columns.target || training.sources.includes(name),
   );
   const warnOfFile: Warn = (texts) => warn(texts.map((text) => `${path}: ${text}`));
-  return inFile(path, async () => (await readLabelled(path, flags, warnOfFile, schema)).table);
+  // Of the features it needs only those that the model will use.
+  const rowFlags = { ...flags, features: undefined };
+  return inFile(path, async () => (await readLabelled(path, rowFlags, warnOfFile, schema)).table);
 }

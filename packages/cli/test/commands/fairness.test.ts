@@ -132,3 +132,18 @@ test('a claim about every subgroup names the options that left some out', async 
   const fit = await run(...FIT, '--max-rules', '1', '--min-size', '50');
   expect(fit.stdout).toContain('for every subgroup with a size of at least 50.');
 });
+
+test('a test file may lack a feature that the model does not use', async () => {
+  const { run } = inFolder({ 'a.csv': 'g,x,z,y\na,0,0,0\na,1,0,1\nb,0,0,0\nb,1,0,1', 'b.csv': 'g,x,y\na,0,0\nb,1,1' });
+  const flags = ['--target', 'y', '--protected', 'g', '--features', 'x,z', '--gamma', '0', '--json'];
+  const { stdout } = await run('fit-fair', '@a.csv', ...flags, '--test', '@b.csv');
+  expect(JSON.parse(stdout).heldOut.error).toBe(0);
+});
+
+test('labels that a plot cuts short are numbered, in the plot and in the table', async () => {
+  const long = 'a long answer '.repeat(8);
+  const { run, path } = inFolder({ 'a.csv': `g,h\n${long}x,1\n${long}y,0` });
+  await run('audit', '@a.csv', '--protected', 'g', '--outcome', 'h', '--html', '@a.html');
+  const html = readFileSync(path('a.html'), 'utf8');
+  for (const element of [/<\/title>2\. [^<]*…/g, /<div [^>]*>2\. /g]) expect(html.match(element)).toHaveLength(2);
+});

@@ -5,6 +5,7 @@ import { scrolling, section } from '../page.js';
 import { drawIntervals } from '../plot/intervals.js';
 import { percentTick } from '../plot/scale.js';
 import { type GroupTable, groupLabel, groupTables } from './group-tables.js';
+import { numberIfLong, wrapping } from './labels.js';
 import { toMark } from './subgroups-to-html.js';
 import { formatConfidence, formatRatio } from './wording.js';
 
@@ -23,9 +24,10 @@ export function groupsToHtml(
   const explanation = `${lead}The impact ratio is a group’s rate of yes over the highest in its table. Ranges are ${formatConfidence(about.confidence)} intervals. Rows with a missing value are counted as “(unknown)”. A star or a hollow dot marks a group of fewer than 30 people, whose rates say little.`;
   const parts = tables.map((table) => {
     const isPlotted = overall && table.groups.length <= MOST_PLOTTED;
+    const labels = numberIfLong(table.groups.map(groupLabel));
     const content = [
-      isPlotted && markup`<div class="beside">${plots(table, overall)}</div>`,
-      scrolling(toTable(table, about.weighted)),
+      isPlotted && markup`<div class="beside">${plots(table, labels, overall)}</div>`,
+      scrolling(toTable(table, labels, about.weighted)),
     ];
     if (isPlotted) return markup`<h3>${table.title}</h3>${content}\n`;
     return markup`<h3>${table.title}</h3><details><summary>Show its many groups</summary>${content}</details>\n`;
@@ -33,15 +35,19 @@ export function groupsToHtml(
   return section('Groups and their intersections', explanation, parts);
 }
 
-function plots({ title, groups, rates }: GroupTable, overall: GroupMetrics['overall']): Content {
+function plots(
+  { title, groups, rates }: GroupTable,
+  labels: readonly string[],
+  overall: GroupMetrics['overall'],
+): Content {
   const [selection, ...others] = rates;
   const errors = others.filter(([name]) => name.startsWith('false'));
   return [[selection], errors].map((drawn) => {
     if (drawn.length === 0) return false;
     const label = drawn.length === 1 ? selection[1] : 'Error rate';
     const everyone = overall.selectionRate.value;
-    const rows = groups.map((group) => ({
-      label: `${groupLabel(group)} (${formatCount(group.rows)})`,
+    const rows = groups.map((group, i) => ({
+      label: `${labels[i]} (${formatCount(group.rows)})`,
       marks: drawn.map(([name]) => toMark(group[name] as Rate, group.small)),
     }));
     return scrolling(
@@ -58,13 +64,17 @@ function plots({ title, groups, rates }: GroupTable, overall: GroupMetrics['over
   });
 }
 
-function toTable({ title, groups, rest, rates, gaps }: GroupTable, weighted: boolean): Markup {
+function toTable(
+  { title, groups, rest, rates, gaps }: GroupTable,
+  labels: readonly string[],
+  weighted: boolean,
+): Markup {
   const sizes = (rows: string, size: string): Markup => markup`<td>${rows}</td>${weighted && markup`<td>${size}</td>`}`;
   const line = (label: string, cells: Content): Markup =>
-    markup`<tr><th scope="row" class="text">${label}</th>${cells}</tr>\n`;
+    markup`<tr><th scope="row" class="text">${wrapping(label)}</th>${cells}</tr>\n`;
   const [[selection], ...others] = rates;
-  const lines = groups.map((group) =>
-    line(`${groupLabel(group)}${group.small ? ' *' : ''}`, [
+  const lines = groups.map((group, i) =>
+    line(`${labels[i]}${group.small ? ' *' : ''}`, [
       sizes(formatCount(group.rows), formatCount(group.size)),
       cell(group[selection], formatPercent),
       cell(group.impactRatio, formatRatio),
@@ -78,7 +88,7 @@ function toTable({ title, groups, rest, rates, gaps }: GroupTable, weighted: boo
     'Impact ratio',
     ...others.map(([, name]) => name),
   ];
-  return markup`<table><tr><th class="text">${title}</th>${headings.map((heading) => markup`<th>${heading}</th>`)}</tr>\n${[
+  return markup`<table><tr><th class="text">${wrapping(title)}</th>${headings.map((heading) => markup`<th>${heading}</th>`)}</tr>\n${[
     lines,
     rest && line(rest.label, sizes(rest.rows, rest.size)),
     line('Highest less lowest', [

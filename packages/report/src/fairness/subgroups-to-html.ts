@@ -4,6 +4,7 @@ import { type Content, markup } from '../markup.js';
 import { scrolling } from '../page.js';
 import { drawIntervals, type Mark } from '../plot/intervals.js';
 import { percentTick } from '../plot/scale.js';
+import { numberIfLong, wrapping } from './labels.js';
 import { type AnyAudit, shownSubgroups } from './result.js';
 import { scoreTable } from './score-items.js';
 import { describeTreatment, formatRate, formatValue, MEASURES } from './wording.js';
@@ -26,16 +27,17 @@ export function subgroupsToHtml(audit: AnyAudit): Content {
   const inWords = (isLinear || opposite < 0 ? [0] : [0, opposite]).map(
     (i) => markup`<li><b>${labels[i]}.</b> ${describeTreatment(subgroups[i], audit)}</li>`,
   );
+  const rowLabels = numberIfLong(labels);
   const rows = subgroups.map(
     (subgroup, i) =>
-      markup`<tr><td class="text">${labels[i]}</td><td>${formatCount(subgroup.size)}</td><td>${formatPercent(subgroup.share)}</td><td>${formatRate(subgroup.rate)}</td><td>${formatRate(subgroup.restRate)}</td><td>${formatValue(subgroup.value, audit.gamma)}</td></tr>\n`,
+      markup`<tr><td class="text">${wrapping(rowLabels[i])}</td><td>${formatCount(subgroup.size)}</td><td>${formatPercent(subgroup.share)}</td><td>${formatRate(subgroup.rate)}</td><td>${formatRate(subgroup.restRate)}</td><td>${formatValue(subgroup.value, audit.gamma)}</td></tr>\n`,
   );
   const plot = drawIntervals({
     description: `${rate} of each subgroup and of everyone else`,
     axis: { label: rate, include: [0], format: percentTick },
     series: ['The subgroup', 'Everyone else'],
     rows: subgroups.map((subgroup, i) => ({
-      label: labels[i],
+      label: rowLabels[i],
       marks: [toMark(subgroup.rate), toMark(subgroup.restRate)],
     })),
   });
