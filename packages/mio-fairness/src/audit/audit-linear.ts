@@ -77,7 +77,8 @@ export async function auditLinear(data: TableInput, options: AuditLinearOptions)
   clock.begin(highs ? 0.1 : 1);
   if (isOpen()) await family.search(best, clock, createRandom(seed));
   clock.begin(1);
-  const leastError = highs && isOpen() ? Math.max(0, (await solveExactly(highs, best, clock)).bound) : 0;
+  const leastError =
+    highs && isOpen() && !clock.stoppedBy ? Math.max(0, (await solveExactly(highs, best, clock)).bound) : 0;
 
   const shape = family.tidy(levels.grounded(best.shape));
   const inside = family.select(shape);

@@ -1,4 +1,12 @@
-import { type Column, createRandom, type Label, Table, type TableInput, TheoremkitError } from '@theoremkit/core';
+import {
+  type Column,
+  type ColumnSchema,
+  createRandom,
+  type Label,
+  Table,
+  type TableInput,
+  TheoremkitError,
+} from '@theoremkit/core';
 import {
   asCategorical,
   asYesNo,
@@ -17,6 +25,7 @@ import {
   type YesNoColumn,
 } from '@theoremkit/core/internal';
 import { rowWeights } from '../groups/decisions.js';
+import { categoryLevels } from '../groups/levels.js';
 import { protectedColumns } from '../groups/protected.js';
 import type { FairFitOptions } from './options.js';
 
@@ -112,11 +121,11 @@ function readTest(test: TableInput, training: Examples, labels: readonly Label[]
   const weights = options.weights === undefined ? undefined : resolveWeights(source, options.weights, rows);
   const present = training.features.columns.filter(({ name }) => findName(name, source.names) !== undefined);
   const labelled = takeRows(target, rows);
-  const strangers = target.categories.filter((label, code) => !labels.includes(label) && target.codes.includes(code));
+  const strangers = categoryLevels(target).categories.filter((label) => !labels.includes(label));
   const excludedRows = source.rowCount - rows.length;
   const warnings = [
     strangers.length > 0 &&
-      `In \`test\`, ${quote(target.name)} has ${quoteList(strangers)}, which no training row has. Only ${quoteList(training.target.positive)} counts as a yes.`,
+      `${unknownInTest(target.name, strangers)} Only ${quoteList(training.target.positive)} counts as a yes.`,
     excludedRows > 0 && `Left out ${plural(excludedRows, 'row')} of \`test\` with no value for ${quote(target.name)}.`,
   ].filter((warning) => typeof warning === 'string');
   return {
@@ -130,6 +139,20 @@ function readTest(test: TableInput, training: Examples, labels: readonly Label[]
   };
 }
 
+/** A category spelt another way in `test` fails the model's conditions, which would pass for a worse model. */
+export function newCategoryWarnings(tested: readonly ColumnSchema[], test: Examples): string[] {
+  return tested.flatMap(({ name, categories }) => {
+    if (!categories) return [];
+    const known = new Set(categories);
+    const strangers = categoryLevels(test.features.column(name)).categories.filter((label) => !known.has(label));
+    return strangers.length > 0 ? unknownInTest(name, strangers) : [];
+  });
+}
+
+function unknownInTest(name: string, labels: readonly Label[]): string {
+  return `In \`test\`, ${quote(name)} has ${quoteList(labels)}, which no training row has.`;
+}
+
 /** Says that an error is about the option `test`, and not the training rows. */
 export function inTest<Result>(work: () => Result): Result {
   try {
@@ -140,10 +163,10 @@ export function inTest<Result>(work: () => Result): Result {
   }
 }
 
-/** What it costs to get each row wrong, out of 1 in all. `undefined` if classes are to be balanced and one is absent. */
-export function stakesOf({ target: { flags }, weights }: Examples, balanceClasses: boolean): Float64Array | undefined {
+/** What it costs to get each row wrong, out of 1 in all. */
+export function stakesOf({ target: { flags }, weights }: Examples, balanceClasses: boolean): Float64Array {
   const totals = [0, 0];
   for (let row = 0; row < weights.length; row++) totals[flags[row]] += weights[row];
   const divisors = totals.map((own) => (balanceClasses ? 2 * own : totals[0] + totals[1]));
-  return divisors.includes(0) ? undefined : weights.map((weight, row) => weight / divisors[flags[row]]);
+  return weights.map((weight, row) => weight / divisors[flags[row]]);
 }

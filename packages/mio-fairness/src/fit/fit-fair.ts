@@ -14,7 +14,7 @@ import { optimise } from '../train/optimise.js';
 import { buildProblem } from '../train/problem.js';
 import type { Patterns } from '../train/task.js';
 import { assess, type Classifier, type Performance } from './assess.js';
-import { type Examples, inTest, readExamples, stakesOf } from './examples.js';
+import { type Examples, inTest, newCategoryWarnings, readExamples, stakesOf } from './examples.js';
 import { FAIR_FIT_RULES, type FairFitOptions } from './options.js';
 
 export interface FairFit<Model> extends Performance {
@@ -84,7 +84,7 @@ export async function fitFair<Shape, Model extends Classifier & ModelHead>(
   const { target, weights } = training;
   const attributes = protectedLevels(training.protectedColumns, weights, { ...options, categorical });
   const subgroups = subgroupClass(options, attributes);
-  const sample = { truth: target.flags, weights, stakes: stakesOf(training, balanceClasses) as Float64Array };
+  const sample = { truth: target.flags, weights, stakes: stakesOf(training, balanceClasses) };
   const features = binarise(training.features.columns, sample, { attributes, named, maxFeatures });
   const problem = buildProblem({ ...sample, features: features.flags, attributes }, measure, subgroups);
   const family = kind.family(problem.patterns);
@@ -133,6 +133,7 @@ export async function fitFair<Shape, Model extends Classifier & ModelHead>(
     stoppedBy: clock.stoppedBy,
   };
   const ofData = [...warnings, ...protectedWarnings(attributes), ...features.warnings];
+  if (options.test && heldOut) ofData.push(...newCategoryWarnings(model.features, heldOut));
   return { ...fit, warnings: [...ofData, ...fitWarnings(fit, others.length + 1 - points.length)] };
 }
 

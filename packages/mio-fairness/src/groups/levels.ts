@@ -116,7 +116,9 @@ function roundestCut(below: number, above: number, kind: OrderedColumn['kind']):
     kind === 'date'
       ? [DAY_MS, 3_600_000, 60_000, 1000].map((unit) => Math.floor(most / unit) * unit)
       : Array.from({ length: 15 }, (_, digits) => [middle, most].map((x) => Number(x.toPrecision(digits + 1)))).flat();
-  return (candidates.find((cut) => below < cut && cut <= most) ?? most) + 0;
+  const isWhole = Number.isInteger(below) && Number.isInteger(above);
+  const fits = (cut: number): boolean => below < cut && cut <= most && (!isWhole || Number.isInteger(cut));
+  return (candidates.find(fits) ?? most) + 0;
 }
 
 /**

@@ -40,7 +40,7 @@ export async function polish(
       moved[f] += change;
       addTo(trial, holders[f], change);
     }
-    if (!offerBestThreshold(best, moved, trial)) continue;
+    if (!offerBestThreshold(best, moved, clock, trial)) continue;
     points = moved;
     scores.set(trial);
   }

@@ -43,7 +43,7 @@ export async function descend(best: Incumbent<Halfspace>, descent: Descent, cloc
   const prices = fairness && new Prices(fairness, descent.stiffness);
   const [soft, hard] = [new Float64Array(patterns.count), new Uint8Array(patterns.count)];
 
-  for (let done = 1; done <= descent.steps; done++) {
+  for (let done = 1; done <= descent.steps && !clock.isOver(); done++) {
     const fraction = done / descent.steps;
     const sharpness = FINAL_SHARPNESS ** fraction;
     const intercept = parameters[featureCount] - sum(weights.map((weight, f) => weight * means[f]));
@@ -56,7 +56,7 @@ export async function descend(best: Incumbent<Halfspace>, descent: Descent, cloc
     step([...gradient, overall], LEARNING_RATE / sharpness);
 
     if (done % ROUND_EVERY !== 0) continue;
-    offerBestThreshold(best, toPoints(weights, descent.mostPoints));
+    offerBestThreshold(best, toPoints(weights, descent.mostPoints), clock);
     if (await clock.pause(descent.progress(fraction))) break;
   }
   return weights;

@@ -1,3 +1,4 @@
+import type { Clock } from '../train/clock.js';
 import type { Incumbent } from '../train/family.js';
 import { ERROR_TOLERANCE, scorePatterns } from '../train/task.js';
 import type { Halfspace } from './halfspace.js';
@@ -6,6 +7,7 @@ import type { Halfspace } from './halfspace.js';
 export function offerBestThreshold(
   best: Incumbent<Halfspace>,
   points: Int32Array,
+  clock: Clock,
   scores = scorePatterns(best.task.patterns, points),
 ): boolean {
   const { task, fairness, family } = best;
@@ -39,6 +41,8 @@ export function offerBestThreshold(
     if (errors[bucket] >= toBeat || (fairness && !fairness.allows(yes))) continue;
     toBeat = errors[bucket];
     threshold = highest - bucket;
+    // Each fair threshold has cost a whole audit.
+    if (clock.isOver()) break;
   }
   return threshold !== undefined && best.offer({ points, threshold });
 }

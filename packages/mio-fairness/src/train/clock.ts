@@ -51,6 +51,11 @@ export class Clock {
   shouldStop(fraction = this.#watch.elapsedMs / (this.#options.timeLimitMs || Infinity)): boolean {
     const { from, to } = this.#stage;
     this.#watch.update({ fraction: from + (to - from) * Math.min(1, fraction) });
+    return this.isOver();
+  }
+
+  /** Like {@link shouldStop}, for steps too small to count as progress. */
+  isOver(): boolean {
     return this.#watch.shouldStop() || !!this.#options.signal?.aborted;
   }
 

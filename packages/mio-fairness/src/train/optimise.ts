@@ -62,7 +62,7 @@ export async function optimise<Shape>(
   let lowerBound = Math.max(0, relaxation.bound);
   const isProved = (): boolean => lowerBound >= best.objective - ERROR_TOLERANCE;
   let solves = 0;
-  if (highs) {
+  if (highs && !clock.stoppedBy) {
     clock.begin(1);
     fairness.watchHeavy(MOST_STATED_AT_ONCE);
     const report = await solveExactly(highs, best, clock);

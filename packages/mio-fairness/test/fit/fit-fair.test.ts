@@ -72,6 +72,8 @@ describe.each([fitRuleSet, fitLinear])('%o', (fit) => {
     const { heldOut, warnings } = await fit(ROWS, { ...OPTIONS, test: test.slice(0, 1) });
     expect(heldOut.error).toBeNull();
     expect(warnings).toContainEqual(expect.stringContaining('lack one of the two classes'));
+    const respelt = await fit(ROWS, { ...OPTIONS, features: ['sex'], gamma: 1, test: [{ ...ROWS[0], sex: 'female' }] });
+    expect(respelt.warnings).toContain('In `test`, "sex" has "female", which no training row has.');
   });
 
   test('at a γ of 0, the rounding of fractional weights rules no model out', async () => {
@@ -84,6 +86,11 @@ describe.each([fitRuleSet, fitLinear])('%o', (fit) => {
     await expect(fit(ROWS, { ...OPTIONS, signal: AbortSignal.abort() })).rejects.toThrow(/aborted/);
     const long = { ...OPTIONS, maxFeatures: 30, frontier: Array.from({ length: 999 }, (_, i) => i / 1e5) };
     await expect(fit(ROWS, { ...long, signal: AbortSignal.timeout(1) })).rejects.toThrow(/timeout/);
+  });
+
+  test('with no time, neither the search nor the solver starts', async () => {
+    const result = await fit(ROWS, { ...OPTIONS, solver: 'mio', timeLimitMs: 0 });
+    expect(result).toMatchObject({ constant: true, error: 0.5, stoppedBy: 'timeLimit', effort: { solves: 0 } });
   });
 
   test('progress rises, and can stop the work', async () => {
@@ -108,6 +115,12 @@ describe.each([fitRuleSet, fitLinear])('%o', (fit) => {
   ])('%j is refused', async (options, message) => {
     await expect(fit(ROWS, { ...OPTIONS, ...options })).rejects.toThrow(message);
   });
+});
+
+test('whole numbers are cut at whole numbers', async () => {
+  const data = { g: ['a', 'a'], priors: [0, 1], y: [0, 1] };
+  const { model } = await fitRuleSet(data, { target: 'y', protected: 'g', gamma: 0 });
+  expect(String(model)).toContain('priors ≥ 1');
 });
 
 test('several positive values make a model of true and false', async () => {

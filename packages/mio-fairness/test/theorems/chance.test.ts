@@ -89,7 +89,7 @@ theorem(
 
 theorem(
   {
-    claim: 'When decisions ignore the groups, p ≤ 0.1 in at most a tenth of the samples',
+    claim: 'When decisions ignore the groups, p ≤ α in at most a share α of the samples',
     source: 'textbook',
     runs: 0.03,
   },
@@ -101,7 +101,8 @@ theorem(
       { length: 200 },
       (_, i) => audit(draw(rows, 200, random), { ...COLUMNS, ...AUDITED, measure, permutations: 199, seed: i }).pValue,
     );
-    expect(pValues.filter((p) => p <= 0.1).length).toBeLessThan(mostLikely(200, 0.1));
+    for (const level of [0.1, 0.3])
+      expect(pValues.filter((p) => p <= level).length).toBeLessThan(mostLikely(200, level));
     expect(pValues.filter((p) => p > 0.5).length).toBeLessThan(mostLikely(200, 0.6));
   },
 );

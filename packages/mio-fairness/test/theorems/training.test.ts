@@ -175,3 +175,21 @@ theorem(
     }
   },
 );
+
+theorem(
+  {
+    claim: 'Tangent rows for MSD cut off no fair model, so the programme reaches the best one',
+    source: 'derived',
+    runs: 0.2,
+  },
+  [examples(3), fc.integer({ min: 5, max: 35 }), fc.boolean()],
+  async ({ rows, columns }, hundredths, balanceClasses) => {
+    const options = { ...columns, measure: 'msd', gamma: (hundredths * Math.SQRT2) / 100, balanceClasses };
+    const problem = problemOf(rows, 3, options);
+    const family = ruleFamily(problem.patterns, { maxRules: 2, maxLength: 3, prove: false });
+    const best = new Incumbent(problem, family, new Fairness(problem, options.gamma));
+    const { bound } = await solveExactly(highs, best, new Clock({}));
+    const expected = bestObjective(rows, 3, ruleSetTables(3, { maxRules: 2, maxRuleLength: 3 }), options);
+    for (const figure of [bound, best.objective]) expect(figure).toBeCloseTo(expected, SOLVER_DIGITS);
+  },
+);
