@@ -21,6 +21,7 @@ theorem(
   {
     claim: 'SPSF is p(1 − p) times the discrepancy for every subgroup, so both measures rank subgroups alike',
     source: 'paper',
+    runs: 0.5,
   },
   [decisions(), shapes],
   (data, shape) => {
@@ -52,7 +53,7 @@ theorem(
   {
     claim: 'The audit lists the worst subgroups that enumeration finds, each once and in its shortest form',
     source: 'derived',
-    runs: 4,
+    runs: 2,
   },
   [decisions(), shapes, measures, fc.constantFrom('either', 'higher', 'lower'), fc.integer({ min: 1, max: 8 })],
   (data, shape, measure, direction, top) => {

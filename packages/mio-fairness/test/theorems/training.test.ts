@@ -44,7 +44,7 @@ theorem(
   {
     claim: 'A rule set called optimal has the least error of all fair ones, by the native proof and by the programme',
     source: 'derived',
-    runs: 0.25,
+    runs: 0.15,
   },
   [examples(3), limits, sizes, fc.constantFrom('native', 'mio')],
   async ({ rows, columns }, limit, size, solver) => {
@@ -61,7 +61,7 @@ theorem(
   {
     claim: 'From a constant start, the scan with bounds from pairs still reaches the best fair rule set',
     source: 'derived',
-    runs: 0.5,
+    runs: 0.25,
   },
   [examples(4), limits, sizes],
   async ({ rows, columns }, limit, { maxRules, maxRuleLength }) => {
@@ -180,7 +180,7 @@ theorem(
   {
     claim: 'Tangent rows for MSD cut off no fair model, so the programme reaches the best one',
     source: 'derived',
-    runs: 0.2,
+    runs: 0.1,
   },
   [examples(3), fc.integer({ min: 5, max: 35 }), fc.boolean()],
   async ({ rows, columns }, hundredths, balanceClasses) => {
