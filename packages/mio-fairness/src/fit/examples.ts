@@ -1,8 +1,17 @@
-import { type Column, createRandom, Table, type TableInput, TheoremkitError } from '@theoremkit/core';
+import {
+  type Column,
+  type ColumnSchema,
+  createRandom,
+  type Label,
+  Table,
+  type TableInput,
+  TheoremkitError,
+} from '@theoremkit/core';
 import {
   asCategorical,
   asYesNo,
   columnSource,
+  findName,
   labelledRows,
   plural,
   quote,
@@ -16,6 +25,7 @@ import {
   type YesNoColumn,
 } from '@theoremkit/core/internal';
 import { rowWeights } from '../groups/decisions.js';
+import { categoryLevels } from '../groups/levels.js';
 import { protectedColumns } from '../groups/protected.js';
 import type { FairFitOptions } from './options.js';
 
@@ -36,12 +46,16 @@ export interface ExampleSets {
   readonly named: ReadonlySet<string>;
   /** By their exact names. */
   readonly categorical: readonly string[];
+  readonly warnings: readonly string[];
 }
 
 export function readExamples(data: TableInput, options: FairFitOptions): ExampleSets {
   const { holdOut, test, seed = 0 } = options;
   if (holdOut !== undefined && test !== undefined) {
     throw new TheoremkitError('INVALID_OPTION', 'Give `holdOut` or `test`, not both.');
+  }
+  if (test && (typeof options.target !== 'string' || typeof (options.weights ?? '') !== 'string')) {
+    throw new TheoremkitError('INVALID_OPTION', 'With `test`, give `target` and `weights` as names of columns.');
   }
   const { target, features, named, weights, excludedRows } = trainingData(data, options);
   if (features.length === 0)
@@ -51,14 +65,16 @@ export function readExamples(data: TableInput, options: FairFitOptions): Example
   const all: Examples = {
     target: asYesNo(target, options.positive),
     features: new Table(features),
-    protectedColumns: protectedColumns(source, options.protected).map((column) => takeRows(column, rows)),
+    protectedColumns: protectedColumns(source, options.protected, ['target', options.target]).map((column) =>
+      takeRows(column, rows),
+    ),
     weights: rowWeights(weights, rows.length),
     weighted: weights !== undefined,
     excludedRows,
   };
   const categorical = options.categorical?.map((name) => requireName(name, source.names, 'categorical')) ?? [];
-  const [training, heldOut] =
-    holdOut === undefined ? [all, test && readTest(test, all, options)] : split(all, holdOut, seed);
+  const tested = test && inTest(() => readTest(test, all, target.categories, options));
+  const [training, heldOut] = holdOut === undefined ? [all, tested] : split(all, holdOut, seed);
   for (const [flag, word] of ['no', 'yes'].entries()) {
     if (training.weights.some((weight, row) => weight > 0 && training.target.flags[row] === flag)) continue;
     throw new TheoremkitError(
@@ -66,7 +82,13 @@ export function readExamples(data: TableInput, options: FairFitOptions): Example
       `No training row counts as a ${word}, so there is nothing to learn: ${quote(target.name)} has ${quoteList(target.categories)}.`,
     );
   }
-  return { training, heldOut, named, categorical };
+  return {
+    training,
+    heldOut,
+    named,
+    categorical,
+    warnings: [...all.target.warnings, ...(tested?.target.warnings ?? [])],
+  };
 }
 
 function split(all: Examples, share: number, seed: number): Examples[] {
@@ -89,36 +111,62 @@ function split(all: Examples, share: number, seed: number): Examples[] {
   }));
 }
 
-/** Each column is read as it was for training. */
-function readTest(test: TableInput, training: Examples, options: FairFitOptions): Examples {
-  if (typeof options.target !== 'string' || (options.weights !== undefined && typeof options.weights !== 'string')) {
-    throw new TheoremkitError('INVALID_OPTION', 'With `test`, give `target` and `weights` as names of columns.');
-  }
+/** Each column is read as it was for training. A feature may be absent, since the model may not come to use it. */
+function readTest(test: TableInput, training: Examples, labels: readonly Label[], options: FairFitOptions): Examples {
+  const source = columnSource(test);
+  const target = asCategorical(resolveColumn(source, options.target, 'target'));
+  const rows = labelledRows(target);
+  const like = (columns: readonly Column[]): Column[] =>
+    [...readFeatures(source, columns)].map(([name, column]) => takeRows({ ...column, name }, rows));
+  const weights = options.weights === undefined ? undefined : resolveWeights(source, options.weights, rows);
+  const present = training.features.columns.filter(({ name }) => findName(name, source.names) !== undefined);
+  const labelled = takeRows(target, rows);
+  const strangers = categoryLevels(target).categories.filter((label) => !labels.includes(label));
+  const excludedRows = source.rowCount - rows.length;
+  const warnings = [
+    strangers.length > 0 &&
+      `${unknownInTest(target.name, strangers)} Only ${quoteList(training.target.positive)} counts as a yes.`,
+    excludedRows > 0 && `Left out ${plural(excludedRows, 'row')} of \`test\` with no value for ${quote(target.name)}.`,
+  ].filter((warning) => typeof warning === 'string');
+  return {
+    target: { ...asYesNo(labelled, training.target.positive), classes: training.target.classes, warnings },
+    // With the target, so that it has its rows even if no feature is present.
+    features: new Table([...like(present), labelled]),
+    protectedColumns: like(training.protectedColumns),
+    weights: rowWeights(weights, rows.length),
+    weighted: training.weighted,
+    excludedRows,
+  };
+}
+
+/** A category spelt another way in `test` fails the model's conditions, which would pass for a worse model. */
+export function newCategoryWarnings(tested: readonly ColumnSchema[], test: Examples): string[] {
+  return tested.flatMap(({ name, categories }) => {
+    if (!categories) return [];
+    const known = new Set(categories);
+    const strangers = categoryLevels(test.features.column(name)).categories.filter((label) => !known.has(label));
+    return strangers.length > 0 ? unknownInTest(name, strangers) : [];
+  });
+}
+
+function unknownInTest(name: string, labels: readonly Label[]): string {
+  return `In \`test\`, ${quote(name)} has ${quoteList(labels)}, which no training row has.`;
+}
+
+/** Says that an error is about the option `test`, and not the training rows. */
+export function inTest<Result>(work: () => Result): Result {
   try {
-    const source = columnSource(test);
-    const target = asCategorical(resolveColumn(source, options.target, 'target'));
-    const rows = labelledRows(target);
-    const like = (columns: readonly Column[]): Column[] =>
-      [...readFeatures(source, columns)].map(([name, column]) => takeRows({ ...column, name }, rows));
-    const weights = options.weights === undefined ? undefined : resolveWeights(source, options.weights, rows);
-    return {
-      target: { ...asYesNo(takeRows(target, rows), training.target.positive), classes: training.target.classes },
-      features: new Table(like(training.features.columns)),
-      protectedColumns: like(training.protectedColumns),
-      weights: rowWeights(weights, rows.length),
-      weighted: training.weighted,
-      excludedRows: source.rowCount - rows.length,
-    };
+    return work();
   } catch (error) {
     if (!(error instanceof TheoremkitError)) throw error;
     throw new TheoremkitError(error.code, `In \`test\`: ${error.message}`, { cause: error });
   }
 }
 
-/** What it costs to get each row wrong, out of 1 in all. `undefined` if classes are to be balanced and one is absent. */
-export function stakesOf({ target: { flags }, weights }: Examples, balanceClasses: boolean): Float64Array | undefined {
+/** What it costs to get each row wrong, out of 1 in all. */
+export function stakesOf({ target: { flags }, weights }: Examples, balanceClasses: boolean): Float64Array {
   const totals = [0, 0];
   for (let row = 0; row < weights.length; row++) totals[flags[row]] += weights[row];
   const divisors = totals.map((own) => (balanceClasses ? 2 * own : totals[0] + totals[1]));
-  return divisors.includes(0) ? undefined : weights.map((weight, row) => weight / divisors[flags[row]]);
+  return weights.map((weight, row) => weight / divisors[flags[row]]);
 }

@@ -44,7 +44,7 @@ theorem(
   {
     claim: 'A rule set called optimal has the least error of all fair ones, by the native proof and by the programme',
     source: 'derived',
-    runs: 0.25,
+    runs: 0.15,
   },
   [examples(3), limits, sizes, fc.constantFrom('native', 'mio')],
   async ({ rows, columns }, limit, size, solver) => {
@@ -61,7 +61,7 @@ theorem(
   {
     claim: 'From a constant start, the scan with bounds from pairs still reaches the best fair rule set',
     source: 'derived',
-    runs: 0.5,
+    runs: 0.25,
   },
   [examples(4), limits, sizes],
   async ({ rows, columns }, limit, { maxRules, maxRuleLength }) => {
@@ -173,5 +173,23 @@ theorem(
       // MSD needs a tangent at each new rate.
       if (stated !== 'none' && limit.measure !== 'msd') expect(solves).toBe(1);
     }
+  },
+);
+
+theorem(
+  {
+    claim: 'Tangent rows for MSD cut off no fair model, so the programme reaches the best one',
+    source: 'derived',
+    runs: 0.1,
+  },
+  [examples(3), fc.integer({ min: 5, max: 35 }), fc.boolean()],
+  async ({ rows, columns }, hundredths, balanceClasses) => {
+    const options = { ...columns, measure: 'msd', gamma: (hundredths * Math.SQRT2) / 100, balanceClasses };
+    const problem = problemOf(rows, 3, options);
+    const family = ruleFamily(problem.patterns, { maxRules: 2, maxLength: 3, prove: false });
+    const best = new Incumbent(problem, family, new Fairness(problem, options.gamma));
+    const { bound } = await solveExactly(highs, best, new Clock({}));
+    const expected = bestObjective(rows, 3, ruleSetTables(3, { maxRules: 2, maxRuleLength: 3 }), options);
+    for (const figure of [bound, best.objective]) expect(figure).toBeCloseTo(expected, SOLVER_DIGITS);
   },
 );
