@@ -112,23 +112,29 @@ export async function* hardCase(): AsyncGenerator<Result> {
 const LEVELS = [2, 2, 2, 3, 3, 4, 5, 6, 9, 12];
 const NAMES = LEVELS.map((_, j) => `a${j}`);
 
-export function scaling(): AsyncGenerator<Result> {
-  return commandScaling(
-    (rows) => ['audit', writeRows(rows), '--protected', NAMES.join(), '--outcome', 'y', '--json'],
-    ' × 10 protected columns',
-    3,
-  );
+export async function* scaling(): AsyncGenerator<Result> {
+  for (const [label, chance] of [
+    ['one biased subgroup', 0.2],
+    ['pure noise', 0.4],
+  ] as const) {
+    const flags = ['--protected', NAMES.join(), '--outcome', 'y', '--json'];
+    yield* commandScaling(
+      (rows) => ['audit', writeRows(rows, chance), ...flags],
+      ` × 10 protected columns, ${label}`,
+      3,
+    );
+  }
 }
 
-/** Uniform categories, so that most rows are cells of their own, and one intersection that gets a yes less often. */
-function writeRows(rowCount: number): string {
+/** Uniform categories, which makes many cells. A yes has a chance of 0.4, but for one intersection. */
+function writeRows(rowCount: number, chanceInSubgroup: number): string {
   const path = scratchPath(`decisions-${rowCount}.csv`);
   const random = createRandom(rowCount);
   writeFileSync(path, `${NAMES},y\n`);
   for (let written = 0; written < rowCount; written += 10_000) {
     const lines = Array.from({ length: 10_000 }, () => {
       const codes = LEVELS.map((count) => random.integer(count));
-      const chance = codes[0] + codes[3] + codes[5] === 0 ? 0.2 : 0.4;
+      const chance = codes[0] + codes[3] + codes[5] === 0 ? chanceInSubgroup : 0.4;
       return `${codes.map((code) => `group ${code}`)},${Number(random.float() < chance)}\n`;
     });
     appendFileSync(path, lines.join(''));

@@ -96,17 +96,19 @@ export function auditDecisions(
   const { certificate, population, search } = certify(decisions, { ...options, measure }, watchFrom(0));
   const { value, upperBound, optimal, confidence } = certificate;
 
-  const test = { permutations, direction, random: createRandom(seed), shouldStop: watchFrom(searchShare) };
+  const logSubgroups = logSubgroupCount(decisions.attributes, certificate.searched);
+  const test = {
+    permutations,
+    logSubgroups,
+    direction,
+    random: createRandom(seed),
+    shouldStop: watchFrom(searchShare),
+  };
   const testable = value !== null && optimal && shuffles > 0;
   const pValue = testable ? permutationPValue(population, search, { ...test, observed: value }) : null;
   let interval: Interval | null = null;
   if (value !== null && upperBound !== null) {
-    const margin = samplingMargin(
-      decisions,
-      population,
-      logSubgroupCount(decisions.attributes, certificate.searched),
-      confidence,
-    );
+    const margin = samplingMargin(decisions, population, logSubgroups, confidence);
     interval = [Math.max(0, value - margin), Math.min(measure === 'msd' ? 1 : 0.25, upperBound + margin)];
   }
 

@@ -7,10 +7,14 @@ import type { Population } from './population.js';
 /** Once this many shuffles are as extreme, the p-value is plainly large, and more would only refine it. */
 const ENOUGH_EXTREMES = 20;
 const TIE_TOLERANCE = 1e-9;
+/** Shuffling is skipped if the chance that any shuffle would be as extreme is provably below this. */
+const NO_REAL_CHANCE = 1e-4;
 
 export interface PermutationTest extends Pick<Query, 'direction'> {
   readonly observed: number;
   readonly permutations: number;
+  /** The logarithm of a bound on the number of subgroups. */
+  readonly logSubgroups: number;
   readonly random: Random;
   readonly shouldStop: (fraction: number) => boolean;
 }
@@ -26,6 +30,8 @@ export function permutationPValue(
 ): number | null {
   const { observed, permutations, random, direction, shouldStop } = test;
   if (observed === 0) return 1;
+  if (population.counted && permutations * tailBound(population.scoring, test) < NO_REAL_CHANCE)
+    return 1 / (permutations + 1);
   const { measure, sizes, totalWeight } = population;
   const deal = population.counted ? dealByCell(population, random) : dealByRow(population, random);
   let extremes = 0;
@@ -45,6 +51,18 @@ export function permutationPValue(
     if (extremes === ENOUGH_EXTREMES) return extremes / done;
   }
   return (extremes + 1) / (permutations + 1);
+}
+
+/**
+ * A bound on the p-value. A subgroup's score is the number of people times its surplus of hits, or of misses, which in a
+ * shuffle is a draw without replacement and so obeys Hoeffding's inequality.
+ */
+export function tailBound(
+  { scale, hits, misses }: Scoring,
+  { observed, logSubgroups }: Pick<PermutationTest, 'observed' | 'logSubgroups'>,
+): number {
+  const surplus = (observed * scale) / (hits + misses);
+  return 2 * Math.exp(logSubgroups - (2 * surplus ** 2) / Math.min(hits, misses));
 }
 
 /** Only the number of hits in each cell matters, and that can be drawn without touching the rows. */

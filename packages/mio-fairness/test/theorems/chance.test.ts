@@ -1,7 +1,10 @@
 import { createRandom } from '@theoremkit/core';
 import fc from 'fast-check';
+import { combinations } from 'mathjs/number';
 import { theorem } from 'test-support/theorem.js';
 import { expect } from 'vitest';
+import { Scoring } from '../../src/audit/measure.js';
+import { tailBound } from '../../src/audit/permutation.js';
 import { audit, groupMetrics } from '../../src/index.js';
 import { worstValue } from '../oracles/enumeration.js';
 import { AUDITED, measures } from '../oracles/problems.js';
@@ -130,5 +133,29 @@ theorem(
       expect(Math.abs(count - 100)).toBeLessThan(mostLikely(500, 0.2) - 100);
     }
     expect(misses(({ gaps }) => gaps[0].selectionRate, 0.6)).toBeLessThan(mostLikely(500, 0.2));
+  },
+);
+
+theorem(
+  {
+    claim: 'The bound that lets a clear finding skip its shuffles is above the exact chance of it',
+    source: 'textbook',
+  },
+  [fc.array(fc.noBias(fc.integer({ min: 1, max: 60 })), { minLength: 4, maxLength: 4 }), measures],
+  ([hitsIn, missesIn, hitsOut, missesOut], measure) => {
+    const [inside, outside, hits] = [hitsIn + missesIn, hitsOut + missesOut, hitsIn + hitsOut];
+    const surplus = (count) => Math.abs(count * (inside + outside) - hits * inside);
+    const exact = Array.from({ length: inside + 1 }, (_, count) => count)
+      .filter((count) => count <= hits && hits - count <= outside && surplus(count) >= surplus(hitsIn))
+      .reduce(
+        (chance, count) =>
+          chance +
+          (combinations(inside, count) * combinations(outside, hits - count)) / combinations(inside + outside, hits),
+        0,
+      );
+    const scoring = new Scoring(measure, Float64Array.of(inside, outside), Float64Array.of(hitsIn, hitsOut), 300);
+    expect(tailBound(scoring, { observed: scoring.value(scoring.scores[0]), logSubgroups: 0 })).toBeGreaterThanOrEqual(
+      exact,
+    );
   },
 );
