@@ -48,10 +48,12 @@ test.each(inside('examples'))('%s runs', (example) => {
   expect(run(process.execPath, [join(ROOT, example)], { cwd: workFolder() })).not.toBe('');
 });
 
-test('npm start shows a multiway tree, the one in the README', () => {
-  const [tree] = run('npm', ['start', '--silent']).match(/^wage >= 10\n.*?\n\n/ms);
+test('npm start shows the multiway tree and the audit that are in the README, and then a fair model', () => {
+  const printed = run('npm', ['start', '--silent']);
+  const [tree] = printed.match(/^wage >= 10\n.*?\n\n/ms);
   expect(tree.match(/^[├└]/gm).length).toBeGreaterThan(2);
-  expect(read('README.md')).toContain(tree.trimEnd());
+  expect(read('README.md')).toContain(tree + printed.match(/^Worst subgroup.*\n.*\n/m)[0]);
+  expect(printed).toMatch(/^Fair: proved/m);
 });
 
 test('npm start -- ARGS runs the command where the user stands', () => {
