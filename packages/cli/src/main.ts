@@ -2,11 +2,13 @@ import { TheoremkitError } from '@theoremkit/core';
 import { Command, CommanderError } from 'commander';
 import manifest from '../package.json' with { type: 'json' };
 import { addExportCommand } from './commands/export.js';
+import { addFitRobustCommand } from './commands/fit-robust.js';
+import { addNoisyGapCommand } from './commands/noisy-gap.js';
 import { addPredictCommand } from './commands/predict.js';
 import { addTreeCommand } from './commands/tree.js';
 import { type Streams, Terminal } from './output/terminal.js';
 
-const COMMANDS = [addTreeCommand, addPredictCommand, addExportCommand];
+const COMMANDS = [addTreeCommand, addNoisyGapCommand, addFitRobustCommand, addPredictCommand, addExportCommand];
 const EXIT_CODES = { passed: 0, failed: 1, undecided: 3 };
 const BAD_USAGE = 2;
 

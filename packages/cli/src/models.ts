@@ -16,6 +16,7 @@ export interface SavedModel {
 /** The class that opens each stored format. */
 const MODELS = new Map<string, () => Promise<{ fromJSON(stored: unknown): SavedModel }>>([
   ['theoremkit/tree', async () => (await import('@theoremkit/splinter-trees')).Tree],
+  ['theoremkit/robust-model', async () => (await import('@theoremkit/jrf-fairness')).RobustModel],
 ]);
 
 /** Opens a saved model with the library that its format belongs to. */
