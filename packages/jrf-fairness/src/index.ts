@@ -1,1 +1,12 @@
-export {};
+export { type FairnessGapOptions, fairnessGap } from './gap/fairness-gap.js';
+export type { FairnessGap, GroupRate, GroupRates } from './gap/result.js';
+export { requiredSampleSize, type SampleSizeOptions } from './gap/sample-size.js';
+export type { Estimator, Measure, RateName } from './measures.js';
+export { RobustModel } from './model/robust-model.js';
+export type { StoredRobustModel } from './model/stored-model.js';
+export type { AppliedNoise } from './noise/channel.js';
+export type { FlipRate, Noise } from './noise/models.js';
+export { noise } from './noise/noise.js';
+export { fitRobust, type RobustFit } from './train/fit-robust.js';
+export type { FitRobustOptions } from './train/options.js';
+export { type LossValue, type RobustLoss, type RobustLossOptions, robustLoss } from './train/robust-loss.js';

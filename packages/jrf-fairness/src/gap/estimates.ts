@@ -1,0 +1,122 @@
+import { axpy, dot } from '@theoremkit/core';
+import type { Stratum } from '../measures.js';
+import type { Channel } from '../noise/channel.js';
+import type { Channels } from '../noisy-rows.js';
+import type { Cells } from './cells.js';
+
+/** A number with its derivatives in everything that is itself estimated, from which its variance follows. */
+export interface Estimate {
+  readonly value: number;
+  /** In the cells' `mass`, their `yes`, and the entries of the group and label matrices if those were sampled. */
+  readonly slopes: readonly [Float64Array, Float64Array, Float64Array, Float64Array];
+}
+
+/** A rate, kept as a fraction because noise can bring its denominator near 0. */
+export interface Ratio {
+  readonly numerator: Estimate;
+  readonly denominator: Estimate;
+}
+
+/** How much a row of each cell counts towards one true group within a stratum of true labels. */
+export function cellWeights(channels: Channels, group: number, stratum: Stratum): Float64Array {
+  return outer(columnOf(channels.group, group), labelWeights(channels, stratum));
+}
+
+/** What `table` would hold for one true group and stratum, had nothing been recorded wrongly. */
+export function corrected(
+  cells: Cells,
+  table: 'mass' | 'yes',
+  channels: Channels,
+  group: number,
+  stratum: Stratum,
+): Estimate {
+  const [byGroup, byLabel] = [columnOf(channels.group, group), labelWeights(channels, stratum)];
+  const total = (u: readonly number[], v: readonly number[]): number => dot(outer(u, v), cells[table]);
+  // From d(T⁻¹) = −T⁻¹ · dT · T⁻¹.
+  const inMatrix = (channel: Channel, totalOf: (column: number[]) => number, weights: number[]): Float64Array =>
+    outer(channel.verifiedRows?.map((_, truth) => -totalOf(columnOf(channel, truth))) ?? [], weights);
+  const [inTable, none] = [outer(byGroup, byLabel), new Float64Array(cells.mass.length)];
+  return {
+    value: total(byGroup, byLabel),
+    slopes: [
+      table === 'mass' ? inTable : none,
+      table === 'yes' ? inTable : none,
+      inMatrix(channels.group, (column) => total(column, byLabel), byGroup),
+      inMatrix(channels.label, (column) => total(byGroup, column), byLabel),
+    ],
+  };
+}
+
+/** `value`, which moves as the sum of `terms` does, each times its factor. */
+export function moving(value: number, ...terms: readonly (readonly [factor: number, term: Estimate])[]): Estimate {
+  const slopes = terms[0][1].slopes.map(({ length }, part) =>
+    terms.reduce<Float64Array>(
+      (total, [factor, term]) => axpy(factor, term.slopes[part], total, total),
+      new Float64Array(length),
+    ),
+  );
+  return { value, slopes: slopes as unknown as Estimate['slopes'] };
+}
+
+export function quotient({ numerator, denominator }: Ratio): number {
+  return numerator.value / denominator.value;
+}
+
+/** a/b − c/d, as (ad − cb) / bd. */
+export function subtract({ numerator: a, denominator: b }: Ratio, { numerator: c, denominator: d }: Ratio): Ratio {
+  return {
+    numerator: moving(a.value * d.value - c.value * b.value, [d.value, a], [a.value, d], [-b.value, c], [-c.value, b]),
+    denominator: moving(b.value * d.value, [d.value, b], [b.value, d]),
+  };
+}
+
+/** By the delta method: the share of the audited rows, plus that of each verified sample. */
+export function covariance(a: Estimate, b: Estimate, cells: Cells, channels: Channels): number {
+  const [zeroth, first, second] = cells.moments;
+  const [meanA, meanB] = [a, b].map(({ slopes }) => dot(slopes[0], cells.mass) + dot(slopes[1], cells.yes));
+  let total = 0;
+  for (let cell = 0; cell < zeroth.length; cell++) {
+    const [baseA, baseB] = [a.slopes[0][cell] - meanA, b.slopes[0][cell] - meanB];
+    const [gainA, gainB] = [a.slopes[1][cell], b.slopes[1][cell]];
+    total +=
+      baseA * baseB * zeroth[cell] + (baseA * gainB + baseB * gainA) * first[cell] + gainA * gainB * second[cell];
+  }
+  return (
+    total +
+    sampleCovariance(a.slopes[2], b.slopes[2], channels.group) +
+    sampleCovariance(a.slopes[3], b.slopes[3], channels.label)
+  );
+}
+
+/** Two rows are added to each true value, spread evenly, so that a sample without one error still leaves doubt. */
+const ADDED_ROWS = 2;
+
+function sampleCovariance(a: Float64Array, b: Float64Array, { matrix, verifiedRows }: Channel): number {
+  const size = matrix.length;
+  let total = 0;
+  for (const [truth, rows] of (verifiedRows ?? []).entries()) {
+    let [meanA, meanB, meanProduct] = [0, 0, 0];
+    for (let recorded = 0; recorded < size; recorded++) {
+      const chance = (matrix[truth][recorded] * rows + ADDED_ROWS / size) / (rows + ADDED_ROWS);
+      const at = truth * size + recorded;
+      meanA += chance * a[at];
+      meanB += chance * b[at];
+      meanProduct += chance * a[at] * b[at];
+    }
+    total += (meanProduct - meanA * meanB) / rows;
+  }
+  return total;
+}
+
+function columnOf({ inverse }: Channel, truth: number): number[] {
+  return inverse.map((row) => row[truth]);
+}
+
+function labelWeights({ label }: Channels, [no, yes]: Stratum): number[] {
+  // Exactly 1, which the inverse's rows add up to only within rounding.
+  return label.inverse.map((row) => (no === yes ? 1 : no * row[0] + yes * row[1]));
+}
+
+export function outer(u: readonly number[], v: readonly number[]): Float64Array {
+  return Float64Array.from(u.flatMap((left) => v.map((right) => left * right)));
+}

@@ -1,0 +1,102 @@
+import { type ColumnOption, type Positive, type TableInput, TheoremkitError } from '@theoremkit/core';
+import {
+  asCategorical,
+  asOrdered,
+  asYesNo,
+  type ColumnSource,
+  checkOptions,
+  columnSource,
+  type OptionRules,
+  POSITIVE_RULE,
+  quote,
+  resolveColumn,
+  rule,
+} from '@theoremkit/core/internal';
+import {
+  checkHasRows,
+  type LabelColumn,
+  NOISY_RULES,
+  type NoisyOptions,
+  readLabels,
+  readNoisyRows,
+} from '../noisy-rows.js';
+import { audit, INTERVAL_RULES, type IntervalOptions } from './audit.js';
+import type { FairnessGap } from './result.js';
+
+export interface FairnessGapOptions extends NoisyOptions, IntervalOptions {
+  /** The decisions to audit. Without `truth`, `labelNoise` is the noise of this column. */
+  outcome?: ColumnOption;
+  /** The value of `outcome` that counts as a yes, or several. */
+  positive?: Positive;
+  /** In place of `outcome`: numbers from 0 to 1, whose means are compared. */
+  scores?: ColumnOption;
+  /** The right answers, as recorded. Accuracy needs them, and so does every measure but demographic parity. */
+  truth?: ColumnOption;
+  /** The value of `truth` that counts as a yes, or several. Default: `positive`, if `truth` has it. */
+  truthPositive?: Positive;
+}
+
+const RULES: OptionRules<FairnessGapOptions> = {
+  ...NOISY_RULES,
+  ...INTERVAL_RULES,
+  outcome: rule.column,
+  positive: POSITIVE_RULE,
+  scores: rule.column,
+  truth: rule.column,
+  truthPositive: POSITIVE_RULE,
+};
+
+/**
+ * The gap between the true groups' rates, from groups and labels that were recorded with known noise. O(rows).
+ * @throws TheoremkitError if the noise cannot be undone, or leaves a group no share of the rows.
+ * @example fairnessGap(rows, { protected: 'sex', outcome: 'hired', groupNoise: noise.symmetric(0.3) });
+ */
+export function fairnessGap(data: TableInput, options: FairnessGapOptions): FairnessGap {
+  checkOptions(options, RULES);
+  checkCombination(options);
+  const source = checkHasRows(columnSource(data));
+  const decisions =
+    options.outcome === undefined ? undefined : readLabels(source, options.outcome, 'outcome', options.positive);
+  const truth = options.truth === undefined ? undefined : readTruth(source, options.truth, options);
+  const { name, values } = decisions
+    ? { name: decisions.name, values: decisions.flags }
+    : readScores(source, options.scores as ColumnOption);
+
+  const auditsLabels = !truth && options.labelNoise !== undefined;
+  const rows = readNoisyRows(source, options, auditsLabels ? decisions : truth, (row) => values[row] >= 0);
+  const kept = new Float64Array(rows.kept.length);
+  for (let i = 0; i < kept.length; i++) kept[i] = values[rows.kept[i]];
+  const kind = auditsLabels ? 'labels' : decisions ? 'decisions' : 'scores';
+  const result = audit(rows, { name, values: kept, kind }, { ...options, hasTruth: truth !== undefined });
+  return { ...result, warnings: [...new Set([...(decisions?.warnings ?? []), ...result.warnings])] };
+}
+
+function checkCombination(options: FairnessGapOptions): void {
+  const has = (option: keyof FairnessGapOptions): boolean => options[option] !== undefined;
+  const { measure = 'demographicParity' } = options;
+  const problem = [
+    has('outcome') === has('scores') && 'Give either `outcome`, the decisions to audit, or `scores`.',
+    has('positive') && !has('outcome') && '`positive` needs `outcome`.',
+    has('truthPositive') && !has('truth') && '`truthPositive` needs `truth`.',
+    has('labelNoise') && has('scores') && !has('truth') && 'With `scores`, `labelNoise` needs `truth`.',
+    measure !== 'demographicParity' && !has('truth') && `The \`measure\` ${quote(measure)} needs \`truth\`.`,
+  ].find(Boolean);
+  if (problem) throw new TheoremkitError('INVALID_OPTION', problem);
+}
+
+function readTruth(source: ColumnSource, truth: ColumnOption, options: FairnessGapOptions): LabelColumn {
+  const values = asCategorical(resolveColumn(source, truth, 'truth'));
+  const shared = [options.positive ?? []].flat().filter((label) => values.categories.includes(label));
+  const positive = options.truthPositive ?? (shared.length > 0 ? shared : undefined);
+  return { ...asYesNo(values, positive, 'truthPositive'), values };
+}
+
+function readScores(source: ColumnSource, column: ColumnOption): { name: string; values: Float64Array } {
+  const scores = asOrdered(resolveColumn(source, column, 'scores'), 'numeric');
+  const row = scores.values.findIndex((score) => score < 0 || score > 1);
+  if (row < 0) return scores;
+  throw new TheoremkitError(
+    'INVALID_DATA',
+    `\`scores\` must be from 0 to 1, but row ${row + 1} has ${scores.values[row]}.`,
+  );
+}

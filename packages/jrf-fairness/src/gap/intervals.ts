@@ -1,0 +1,76 @@
+import { criticalValue } from '@theoremkit/core/internal';
+import type { Channel } from '../noise/channel.js';
+import { covariance, type Estimate, quotient, type Ratio, subtract } from './estimates.js';
+import type { Evidence } from './rates.js';
+
+export type Interval = readonly [low: number, high: number];
+
+/** One way to bound rates. The bounds of all `differences` hold together at the given confidence. */
+export interface Bounds {
+  rate(rate: Ratio): Interval;
+  difference(first: Ratio, second: Ratio): Interval;
+}
+
+/** Fieller's intervals, which stay honest where noise leaves a group's share in doubt and ± z·SE does not. */
+export function normalBounds({ cells, channels }: Evidence, confidence: number, differences: number): Bounds {
+  const between = (a: Estimate, b: Estimate): number => covariance(a, b, cells, channels);
+  // The r with (top − r·bottom)² ≤ z² · Var(top − r·bottom), which is a quadratic in r.
+  const fieller = ({ numerator: top, denominator: bottom }: Ratio, z: number): Interval => {
+    const a = bottom.value ** 2 - z * z * between(bottom, bottom);
+    const b = top.value * bottom.value - z * z * between(top, bottom);
+    const c = top.value ** 2 - z * z * between(top, top);
+    if (a <= 0) return [-Infinity, Infinity];
+    const root = Math.sqrt(Math.max(0, b * b - a * c));
+    return [(b - root) / a, (b + root) / a];
+  };
+  const [alone, together] = [confidence, 1 - (1 - confidence) / differences].map(criticalValue);
+  return {
+    rate: (rate) => fieller(rate, alone),
+    difference: (first, second) => fieller(subtract(first, second), together),
+  };
+}
+
+/**
+ * Bounds that hold for any number of rows. With b a row's weight in a rate R, the terms b·(outcome − R) have mean 0
+ * and a range no wider than that of b, so Hoeffding's inequality bounds their average, which is the rate's error
+ * times its denominator.
+ */
+export function hoeffdingBounds(evidence: Evidence, confidence: number, rates: number, rows: number): Bounds {
+  const { cells, channels, kind } = evidence;
+  const sampled = [channels.group, channels.label].filter(({ verifiedRows }) => verifiedRows);
+  const risk = (1 - confidence) / (1 + sampled.length);
+  // Sampled weights may depend on these very rows, so the bound must then hold for every subset of the cells at once.
+  const subsets = sampled.length > 0 ? cells.mass.length * Math.LN2 : 0;
+  const deviation = Math.sqrt((Math.log((2 * rates) / risk) + subsets) / (2 * rows));
+  const misjudged = sampled.reduce((total, channel) => total + matrixError(channel, risk), 0);
+  const outcomeRange = kind === 'labels' ? spanWithZero(channels.label.inverse.map((row) => row[1])) : 1;
+
+  const radius = ({ denominator }: Ratio): number =>
+    (spanWithZero(denominator.slopes[0]) * outcomeRange * (deviation + misjudged)) / denominator.value;
+  const around = (value: number, reach: number): Interval => [value - reach, value + reach];
+  return {
+    rate: (rate) => around(quotient(rate), radius(rate)),
+    difference: (first, second) => around(quotient(first) - quotient(second), radius(first) + radius(second)),
+  };
+}
+
+/** The most total variation between any row of a sampled matrix and the true one, but for a chance of `risk`. */
+function matrixError({ verifiedRows, labels }: Channel, risk: number): number {
+  const fewest = Math.min(...(verifiedRows ?? []));
+  return Math.sqrt(Math.log((labels.length * (2 ** labels.length - 2)) / risk) / (2 * fewest));
+}
+
+function spanWithZero(values: Iterable<number>): number {
+  return Math.max(0, ...values) - Math.min(0, ...values);
+}
+
+/** The part of `interval` that the true value can be in, or the nearest end if there is none. */
+export function within(interval: Interval, least: number, most: number): Interval {
+  const [low, high] = interval.map((end) => Math.min(most, Math.max(least, end)));
+  return [low, high];
+}
+
+/** The narrowest interval that holds them all. */
+export function hull(intervals: readonly Interval[]): Interval {
+  return intervals.reduce((a, b) => [Math.min(a[0], b[0]), Math.max(a[1], b[1])]);
+}

@@ -1,0 +1,48 @@
+import { axpy, dot, type Matrix } from '@theoremkit/core';
+
+/** The rows as a model's inputs. A category is one index, not a row of zeros with a single one. */
+export interface Design {
+  readonly rows: number;
+  /** The number of inputs. */
+  readonly width: number;
+  readonly numbers: readonly { readonly input: number; readonly values: Float64Array }[];
+  /** Row after row, the input that is 1 for each categorical feature. */
+  readonly ones: Int32Array;
+  readonly onesPerRow: number;
+}
+
+/** The columns of a matrix as inputs. */
+export function denseDesign({ rows, columns, values }: Matrix): Design {
+  const numbers = Array.from({ length: columns }, (_, input) => {
+    const column = new Float64Array(rows);
+    for (let row = 0; row < rows; row++) column[row] = values[row * columns + input];
+    return { input, values: column };
+  });
+  return { rows, width: columns, numbers, ones: new Int32Array(0), onesPerRow: 0 };
+}
+
+/** Each row's weighted sum of inputs. `parameters` has a weight for each input, and then the bias. */
+export function combine(design: Design, parameters: Float64Array, out: Float64Array): void {
+  const { rows, ones, onesPerRow } = design;
+  const bias = parameters[design.width];
+  for (let row = 0, at = 0; row < rows; row++) {
+    let total = bias;
+    for (const end = at + onesPerRow; at < end; at++) total += parameters[ones[at]];
+    out[row] = total;
+  }
+  for (const { input, values } of design.numbers) axpy(parameters[input], values, out, out);
+}
+
+/** The transpose of {@link combine}: from a slope in each row's sum to the slope in each parameter. */
+export function attribute(design: Design, slopes: Float64Array, out: Float64Array): void {
+  const { rows, ones, onesPerRow } = design;
+  out.fill(0);
+  let total = 0;
+  for (let row = 0, at = 0; row < rows; row++) {
+    const slope = slopes[row];
+    total += slope;
+    for (const end = at + onesPerRow; at < end; at++) out[ones[at]] += slope;
+  }
+  out[design.width] = total;
+  for (const { input, values } of design.numbers) out[input] = dot(values, slopes);
+}

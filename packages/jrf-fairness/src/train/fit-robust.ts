@@ -1,0 +1,150 @@
+import {
+  type ColumnOption,
+  type Label,
+  type StopReason,
+  type TableInput,
+  TheoremkitError,
+  toArrays,
+} from '@theoremkit/core';
+import {
+  type ColumnSource,
+  checkOptions,
+  columnSource,
+  type LabelOf,
+  quote,
+  requireName,
+  type TrainingData,
+  trainingData,
+  Watch,
+} from '@theoremkit/core/internal';
+import { audit } from '../gap/audit.js';
+import type { FairnessGap } from '../gap/result.js';
+import { encode } from '../model/encoding.js';
+import { outputOf } from '../model/layers.js';
+import { RobustModel } from '../model/robust-model.js';
+import { MODEL_FORMAT } from '../model/stored-model.js';
+import { checkHasRows, oneColumn, readLabels, readNoisyRows } from '../noisy-rows.js';
+import { chooseFeatures } from './features.js';
+import { FIT_RULES, type FitRobustOptions, goalOf, type RobustProgress } from './options.js';
+import { decisionsOf, ratesOf, widestGap } from './rate-weights.js';
+import { type Recipe, train } from './train.js';
+
+export interface RobustFit<L extends Label = Label> {
+  readonly model: RobustModel<L>;
+  /** The corrected gap in the model's decisions on the training rows, by the weights that it was trained with. */
+  readonly gap: number;
+  /** Whether `gap` is at most `maxGap`; `null` for a fit by `lambda`. */
+  readonly feasible: boolean | null;
+  /** On the training rows, against their true labels, as estimated. */
+  readonly accuracy: number;
+  readonly positiveRate: number;
+  /** The training rows, audited with the exact estimator. The model has seen their noise, so this flatters it. */
+  readonly training: FairnessGap;
+  readonly rows: number;
+  readonly excludedRows: number;
+  readonly settings: Recipe &
+    Pick<FairnessGap['settings'], 'measure' | 'estimator'> & {
+      readonly maxGap: number | null;
+      readonly lambda: number | null;
+    };
+  readonly stoppedBy: StopReason | null;
+  readonly warnings: readonly string[];
+}
+
+/**
+ * Trains a model that is accurate on the true labels and fair to the true groups, from noisy records of both.
+ * @throws TheoremkitError if the noise cannot be undone, or leaves a group no share of the rows.
+ * @example fitRobust(rows, { target: 'hired', protected: 'sex', groupNoise, labelNoise, maxGap: 0.02 });
+ */
+export function fitRobust<Data extends TableInput, const Target extends ColumnOption>(
+  data: Data,
+  options: FitRobustOptions<Target>,
+): RobustFit<LabelOf<Data, Target> | boolean> {
+  checkOptions<FitRobustOptions>(options, FIT_RULES);
+  const goal = goalOf(options);
+  const { hidden = [], posterior = false, ridge = 1, seed = 0, maxGap = null, lambda = null } = options;
+  const recipe = { hidden: [...hidden], posterior, ridge, seed };
+  const watch = new Watch<RobustProgress>(options, { gap: null });
+
+  const source = checkHasRows(columnSource(data));
+  const labels = readLabels(source, options.target, 'target', options.positive);
+  const rows = readNoisyRows(source, options, labels);
+  if (rows.cellOf.every((cell) => (cell & 1) === (rows.cellOf[0] & 1))) {
+    throw new TheoremkitError('INVALID_DATA', `The \`target\` ${quote(labels.name)} needs rows of both yes and no.`);
+  }
+  const candidates = candidateFeatures(data, source, options);
+  const { features, columns, warnings } = chooseFeatures(candidates.features, candidates.named, rows);
+  const design = encode(features, columns, rows.kept.length);
+  const { layers, weights, converged } = train(design, rows, goal, recipe, watch);
+
+  const model = RobustModel.fromJSON<LabelOf<Data, Target> | boolean>({
+    ...MODEL_FORMAT,
+    target: labels.name,
+    classes: labels.classes,
+    features,
+    layers: layers.map((layer) => ({ weights: toArrays(layer.weights), biases: [...layer.biases] })),
+  });
+  // By the route that `predict` takes, so that the figures are those of the model returned.
+  const decisions = decisionsOf(outputOf(design, layers).values);
+  const outcomes = { name: 'prediction', values: decisions, kind: 'decisions' } as const;
+  const training = audit({ ...rows, estimator: 'exact' }, outcomes, { ...options, hasTruth: true });
+  const isExact = !posterior && rows.estimator === 'exact';
+  const gap = isExact ? (training.gap as number) : widestGap(ratesOf(weights, decisions), weights.groups).gap;
+  const fit = {
+    model,
+    gap,
+    feasible: maxGap === null ? null : gap <= maxGap,
+    accuracy: training.accuracy as number,
+    positiveRate: training.positiveRate,
+    training,
+    rows: training.rows,
+    excludedRows: training.excludedRows,
+    settings: { measure: rows.measure, estimator: rows.estimator, maxGap, lambda, ...recipe },
+    stoppedBy: watch.stoppedBy,
+  };
+  return { ...fit, warnings: [...warnings, ...training.warnings, ...fitWarnings(fit, converged)] };
+}
+
+/** The columns that the options leave to learn from, with all of their rows. */
+function candidateFeatures(data: TableInput, source: ColumnSource, options: FitRobustOptions): TrainingData {
+  const named = (column: ColumnOption | undefined): string[] =>
+    typeof column === 'string' ? [requireName(column, source.names)] : [];
+  const [target, group, weights] = [options.target, oneColumn(options.protected, source), options.weights].map(named);
+  const chosen = options.features?.map((name) => requireName(name, source.names, 'features')) ?? [];
+  for (const [option, [name]] of Object.entries({ target, protected: group })) {
+    if (!chosen.includes(name)) continue;
+    throw new TheoremkitError(
+      'INVALID_OPTION',
+      `${quote(name)} is the \`${option}\` column, so it cannot be in \`features\`.`,
+    );
+  }
+  const ignore = [...(options.ignore ?? []), ...target, ...group, ...weights.filter((name) => !chosen.includes(name))];
+  // Which rows are left out depends on the groups too, so this target is one that every row has.
+  const everyRow = new Uint8Array(source.rowCount);
+  return trainingData(data, { target: everyRow, features: options.features, categorical: options.categorical, ignore });
+}
+
+function fitWarnings(fit: Omit<RobustFit, 'warnings'>, converged: boolean): string[] {
+  const { gap, feasible, training, settings, stoppedBy, model } = fit;
+  const cause = stoppedBy === 'timeLimit' ? 'at the time limit' : 'on request';
+  const noNetwork = settings.hidden.length > 0 && model.layers.length === 1;
+  const warnings: string[] = [];
+  if (stoppedBy) warnings.push(`The fit stopped ${cause}, with the best ${noNetwork ? 'logistic ' : ''}model so far.`);
+  if (!converged) warnings.push('The optimiser ran out of steps, so a better model may exist. A larger `ridge` helps.');
+  if (feasible === false && !stoppedBy) {
+    warnings.push(
+      `No model was found within \`maxGap\`; the nearest has a gap of ${gap.toPrecision(2)}. Decisions move the rates in jumps, so a very small gap may be out of reach.`,
+    );
+  }
+  if (feasible && (training.interval?.[0] ?? 0) > (settings.maxGap as number)) {
+    warnings.push(
+      `By the exact estimator the gap is ${training.gap?.toFixed(3)}, clearly above \`maxGap\`. The weights used in training do not suit this data.`,
+    );
+  }
+  if (training.sensitivity && settings.maxGap !== null && training.sensitivity[1] > settings.maxGap) {
+    warnings.push(
+      `The model is trained for the middle of the flip rates' range. Within it, the gap reaches ${training.sensitivity[1].toFixed(3)}.`,
+    );
+  }
+  return warnings;
+}

@@ -1,0 +1,75 @@
+import {
+  type ColumnOption,
+  type LongWorkOptions,
+  type Positive,
+  TheoremkitError,
+  type TrainingColumns,
+} from '@theoremkit/core';
+import {
+  LONG_WORK_RULES,
+  type OptionRules,
+  POSITIVE_RULE,
+  rule,
+  TRAINING_COLUMN_RULES,
+} from '@theoremkit/core/internal';
+import { INTERVAL_RULES, type IntervalOptions } from '../gap/audit.js';
+import { NOISY_RULES, type NoisyOptions } from '../noisy-rows.js';
+import type { Goal } from './constrain.js';
+
+export interface RobustProgress {
+  /** The corrected gap of the latest model, or `null` before the first. */
+  readonly gap: number | null;
+}
+
+export interface FitRobustOptions<Target extends ColumnOption = ColumnOption>
+  extends TrainingColumns<Target>,
+    NoisyOptions,
+    IntervalOptions,
+    LongWorkOptions<RobustProgress> {
+  /** The value of `target` that counts as a yes, or several. */
+  positive?: Positive;
+  /** The largest corrected gap in decisions to allow on the training rows. Give this or `lambda`. */
+  maxGap?: number;
+  /** The price of the corrected gap in scores, added to the mean loss. */
+  lambda?: number;
+  /** The widths of a network's hidden layers, such as `[32, 32]`. Default: none, for a logistic model. */
+  hidden?: readonly number[];
+  /** Train on each row's chance of being in each group. Less noisy, but biased if that chance is not logistic. */
+  posterior?: boolean;
+  /** The price of half a squared weight in the last layer, against the loss summed over the rows. Default: 1. */
+  ridge?: number;
+  /** Fixes a network's first weights and its batches. Default: 0. */
+  seed?: number;
+}
+
+const MOST_LAYERS = 4;
+const WIDTH = rule.integer(1, 256);
+
+export const FIT_RULES: OptionRules<FitRobustOptions> = {
+  ...TRAINING_COLUMN_RULES,
+  ...NOISY_RULES,
+  ...INTERVAL_RULES,
+  ...LONG_WORK_RULES,
+  positive: POSITIVE_RULE,
+  maxGap: rule.number(0, 1),
+  lambda: rule.number(0),
+  hidden: {
+    expected: `a list of up to ${MOST_LAYERS} widths, each ${WIDTH.expected}`,
+    accepts: (value) => Array.isArray(value) && value.length <= MOST_LAYERS && value.every(WIDTH.accepts),
+  },
+  posterior: rule.boolean,
+  ridge: rule.number(0.000001, 1e9),
+  seed: rule.seed,
+};
+
+export function goalOf({ maxGap, lambda, posterior, estimator }: FitRobustOptions): Goal {
+  if (posterior && estimator === 'paper') {
+    throw new TheoremkitError('INVALID_OPTION', '`posterior` takes the place of the `estimator` "paper". Give one.');
+  }
+  if (maxGap !== undefined && lambda === undefined) return { maxGap };
+  if (lambda !== undefined && maxGap === undefined) return { lambda };
+  throw new TheoremkitError(
+    'INVALID_OPTION',
+    'Give either `maxGap`, the largest gap to allow, or `lambda`, its price.',
+  );
+}

@@ -1,0 +1,76 @@
+import { type Matrix, multiplyVector, TheoremkitError, toMatrix, transposeMultiplyVector } from '@theoremkit/core';
+import { tally } from '../gap/cells.js';
+import { checkShares, groupRates, undefinedRate } from '../gap/rates.js';
+import { RATES_OF } from '../measures.js';
+import type { NoisyRows } from '../noisy-rows.js';
+
+/**
+ * The corrected rates as linear functions of the rows' outcomes. They come by the measure's rate, then by group.
+ * Rows of one cell count alike, so the work is that of a tally and a small product.
+ */
+export interface RateWeights {
+  readonly groups: number;
+  readonly cellOf: Int32Array;
+  readonly shares: Float64Array;
+  /** A row for each cell and a column for each rate. */
+  readonly coefficients: Matrix;
+}
+
+/** The weights of the estimator that `rows` was read for. */
+export function inverseWeights(rows: NoisyRows): RateWeights {
+  const { channels, cellOf, shares } = rows;
+  const outcomes = { name: '', values: new Float64Array(cellOf.length), kind: 'scores' } as const;
+  const evidence = { cells: tally(rows, outcomes), channels, kind: outcomes.kind };
+  checkShares(evidence);
+  const byRate = RATES_OF[rows.measure].flatMap((name) =>
+    groupRates(evidence, name, rows.estimator).map((rate, group) => {
+      if (!rate) throw new TheoremkitError('INVALID_DATA', undefinedRate(channels, name, group));
+      return rate.numerator.slopes[1].map((slope) => slope / rate.denominator.value);
+    }),
+  );
+  const coefficients = toMatrix(Array.from(byRate[0], (_, cell) => byRate.map((slopes) => slopes[cell])));
+  return { groups: channels.group.labels.length, cellOf, shares, coefficients };
+}
+
+export function ratesOf({ cellOf, shares, coefficients }: RateWeights, outcomes: Float64Array): Float64Array {
+  const totals = new Float64Array(coefficients.rows);
+  for (let i = 0; i < cellOf.length; i++) totals[cellOf[i]] += shares[i] * outcomes[i];
+  return transposeMultiplyVector(coefficients, totals);
+}
+
+/** Adds to each row's slope the derivative of `Σ multipliers · rates` in its logit. */
+export function addRateSlopes(
+  { cellOf, shares, coefficients }: RateWeights,
+  multipliers: Float64Array,
+  scores: Float64Array,
+  slopes: Float64Array,
+): void {
+  const pulls = multiplyVector(coefficients, multipliers);
+  for (let i = 0; i < cellOf.length; i++) slopes[i] += shares[i] * pulls[cellOf[i]] * scores[i] * (1 - scores[i]);
+}
+
+/** The most that the decision on a row of average weight moves a rate. */
+export function largestJump({ cellOf, coefficients }: RateWeights): number {
+  return coefficients.values.reduce((most, entry) => Math.max(most, Math.abs(entry)), 0) / cellOf.length;
+}
+
+/** `values` cut into one view for each of the measure's rates. */
+export function byRate(values: Float64Array, groups: number): Float64Array[] {
+  return Array.from({ length: values.length / groups }, (_, r) => values.subarray(r * groups, (r + 1) * groups));
+}
+
+/** The widest gap between two groups in one rate, and the positions of its ends in `rates`. */
+export function widestGap(rates: Float64Array, groups: number): { gap: number; highest: number; lowest: number } {
+  return byRate(rates, groups)
+    .map((own, r) => {
+      const [most, least] = [Math.max(...own), Math.min(...own)];
+      return { gap: most - least, highest: r * groups + own.indexOf(most), lowest: r * groups + own.indexOf(least) };
+    })
+    .reduce((widest, other) => (other.gap > widest.gap ? other : widest));
+}
+
+export function decisionsOf(logits: Float64Array): Float64Array {
+  const decisions = new Float64Array(logits.length);
+  for (let i = 0; i < logits.length; i++) decisions[i] = Number(logits[i] > 0);
+  return decisions;
+}

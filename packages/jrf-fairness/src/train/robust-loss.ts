@@ -1,0 +1,96 @@
+import { type ColumnOption, type Positive, type TableInput, TheoremkitError } from '@theoremkit/core';
+import {
+  checkOptions,
+  checkValue,
+  columnSource,
+  isList,
+  type OptionRules,
+  POSITIVE_RULE,
+  plural,
+  quote,
+  rule,
+} from '@theoremkit/core/internal';
+import { checkHasRows, NOISY_RULES, type NoisyOptions, readLabels, readNoisyRows } from '../noisy-rows.js';
+import { forwardLoss } from './forward-loss.js';
+import { addRateSlopes, inverseWeights, ratesOf, widestGap } from './rate-weights.js';
+
+export interface RobustLossOptions extends NoisyOptions {
+  /** The labels, as recorded. */
+  target: ColumnOption;
+  /** The value of `target` that counts as a yes, or several. */
+  positive?: Positive;
+  /** The price of the corrected gap in scores. */
+  lambda: number;
+}
+
+export interface LossValue {
+  /** `forwardLoss + lambda · gap`. */
+  readonly value: number;
+  readonly forwardLoss: number;
+  /** The corrected gap in mean scores, which are the sigmoids of the logits. */
+  readonly gap: number;
+  /** The derivative of `value` in each logit; 0 for an excluded row. */
+  readonly gradient: Float64Array;
+}
+
+export interface RobustLoss {
+  /** Takes one logit for each row of the data. */
+  evaluate(logits: ArrayLike<number>): LossValue;
+  readonly rows: number;
+  readonly excludedRows: number;
+  readonly warnings: readonly string[];
+}
+
+const RULES: OptionRules<RobustLossOptions> = {
+  ...NOISY_RULES,
+  target: rule.column,
+  positive: POSITIVE_RULE,
+  lambda: rule.number(0),
+};
+
+/**
+ * The paper's objective and its gradient, for a model and an optimiser of your own.
+ * Give it all rows at once: a small batch under heavy noise often gets even the sign of the gap wrong.
+ * @example robustLoss(rows, { target: 'hired', protected: 'sex', groupNoise, lambda: 1 }).evaluate(logits).gradient;
+ */
+export function robustLoss(data: TableInput, options: RobustLossOptions): RobustLoss {
+  checkOptions(options, RULES);
+  const { lambda } = options;
+  checkValue('lambda', lambda, RULES.lambda);
+  const source = checkHasRows(columnSource(data));
+  const rows = readNoisyRows(source, options, readLabels(source, options.target, 'target', options.positive));
+  const { kept, excludedRows, warnings } = rows;
+  const { rowCount } = source;
+  const weights = inverseWeights(rows);
+  const [used, scores, slopes] = [0, 1, 2].map(() => new Float64Array(kept.length));
+
+  const evaluate = (logits: ArrayLike<number>): LossValue => {
+    if (!isList(logits) || logits.length !== rowCount) {
+      const found = isList(logits) ? plural(logits.length, 'value') : quote(logits);
+      throw new TheoremkitError(
+        'SHAPE_MISMATCH',
+        `There must be one logit for each of ${plural(rowCount, 'row')}, got ${found}.`,
+      );
+    }
+    for (let i = 0; i < kept.length; i++) {
+      const logit = logits[kept[i]];
+      if (!Number.isFinite(logit)) {
+        throw new TheoremkitError(
+          'INVALID_DATA',
+          `The logit of row ${kept[i] + 1} must be finite, got ${quote(logit)}.`,
+        );
+      }
+      used[i] = logit;
+    }
+    const loss = forwardLoss(rows, used, { scores, slopes });
+    const { gap, highest, lowest } = widestGap(ratesOf(weights, scores), weights.groups);
+    const multipliers = new Float64Array(weights.coefficients.columns);
+    multipliers[highest] += lambda;
+    multipliers[lowest] -= lambda;
+    addRateSlopes(weights, multipliers, scores, slopes);
+    const gradient = new Float64Array(rowCount);
+    for (let i = 0; i < kept.length; i++) gradient[kept[i]] = slopes[i];
+    return { value: loss + lambda * gap, forwardLoss: loss, gap, gradient };
+  };
+  return { evaluate, rows: kept.length, excludedRows, warnings };
+}

@@ -1,0 +1,78 @@
+import { createRandom } from '@theoremkit/core';
+import type { Watch } from '@theoremkit/core/internal';
+import { type Design, denseDesign } from '../model/design.js';
+import { type Layer, outputOf } from '../model/layers.js';
+import type { NoisyRows } from '../noisy-rows.js';
+import { constrain, type Goal, type Problem } from './constrain.js';
+import type { Effort } from './descend.js';
+import { trainNetwork } from './network.js';
+import type { RobustProgress } from './options.js';
+import { posteriorWeights } from './posterior.js';
+import { inverseWeights, type RateWeights } from './rate-weights.js';
+
+export interface Recipe {
+  readonly hidden: readonly number[];
+  readonly posterior: boolean;
+  readonly ridge: number;
+  readonly seed: number;
+}
+
+export interface Trained {
+  readonly layers: readonly Layer[];
+  /** Those that the gap was measured with. */
+  readonly weights: RateWeights;
+  readonly converged: boolean;
+}
+
+/**
+ * Fits a logistic model. A network borrows that model's multipliers to learn its hidden layers, and its last layer is
+ * then fitted like a logistic model, so that both meet the goal in the same way.
+ */
+export function train(
+  design: Design,
+  rows: NoisyRows,
+  goal: Goal,
+  recipe: Recipe,
+  watch: Watch<RobustProgress>,
+): Trained {
+  const { hidden, posterior, ridge, seed } = recipe;
+  let converged = true;
+  const effort: Effort = {
+    ridge,
+    effectiveRows: rows.effectiveRows,
+    shouldStop: () => watch.shouldStop(),
+    onUnfinished: () => {
+      converged = false;
+    },
+  };
+  // Made even if they are not used, since it checks that every rate exists.
+  const byInverse = inverseWeights(rows);
+  const weights = posterior ? posteriorWeights(design, rows, effort) : byInverse;
+  const stage = (from: number, to: number): Problem => ({
+    rows,
+    weights,
+    goal,
+    effort,
+    onRound(gap, round) {
+      watch.update({ gap, fraction: to - (to - from) * 0.7 ** (round + 1) });
+      watch.report();
+    },
+  });
+
+  const logistic = constrain(design, stage(0, hidden.length > 0 ? 0.15 : 1));
+  let layers = [asLayer(logistic.parameters)];
+  if (hidden.length > 0) {
+    const lastStage = stage(0.7, 1);
+    const network = trainNetwork(design, hidden, lastStage, logistic.multipliers, createRandom(seed));
+    const units = watch.stoppedBy ? undefined : denseDesign(outputOf(design, network, undefined, hidden.length - 1));
+    const head = units && constrain(units, lastStage);
+    // A network that is cut short has not met the goal, which leaves the logistic model as the best so far.
+    if (head && !watch.stoppedBy) layers = [...network.slice(0, -1), asLayer(head.parameters)];
+  }
+  return { layers, weights, converged };
+}
+
+function asLayer(parameters: Float64Array): Layer {
+  const values = parameters.slice(0, -1);
+  return { weights: { rows: values.length, columns: 1, values }, biases: parameters.slice(-1) };
+}
