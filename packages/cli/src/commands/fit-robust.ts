@@ -1,4 +1,137 @@
+import { basename } from 'node:path';
+import { type ColumnSchema, TheoremkitError } from '@theoremkit/core';
+import { quote, requireName } from '@theoremkit/core/internal';
+import type { FairnessGap, FitRobustOptions, RobustModel } from '@theoremkit/jrf-fairness';
 import type { Command } from 'commander';
-import type { Terminal } from '../output/terminal.js';
+import {
+  addNoiseFlags,
+  methodOf,
+  type NoiseFlags,
+  noiseFiles,
+  readNoise,
+  verifiedColumns,
+} from '../flags/noise-flags.js';
+import { addReadFlags } from '../flags/read-flags.js';
+import { addTrainingFlags, type LabelledFile, readLabelled, type TrainingFlags } from '../flags/training-flags.js';
+import { labelList, repeated, splitList, toNumber, toSeconds } from '../flags/values.js';
+import { inFile } from '../in-file.js';
+import { checkOutputs, saveOutput } from '../output/files.js';
+import type { Terminal, Warn } from '../output/terminal.js';
 
-export function addFitRobustCommand(_program: Command, _terminal: Terminal): void {}
+type Recipe = Pick<FitRobustOptions, 'maxGap' | 'lambda' | 'hidden' | 'posterior' | 'ridge' | 'seed'>;
+
+interface Flags extends TrainingFlags, NoiseFlags, Recipe {
+  positive?: string[];
+  timeLimit?: number;
+  test?: string;
+  cleanTest?: boolean;
+  save?: string;
+  html?: string;
+  json?: boolean;
+}
+
+export function addFitRobustCommand(program: Command, terminal: Terminal): void {
+  const command = program
+    .command('fit-robust')
+    .description('fit a model that is fair to the true groups, from noisy groups and labels')
+    .argument('<file>', 'the rows to learn from, in any format that is read; - for standard input');
+  addTrainingFlags(command)
+    .option('--positive <values>', 'the targets that count as a yes (default: 1, true or yes)', repeated)
+    .requiredOption('--protected <column>', 'the groups, as recorded: a column or a formula; never a feature');
+  addNoiseFlags(command, '--target')
+    .option('--max-gap <limit>', 'the largest corrected gap to allow; exit with 1 if it is not met', toNumber)
+    .option('--lambda <price>', 'in place of --max-gap: the price of the gap in scores', toNumber)
+    .optionsGroup('The model:')
+    .option('--hidden <widths>', 'the hidden layers of a network, such as 32,32 (default: logistic)', (text) =>
+      splitList(text).map(toNumber),
+    )
+    .option('--posterior', "train on each row's chance of being in each group: less noisy, but it can be biased")
+    .option('--ridge <price>', 'the penalty on squared weights (default: 1)', toNumber)
+    .option('--seed <number>', "fixes a network's training (default: 0)", toNumber)
+    .option('--time-limit <seconds>', 'stop then with the best model so far', toSeconds)
+    .optionsGroup('Results:')
+    .option('--test <file>', 'audit the model on these rows too, which have the same noise')
+    .option('--clean-test', 'the test rows have their true groups and labels')
+    .option('--save <model>', 'save the model as JSON, for predict and export')
+    .option('--html <file>', 'write a report that plots the recorded and the corrected rates')
+    .option('--json', 'print the result as JSON');
+  addReadFlags(command).action((file: string, flags: Flags) => run(file, flags, terminal));
+}
+
+async function run(file: string, flags: Flags, terminal: Terminal): Promise<void> {
+  checkOutputs({ save: flags.save, html: flags.html }, [file, flags.test, ...noiseFiles(flags)]);
+  if (flags.cleanTest && flags.test === undefined)
+    throw new TheoremkitError('INVALID_OPTION', '`cleanTest` needs `test`.');
+  const { warn, warnings } = terminal.collectWarnings();
+  const [{ fitRobust }, { robustFitToHtml, robustFitToText }, { columnOrFormula }, data] = await Promise.all([
+    import('@theoremkit/jrf-fairness'),
+    import('@theoremkit/report'),
+    import('../formula/columns.js'),
+    readLabelled(file, flags, warn),
+  ]);
+  const group = columnOrFormula(data.table, flags.protected, 'protected', warn);
+  const { table } = group;
+  const target = { name: data.columns.target, sources: data.sources };
+  const { maxGap, lambda, hidden, posterior, ridge, seed, timeLimit } = flags;
+  const options = {
+    ...withoutFeatures(data, [...group.sources, ...verifiedColumns(flags, table)]),
+    protected: group.name,
+    positive: labelList(flags.positive, table.column(target.name)),
+    ...methodOf(flags),
+    ...(await readNoise(flags, table, { groupNoise: group, labelNoise: target }, warn)),
+    ...{ maxGap, lambda, hidden, posterior, ridge, seed },
+    timeLimitMs: timeLimit === undefined ? undefined : 1000 * timeLimit,
+  };
+  const fit = fitRobust(table, { ...options, onProgress: terminal.progressBar() });
+  warn(fit.warnings);
+  if (fit.feasible === false) terminal.check = fit.stoppedBy ? 'undecided' : 'failed';
+  // Saved first, so that a bad test file does not cost a long fit.
+  await saveOutput(flags.save, () => `${JSON.stringify(fit.model)}\n`, terminal);
+
+  const used = new Set([...fit.model.features.map(({ name }) => name), ...data.sources, ...group.sources]);
+  const schema = table.columns.filter(({ name }) => used.has(name));
+  const test = flags.test === undefined ? null : await auditFile(flags.test, fit.model, options, flags, schema, warn);
+  const result = { ...fit, filteredRows: data.filteredRows, test, warnings };
+  await (flags.json ? terminal.printJson(result) : terminal.print(robustFitToText(result)));
+  const source = file === '-' ? undefined : basename(file);
+  await saveOutput(flags.html, () => robustFitToHtml(result, { source }), terminal);
+}
+
+function withoutFeatures({ table, columns }: LabelledFile, barred: readonly string[]): LabelledFile['columns'] {
+  const leak = columns.features?.find((name) => barred.includes(requireName(name, table.names, 'features')));
+  if (leak === undefined) return { ...columns, ignore: [...(columns.ignore ?? []), ...barred] };
+  throw new TheoremkitError(
+    'INVALID_OPTION',
+    `${quote(leak)} holds the \`protected\` groups or verified values, so it cannot be in \`features\`.`,
+  );
+}
+
+/** `schema` has each column as it was read for training. */
+function auditFile(
+  path: string,
+  model: RobustModel,
+  { groupNoise, labelNoise, positive }: FitRobustOptions,
+  flags: Flags,
+  schema: readonly ColumnSchema[],
+  warn: Warn,
+): Promise<FairnessGap> {
+  const warnOfFile: Warn = (texts) => warn(texts.map((text) => `${path}: ${text}`));
+  return inFile(path, async () => {
+    const { fairnessGap, noise } = await import('@theoremkit/jrf-fairness');
+    const { columnOrFormula } = await import('../formula/columns.js');
+    const { table: labelled, columns } = await readLabelled(path, flags, warnOfFile, schema);
+    const { table, name } = columnOrFormula(labelled, flags.protected, 'protected', warnOfFile);
+    const audit = fairnessGap(table, {
+      protected: name,
+      outcome: model.predict(table).map((label) => label === model.classes[1]),
+      truth: columns.target,
+      truthPositive: positive,
+      weights: columns.weights,
+      ...methodOf(flags),
+      estimator: 'exact',
+      ...(flags.cleanTest ? { groupNoise: noise.symmetric(0) } : { groupNoise, labelNoise }),
+    });
+    warnOfFile(audit.warnings);
+    return { ...audit, outcome: 'prediction' };
+  });
+}

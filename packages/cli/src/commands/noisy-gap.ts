@@ -1,4 +1,93 @@
+import { basename } from 'node:path';
+import { checkValue, rule } from '@theoremkit/core/internal';
+import type { FairnessGap } from '@theoremkit/jrf-fairness';
 import type { Command } from 'commander';
+import { addNoiseFlags, methodOf, type NoiseFlags, noiseFiles, readNoise } from '../flags/noise-flags.js';
+import { addReadFlags, readData } from '../flags/read-flags.js';
+import { labelList, repeated, toNumber } from '../flags/values.js';
+import type { NamedColumn } from '../formula/columns.js';
+import { checkOutputs, saveOutput } from '../output/files.js';
 import type { Terminal } from '../output/terminal.js';
 
-export function addNoisyGapCommand(_program: Command, _terminal: Terminal): void {}
+interface Flags extends NoiseFlags {
+  outcome?: string;
+  scores?: string;
+  truth?: string;
+  positive?: string[];
+  truthPositive?: string[];
+  weights?: string;
+  maxGap?: number;
+  html?: string;
+  json?: boolean;
+}
+
+export function addNoisyGapCommand(program: Command, terminal: Terminal): void {
+  const command = program
+    .command('noisy-gap')
+    .description('measure the true fairness gap when groups or labels are recorded with noise')
+    .argument('<file>', 'the rows to audit, in any format that is read; - for standard input')
+    .optionsGroup('Columns and rows:')
+    .requiredOption('--protected <column>', 'the groups, as recorded: a column or a formula')
+    .option('--outcome <column>', 'the decisions to audit: a column, or a formula such as "wage >= 10"')
+    .option('--positive <values>', 'the outcomes that count as a yes (default: 1, true or yes)', repeated)
+    .option('--scores <column>', 'in place of --outcome: numbers from 0 to 1, whose means are compared')
+    .option('--truth <column>', 'the right answers, as recorded: a column or a formula')
+    .option('--truth-positive <values>', 'the answers that count as a yes (default: as for the outcome)', repeated)
+    .option('--weights <column>', 'how much each row counts')
+    .option('--where <formula>', 'use only the rows that meet this, such as "age >= 18"');
+  addNoiseFlags(command, '--truth or, without it, for --outcome')
+    .option('--max-gap <limit>', 'exit with 1 if the interval lies above this, and with 3 if it holds it', toNumber)
+    .optionsGroup('Results:')
+    .option('--html <file>', 'write a report that plots the recorded and the corrected rates')
+    .option('--json', 'print the result as JSON');
+  addReadFlags(command).action((file: string, flags: Flags) => run(file, flags, terminal));
+}
+
+async function run(file: string, flags: Flags, terminal: Terminal): Promise<void> {
+  checkOutputs({ html: flags.html }, [file, ...noiseFiles(flags)]);
+  const { maxGap } = flags;
+  if (maxGap !== undefined) checkValue('maxGap', maxGap, rule.number(0, 1));
+  const { warn, warnings } = terminal.collectWarnings();
+  const [{ fairnessGap }, { noisyGapToHtml, noisyGapToText }, { columnOrFormula, filterRows }, read] =
+    await Promise.all([
+      import('@theoremkit/jrf-fairness'),
+      import('@theoremkit/report'),
+      import('../formula/columns.js'),
+      readData(file, flags),
+    ]);
+  warn(read.warnings);
+  let table = flags.where === undefined ? read.table : filterRows(read.table, flags.where, warn);
+  const [group, outcome, scores, truth] = (['protected', 'outcome', 'scores', 'truth'] as const).map((option) => {
+    const text = flags[option];
+    const column = text === undefined ? undefined : columnOrFormula(table, text, option, warn);
+    table = column?.table ?? table;
+    return column;
+  });
+  const valuesOf = (lists: string[] | undefined, column: NamedColumn | undefined): ReturnType<typeof labelList> =>
+    column ? labelList(lists, table.column(column.name)) : lists;
+
+  const found = fairnessGap(table, {
+    protected: (group as NamedColumn).name,
+    outcome: outcome?.name,
+    positive: valuesOf(flags.positive, outcome),
+    scores: scores?.name,
+    truth: truth?.name,
+    truthPositive: valuesOf(flags.truthPositive, truth),
+    weights: flags.weights,
+    ...methodOf(flags),
+    ...(await readNoise(flags, table, { groupNoise: group, labelNoise: truth ?? outcome }, warn)),
+  });
+  warn(found.warnings);
+  const check = maxGap === undefined ? null : { maxGap, verdict: verdictOn(found, maxGap) };
+  terminal.check = check?.verdict ?? 'passed';
+
+  const result = { ...found, filteredRows: read.table.rowCount - table.rowCount, check, warnings };
+  await (flags.json ? terminal.printJson(result) : terminal.print(noisyGapToText(result)));
+  const source = file === '-' ? undefined : basename(file);
+  await saveOutput(flags.html, () => noisyGapToHtml(result, { source }), terminal);
+}
+
+function verdictOn({ interval }: FairnessGap, maxGap: number): Terminal['check'] {
+  if (interval && interval[1] <= maxGap) return 'passed';
+  return interval && interval[0] > maxGap ? 'failed' : 'undecided';
+}

@@ -1,1 +1,3 @@
-export {};
+export type { NoisyGapResult, RobustFitResult } from './result.js';
+export { noisyGapToHtml, robustFitToHtml } from './to-html.js';
+export { noisyGapToText, robustFitToText } from './to-text.js';
