@@ -70,16 +70,21 @@ function runOurs({ clean, noisy, test }: Split, level: Level): Record<string, Qu
 export function fairnessUnderNoise(task: Task, level: Level): Part {
   return async function* (): AsyncGenerator<Result> {
     const table = await loadTask(task);
-    const peer = startFairlearn();
+    const isHeavy = ['0.3', '0.4'].includes(level.name);
+    // Fairlearn is slow, so it runs only at the levels that have a target.
+    const peer = isHeavy ? startFairlearn() : undefined;
     const runs: Record<string, Quality>[] = [];
     for (const seed of SEEDS) {
       const rows = split(table, level, seed);
       const ours = runOurs(rows, level);
       if (!ours) continue;
-      await sendRows(peer, rows.noisy, rows.test);
-      runs.push({ ...ours, Fairlearn: qualityOf(rows.test, (await fitFairlearn(peer, TIGHT)).answer) });
+      if (peer) {
+        await sendRows(peer, rows.noisy, rows.test);
+        ours.Fairlearn = qualityOf(rows.test, (await fitFairlearn(peer, TIGHT)).answer);
+      }
+      runs.push(ours);
     }
-    peer.close();
+    peer?.close();
 
     const meanOf = (method: string): Quality => {
       const mean = (field: keyof Quality): number =>
@@ -87,7 +92,7 @@ export function fairnessUnderNoise(task: Task, level: Level): Part {
       return { gap: mean('gap'), accuracy: mean('accuracy'), positiveRate: mean('positiveRate') };
     };
     const name = `${task.set.name}, noise ${level.name}`;
-    const hasTarget = task === ADULT_BY_SEX && ['0.3', '0.4'].includes(level.name);
+    const hasTarget = task === ADULT_BY_SEX && isHeavy;
     for (const method of Object.keys(runs[0])) {
       const own = method.endsWith('0.02') ? 'exact at 0.02' : 'posterior';
       if (method === own) continue;

@@ -1,0 +1,98 @@
+import { expect, test } from 'vitest';
+import { fairnessGap, noise } from '../../src/index.js';
+import { expectRefusal } from '../refusal.js';
+
+const BASE = { protected: 'g', outcome: 'p', groupNoise: noise.symmetric(0) };
+const gapOf = (data, more) => fairnessGap(data, { ...BASE, ...more });
+const counted = (w, more) =>
+  gapOf({ g: ['a', 'a', 'b', 'b'], p: [1, 0, 1, 0], w }, { weights: 'w', weightKind: 'counts', ...more });
+const width = ({ differenceInterval: [low, high] }) => high - low;
+
+test('the same gap is in doubt on 8 rows and clear on 8,000', () => {
+  const [few, many] = [counted([2, 2, 1, 3]), counted([2000, 2000, 1000, 3000])];
+  expect([few.gap, few.difference, few.interval[0]]).toEqual([0.25, -0.25, 0]);
+  expect(many.interval[0]).toBeGreaterThan(0.22);
+  expect(many.widest).toEqual({ rate: 'positiveRate', highest: 'a', lowest: 'b' });
+});
+
+test('nobody selected is no proof of fairness, and has no NaN', () => {
+  const result = counted([0, 10, 0, 10]);
+  expect(result.gap).toBe(0);
+  expect(result.interval[1]).toBeGreaterThan(0.2);
+  expect(result.warnings).toEqual([expect.stringMatching(/nearly constant/)]);
+  expect(JSON.parse(JSON.stringify(result))).toEqual(result);
+});
+
+test('rows without a group, outcome or truth are counted', () => {
+  const data = { g: ['f', 'm', null, '', 'f', 'm'], p: [1, 0, 1, 1, NaN, 1], y: [1, 0, 1, 1, 1, null] };
+  expect(gapOf(data)).toMatchObject({ rows: 3, excludedRows: 3, accuracy: null });
+  expect(gapOf(data, { truth: 'y' })).toMatchObject({ rows: 2, excludedRows: 4, accuracy: 1 });
+});
+
+test('a group without true positives has no such rate, and the gap says why', () => {
+  const data = { g: ['a', 'a', 'b', 'b'], y: [1, 0, 0, 0], p: [0, 0, 0, 0] };
+  const result = gapOf(data, { truth: 'y', measure: 'equalOpportunity' });
+  expect(result).toMatchObject({
+    gap: null,
+    interval: null,
+    reason: expect.stringMatching(/group b .* no true-positive/),
+  });
+  expect(result.groups.map(({ truePositiveRate }) => truePositiveRate.value)).toEqual([0, null]);
+});
+
+test('truth shares the positive value of the outcome unless it has its own', () => {
+  const data = { g: ['a', 'b'], p: ['hire', 'pass'], y: ['hire', 'pass'] };
+  expect(gapOf(data, { positive: 'hire', truth: 'y', protected: ['g'] }).accuracy).toBe(1);
+  expect(gapOf(data, { positive: 'hire', truth: 'y', truthPositive: 'pass' }).accuracy).toBe(0);
+});
+
+test('survey weights give the interval of the rows, not of the people that they stand for', () => {
+  const data = {
+    g: [...'ab'.repeat(100)],
+    p: Array.from({ length: 200 }, (_, i) => i % 3 === 0),
+    w: Array(200).fill(50),
+  };
+  expect(width(gapOf(data, { weights: 'w', weightKind: 'sampling' }))).toBeCloseTo(width(gapOf(data)), 9);
+  expect(gapOf(data, { weights: 'w' }).warnings).toEqual([expect.stringMatching(/counts.*10,000 rows/)]);
+});
+
+test.each([{}, { interval: 'hoeffding' }, { estimator: 'paper' }])(
+  'a smaller verified sample widens the interval, with %o',
+  (more) => {
+    const widthWith = (groupNoise) => width(counted([4e5, 6e5, 3e5, 7e5], { groupNoise, ...more }));
+    const sample = (n) => ({ kind: 'sample', counts: { a: { a: 8 * n, b: 2 * n }, b: { a: 2 * n, b: 8 * n } } });
+    expect(widthWith(sample(100))).toBeGreaterThan(2 * widthWith(noise.symmetric(0.2)));
+    expect(widthWith(sample(10))).toBeGreaterThan(2 * widthWith(sample(100)));
+  },
+);
+
+test('a rate outside 0 to 1 is kept and flagged, and so is a range that empties a group', () => {
+  const outside = counted([0, 400, 300, 300], { groupNoise: noise.symmetric(0.2) });
+  expect(outside.groups[0].positiveRate.value).toBeCloseTo(-0.3, 9);
+  expect(outside.warnings).toEqual([expect.stringMatching(/rate of a lies outside/)]);
+  const ranged = counted([1000, 1000, 4100, 3900], { groupNoise: noise.symmetric([0.05, 0.25]) });
+  expect(ranged).toMatchObject({ interval: [0, 1], warnings: [expect.stringMatching(/no bound/)] });
+});
+
+test('the chance of a right record, given by mistake, is flagged', () => {
+  expect(counted([500, 500, 450, 550], { groupNoise: noise.symmetric(0.8) }).warnings).toEqual([
+    expect.stringMatching(/rates are those of wrong records/),
+  ]);
+});
+
+test.each([
+  [{ outcome: undefined }, 'INVALID_OPTION', /either `outcome`/],
+  [{ groupNoise: undefined }, 'INVALID_OPTION', /`groupNoise` must be/],
+  [{ measure: 'equalizedOdds' }, 'INVALID_OPTION', /needs `truth`/],
+  [{ measure: 'equalizedOdds', truth: 'p', estimator: 'paper' }, 'INVALID_OPTION', /only for demographic parity/],
+  [{ estimator: 'paper', interval: 'hoeffding' }, 'INVALID_OPTION', /no Hoeffding/],
+  [{ outcome: [1, 0] }, 'INVALID_DATA', /2 values, but the data has 3 rows/],
+  [{ outcome: [1, 2, 1] }, 'INVALID_OPTION', /Give `positive`.* 1, 2/],
+  [{ outcome: undefined, scores: [0, 0.5, 2] }, 'INVALID_DATA', /row 3 has 2/],
+  [{ outcome: [1, 2, 3], positive: 3, labelNoise: noise.symmetric(0.1) }, 'INVALID_DATA', /one value for yes/],
+  [{ protected: ['a', 'a', 'a'] }, 'INVALID_DATA', /at least two values/],
+  [{ protected: ['g', 'p'] }, 'INVALID_OPTION', /one column/],
+  [{ weights: [1, NaN, 1] }, 'INVALID_DATA', /row 2/],
+])('%o is refused', (options, code, message) => {
+  expectRefusal(() => gapOf({ g: ['a', 'b', 'b'], p: [1, 0, 1] }, options), code, message);
+});

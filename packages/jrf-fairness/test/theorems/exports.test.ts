@@ -1,0 +1,65 @@
+import fc from 'fast-check';
+import initSqlJs from 'sql.js';
+import { theorem } from 'test-support/theorem.js';
+import { expect } from 'vitest';
+import { RobustModel } from '../../src/index.js';
+import { generator } from '../oracles/samples.js';
+
+const { Database } = await initSqlJs();
+
+const SHOPS = ["O'Neil", '"; DROP TABLE t; --', '__proto__', '</script>'];
+const FEATURES = [
+  { name: 'order', kind: 'numeric', center: -2, scale: 3 },
+  { name: 'shop "name"', kind: 'categorical', categories: SHOPS },
+  { name: 'when', kind: 'date', center: 1.7e12, scale: 1e10 },
+];
+const rows = fc.array(
+  fc.record({
+    order: fc.option(fc.integer({ min: -9, max: 9 })),
+    'shop "name"': fc.option(fc.constantFrom(...SHOPS, 'new', '')),
+    when: fc.option(fc.integer({ min: 169, max: 171 }).map((n) => new Date(n * 1e10))),
+  }),
+  { minLength: 20, maxLength: 20 },
+);
+
+/** Random weights reach every input, also those that training would leave at 0. */
+function randomModel(seed, features, widths) {
+  const random = generator(seed);
+  const numbers = (length) => Array.from({ length }, () => 2 * random() - 1);
+  const layers = widths
+    .slice(1)
+    .map((width, i) => ({ weights: numbers(widths[i]).map(() => numbers(width)), biases: numbers(width) }));
+  return RobustModel.fromJSON({
+    format: 'theoremkit/robust-model',
+    version: 1,
+    target: 'y',
+    classes: ["it's", 7],
+    features,
+    layers,
+  });
+}
+
+theorem(
+  { claim: 'A logistic model’s SQL, run in SQLite, agrees with predict', source: 'derived', runs: 0.25 },
+  [fc.nat(), rows],
+  (seed, data) => {
+    const model = randomModel(seed, FEATURES.slice(0, 2), [8, 1]);
+    const database = new Database();
+    database.run('CREATE TABLE t ("order" INTEGER, "shop ""name""" TEXT)');
+    for (const row of data) database.run('INSERT INTO t VALUES (?, ?)', [row.order, row['shop "name"']]);
+    const [{ values }] = database.exec(model.toSQL({ table: 't' }));
+    database.close();
+    expect(values.map((row) => row.at(-1))).toEqual(model.predict(data));
+  },
+);
+
+theorem(
+  { claim: 'Exported JavaScript, and a model restored from JSON, agree with predict', source: 'derived', runs: 0.25 },
+  [fc.nat(), rows, fc.constantFrom([], [5], [6, 3])],
+  (seed, data, hidden) => {
+    const model = randomModel(seed, FEATURES, [10, ...hidden, 1]);
+    const predict = new Function(`${model.toJavaScript().replace('export ', '')}\nreturn predict;`)();
+    expect(data.map(predict)).toEqual(model.predict(data));
+    expect(RobustModel.fromJSON(JSON.stringify(model)).predictProba(data)).toEqual(model.predictProba(data));
+  },
+);
