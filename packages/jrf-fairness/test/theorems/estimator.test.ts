@@ -72,7 +72,8 @@ theorem(
     const [share, seen] = [meanOf(world.people, ({ group }) => group), groups[1].observedShare];
     const kappa = Math.abs((determinant(world.groups) * share * (1 - share)) / (seen * (1 - seen)));
     expect(observedGap).toBeCloseTo(kappa * trueGap(world.people), DIGITS);
-    expect(observedGap).toBeLessThanOrEqual(gap + 1e-12);
+    expect(observedGap).toBeCloseTo(kappa * gap, DIGITS);
+    expect(kappa).toBeLessThanOrEqual(1);
   },
 );
 
