@@ -19,7 +19,8 @@ const clean = { protected: 'gender', groupNoise: noise.symmetric(0) };
 
 const audit = fairnessGap(survey, { ...noisy, outcome: 'wellPaid' });
 console.log(noisyGapToText(audit));
-console.log(`Before the noise, the gap was ${fairnessGap(workers, { ...clean, outcome: 'wellPaid' }).gap.toFixed(3)}.`);
+const before = fairnessGap(workers, { ...clean, outcome: 'wellPaid' });
+console.log(`Before the noise, the gap was ${before.gap?.toFixed(3)}.`);
 
 const rows = requiredSampleSize({ groupNoise: privacy, groupShare: 0.46, error: 0.05, interval: 'normal' });
 console.log(`To know a model's gap within 0.05 would take about ${rows} answers.\n`);
@@ -27,7 +28,7 @@ console.log(`To know a model's gap within 0.05 would take about ${rows} answers.
 for (const maxGap of [1, 0.02]) {
   const { model } = fitRobust(survey, { ...noisy, target: 'wellPaid', maxGap });
   const onTruth = fairnessGap(workers, { ...clean, outcome: model.predict(workers), truth: 'wellPaid' });
-  const [gap, accuracy, positiveRate] = [onTruth.gap, onTruth.accuracy, onTruth.positiveRate].map((x) => x.toFixed(3));
+  const [gap, accuracy, positiveRate] = [onTruth.gap, onTruth.accuracy, onTruth.positiveRate].map((x) => x?.toFixed(3));
   console.log(`maxGap ${maxGap}: on the true answers, gap ${gap}, accuracy ${accuracy}, positive rate ${positiveRate}`);
 }
 

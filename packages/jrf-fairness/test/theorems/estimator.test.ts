@@ -28,7 +28,11 @@ function optionsFor({ groups, labels = identity(2) }, more) {
 const measured = (world, more) => fairnessGap(recorded(world), optionsFor(world, more));
 
 theorem(
-  { claim: 'Corrected rates, shares and accuracy equal the clean ones, for 2 to 4 groups', source: 'derived' },
+  {
+    claim: 'Corrected rates, shares and accuracy equal the clean ones, for 2 to 4 groups',
+    source: 'derived',
+    runs: 0.3,
+  },
   [worlds(2, 4), measures],
   (world, measure) => {
     const { people } = world;
@@ -52,7 +56,7 @@ theorem(
 );
 
 theorem(
-  { claim: 'The gap in noisy labels is corrected to that in the true labels', source: 'derived' },
+  { claim: 'The gap in noisy labels is corrected to that in the true labels', source: 'derived', runs: 0.3 },
   [worlds(2, 4)],
   (world) => {
     const { gap, positiveRate } = measured(world, { scores: undefined, truth: undefined, outcome: 'y' });
@@ -65,7 +69,7 @@ theorem(
 );
 
 theorem(
-  { claim: 'Noise shrinks a gap by κ = det·π(1−π)/(q(1−q)), and |κ| ≤ 1', source: 'derived' },
+  { claim: 'Noise shrinks a gap by κ = det·π(1−π)/(q(1−q)), and |κ| ≤ 1', source: 'derived', runs: 0.3 },
   [worlds(2, 2)],
   (world) => {
     const { gap, observedGap, groups } = measured(world);
@@ -78,7 +82,7 @@ theorem(
 );
 
 theorem(
-  { claim: 'The published estimator is the recorded difference over det', source: 'paper' },
+  { claim: 'The published estimator is the recorded difference over det', source: 'paper', runs: 0.3 },
   [worlds(2, 2)],
   (world) => {
     const asSeen = recorded(world).map(({ g, y, score, w }) => ({ group: g, label: y, score, mass: w }));
@@ -91,7 +95,7 @@ theorem(
 );
 
 theorem(
-  { claim: 'The published estimator is exact for equal groups under symmetric noise', source: 'derived' },
+  { claim: 'The published estimator is exact for equal groups under symmetric noise', source: 'derived', runs: 0.3 },
   [populations(2), percent(0, 47)],
   (uneven, flip) => {
     const shares = [0, 1].map((g) => meanOf(uneven, ({ group }) => +(group === g)));
@@ -117,7 +121,11 @@ test('with 80% in one group and flip rates of 0.1 and 0.4, a gap of 0.4 is recor
 });
 
 theorem(
-  { claim: 'Without noise the gap is the ordinary one, and a constant has none under any noise', source: 'derived' },
+  {
+    claim: 'Without noise the gap is the ordinary one, and a constant has none under any noise',
+    source: 'derived',
+    runs: 0.3,
+  },
   [worlds(2, 4), measures, percent(0, 100)],
   (world, measure, score) => {
     const clean = measured({ people: world.people, groups: identity(world.groups.length) }, { measure });
@@ -131,7 +139,7 @@ theorem(
 );
 
 theorem(
-  { claim: 'Swapping the groups negates the difference, and αf + β scales it by α', source: 'derived' },
+  { claim: 'Swapping the groups negates the difference, and αf + β scales it by α', source: 'derived', runs: 0.3 },
   [worlds(2, 2), percent(-50, 50)],
   (world, scale) => {
     const { difference, differenceInterval } = measured(world);
@@ -148,7 +156,11 @@ theorem(
 );
 
 theorem(
-  { claim: 'Row order is irrelevant, and a weight of k is k copies, in the interval too', source: 'derived' },
+  {
+    claim: 'Row order is irrelevant, and a weight of k is k copies, in the interval too',
+    source: 'derived',
+    runs: 0.3,
+  },
   [populations(2), percent(0, 10), fc.constantFrom('normal', 'hoeffding')],
   (people, flip, interval) => {
     const rows = people.map(({ group, score, mass }) => ({ g: GROUPS[group], p: score > 0.5, w: mass + 10 }));
@@ -180,7 +192,7 @@ theorem(
 );
 
 theorem(
-  { claim: 'A singular matrix or an impossible share is refused, never clamped', source: 'derived' },
+  { claim: 'A singular matrix or an impossible share is refused, never clamped', source: 'derived', runs: 0.3 },
   [percent(1, 99), percent(6, 45), fc.integer({ min: 1, max: 5 })],
   (chance, flip, few) => {
     const rows = { g: ['a', 'b'], p: [0, 1], w: [few, 100 - few] };

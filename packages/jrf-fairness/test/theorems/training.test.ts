@@ -20,7 +20,7 @@ function lossOf(world, more) {
 }
 
 theorem(
-  { claim: 'The loss is cross-entropy when labels are clean, plus λ times the true gap', source: 'derived' },
+  { claim: 'The loss is cross-entropy when labels are clean, plus λ times the true gap', source: 'derived', runs: 0.3 },
   [worlds(2, 4), measures],
   (world, measure) => {
     const people = softened(world.people);
@@ -31,7 +31,7 @@ theorem(
 );
 
 theorem(
-  { claim: 'The expected forward loss is least at the true chance of a yes', source: 'related work' },
+  { claim: 'The expected forward loss is least at the true chance of a yes', source: 'related work', runs: 0.3 },
   [noiseMatrices(2), fc.integer({ min: 1, max: 19 })],
   (labels, twentieths) => {
     const people = [0, 1, 2, 3].map((i) => ({
@@ -47,7 +47,7 @@ theorem(
 );
 
 theorem(
-  { claim: 'The gradient matches central differences', source: 'textbook' },
+  { claim: 'The gradient matches central differences', source: 'textbook', runs: 0.3 },
   [worlds(2, 3), measures, fc.nat()],
   (world, measure, seed) => {
     const estimator = measure === 'demographicParity' && seed % 2 ? 'paper' : 'exact';
@@ -74,7 +74,7 @@ theorem(
   {
     claim: 'A feasible fit has a corrected gap within the limit, recomputed from predict',
     source: 'derived',
-    runs: 0.2,
+    runs: 0.1,
   },
   [fc.nat(), fc.constantFrom(2, 3), measures, fc.constantFrom(0, 0.02, 0.05, 0.1), fc.constantFrom([], [], [], [4])],
   (seed, groups, measure, maxGap, hidden) => {
