@@ -17,6 +17,8 @@ export interface SavedModel {
 const MODELS = new Map<string, () => Promise<{ fromJSON(stored: unknown): SavedModel }>>([
   ['theoremkit/tree', async () => (await import('@theoremkit/splinter-trees')).Tree],
   ['theoremkit/robust-model', async () => (await import('@theoremkit/jrf-fairness')).RobustModel],
+  ['theoremkit/rule-set', async () => (await import('@theoremkit/mio-fairness')).RuleSet],
+  ['theoremkit/linear-model', async () => (await import('@theoremkit/mio-fairness')).LinearModel],
 ]);
 
 /** Opens a saved model with the library that its format belongs to. */
