@@ -29,7 +29,7 @@ def load(path: str, rows: int, labels: list[int], groups: list[int]) -> None:
 
 
 class SparseLogistic(ClassifierMixin, BaseEstimator):
-    """Fairlearn refuses a sparse matrix, on which scikit-learn is twice as fast, so it gets a flag for the test rows."""
+    """Fairlearn refuses a sparse matrix, on which scikit-learn is twice as fast, so it gets a flag for test rows."""
 
     def fit(self, _rows: np.ndarray, labels: np.ndarray, sample_weight: np.ndarray) -> "SparseLogistic":
         self.model_ = LogisticRegression(solver="newton-cholesky").fit(data["train"], labels, sample_weight)
