@@ -58,7 +58,8 @@ export function transitions(given: Noise, target: NoisyColumn): Transitions {
 
 /** Wrong values are spread evenly. `rates` has one for each label, or one for all. */
 function evenFlips(rates: readonly FlipRate[], { labels, subject }: NoisyColumn): Transitions {
-  const ends = rates.map((rate) => (typeof rate === 'number' ? [rate, rate] : rate));
+  // Copies, since ranges are told apart by identity and one array may have been given for two.
+  const ends = rates.map((rate) => (typeof rate === 'number' ? [rate, rate] : [...rate]));
   const ranged = ends.filter(([low, high]) => low < high);
   const highest = labels.map((_, i) => ends[i % ends.length][1]);
   const others = labels.length - 1;
