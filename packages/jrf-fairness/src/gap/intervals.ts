@@ -15,18 +15,23 @@ export interface Bounds {
 export function normalBounds({ cells, channels }: Evidence, confidence: number, differences: number): Bounds {
   const between = (a: Estimate, b: Estimate): number => covariance(a, b, cells, channels);
   // The r with (top − r·bottom)² ≤ z² · Var(top − r·bottom), which is a quadratic in r.
-  const fieller = ({ numerator: top, denominator: bottom }: Ratio, z: number): Interval => {
+  const fieller = ({ numerator: top, denominator: bottom }: Ratio, z: number, least: number): Interval => {
     const a = bottom.value ** 2 - z * z * between(bottom, bottom);
     const b = top.value * bottom.value - z * z * between(top, bottom);
     const c = top.value ** 2 - z * z * between(top, top);
-    if (a <= 0) return [-Infinity, Infinity];
     const root = Math.sqrt(Math.max(0, b * b - a * c));
-    return [(b - root) / a, (b + root) / a];
+    const [low, high] = [(b - root) / a, (b + root) / a];
+    if (a > 0) return [low, high];
+    // The bottom could be 0, so the r are all those outside a hole. One side of it may have no possible value.
+    const estimate = top.value / bottom.value;
+    if (root > 0 && high < least && estimate >= low) return [low, Infinity];
+    if (root > 0 && low > 1 && estimate <= high) return [-Infinity, high];
+    return [-Infinity, Infinity];
   };
   const [alone, together] = [confidence, 1 - (1 - confidence) / differences].map(criticalValue);
   return {
-    rate: (rate) => fieller(rate, alone),
-    difference: (first, second) => fieller(subtract(first, second), together),
+    rate: (rate) => fieller(rate, alone, 0),
+    difference: (first, second) => fieller(subtract(first, second), together, -1),
   };
 }
 
