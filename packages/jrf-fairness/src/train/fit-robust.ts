@@ -29,6 +29,9 @@ import { FIT_RULES, type FitRobustOptions, goalOf, type RobustProgress } from '.
 import { decisionsOf, ratesOf, widestGap } from './rate-weights.js';
 import { type Recipe, train } from './train.js';
 
+/** An interval that reaches this far above the limit makes meeting it mean little. */
+const LARGE_DOUBT = 0.1;
+
 export interface RobustFit<L extends Label = Label> {
   readonly model: RobustModel<L>;
   /** The corrected gap in the model's decisions on the training rows, by the weights that it was trained with. */
@@ -133,12 +136,17 @@ function fitWarnings(fit: Omit<RobustFit, 'warnings'>, converged: boolean): stri
   if (!converged) warnings.push('The optimiser ran out of steps, so a better model may exist. A larger `ridge` helps.');
   if (feasible === false && !stoppedBy) {
     warnings.push(
-      `No model was found within \`maxGap\`; the nearest has a gap of ${gap.toPrecision(2)}. Decisions move the rates in jumps, so a very small gap may be out of reach.`,
+      `No model was found within \`maxGap\`; the nearest has a gap of ${gap.toPrecision(2)}. Decisions move the rates in jumps, so a very small gap may be out of reach. Raise \`maxGap\`, or use this model.`,
     );
   }
-  if (feasible && (training.interval?.[0] ?? 0) > (settings.maxGap as number)) {
+  const [lowest, highest] = training.interval ?? [0, 0];
+  if (feasible && lowest > (settings.maxGap as number)) {
     warnings.push(
       `By the exact estimator the gap is ${training.gap?.toFixed(3)}, clearly above \`maxGap\`. The weights used in training do not suit this data.`,
+    );
+  } else if (feasible && highest > (settings.maxGap as number) + LARGE_DOUBT) {
+    warnings.push(
+      `The model meets \`maxGap\` as estimated, but these rows leave room for a true gap of up to ${highest.toFixed(2)}. More rows or fewer, larger groups would narrow that.`,
     );
   }
   if (training.sensitivity && settings.maxGap !== null && training.sensitivity[1] > settings.maxGap) {

@@ -24,8 +24,9 @@ export function inverseWeights(rows: NoisyRows): RateWeights {
   checkShares(evidence);
   const byRate = RATES_OF[rows.measure].flatMap((name) =>
     groupRates(evidence, name, rows.estimator).map((rate, group) => {
-      if (!rate) throw new TheoremkitError('INVALID_DATA', undefinedRate(channels, name, group));
-      return rate.numerator.slopes[1].map((slope) => slope / rate.denominator.value);
+      if (rate) return rate.numerator.slopes[1].map((slope) => slope / rate.denominator.value);
+      const advice = 'Check the noise, merge that group with another, or choose another `measure`.';
+      throw new TheoremkitError('INVALID_DATA', `${undefinedRate(channels, name, group)} ${advice}`);
     }),
   );
   const coefficients = toMatrix(Array.from(byRate[0], (_, cell) => byRate.map((slopes) => slopes[cell])));
