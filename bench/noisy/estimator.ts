@@ -83,6 +83,7 @@ function audit(weights: readonly number[], level: Level, estimator: 'exact' | 'p
       protected: 'group',
       outcome: 'outcome',
       weights,
+      weightsAreCounts: true,
       groupNoise: noiseOf(level),
       estimator,
     });

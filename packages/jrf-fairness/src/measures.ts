@@ -4,10 +4,10 @@ export type Measure = 'demographicParity' | 'equalOpportunity' | 'equalizedOdds'
 /** `'paper'` is the published formula, which is biased unless the groups are equal and the noise symmetric. */
 export type Estimator = 'exact' | 'paper';
 
-export type RateName = 'positiveRate' | 'truePositiveRate' | 'falsePositiveRate';
+export type RateName = 'selectionRate' | 'truePositiveRate' | 'falsePositiveRate';
 
 export const RATES_OF: Readonly<Record<Measure, readonly RateName[]>> = {
-  demographicParity: ['positiveRate'],
+  demographicParity: ['selectionRate'],
   equalOpportunity: ['truePositiveRate'],
   equalizedOdds: ['truePositiveRate', 'falsePositiveRate'],
 };
@@ -16,7 +16,7 @@ export const RATES_OF: Readonly<Record<Measure, readonly RateName[]>> = {
 export type Stratum = readonly [no: number, yes: number];
 
 export const STRATUM_OF: Readonly<Record<RateName, Stratum>> = {
-  positiveRate: [1, 1],
+  selectionRate: [1, 1],
   truePositiveRate: [0, 1],
   falsePositiveRate: [1, 0],
 };

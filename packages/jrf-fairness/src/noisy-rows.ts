@@ -11,7 +11,6 @@ import {
   type ColumnSource,
   checkValue,
   findName,
-  formatCount,
   labelToText,
   MISSING_CODE,
   type OptionRules,
@@ -45,11 +44,8 @@ export interface NoisyOptions {
   estimator?: Estimator;
   /** Default: 1 for every row. */
   weights?: ColumnOption;
-  /**
-   * Whether a weight of 3 is three rows, or one row that stands for three, as in a survey.
-   * Default: `'counts'` if all weights are whole numbers, and otherwise `'sampling'`.
-   */
-  weightKind?: 'counts' | 'sampling';
+  /** A weight of 3 is three people observed, not one who stands for three, as in a survey. Default: `false`. */
+  weightsAreCounts?: boolean;
 }
 
 export const NOISY_RULES: OptionRules<NoisyOptions> = {
@@ -59,7 +55,7 @@ export const NOISY_RULES: OptionRules<NoisyOptions> = {
   measure: rule.oneOf(...Object.keys(RATES_OF)),
   estimator: rule.oneOf('exact', 'paper'),
   weights: rule.column,
-  weightKind: rule.oneOf('counts', 'sampling'),
+  weightsAreCounts: rule.boolean,
 };
 
 /** A yes-or-no column that may be noisy. */
@@ -83,7 +79,8 @@ export interface NoisyRows {
   readonly cellOf: Int32Array;
   /** They add up to 1. */
   readonly shares: Float64Array;
-  readonly weightKind: 'counts' | 'sampling' | null;
+  readonly weighted: boolean;
+  readonly weightsAreCounts: boolean;
   /** How many rows of equal weight would hold as much evidence. */
   readonly effectiveRows: number;
   readonly channels: Channels;
@@ -119,17 +116,16 @@ export function readNoisyRows(
     group: openChannel(options.groupNoise, { column: groups.name, labels: groups.categories, subject: '`groupNoise`' }),
     label: labelChannel(labels, options.labelNoise),
   };
-  const { warnings, ...weighting } = weigh(source, options, kept);
   return {
     kept,
     excludedRows: source.rowCount - kept.length,
     groups,
     cellOf,
-    ...weighting,
+    ...weigh(source, options, kept),
     channels,
     measure,
     estimator,
-    warnings: [...(labels?.warnings ?? []), ...warnings, ...Object.values(channels).flatMap(reversalWarning)],
+    warnings: [...(labels?.warnings ?? []), ...Object.values(channels).flatMap(reversalWarning)],
   };
 }
 
@@ -184,22 +180,26 @@ function labelChannel(labels: LabelColumn | undefined, model: Noise | undefined)
 
 function weigh(
   source: ColumnSource,
-  options: NoisyOptions,
+  { weights: column, weightsAreCounts = false }: NoisyOptions,
   kept: Int32Array,
-): Pick<NoisyRows, 'shares' | 'weightKind' | 'effectiveRows' | 'warnings'> {
-  if (options.weights === undefined) {
-    if (options.weightKind) throw new TheoremkitError('INVALID_OPTION', '`weightKind` needs `weights`.');
+): Pick<NoisyRows, 'shares' | 'weighted' | 'weightsAreCounts' | 'effectiveRows'> {
+  if (column === undefined) {
+    if (weightsAreCounts) throw new TheoremkitError('INVALID_OPTION', '`weightsAreCounts` needs `weights`.');
     const shares = new Float64Array(kept.length).fill(1 / kept.length);
-    return { shares, weightKind: null, effectiveRows: kept.length, warnings: [] };
+    return { shares, weighted: false, weightsAreCounts, effectiveRows: kept.length };
   }
-  const weights = resolveWeights(source, options.weights, kept);
+  const weights = resolveWeights(source, column, kept);
+  const bad = weightsAreCounts ? weights.findIndex((weight) => !Number.isSafeInteger(weight)) : -1;
+  if (bad >= 0) {
+    throw new TheoremkitError(
+      'INVALID_DATA',
+      `\`weightsAreCounts\` needs whole numbers, but row ${kept[bad] + 1} has ${weights[bad]}.`,
+    );
+  }
   const total = sum(weights);
   const shares = weights.map((weight) => weight / total);
-  const { weightKind = weights.every(Number.isInteger) ? 'counts' : 'sampling' } = options;
-  const effectiveRows = weightKind === 'counts' ? total : 1 / sum(shares.map((share) => share * share));
-  const guessed = !options.weightKind && weightKind === 'counts' && total > kept.length;
-  const doubt = `The \`weights\` are taken as counts, so intervals are those of ${formatCount(total)} rows. For survey weights, set \`weightKind\` to "sampling".`;
-  return { shares, weightKind, effectiveRows, warnings: guessed ? [doubt] : [] };
+  const effectiveRows = weightsAreCounts ? total : 1 / sum(shares.map((share) => share * share));
+  return { shares, weighted: true, weightsAreCounts, effectiveRows };
 }
 
 /** Such noise can be undone, but is more often the chance of a right value given by mistake. */

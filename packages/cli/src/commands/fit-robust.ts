@@ -13,7 +13,7 @@ import {
 } from '../flags/noise-flags.js';
 import { addReadFlags } from '../flags/read-flags.js';
 import { addTrainingFlags, type LabelledFile, readLabelled, type TrainingFlags } from '../flags/training-flags.js';
-import { labelList, repeated, splitList, toNumber, toSeconds } from '../flags/values.js';
+import { labelList, refuseFlags, repeated, splitList, toMilliseconds, toNumber, toSeconds } from '../flags/values.js';
 import { inFile } from '../in-file.js';
 import { checkOutputs, saveOutput } from '../output/files.js';
 import type { Terminal, Warn } from '../output/terminal.js';
@@ -60,8 +60,7 @@ export function addFitRobustCommand(program: Command, terminal: Terminal): void 
 
 async function run(file: string, flags: Flags, terminal: Terminal): Promise<void> {
   checkOutputs({ save: flags.save, html: flags.html }, [file, flags.test, ...noiseFiles(flags)]);
-  if (flags.cleanTest && flags.test === undefined)
-    throw new TheoremkitError('INVALID_OPTION', '`cleanTest` needs `test`.');
+  if (flags.test === undefined) refuseFlags(flags, ['cleanTest'], 'without `test`');
   const { warn, warnings } = terminal.collectWarnings();
   const [{ fitRobust }, { robustFitToHtml, robustFitToText }, { columnOrFormula }, data] = await Promise.all([
     import('@theoremkit/jrf-fairness'),
@@ -80,7 +79,7 @@ async function run(file: string, flags: Flags, terminal: Terminal): Promise<void
     ...methodOf(flags),
     ...(await readNoise(flags, table, { groupNoise: group, labelNoise: target }, warn)),
     ...{ maxGap, lambda, hidden, posterior, ridge, seed },
-    timeLimitMs: timeLimit === undefined ? undefined : 1000 * timeLimit,
+    timeLimitMs: toMilliseconds(timeLimit),
   };
   const fit = fitRobust(table, { ...options, onProgress: terminal.progressBar() });
   warn(fit.warnings);

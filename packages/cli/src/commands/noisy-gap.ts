@@ -45,8 +45,8 @@ export function addNoisyGapCommand(program: Command, terminal: Terminal): void {
 
 async function run(file: string, flags: Flags, terminal: Terminal): Promise<void> {
   checkOutputs({ html: flags.html }, [file, ...noiseFiles(flags)]);
-  const { maxGap } = flags;
-  if (maxGap !== undefined) checkValue('maxGap', maxGap, rule.number(0, 1));
+  const { maxGap = null } = flags;
+  if (maxGap !== null) checkValue('maxGap', maxGap, rule.number(0, 1));
   const { warn, warnings } = terminal.collectWarnings();
   const [{ fairnessGap }, { noisyGapToHtml, noisyGapToText }, { columnOrFormula, filterRows }, read] =
     await Promise.all([
@@ -78,16 +78,17 @@ async function run(file: string, flags: Flags, terminal: Terminal): Promise<void
     ...(await readNoise(flags, table, { groupNoise: group, labelNoise: truth ?? outcome }, warn)),
   });
   warn(found.warnings);
-  const check = maxGap === undefined ? null : { maxGap, verdict: verdictOn(found, maxGap) };
-  terminal.check = check?.verdict ?? 'passed';
+  const fair = maxGap === null ? null : isWithin(found, maxGap);
+  if (maxGap !== null && !fair) terminal.check = fair === null ? 'undecided' : 'failed';
 
-  const result = { ...found, filteredRows: read.table.rowCount - table.rowCount, check, warnings };
+  const result = { ...found, filteredRows: read.table.rowCount - table.rowCount, maxGap, fair, warnings };
   await (flags.json ? terminal.printJson(result) : terminal.print(noisyGapToText(result)));
   const source = file === '-' ? undefined : basename(file);
   await saveOutput(flags.html, () => noisyGapToHtml(result, { source }), terminal);
 }
 
-function verdictOn({ interval }: FairnessGap, maxGap: number): Terminal['check'] {
-  if (interval && interval[1] <= maxGap) return 'passed';
-  return interval && interval[0] > maxGap ? 'failed' : 'undecided';
+/** `null` if the interval lies on both sides of the limit. */
+function isWithin({ interval }: FairnessGap, maxGap: number): boolean | null {
+  if (interval && interval[1] <= maxGap) return true;
+  return interval && interval[0] > maxGap ? false : null;
 }

@@ -7,9 +7,9 @@ import { inFile } from '../in-file.js';
 import type { Warn } from '../output/terminal.js';
 import { NOISE_FORMS, type NoiseText, toNoiseText } from './noise-text.js';
 import { type ReadFlags, readData } from './read-flags.js';
-import { toNumber } from './values.js';
+import { refuseFlags, toNumber } from './values.js';
 
-type Method = Pick<FairnessGapOptions, 'measure' | 'estimator' | 'confidence' | 'interval' | 'weightKind'>;
+type Method = Pick<FairnessGapOptions, 'measure' | 'estimator' | 'confidence' | 'interval' | 'weightsAreCounts'>;
 
 export interface NoiseFlags extends Method, ReadFlags {
   protected: string;
@@ -35,11 +35,11 @@ export function addNoiseFlags(command: Command, labels: string): Command {
     .option('--estimator <name>', 'exact, or paper for the published formula (default: exact)')
     .option('--confidence <level>', 'of the intervals (default: 0.95)', toNumber)
     .option('--interval <kind>', 'normal, or hoeffding for one that holds on any number of rows (default: normal)')
-    .option('--weight-kind <kind>', 'counts, or sampling for survey weights (default: counts if they are whole)');
+    .option('--weights-are-counts', 'a weight is a number of people observed, not a survey weight');
 }
 
-export function methodOf({ measure, estimator, confidence, interval, weightKind }: NoiseFlags): Method {
-  return { measure, estimator, confidence, interval, weightKind };
+export function methodOf({ measure, estimator, confidence, interval, weightsAreCounts }: NoiseFlags): Method {
+  return { measure, estimator, confidence, interval, weightsAreCounts };
 }
 
 /** The files that the noise flags read. */
@@ -65,8 +65,8 @@ export async function readNoise(
     import('@theoremkit/jrf-fairness'),
     import('../formula/columns.js'),
   ]);
-  if (flags.verified !== undefined && ![flags.groupNoise, flags.labelNoise].some((text) => text?.kind === 'verified')) {
-    throw new TheoremkitError('INVALID_OPTION', '`verified` needs a noise of the form verified:COLUMN.');
+  if (![flags.groupNoise, flags.labelNoise].some((text) => text?.kind === 'verified')) {
+    refuseFlags(flags, ['verified'], 'without a noise of the form verified:COLUMN');
   }
   const sample = flags.verified === undefined ? table : await readOther(flags.verified, flags, warn);
   const filters = flags.where === undefined ? [] : columnOrFormula(table, flags.where, 'where', () => {}).sources;

@@ -76,7 +76,7 @@ test('a limit that is not met sets the exit code', async () => {
 test.each([
   [[], /either --max-gap, .* or --lambda/],
   [['--lambda', '1', '--features', 'skill,sex'], /"sex" holds the --protected groups/],
-  [['--lambda', '1', '--clean-test'], /--clean-test needs --test/],
+  [['--lambda', '1', '--clean-test'], /--clean-test does not apply without --test/],
   [['--lambda', '1', '--hidden', '8,0'], /--hidden must be/],
 ])('%j is refused', async (more, message) => {
   expect(await inFolder(FILES).run(...KNOWN, ...more)).toEqual({

@@ -64,7 +64,7 @@ test.each([
   [['30'], /--group-noise: The flip rate must be a number from 0 to 1, got 30/],
   [['0.5'], /--group-noise has a singular matrix/],
   [['0.2', '--measure', 'equalized-odds'], /needs --truth/],
-  [['0.2', '--verified', '@checked.csv'], /--verified needs/],
+  [['0.2', '--verified', '@checked.csv'], /--verified does not apply/],
   [['verified:real', '--verified', '@checked.csv', '--html', '@checked.csv'], /would overwrite an input/],
 ])('--group-noise %j is refused', async (more, message) => {
   expect(await inFolder(FILES).run(...ARGS, '--group-noise', ...more)).toEqual({

@@ -29,7 +29,7 @@ export function audit(
   outcomes: Outcomes,
   options: IntervalOptions & Pick<NoisyOptions, 'labelNoise'> & { hasTruth: boolean },
 ): FairnessGap {
-  const { measure, estimator, effectiveRows, weightKind, channels } = rows;
+  const { measure, estimator, effectiveRows, weightsAreCounts, channels } = rows;
   const { confidence = 0.95, interval = 'normal', hasTruth } = options;
   if (estimator === 'paper' && interval === 'hoeffding') {
     throw new TheoremkitError(
@@ -83,10 +83,11 @@ export function audit(
     groups,
     rows: rows.kept.length,
     excludedRows: rows.excludedRows,
+    weighted: rows.weighted,
     outcome: outcomes.name,
     groupNoise: describeChannel(channels.group),
     labelNoise: options.labelNoise ? describeChannel(channels.label) : null,
-    settings: { measure, estimator, interval, confidence, weightKind },
+    settings: { measure, estimator, interval, confidence, weightsAreCounts },
     warnings: [
       ...rows.warnings,
       ...warnings,

@@ -22,7 +22,7 @@ export function tally(rows: NoisyRows, { values, kind }: Outcomes): Cells {
   const { cellOf, shares, effectiveRows } = rows;
   const zeros = (): Float64Array => new Float64Array(2 * rows.groups.categories.length);
   const [mass, yes, zeroth, first, second] = [zeros(), zeros(), zeros(), zeros(), zeros()];
-  const sampled = rows.weightKind === 'sampling';
+  const sampled = rows.weighted && !rows.weightsAreCounts;
   for (let i = 0; i < cellOf.length; i++) {
     const cell = cellOf[i];
     const spread = shares[i] * (sampled ? shares[i] : 1 / effectiveRows);

@@ -42,7 +42,7 @@ function publishedRates(evidence: Evidence): Ratio[] {
   const { inverse, verifiedRows, column, labels } = evidence.channels.group;
   const channels = { ...evidence.channels, group: noiseless(column, labels) };
   const recorded = labels.map((_, group) => {
-    const rate = exactRate({ ...evidence, channels }, group, 'positiveRate');
+    const rate = exactRate({ ...evidence, channels }, group, 'selectionRate');
     const [value, mass] = [quotient(rate), rate.denominator.value];
     return moving(value, [1 / mass, rate.numerator], [-value / mass, rate.denominator]);
   });
@@ -64,7 +64,7 @@ export function asRecorded(evidence: Evidence): Evidence {
 }
 
 export function groupShares({ cells, channels }: Evidence): Estimate[] {
-  return channels.group.labels.map((_, group) => corrected(cells, 'mass', channels, group, STRATUM_OF.positiveRate));
+  return channels.group.labels.map((_, group) => corrected(cells, 'mass', channels, group, STRATUM_OF.selectionRate));
 }
 
 /** @throws TheoremkitError if the noise leaves some group no share of the rows. */

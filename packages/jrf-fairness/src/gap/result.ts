@@ -46,6 +46,8 @@ export interface FairnessGap {
   readonly groups: readonly GroupRates[];
   readonly rows: number;
   readonly excludedRows: number;
+  /** Whether the rows have `weights`. */
+  readonly weighted: boolean;
   /** The name of what was audited. */
   readonly outcome: string;
   readonly groupNoise: AppliedNoise;
@@ -55,7 +57,7 @@ export interface FairnessGap {
     readonly estimator: Estimator;
     readonly interval: 'normal' | 'hoeffding';
     readonly confidence: number;
-    readonly weightKind: 'counts' | 'sampling' | null;
+    readonly weightsAreCounts: boolean;
   };
   readonly warnings: readonly string[];
 }

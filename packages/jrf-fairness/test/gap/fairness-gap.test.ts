@@ -5,14 +5,14 @@ import { expectRefusal } from '../refusal.js';
 const BASE = { protected: 'g', outcome: 'p', groupNoise: noise.symmetric(0) };
 const gapOf = (data, more) => fairnessGap(data, { ...BASE, ...more });
 const counted = (w, more) =>
-  gapOf({ g: ['a', 'a', 'b', 'b'], p: [1, 0, 1, 0], w }, { weights: 'w', weightKind: 'counts', ...more });
+  gapOf({ g: ['a', 'a', 'b', 'b'], p: [1, 0, 1, 0], w }, { weights: 'w', weightsAreCounts: true, ...more });
 const width = ({ differenceInterval: [low, high] }) => high - low;
 
 test('the same gap is in doubt on 8 rows and clear on 8,000', () => {
   const [few, many] = [counted([2, 2, 1, 3]), counted([2000, 2000, 1000, 3000])];
   expect([few.gap, few.difference, few.interval[0]]).toEqual([0.25, -0.25, 0]);
   expect(many.interval[0]).toBeGreaterThan(0.22);
-  expect(many.widest).toEqual({ rate: 'positiveRate', highest: 'a', lowest: 'b' });
+  expect(many.widest).toEqual({ rate: 'selectionRate', highest: 'a', lowest: 'b' });
 });
 
 test('nobody selected is no proof of fairness, and has no NaN', () => {
@@ -52,8 +52,8 @@ test('survey weights give the interval of the rows, not of the people that they 
     p: Array.from({ length: 200 }, (_, i) => i % 3 === 0),
     w: Array(200).fill(50),
   };
-  expect(width(gapOf(data, { weights: 'w', weightKind: 'sampling' }))).toBeCloseTo(width(gapOf(data)), 9);
-  expect(gapOf(data, { weights: 'w' }).warnings).toEqual([expect.stringMatching(/counts.*10,000 rows/)]);
+  expect(width(gapOf(data, { weights: 'w' }))).toBeCloseTo(width(gapOf(data)), 9);
+  expect(width(gapOf(data, { weights: 'w', weightsAreCounts: true }))).toBeLessThan(width(gapOf(data)) / 7);
 });
 
 test.each([{}, { interval: 'hoeffding' }, { estimator: 'paper' }])(
@@ -68,10 +68,25 @@ test.each([{}, { interval: 'hoeffding' }, { estimator: 'paper' }])(
 
 test('a rate outside 0 to 1 is kept and flagged, and so is a range that empties a group', () => {
   const outside = counted([0, 400, 300, 300], { groupNoise: noise.symmetric(0.2) });
-  expect(outside.groups[0].positiveRate.value).toBeCloseTo(-0.3, 9);
+  expect(outside.groups[0].selectionRate.value).toBeCloseTo(-0.3, 9);
   expect(outside.warnings).toEqual([expect.stringMatching(/rate of a lies outside/)]);
   const ranged = counted([1000, 1000, 4100, 3900], { groupNoise: noise.symmetric([0.05, 0.25]) });
   expect(ranged).toMatchObject({ interval: [0, 1], warnings: [expect.stringMatching(/no bound/)] });
+});
+
+test('two ranges vary apart, even if they are one array', () => {
+  const range = [0.1, 0.2];
+  const [shared, apart] = [range, [...range]].map((b) =>
+    counted([500, 500, 300, 900], { groupNoise: noise.asymmetric({ a: range, b }) }),
+  );
+  expect(shared).toEqual(apart);
+});
+
+test('a share that could be 0 can still show which group is ahead', () => {
+  const intervalOf = (w) => counted(w, { groupNoise: noise.symmetric(0.3) }).differenceInterval;
+  expect(intervalOf([1600, 1460, 3400, 3540])).toEqual([-1, expect.closeTo(-0.31, 2)]);
+  expect(intervalOf([1460, 1600, 3540, 3400])).toEqual([expect.closeTo(0.31, 2), 1]);
+  expect(intervalOf([1530, 1530, 3470, 3470])).toEqual([-1, 1]);
 });
 
 test('the chance of a right record, given by mistake, is flagged', () => {
@@ -93,6 +108,8 @@ test.each([
   [{ protected: ['a', 'a', 'a'] }, 'INVALID_DATA', /at least two values/],
   [{ protected: ['g', 'p'] }, 'INVALID_OPTION', /one column/],
   [{ weights: [1, NaN, 1] }, 'INVALID_DATA', /row 2/],
+  [{ weights: [1, 0.5, 1], weightsAreCounts: true }, 'INVALID_DATA', /whole numbers, but row 2 has 0.5/],
+  [{ weightsAreCounts: true }, 'INVALID_OPTION', /needs `weights`/],
 ])('%o is refused', (options, code, message) => {
   expectRefusal(() => gapOf({ g: ['a', 'b', 'b'], p: [1, 0, 1] }, options), code, message);
 });

@@ -37,7 +37,7 @@ theorem(
   (world, measure) => {
     const { people } = world;
     const result = measured(world, { measure });
-    const names = measure === 'demographicParity' ? ['positiveRate'] : ['truePositiveRate', 'falsePositiveRate'];
+    const names = measure === 'demographicParity' ? ['selectionRate'] : ['truePositiveRate', 'falsePositiveRate'];
     for (const [r, rates] of trueRates(people, measure).entries()) {
       for (const [g, rate] of rates.entries()) {
         expect(result.groups[g][names[r]].value).toBeCloseTo(rate, DIGITS);
@@ -165,7 +165,7 @@ theorem(
   (people, flip, interval) => {
     const rows = people.map(({ group, score, mass }) => ({ g: GROUPS[group], p: score > 0.5, w: mass + 10 }));
     const options = { protected: 'g', outcome: 'p', groupNoise: noise.symmetric(flip), interval };
-    const weighted = fairnessGap(rows, { ...options, weights: 'w' });
+    const weighted = fairnessGap(rows, { ...options, weights: 'w', weightsAreCounts: true });
     const copied = fairnessGap(rows.flatMap((row) => Array(row.w).fill(row)).reverse(), options);
     expect(copied.difference).toBeCloseTo(weighted.difference, DIGITS);
     for (const end of [0, 1])

@@ -25,6 +25,7 @@ function audit(seed, changes, options) {
     protected: 'g',
     outcome: 'p',
     weights: 'w',
+    weightsAreCounts: true,
     groupNoise,
     ...options,
   });
@@ -42,7 +43,33 @@ theorem({ ...ONCE, claim: 'The normal 95% interval covers in 93-97% of 1,000 sam
 });
 
 theorem(
-  { ...ONCE, claim: 'With noise from a verified sample it still does, and would not if that were taken as exact' },
+  {
+    ...ONCE,
+    claim: 'The normal interval still covers where noise leaves a group’s share within two standard errors of 0',
+  },
+  [batch(400)],
+  (seeds) => {
+    const faint = { share: 0.96, rates: [0.1, 0.8] };
+    const intervals = seeds.flatMap((seed) => {
+      try {
+        return [audit(seed, faint).differenceInterval];
+      } catch (error) {
+        expect(error.message).toMatch(/true share/);
+        return [];
+      }
+    });
+    // Three standard errors below 95%.
+    expect(share(intervals, holding(0.7))).toBeGreaterThan(0.917);
+    expect(share(intervals, holding(-1))).toBeLessThan(0.9);
+  },
+);
+
+theorem(
+  {
+    ...ONCE,
+    claim:
+      'With noise from a verified sample the normal interval covers in 93-97%, and would not if that were taken as exact',
+  },
   [batch(1000)],
   (seeds) => {
     const counts = (seed) => {

@@ -83,7 +83,9 @@ test('a weight of 2 is two copies', () => {
       .model.predictProba(FEW.slice(0, 9))
       .flat();
   const copies = FEW.flatMap((row, i) => Array(weights[i]).fill(row));
-  expect(scores(FEW, { weights })).toEqual(scores(copies).map((score) => expect.closeTo(score, 4)));
+  expect(scores(FEW, { weights, weightsAreCounts: true })).toEqual(
+    scores(copies).map((score) => expect.closeTo(score, 4)),
+  );
 });
 
 test('hundreds of categories are fitted, with the rarest as one', () => {
@@ -109,6 +111,17 @@ test('the published estimator, where it understates the gap, is contradicted by 
   const clean = applicants(5, { rows: 30_000 }).filter(({ group }, i) => group === 0 || i % 9 === 0);
   const fit = fitRobust(clean, { ...FIT, estimator: 'paper', maxGap: 0.1 });
   expect(fit).toMatchObject({ feasible: true, warnings: [expect.stringMatching(/clearly above `maxGap`/)] });
+});
+
+test('a limit that the rows are too few to vouch for, or that is out of reach, gets a warning', () => {
+  expect(fitRobust(FEW, FIT)).toMatchObject({
+    feasible: true,
+    warnings: [expect.stringMatching(/room for a true gap of up to 0\.\d+/)],
+  });
+  expect(fitRobust(FEW, { ...FIT, maxGap: 0 })).toMatchObject({
+    feasible: false,
+    warnings: [expect.stringMatching(/the nearest has a gap of 0.00.*Raise `maxGap`/)],
+  });
 });
 
 test('a stopped fit gives its best model so far, and says so', () => {

@@ -5,7 +5,9 @@ import type { AppliedNoise, FairnessGap, Measure, RateName, RobustFit } from '@t
 export interface NoisyGapResult extends FairnessGap {
   /** The rows that a filter removed beforehand. */
   readonly filteredRows?: number;
-  readonly check?: { readonly maxGap: number; readonly verdict: 'passed' | 'failed' | 'undecided' } | null;
+  readonly maxGap?: number | null;
+  /** Whether the whole interval is within `maxGap` or above it; `null` if neither, or if there is no limit. */
+  readonly fair?: boolean | null;
 }
 
 /** What `fitRobust` returns, and optionally an audit of the model on other rows. */
@@ -21,7 +23,7 @@ export const MEASURE_NAMES: Record<Measure, string> = {
 };
 
 export const RATE_NAMES: Record<RateName, string> = {
-  positiveRate: 'Positive rate',
+  selectionRate: 'Selection rate',
   truePositiveRate: 'True-positive rate',
   falsePositiveRate: 'False-positive rate',
 };
@@ -44,11 +46,11 @@ export function formatInterval(interval: readonly number[] | null, format: (end:
   return interval ? interval.map(format).join(' to ') : 'none';
 }
 
-export function describeRows({ rows, excludedRows, settings }: FairnessGap, filteredRows = 0): string {
+export function describeRows({ rows, excludedRows, weighted }: FairnessGap, filteredRows = 0): string {
   const omitted = Object.entries({ 'with a value missing': excludedRows, 'filtered out': filteredRows })
     .filter(([, count]) => count > 0)
     .map(([why, count]) => `${formatCount(count)} ${why}`);
-  const used = plural(rows, settings.weightKind ? 'weighted row' : 'row');
+  const used = plural(rows, weighted ? 'weighted row' : 'row');
   return omitted.length > 0 ? `${used} (and ${omitted.join(', ')})` : used;
 }
 
@@ -101,14 +103,12 @@ export function describeGap(result: FairnessGap): string[] {
   ];
 }
 
-export function describeCheck({ check }: NoisyGapResult): string[] {
-  if (!check) return [];
-  const verdicts = {
-    passed: `Passed: the whole interval is within the limit of ${check.maxGap}.`,
-    failed: `Failed: the whole interval is above the limit of ${check.maxGap}.`,
-    undecided: `Undecided: these rows cannot tell whether the gap is within the limit of ${check.maxGap}.`,
-  };
-  return [verdicts[check.verdict]];
+export function describeCheck({ maxGap = null, fair = null }: NoisyGapResult): string[] {
+  if (maxGap === null) return [];
+  if (fair === null) return [`Undecided: these rows cannot tell whether the gap is within the limit of ${maxGap}.`];
+  return [
+    `${fair ? 'Passed: the whole interval is within' : 'Failed: the whole interval is above'} the limit of ${maxGap}.`,
+  ];
 }
 
 export function describeGoal({ gap, feasible, settings, accuracy, positiveRate }: RobustFit): string {

@@ -25,7 +25,7 @@ import {
 /** A self-contained page that plots the recorded rates against the corrected ones. `source` names the data. */
 export function noisyGapToHtml(result: NoisyGapResult, options: { source?: string } = {}): string {
   checkOptions(options, { source: rule.text });
-  const { settings, outcome, groupNoise, filteredRows, check } = result;
+  const { settings, outcome, groupNoise, filteredRows, maxGap } = result;
   return page(`${MEASURE_NAMES[settings.measure]} of ${outcome} by ${groupNoise.column}`, [
     markup`<p>From ${describeRows(result, filteredRows)}${options.source && ` of ${options.source}`}.</p>\n`,
     figures(result, ''),
@@ -33,7 +33,7 @@ export function noisyGapToHtml(result: NoisyGapResult, options: { source?: strin
     section(
       'The gap',
       [...describeGap(result), ...describeCheck(result)].join(' '),
-      scrolling(drawGaps([['Gap', result]], check?.maxGap)),
+      scrolling(drawGaps([['Gap', result]], maxGap)),
     ),
     section(
       'The groups',

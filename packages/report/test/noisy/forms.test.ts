@@ -9,6 +9,7 @@ test('the text has both rates of each group, and the gap beside accuracy and pos
     outcome: 'hired',
     truth: 'hired',
     weights: 'n',
+    weightsAreCounts: true,
     groupNoise: noise.symmetric(0.2),
   };
   const text = noisyGapToText(fairnessGap(data, options));
