@@ -136,7 +136,7 @@ function fitWarnings(fit: Omit<RobustFit, 'warnings'>, converged: boolean): stri
   if (!converged) warnings.push('The optimiser ran out of steps, so a better model may exist. A larger `ridge` helps.');
   if (feasible === false && !stoppedBy) {
     warnings.push(
-      `No model was found within \`maxGap\`; the nearest has a gap of ${gap.toPrecision(2)}. Decisions move the rates in jumps, so a very small gap may be out of reach. Raise \`maxGap\`, or use this model.`,
+      `No model was found within \`maxGap\`; the nearest has a gap of ${gap.toPrecision(4)}. Decisions move the rates in jumps, so a very small gap may be out of reach. Raise \`maxGap\`, or use this model.`,
     );
   }
   const [lowest, highest] = training.interval ?? [0, 0];

@@ -115,7 +115,9 @@ export function describeGoal({ gap, feasible, settings, accuracy, positiveRate }
   const { maxGap, lambda, posterior, estimator } = settings;
   const weights = posterior ? ' by posterior weights' : estimator === 'paper' ? ' by the published formula' : '';
   const goal = maxGap === null ? `at a price of ${lambda}` : `${feasible ? 'within' : 'ABOVE'} the limit of ${maxGap}`;
-  return `Trained to a gap of ${gap.toFixed(4)}${weights}, ${goal}, with accuracy ${formatPercent(accuracy)} and a positive rate of ${formatPercent(positiveRate)}.`;
+  // A near miss must not be rounded to the limit itself.
+  const reached = feasible === false ? gap.toPrecision(4) : gap.toFixed(4);
+  return `Trained to a gap of ${reached}${weights}, ${goal}, with accuracy ${formatPercent(accuracy)} and a positive rate of ${formatPercent(positiveRate)}.`;
 }
 
 export const TRAINING_CAVEAT =

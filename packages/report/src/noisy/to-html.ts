@@ -107,7 +107,7 @@ function table(caption: string, [header, ...rows]: readonly (readonly string[])[
   const [first, ...rest] = header;
   const body = rows.map(
     ([name, ...cells]) =>
-      markup`<tr><td class="text">${name}</td>${cells.map((cell) => markup`<td>${cell}</td>`)}</tr>\n`,
+      markup`<tr><td class="text">${name}</td>${cells.map((cell) => markup`<td style="white-space:nowrap">${cell}</td>`)}</tr>\n`,
   );
   return scrolling(
     markup`<table><caption>${caption}</caption><tr><th class="text">${first}</th>${rest.map((name) => markup`<th>${name}</th>`)}</tr>\n${body}</table>`,
