@@ -66,6 +66,22 @@ test.each([{}, { interval: 'hoeffding' }, { estimator: 'paper' }])(
   },
 );
 
+test('uneven survey weights give each group the variance of its own weighted mean', () => {
+  const rows = Array.from({ length: 4000 }, (_, i) => ({ g: i % 2, p: (i >> 1) % 2, w: i % 2 ? 9 : 1 }));
+  // Within a group the weights are equal, so they must change nothing.
+  expect(width(gapOf(rows, { weights: 'w' })) / width(gapOf(rows))).toBeCloseTo(1, 1);
+});
+
+test('noise in the audited labels widens both intervals, and more so if it was sampled', () => {
+  const widthWith = (more) => width(counted([8e4, 2e4, 3e4, 7e4], more));
+  const labelNoise = noise.symmetric(0.1);
+  for (const interval of ['normal', 'hoeffding']) {
+    expect(widthWith({ interval, labelNoise }) / widthWith({ interval })).toBeCloseTo(1 / 0.8, 3);
+  }
+  const sample = { kind: 'sample', counts: { 0: { 0: 900, 1: 100 }, 1: { 0: 100, 1: 900 } } };
+  expect(widthWith({ labelNoise: sample })).toBeGreaterThan(3 * widthWith({ labelNoise }));
+});
+
 test('a rate outside 0 to 1 is kept and flagged, and so is a range that empties a group', () => {
   const outside = counted([0, 400, 300, 300], { groupNoise: noise.symmetric(0.2) });
   expect(outside.groups[0].selectionRate.value).toBeCloseTo(-0.3, 9);

@@ -45,6 +45,14 @@ test('the forward loss recovers the true weights, which plain training shrinks',
   expect(skillWeight(undefined)).toBeLessThan(1);
 });
 
+test('posterior weights find the true gap under uneven noise', () => {
+  const clean = applicants(6, { rows: 4000, groupFlip: 0 });
+  const groupNoise = noise.asymmetric({ a: 0.4, b: 0.05 });
+  const fit = fitRobust(noise.corrupt(clean, { g: groupNoise }), { ...FIT, groupNoise, posterior: true, maxGap: 1 });
+  const people = fit.model.predict(clean).map((score, i) => ({ ...clean[i], score, mass: 1 }));
+  expect(Math.abs(fit.gap - trueGap(people, 'demographicParity'))).toBeLessThan(0.04);
+});
+
 test('a network learns what no line separates', () => {
   const random = generator(3);
   const rows = Array.from({ length: 1500 }, (_, i) => {
