@@ -4,6 +4,8 @@ import manifest from '../package.json' with { type: 'json' };
 import { addAuditCommand } from './commands/audit.js';
 import { addExportCommand } from './commands/export.js';
 import { addFitFairCommand } from './commands/fit-fair.js';
+import { addFitRobustCommand } from './commands/fit-robust.js';
+import { addNoisyGapCommand } from './commands/noisy-gap.js';
 import { addPredictCommand } from './commands/predict.js';
 import { addTreeCommand } from './commands/tree.js';
 import { addTuneCommand } from './commands/tune.js';
@@ -13,6 +15,8 @@ const COMMANDS = [
   addTreeCommand,
   addAuditCommand,
   addFitFairCommand,
+  addNoisyGapCommand,
+  addFitRobustCommand,
   addTuneCommand,
   addPredictCommand,
   addExportCommand,
