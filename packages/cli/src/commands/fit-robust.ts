@@ -62,12 +62,13 @@ async function run(file: string, flags: Flags, terminal: Terminal): Promise<void
   checkOutputs({ save: flags.save, html: flags.html }, [file, flags.test, ...noiseFiles(flags)]);
   if (flags.test === undefined) refuseFlags(flags, ['cleanTest'], 'without `test`');
   const { warn, warnings } = terminal.collectWarnings();
-  const [{ fitRobust }, { robustFitToHtml, robustFitToText }, { columnOrFormula }, data] = await Promise.all([
-    import('@theoremkit/jrf-fairness'),
-    import('@theoremkit/report'),
-    import('../formula/columns.js'),
-    readLabelled(file, flags, warn),
-  ]);
+  const [{ fitRobust }, { robustFitResultToHtml, robustFitResultToText }, { columnOrFormula }, data] =
+    await Promise.all([
+      import('@theoremkit/jrf-fairness'),
+      import('@theoremkit/report'),
+      import('../formula/columns.js'),
+      readLabelled(file, flags, warn),
+    ]);
   const group = columnOrFormula(data.table, flags.protected, 'protected', warn);
   const { table } = group;
   const target = { name: data.columns.target, sources: data.sources };
@@ -91,9 +92,9 @@ async function run(file: string, flags: Flags, terminal: Terminal): Promise<void
   const schema = table.columns.filter(({ name }) => used.has(name));
   const test = flags.test === undefined ? null : await auditFile(flags.test, fit.model, options, flags, schema, warn);
   const result = { ...fit, filteredRows: data.filteredRows, test, warnings };
-  await (flags.json ? terminal.printJson(result) : terminal.print(robustFitToText(result)));
+  await (flags.json ? terminal.printJson(result) : terminal.print(robustFitResultToText(result)));
   const source = file === '-' ? undefined : basename(file);
-  await saveOutput(flags.html, () => robustFitToHtml(result, { source }), terminal);
+  await saveOutput(flags.html, () => robustFitResultToHtml(result, { source }), terminal);
 }
 
 function withoutFeatures({ table, columns }: LabelledFile, barred: readonly string[]): LabelledFile['columns'] {

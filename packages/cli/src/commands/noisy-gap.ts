@@ -48,7 +48,7 @@ async function run(file: string, flags: Flags, terminal: Terminal): Promise<void
   const { maxGap = null } = flags;
   if (maxGap !== null) checkValue('maxGap', maxGap, rule.number(0, 1));
   const { warn, warnings } = terminal.collectWarnings();
-  const [{ fairnessGap }, { noisyGapToHtml, noisyGapToText }, { columnOrFormula, filterRows }, read] =
+  const [{ fairnessGap }, { noisyGapResultToHtml, noisyGapResultToText }, { columnOrFormula, filterRows }, read] =
     await Promise.all([
       import('@theoremkit/jrf-fairness'),
       import('@theoremkit/report'),
@@ -82,9 +82,9 @@ async function run(file: string, flags: Flags, terminal: Terminal): Promise<void
   if (maxGap !== null && !fair) terminal.check = fair === null ? 'undecided' : 'failed';
 
   const result = { ...found, filteredRows: read.table.rowCount - table.rowCount, maxGap, fair, warnings };
-  await (flags.json ? terminal.printJson(result) : terminal.print(noisyGapToText(result)));
+  await (flags.json ? terminal.printJson(result) : terminal.print(noisyGapResultToText(result)));
   const source = file === '-' ? undefined : basename(file);
-  await saveOutput(flags.html, () => noisyGapToHtml(result, { source }), terminal);
+  await saveOutput(flags.html, () => noisyGapResultToHtml(result, { source }), terminal);
 }
 
 /** `null` if the interval lies on both sides of the limit. */

@@ -1,3 +1,3 @@
 export type { NoisyGapResult, RobustFitResult } from './result.js';
-export { noisyGapToHtml, robustFitToHtml } from './to-html.js';
-export { noisyGapToText, robustFitToText } from './to-text.js';
+export { noisyGapResultToHtml, robustFitResultToHtml } from './to-html.js';
+export { noisyGapResultToText, robustFitResultToText } from './to-text.js';

@@ -23,7 +23,7 @@ import {
 } from './result.js';
 
 /** A self-contained page that plots the recorded rates against the corrected ones. `source` names the data. */
-export function noisyGapToHtml(result: NoisyGapResult, options: { source?: string } = {}): string {
+export function noisyGapResultToHtml(result: NoisyGapResult, options: { source?: string } = {}): string {
   checkOptions(options, { source: rule.text });
   const { settings, outcome, groupNoise, filteredRows, maxGap } = result;
   return page(`${MEASURE_NAMES[settings.measure]} of ${outcome} by ${groupNoise.column}`, [
@@ -45,7 +45,7 @@ export function noisyGapToHtml(result: NoisyGapResult, options: { source?: strin
 }
 
 /** A self-contained page with a model's gap, accuracy and weights. `source` names the data. */
-export function robustFitToHtml(result: RobustFitResult, options: { source?: string } = {}): string {
+export function robustFitResultToHtml(result: RobustFitResult, options: { source?: string } = {}): string {
   checkOptions(options, { source: rule.text });
   const { model, training, test, filteredRows, settings } = result;
   const audits = [['Training rows', training] as const, ...(test ? [['Test rows', test] as const] : [])];

@@ -17,13 +17,13 @@ import {
 } from './result.js';
 
 /** The groups' rates as recorded and as corrected, and their gap, for a terminal. */
-export function noisyGapToText(result: NoisyGapResult): string {
+export function noisyGapResultToText(result: NoisyGapResult): string {
   const subject = `${MEASURE_NAMES[result.settings.measure]} of ${printable(result.outcome)}`;
   return auditToText(`${subject} in ${describeRows(result, result.filteredRows)}.`, result, describeCheck(result));
 }
 
 /** The model, and its audit on the training rows and any others, for a terminal. */
-export function robustFitToText(result: RobustFitResult): string {
+export function robustFitResultToText(result: RobustFitResult): string {
   const { model, training, test, filteredRows } = result;
   const measure = MEASURE_NAMES[training.settings.measure];
   return [

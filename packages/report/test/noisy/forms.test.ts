@@ -1,6 +1,11 @@
 import { fairnessGap, fitRobust, noise } from '@theoremkit/jrf-fairness';
 import { expect, test } from 'vitest';
-import { noisyGapToHtml, noisyGapToText, robustFitToHtml, robustFitToText } from '../../src/index.js';
+import {
+  noisyGapResultToHtml,
+  noisyGapResultToText,
+  robustFitResultToHtml,
+  robustFitResultToText,
+} from '../../src/index.js';
 
 test('the text has both rates of each group, and the gap beside accuracy and positive rate', () => {
   const data = { sex: ['f', 'f', 'm', 'm'], hired: [1, 0, 1, 0], n: [1400, 3600, 2600, 2400] };
@@ -12,7 +17,7 @@ test('the text has both rates of each group, and the gap beside accuracy and pos
     weightsAreCounts: true,
     groupNoise: noise.symmetric(0.2),
   };
-  const text = noisyGapToText(fairnessGap(data, options));
+  const text = noisyGapResultToText(fairnessGap(data, options));
   expect(text).toMatch(/^f +2 +50.0% +28.0% +20.0% +1\d.\d% to 2\d.\d%$/m);
   expect(text).toMatch(
     /gap 0.400 \(95% interval 0.3\d+ to 0.4\d+\), m above f. As recorded, 0.240.\nPositive rate 40.0%; accuracy 100.0%/,
@@ -28,7 +33,7 @@ test('an undefined rate is shown as such, with its reason', () => {
     measure: 'equalizedOdds',
     groupNoise: noise.symmetric(0),
   });
-  for (const form of [noisyGapToText(result), noisyGapToHtml(result)]) {
+  for (const form of [noisyGapResultToText(result), noisyGapResultToHtml(result)]) {
     expect(form).toContain('no true-positive rate');
     expect(form).toContain('False-positive rate');
     expect(form).not.toMatch(/NaN|null/);
@@ -50,9 +55,12 @@ test('names and labels stay text in every form', () => {
   };
   const gap = fairnessGap(rows, { ...shared, outcome: `y${hostile}` });
   const fit = { ...fitRobust(rows, { ...shared, target: `y${hostile}`, maxGap: 0.1 }), test: gap };
-  for (const html of [noisyGapToHtml(gap, { source: hostile }), robustFitToHtml(fit, { source: hostile })]) {
+  for (const html of [
+    noisyGapResultToHtml(gap, { source: hostile }),
+    robustFitResultToHtml(fit, { source: hostile }),
+  ]) {
     expect(html).toContain('&lt;script&gt;');
     expect(html).not.toContain('<script');
   }
-  expect(noisyGapToText(gap) + robustFitToText(fit)).not.toContain('\u001b');
+  expect(noisyGapResultToText(gap) + robustFitResultToText(fit)).not.toContain('\u001b');
 });
