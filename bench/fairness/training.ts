@@ -10,8 +10,8 @@ const KINDS = [
   { name: 'linear', fit: fitLinear, mostError: 0.21 },
   { name: 'three rules', fit: fitRuleSet, mostError: 0.265 },
 ] as const;
-/** Fairlearn bounds each group's gap, and not its share times its gap, so it is given its default and a looser bound. */
-const PEER_BOUNDS = [0.01, 0.1];
+/** Fairlearn bounds each group's gap, and not its share times its gap, so it is given its default and two looser bounds. */
+const PEER_BOUNDS = [0.01, 0.05, 0.1];
 
 const optionsOf = ({ target, positive, ignore, groups }: Task) =>
   ({ target, positive, ignore, ...groups, ...LIMIT }) as const;
@@ -78,7 +78,7 @@ export async function* againstFairlearn(): AsyncGenerator<Result> {
     .map(({ ms, answer }, i) => `at a bound of ${PEER_BOUNDS[i]} ${formatMs(ms)}, ${describe(task, answer)}`)
     .join('; ');
   for (const [k, { name, mostError }] of KINDS.entries()) {
-    const { ms, answer } = ours[k].toSorted((a, b) => a.ms - b.ms)[1];
+    const { ms, answer } = ours[k].toSorted((a, b) => a.ms - b.ms)[ours[k].length >> 1];
     const detail = `ours ${formatMs(ms)}, ${describe(task, answer)}; theirs ${peerDetail}`;
     yield result({
       case: `Adult, ${name}, time`,

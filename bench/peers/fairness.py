@@ -69,7 +69,7 @@ def exponentiated_gradient(
     # These costs make its objective the balanced error, as ours is.
     objective = ErrorRate(costs={"fp": 0.5 / (1 - y.mean()), "fn": 0.5 / y.mean()})
     model = ExponentiatedGradient(
-        SparseLogistic(), FalsePositiveRateParity(difference_bound=bound), objective=objective
+        SparseLogistic(solver="newton-cg"), FalsePositiveRateParity(difference_bound=bound), objective=objective
     )
     start = time.perf_counter()
     model.fit(x[rows], y, sensitive_features=intersections)
