@@ -9,7 +9,7 @@ import { formatMs, type Result, result } from '../result.js';
 import { scratchPath } from '../scratch.js';
 import { auditFalsePositives, groupCodes, labelsOf, loadTask, type TaskName } from './tasks.js';
 
-const PEER_SECONDS = Number(process.env.PEER_SECONDS ?? 180);
+const PEER_SECONDS = 1200;
 const SOLVER_MS = 10_000;
 
 export async function* againstDetect(name: TaskName): AsyncGenerator<Result> {
