@@ -3,10 +3,11 @@ import { Command, CommanderError } from 'commander';
 import manifest from '../package.json' with { type: 'json' };
 import { addExportCommand } from './commands/export.js';
 import { addPredictCommand } from './commands/predict.js';
+import { addRashomonCommand } from './commands/rashomon.js';
 import { addTreeCommand } from './commands/tree.js';
 import { type Streams, Terminal } from './output/terminal.js';
 
-const COMMANDS = [addTreeCommand, addPredictCommand, addExportCommand];
+const COMMANDS = [addTreeCommand, addRashomonCommand, addPredictCommand, addExportCommand];
 const EXIT_CODES = { passed: 0, failed: 1, undecided: 3 };
 const BAD_USAGE = 2;
 

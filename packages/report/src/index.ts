@@ -1,3 +1,4 @@
+export * from './rashomon/index.js';
 export type { TreeResult } from './tree/result.js';
 export { treeToDot } from './tree/to-dot.js';
 export { treeResultToHtml } from './tree/to-html.js';
