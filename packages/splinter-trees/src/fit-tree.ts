@@ -12,10 +12,13 @@ import { type BinnedData, binData } from './bins/bin-data.js';
 import { BinnedTable } from './bins/binned-table.js';
 import { BIN_RULES } from './bins/options.js';
 import { choosePenalty, crossValidate, type PenaltyScore } from './cross-validate.js';
+import { exactSearch } from './exact/exact-search.js';
+import { stage } from './search/stage.js';
 import { fromBins } from './model/from-bins.js';
 import { TREE_FORMAT } from './model/stored-tree.js';
 import { Tree } from './model/tree.js';
 import {
+  DEFAULT_CACHE_MB,
   type FitTreeOptions,
   resolveSettings,
   SEARCH_RULES,
@@ -37,7 +40,7 @@ export interface TreeStats {
   readonly depth: number;
   /** The number of tests that the average row passes through. */
   readonly meanPath: number;
-  /** No tree over the same bins has a lower objective. The bound is often loose. */
+  /** No tree over the same bins has a lower objective. The bound is often loose, unless an exact search ends. */
   readonly lowerBound: number;
   /** True only if the objective meets the lower bound. False means "not proved". */
   readonly optimal: boolean;
@@ -83,18 +86,16 @@ export function fitTree(input: TableInput | BinnedTable, options: Partial<FitTre
 
   let settings = resolveSettings(options, data);
   const workspace = new Workspace(data, data.weights, settings);
+  const isExact = settings.search === 'exact';
+  const heuristicShare = isExact ? 0.02 : 1;
+  const heuristic = (from: number, to: number): SearchListener =>
+    stage(watch, from * heuristicShare, to * heuristicShare);
   const search = (using: TreeSettings, from: number, to: number): Found =>
-    searchTree(workspace, using, data.rowUnit, {
-      ...stage(watch, from, to),
-      passed({ objective, lowerBound }) {
-        watch.update({ objective, lowerBound });
-        watch.report();
-      },
-    });
+    searchTree(workspace, using, data.rowUnit, heuristic(from, to));
 
   const choosing = options.leafPenalty !== undefined && typeof options.leafPenalty !== 'number';
   let found = search(settings, 0, choosing ? 0.03 : 1);
-  const scores = choosing ? crossValidate(data, settings, options, stage(watch, 0.03, 0.97)) : undefined;
+  const scores = choosing ? crossValidate(data, settings, options, heuristic(0.03, 0.97)) : undefined;
   if (scores) {
     const leafPenalty = choosePenalty(scores);
     const { tree } = found;
@@ -103,6 +104,11 @@ export function fitTree(input: TableInput | BinnedTable, options: Partial<FitTre
     found = search(settings, 0.97, 1);
     // Cut short, the last search can be behind the first.
     if (watch.stoppedBy && objective < found.objective) found = { ...found, tree, objective };
+  }
+  if (isExact && !watch.stoppedBy) {
+    const { cacheMb = DEFAULT_CACHE_MB } = options;
+    const listener = stage(watch, heuristicShare, 1);
+    found = exactSearch(data, { ...settings, cacheMb }, found, listener);
   }
 
   const { stoppedBy } = watch;
@@ -126,14 +132,6 @@ function alreadyBinned({ data }: BinnedTable, options: Partial<FitTreeOptions>):
     'INVALID_OPTION',
     `These rows are binned already, so give \`${misplaced[0]}\` to binTable.`,
   );
-}
-
-/** A listener for the part of the work between two fractions of the whole. */
-function stage(watch: Watch<TreeProgress>, from: number, to: number): SearchListener {
-  return {
-    shouldStop: () => watch.shouldStop(),
-    advance: (share) => watch.update({ fraction: from + share * (to - from) }),
-  };
 }
 
 function measure({ tree, objective }: Found): Omit<TreeStats, 'lowerBound' | 'optimal' | 'stoppedBy'> {

@@ -27,15 +27,18 @@ export interface SearchOptions extends LongWorkOptions<TreeProgress> {
   pathPenalty?: number;
   /**
    * `'greedy'` takes the best-looking split at each node. `'lookahead'` tries several on the top levels.
-   * `'recursive'` tries many at every level in turn, which is slower and often better. Default: `'lookahead'`.
+   * `'recursive'` tries many at every level in turn, which is slower and often better. `'exact'` goes on from the
+   * lookahead tree until it has proved a tree optimal, which takes time exponential in `maxDepth`. Default: `'lookahead'`.
    */
-  search?: 'greedy' | 'lookahead' | 'recursive';
+  search?: 'greedy' | 'lookahead' | 'recursive' | 'exact';
   /** On how many levels to try several splits. Default: half of `maxDepth`, or 1 in a recursive search. */
   lookahead?: number;
   /** How many splits to try at such a node. Default: 3, or 16 in a recursive search. */
   topK?: number;
   /** Let a child own several ranges of a numeric feature, such as `age < 25 or age ≥ 60`. Default: false. */
   grouped?: boolean;
+  /** The most memory, in megabytes, in which an exact search remembers what it has solved. Default: 256. */
+  cacheMb?: number;
   /** The number of folds of the cross-validation. Default: 5. */
   folds?: number;
   /** Fixes the folds. Nothing else is random. Default: 0. */
@@ -72,15 +75,17 @@ export const SEARCH_RULES: OptionRules<SearchOptions> = {
     accepts: (value) => Array.isArray(value) && value.length > 0 && value.every(PENALTY.accepts),
   }),
   pathPenalty: PENALTY,
-  search: rule.oneOf('greedy', 'lookahead', 'recursive'),
+  search: rule.oneOf('greedy', 'lookahead', 'recursive', 'exact'),
   lookahead: rule.integer(0, MOST_DEPTH),
   topK: rule.integer(1),
   grouped: rule.boolean,
+  cacheMb: rule.number(0),
   folds: rule.integer(2),
   seed: rule.seed,
 };
 
 const DEFAULT_LEAF_PENALTY = 0.001;
+export const DEFAULT_CACHE_MB = 256;
 
 /** Where the leaf penalty is still to be chosen, the settings hold the one to fall back on. */
 export function resolveSettings(
@@ -100,10 +105,14 @@ export function resolveSettings(
       '`folds` is for choosing a `leafPenalty`, so make that "auto" or a list.',
     );
   }
+  if (options.cacheMb !== undefined && search !== 'exact') {
+    throw new TheoremkitError('INVALID_OPTION', '`cacheMb` is for an exact search, so make `search` "exact".');
+  }
   const defaults = {
     greedy: { lookahead: 0, topK: 1 },
     lookahead: { lookahead: Math.floor(maxDepth / 2), topK: 3 },
     recursive: { lookahead: 1, topK: 16 },
+    exact: { lookahead: Math.floor(maxDepth / 2), topK: 3 },
   }[search];
   const { lookahead = defaults.lookahead, topK = defaults.topK } = options;
   const rows = Math.round(totalWeight / rowUnit);

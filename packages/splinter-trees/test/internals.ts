@@ -1,9 +1,11 @@
+import fc from 'fast-check';
+import { ALL_TECHNIQUES } from '../src/exact/techniques.js';
 import { binData } from '../src/bins/bin-data.js';
 import { resolveSettings } from '../src/options.js';
 import { LookaheadSearch } from '../src/search/lookahead.js';
 import { Proposer } from '../src/splits/proposer.js';
 import { Workspace } from '../src/splits/workspace.js';
-import { toOptions, toRecords } from './oracles/problems.js';
+import { toOptions, toRecords, weightOf } from './oracles/problems.js';
 
 /** The parts that `fitTree` puts together, for claims about one of them. */
 export function assemble(problem, prices, more = {}) {
@@ -25,4 +27,24 @@ export function proposals(problem, prices, criterion, keep) {
     0,
   );
   return splits;
+}
+
+/** What the exact search starts from. */
+export function prepare(problem, prices) {
+  const options = toOptions(problem, prices);
+  const data = binData(toRecords(problem), options, () => false);
+  const counts = data.classes.map((label) => weightOf(problem.rows.filter(({ y }) => y === label)));
+  return { data, counts, settings: resolveSettings(options, data) };
+}
+
+/** All of the exact search's techniques, all but one, or any mixture. */
+export function techniques() {
+  const names = Object.keys(ALL_TECHNIQUES);
+  return fc.noBias(
+    fc.oneof(
+      fc.constant(ALL_TECHNIQUES),
+      fc.constantFrom(...names).map((name) => ({ ...ALL_TECHNIQUES, [name]: false })),
+      fc.record(Object.fromEntries(names.map((name) => [name, fc.boolean()]))),
+    ),
+  );
 }

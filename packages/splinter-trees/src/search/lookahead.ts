@@ -16,6 +16,10 @@ export interface Supervisor {
 /** Weights are rounded to a grid, so ten weights of 0.1 may fall a hair short of 1. */
 const MIN_LEAF_SLACK = 1 - 1e-9;
 
+export function leastLeafWeight({ minLeaf }: { minLeaf: number }): number {
+  return Math.max(minLeaf * MIN_LEAF_SLACK, Number.MIN_VALUE);
+}
+
 /**
  * SPLINTER's search: try every candidate split on the top levels, and complete the tree greedily below them.
  * Once the supervisor says stop, every open node becomes a leaf, so the answer is always a whole tree.
@@ -32,7 +36,7 @@ export class LookaheadSearch {
 
   constructor(workspace: Workspace, settings: TreeSettings, rowUnit: number, supervisor: Supervisor) {
     const { maxBranches, grouped, topK } = settings;
-    const minLeaf = Math.max(settings.minLeaf * MIN_LEAF_SLACK, Number.MIN_VALUE);
+    const minLeaf = leastLeafWeight(settings);
     this.objective = new Objective(sum(workspace.root.counts), settings);
     this.#workspace = workspace;
     this.#maxBranches = maxBranches;

@@ -17,6 +17,8 @@ export interface Found {
 export interface SearchListener extends Supervisor {
   /** Called after each pass with the best tree so far. */
   passed?(found: Found): void;
+  /** Called when only the bound has changed, which can be often. */
+  update?(found: Found): void;
 }
 
 const MOST_SWEEPS = 8;

@@ -16,8 +16,8 @@ function placements(item, groups, open = groups.keys()) {
   return [...[...open].map((i) => groups.with(i, [...groups[i], item])), [...groups, [item]]];
 }
 
-/** Every way to divide the rows by one feature, into one child or more. */
-export function divisions(rows, feature, kind) {
+/** Every way to divide the rows by one feature, into one child or more, up to `most`. */
+export function divisions(rows, feature, kind, most = Infinity) {
   const values = [...new Set(rows.map(({ x }) => x[feature]))].sort((a, b) => (a ?? Infinity) - (b ?? Infinity));
   let partitions = [[]];
   for (const value of values) {
@@ -25,22 +25,24 @@ export function divisions(rows, feature, kind) {
     partitions = partitions.flatMap((groups) =>
       anywhere || groups.length === 0 ? placements(value, groups) : placements(value, groups, [groups.length - 1]),
     );
+    partitions = partitions.filter((groups) => groups.length <= most);
   }
   return partitions.map((groups) => groups.map((group) => rows.filter(({ x }) => group.includes(x[feature]))));
 }
 
 export function legalSplits({ kinds, rows }, { maxBranches, minLeaf }) {
   return kinds
-    .flatMap((kind, feature) => divisions(rows, feature, kind))
-    .filter((children) => children.length >= 2 && children.length <= maxBranches)
+    .flatMap((kind, feature) => divisions(rows, feature, kind, maxBranches))
+    .filter((children) => children.length >= 2)
     .filter((children) => children.every((child) => weightOf(child) >= minLeaf));
 }
 
 /** V: the least `errors + alpha · leaves + gamma · tests` of any tree. */
 export function optimum({ kinds, rows }, prices) {
   const known = new Map();
+  const numbers = new Map(rows.map((row, i) => [row, i]));
   const value = (subset, depth) => {
-    const key = `${depth} ${subset.map((row) => rows.indexOf(row))}`;
+    const key = `${depth} ${subset.map((row) => numbers.get(row))}`;
     if (!known.has(key)) {
       const splits = depth > 0 ? legalSplits({ kinds, rows: subset }, prices) : [];
       const costs = splits.map((children) =>

@@ -27,12 +27,21 @@ export function problems({ categorical = true, missing = true, mostRows = 16, mo
   });
 }
 
+/** Problems as binary solvers take them: a column of 0 and 1 for each threshold or category, some of them inverted. */
+export function binarised({ mostRows = 24 } = {}) {
+  return fc.tuple(problems({ missing: false, mostRows, mostValue: 4 }), fc.nat(4095)).map(([{ kinds, rows }, flips]) => {
+    const tests = kinds.flatMap((kind, j) => [1, 2, 3, 4].map((v) => (x) => (kind === 'ordered' ? x[j] < v : x[j] === v)));
+    const toBits = (x) => tests.map((test, i) => Number(test(x)) ^ ((flips >> i) & 1));
+    return { kinds: tests.map(() => 'ordered'), rows: rows.map((row) => ({ ...row, x: toBits(row.x) })) };
+  });
+}
+
 /** Limits and prices in row units: `alpha` for a leaf, and `gamma` for a test. */
-export function prices({ mostDepth = 3 } = {}) {
+export function prices({ mostDepth = 3, mostBranches = 4 } = {}) {
   return fc.noBias(
     fc.record({
       maxDepth: fc.integer({ min: 1, max: mostDepth }),
-      maxBranches: fc.integer({ min: 2, max: 4 }),
+      maxBranches: fc.integer({ min: 2, max: mostBranches }),
       minLeaf: fc.constantFrom(1, 1, 2, 3),
       alpha: fc.constantFrom(0, 0.25, 0.5, 0.5, 1),
       gamma: fc.constantFrom(0, 0, 0, 0.0625, 0.25),

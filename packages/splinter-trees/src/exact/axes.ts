@@ -1,0 +1,103 @@
+import { sum } from '@theoremkit/core/internal';
+import type { BinnedData } from '../bins/bin-data.js';
+import type { DistinctRows } from '../bins/distinct-rows.js';
+import { majority } from '../splits/split.js';
+import type { Poll } from './interrupt.js';
+import { nestColumns, type TwoValued } from './nested-columns.js';
+
+/** What the exact search divides: one feature without its empty bins, or several two-valued features that nest. */
+export interface Axis {
+  /** The bin of each distinct row. */
+  readonly bins: Uint8Array;
+  readonly binCount: number;
+  /** How many bins are in order: all, all but that of the missing values, or none for categories. */
+  readonly ordered: number;
+  /** The most children of a split. */
+  readonly arity: number;
+  /** The features behind it, each with its own bin for every bin of the axis. */
+  readonly members: readonly { readonly feature: number; readonly binOf: readonly number[] }[];
+}
+
+export interface AxisSettings {
+  readonly maxBranches: number;
+  readonly grouped: boolean;
+  /** A feature that could be grouped freely but has more bins than this is put in one order instead. */
+  readonly maxCategories: number;
+  readonly nesting: boolean;
+}
+
+export interface Axes {
+  readonly axes: readonly Axis[];
+  /** The features that were put in an order, and so have splits that the axes lack. */
+  readonly narrowed: readonly number[];
+}
+
+/** `weights` has one entry for each distinct row. */
+export function toAxes(data: BinnedData, weights: Float64Array, settings: AxisSettings, poll: Poll): Axes {
+  const axes: Axis[] = [];
+  const narrowed: number[] = [];
+  const twoValued: TwoValued[] = [];
+  let four: Uint8Array[] = [];
+  for (const [feature, { kind, missingBin }] of data.features.entries()) {
+    poll();
+    if (feature % 4 === 0) four = unpackColumns(data.distinct, feature / 4);
+    const bins = four[feature % 4];
+    const sizes = countRows(bins, missingBin + 1);
+    const binOf = [...sizes.keys()].filter((bin) => sizes[bin] > 0);
+    if (binOf.length < 2) continue;
+    if (binOf.length === 2 && settings.nesting) {
+      const [rare, common] = binOf.sort((a, b) => sizes[a] - sizes[b]);
+      twoValued.push({ feature, bins, rare, common, size: sizes[rare] });
+      continue;
+    }
+
+    let ordered = binOf.length - Number(sizes[missingBin] > 0);
+    if (binOf.length === 2) ordered = 2;
+    else if (kind === 'categorical' || settings.grouped) {
+      const isWide = binOf.length > settings.maxCategories;
+      if (isWide) narrowed.push(feature);
+      if (isWide && kind === 'categorical') {
+        const rates = classRates(bins, missingBin + 1, data, weights);
+        binOf.sort((a, b) => rates[a] - rates[b]);
+        ordered = binOf.length;
+      } else if (!isWide) ordered = 0;
+    }
+    const arity = Math.min(settings.maxBranches, binOf.length);
+    axes.push({ bins: recode(bins, binOf), binCount: binOf.length, ordered, arity, members: [{ feature, binOf }] });
+  }
+  axes.push(...nestColumns(twoValued, poll));
+  return { axes: axes.sort((a, b) => a.members[0].feature - b.members[0].feature), narrowed };
+}
+
+/** The four columns in one word of every row. Reading them together spares three passes over the rows. */
+function unpackColumns({ bins, rowBytes, count }: DistinctRows, word: number): Uint8Array[] {
+  const [a, b, c, d] = [0, 1, 2, 3].map(() => new Uint8Array(count));
+  for (let row = 0, at = 4 * word; row < count; row++, at += rowBytes) {
+    a[row] = bins[at];
+    b[row] = bins[at + 1];
+    c[row] = bins[at + 2];
+    d[row] = bins[at + 3];
+  }
+  return [a, b, c, d];
+}
+
+export function countRows(bins: Uint8Array, binCount: number): Int32Array {
+  const sizes = new Int32Array(binCount);
+  for (let row = 0; row < bins.length; row++) sizes[bins[row]]++;
+  return sizes;
+}
+
+function recode(bins: Uint8Array, binOf: readonly number[]): Uint8Array {
+  const places = new Uint8Array(256);
+  for (const [place, bin] of binOf.entries()) places[bin] = place;
+  for (let row = 0; row < bins.length; row++) bins[row] = places[bins[row]];
+  return bins;
+}
+
+/** The share of the heaviest class in each bin. */
+function classRates(bins: Uint8Array, binCount: number, data: BinnedData, weights: Float64Array): number[] {
+  const counts = Array.from({ length: binCount }, () => data.classes.map(() => 0));
+  for (let row = 0; row < bins.length; row++) counts[bins[row]][data.distinct.classes[row]] += weights[row];
+  const heaviest = majority(data.classes.map((_, c) => sum(counts.map((own) => own[c]))));
+  return counts.map((own) => own[heaviest] / sum(own));
+}

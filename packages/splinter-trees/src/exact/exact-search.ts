@@ -1,0 +1,55 @@
+import { sum } from '@theoremkit/core/internal';
+import type { BinnedData } from '../bins/bin-data.js';
+import { cleanUp } from '../search/clean-up.js';
+import { Objective } from '../search/objective.js';
+import type { Found, SearchListener } from '../search/search-tree.js';
+import { completes, pollOf } from './interrupt.js';
+import { type Proof, prove } from './prove.js';
+import { Solver, type SolverSettings } from './solver.js';
+import { ALL_TECHNIQUES, type Techniques } from './techniques.js';
+
+/** Added to the leaf penalty, so that of two trees with one objective the one with fewer leaves wins. */
+const TIE_BREAK = 1e-11;
+
+/** Categories have too many groupings past this to try them all before anything else is looked at. */
+export const MOST_CATEGORIES = 8;
+/** How much of the progress bar the search gets in which they keep one order. */
+const NARROWED_SHARE = 0.1;
+
+/** Improves on `start` until the tree is optimal or the listener says stop. */
+export function exactSearch(
+  data: BinnedData,
+  settings: Omit<SolverSettings, 'maxCategories'>,
+  start: Found,
+  listener: SearchListener,
+  techniques: Techniques = ALL_TECHNIQUES,
+): Found {
+  const weight = sum(start.tree.counts);
+  const objective = new Objective(weight, settings);
+  const mostLeaves = Math.min(data.distinct.count, settings.maxBranches ** settings.maxDepth);
+  let found = start;
+
+  // The first pass keeps wide features in one order, which soon gives a good tree but proves nothing.
+  const pass = (maxCategories: number, from: number): boolean => {
+    const own = { ...settings, maxCategories, leafPenalty: settings.leafPenalty + TIE_BREAK };
+    const solver = new Solver(data, own, techniques, pollOf(listener.shouldStop));
+    const proves = solver.narrowed.length === 0;
+    const proof: Proof = { tree: found.tree, lowerBound: 0 };
+    prove(solver, settings.maxDepth, proof, {
+      advance: (share) => listener.advance(from + share * ((proves ? 1 : NARROWED_SHARE) - from)),
+      changed() {
+        const isBetter = proof.tree !== found.tree;
+        const value = objective.price(proof.tree) / weight;
+        const bound = proves ? proof.lowerBound / weight - TIE_BREAK * (mostLeaves + 1) : 0;
+        found = { tree: proof.tree, objective: value, lowerBound: Math.min(value, Math.max(bound, found.lowerBound)) };
+        (isBetter ? listener.passed : listener.update)?.(found);
+      },
+    });
+    return proves;
+  };
+  const isProved = completes(() => pass(MOST_CATEGORIES, 0) || pass(Infinity, NARROWED_SHARE));
+
+  const tree = cleanUp(found.tree, data.features, settings);
+  const value = objective.price(tree) / weight;
+  return { tree, objective: value, lowerBound: isProved ? value : Math.min(value, found.lowerBound) };
+}

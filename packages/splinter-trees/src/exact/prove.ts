@@ -1,0 +1,109 @@
+import type { Supervisor } from '../search/lookahead.js';
+import { branchOf, type Subtree } from '../search/objective.js';
+import type { RowSet } from './row-store.js';
+import type { Solver } from './solver.js';
+import { type Goal, Mode, type SplitSearch } from './split-search.js';
+
+/** Where a proof stands. It is kept up to date, so that it is true whenever the clock interrupts. */
+export interface Proof {
+  tree: Subtree;
+  /** No tree that the solver can make costs less. */
+  lowerBound: number;
+}
+
+export interface ProofListener extends Pick<Supervisor, 'advance'> {
+  /** The tree or the bound has improved. */
+  changed(): void;
+}
+
+/** Roughly how much longer each level makes the search, for the share that is reported as done. */
+const GROWTH_PER_LEVEL = 30;
+
+/**
+ * Improves `proof` until its tree is optimal, in rounds of 1, 2, … levels. A round re-solves the tree's lowest levels
+ * exactly, and then the whole problem at that depth. The early rounds cost little beside the last, and leave a better
+ * tree and bound to a search that is cut short.
+ */
+export function prove(solver: Solver, maxDepth: number, proof: Proof, listener: ProofListener): void {
+  const { objective, store } = solver;
+  const raise = (bound: number): void => {
+    proof.lowerBound = Math.max(proof.lowerBound, Math.min(bound, objective.price(proof.tree)));
+    listener.changed();
+  };
+  const improve = (tree: Subtree): void => {
+    proof.tree = tree;
+    listener.changed();
+  };
+
+  raise(solver.floor(store.root, 2));
+  for (let levels = 1; levels <= maxDepth; levels++) {
+    if (proof.lowerBound >= objective.price(proof.tree) - objective.tolerance) break;
+    if (levels < maxDepth) resolveBelow(solver, store.root, proof.tree, maxDepth - levels, levels, improve);
+    // A deeper tree has at least two more leaves than this round has levels.
+    const deeper = levels < maxDepth ? solver.floor(store.root, levels + 2) : Infinity;
+    const goal: Goal = {
+      limit: objective.price(proof.tree) - objective.tolerance,
+      exhaustive: false,
+      accept(split) {
+        improve(solver.treeOf(split, levels));
+        goal.limit = split.price - objective.tolerance;
+      },
+    };
+    const [before, after] = [levels - 1, levels].map((done) => GROWTH_PER_LEVEL ** (done - maxDepth));
+    const searches = solver.splitSearches(store.root, levels, Mode.Strict, goal);
+    if (levels > 2) {
+      takeTurns([...searches], (bound, share) => {
+        listener.advance(before + share * (after - before));
+        raise(Math.min(bound, deeper));
+      });
+    } else {
+      let finished = 0;
+      for (const search of searches) {
+        while (!search.done) search.step();
+        listener.advance(before + (++finished / (store.axes.length + 1)) * (after - before));
+      }
+    }
+    raise(deeper);
+  }
+  raise(Infinity);
+}
+
+/** Always steps the search with the lowest bound, since that one is the bound of them all. */
+function takeTurns(searches: readonly SplitSearch[], report: (bound: number, share: number) => void): void {
+  const bounds = searches.map((search) => (search.done ? Infinity : search.lowerBound));
+  const shares = searches.map((search) => search.progress);
+  for (;;) {
+    const lowest = bounds.reduce((leader, bound, i) => (bound < bounds[leader] ? i : leader), 0);
+    report(bounds[lowest], shares.reduce((total, share) => total + share) / shares.length);
+    const search = searches[lowest];
+    if (search.done) return;
+    search.step();
+    bounds[lowest] = search.done ? Infinity : search.lowerBound;
+    shares[lowest] = search.progress;
+  }
+}
+
+/** Replaces each subtree `above` levels down with the best one of `levels` levels, and reports each new whole. */
+function resolveBelow(
+  solver: Solver,
+  set: RowSet,
+  tree: Subtree,
+  above: number,
+  levels: number,
+  improve: (tree: Subtree) => void,
+): void {
+  const { split } = tree;
+  if (above === 0 || !split) {
+    const budget = solver.objective.price(tree) - solver.objective.tolerance;
+    const price = solver.price(set, levels, budget, Mode.Strict, 0);
+    if (price <= budget) improve(solver.treeAt(set, levels, price));
+    return;
+  }
+  let { children } = tree;
+  for (const [i, child] of solver.childrenOf(set, split).entries()) {
+    resolveBelow(solver, child, children[i], above - 1, levels, (better) => {
+      children = children.with(i, better);
+      improve(branchOf(tree.counts, split, children));
+    });
+  }
+}

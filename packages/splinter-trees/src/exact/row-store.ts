@@ -1,0 +1,306 @@
+import { type KernelHeap, layOutHeap, sum } from '@theoremkit/core/internal';
+import type { BinnedData } from '../bins/bin-data.js';
+import { addByIndex } from '../bins/row-weights.js';
+import { type ExactKernels, loadExactKernels } from '../kernels/exact-kernels.js';
+import type { Pointer } from '../kernels/kernels.js';
+import { type ClassCounts, majority, score } from '../splits/split.js';
+import { type Axis, countRows } from './axes.js';
+import type { Poll } from './interrupt.js';
+import { type PairRegion, pairRegions } from './pair-layout.js';
+
+/** A set of bins, as the ascending places where it starts and stops: `[0, 2, 5, 6]` is bins 0, 1 and 5. */
+export type Runs = readonly number[];
+
+/** The rows that reach a node: those of `parent` in the bins `runs` of one axis. */
+export interface RowSet {
+  readonly parent: RowSet | undefined;
+  readonly level: number;
+  readonly axis: number;
+  readonly runs: Runs;
+  readonly counts: ClassCounts;
+  readonly weight: number;
+  /** As one leaf. */
+  readonly errors: number;
+  /** The weight that every tree gets wrong, or less. */
+  readonly outvoted: number;
+}
+
+export interface StoreSettings {
+  readonly maxDepth: number;
+  readonly equalRows: boolean;
+  readonly pairs: boolean;
+}
+
+type Region =
+  | PairRegion
+  | 'none'
+  | 'masks'
+  | 'maskList'
+  | 'outvoted'
+  | 'scratch'
+  | 'rows'
+  | 'axes'
+  | 'starts'
+  | 'cells'
+  | 'classes'
+  | 'weights'
+  | 'histograms'
+  | 'prefixes'
+  | 'stumpWork'
+  | 'stumpPrices';
+
+/** How many cells a kernel may update between two looks at the clock. */
+const CELLS_PER_POLL = 2 ** 22;
+
+/**
+ * The data on the kernels' heap. Each level has room for one set of rows and its histograms, which are worked out when
+ * they are asked for.
+ */
+export class RowStore {
+  readonly axes: readonly Axis[];
+  readonly heap: KernelHeap<ExactKernels, Region>;
+  readonly root: RowSet;
+  readonly poll: Poll;
+  readonly setBytes: number;
+  readonly binBytes: number;
+  readonly histogramBytes: number;
+  /** For each axis: the bin with the most rows, which no row lists, and where its bins begin in a histogram. */
+  readonly commonest: readonly number[];
+  readonly offsets: readonly number[];
+  /** Whether the heap has room for a table of pairs. */
+  readonly hasPairs: boolean;
+  readonly #firstMask: number[] = [];
+  readonly #rowsOwner: (RowSet | undefined)[] = [];
+  readonly #hashes: number[] = [];
+  /** Two for each level: all rows, and the outvoted ones. */
+  readonly #histogramOwner: (RowSet | undefined)[] = [];
+
+  /** `weights` has one entry for each distinct row. */
+  constructor(data: BinnedData, weights: Float64Array, axes: readonly Axis[], settings: StoreSettings, poll: Poll) {
+    const { count, classes } = data.distinct;
+    const classCount = data.classes.length;
+    this.axes = axes;
+    this.poll = poll;
+    this.setBytes = 16 * Math.ceil(count / 128);
+    this.binBytes = 16 * Math.ceil(classCount / 2);
+    const offsets: number[] = [];
+    let [binTotal, cellCount, mostBins] = [1, 0, 2];
+    this.commonest = axes.map(({ bins, binCount }) => {
+      poll();
+      const sizes = Array.from(countRows(bins, binCount));
+      offsets.push(binTotal * this.binBytes);
+      this.#firstMask.push(binTotal - 1);
+      binTotal += binCount;
+      mostBins = Math.max(mostBins, binCount);
+      cellCount += count - Math.max(...sizes);
+      return majority(sizes);
+    });
+    this.offsets = offsets;
+    this.histogramBytes = binTotal * this.binBytes;
+
+    const levels = Math.min(settings.maxDepth, count) + 1;
+    const pairs = pairRegions(settings.pairs ? axes : [], weights, classCount, cellCount, this.setBytes);
+    this.hasPairs = pairs.pairTables > 0;
+    this.heap = layOutHeap(loadExactKernels, {
+      none: Math.max(this.setBytes, this.histogramBytes),
+      maskList: 4 * (mostBins + 2),
+      axes: 20 * axes.length,
+      stumpWork: mostBins * (this.binBytes + 16),
+      stumpPrices: 8 * axes.length,
+      outvoted: this.setBytes,
+      scratch: this.setBytes,
+      rows: levels * this.setBytes,
+      starts: 4 * (count + 1),
+      classes: 4 * count,
+      weights: 8 * count,
+      cells: 4 * cellCount,
+      masks: (binTotal - 1) * this.setBytes,
+      ...pairs,
+      histograms: 2 * levels * this.histogramBytes,
+      prefixes: (mostBins + 1) * this.histogramBytes,
+    });
+    const { at, u32, f64 } = this.heap;
+    u32.set(classes, at.classes >>> 2);
+    f64.set(weights, at.weights >>> 3);
+    this.#loadAxes(count);
+
+    const counts = Array.from(addByIndex(classes, weights, new Float64Array(classCount)));
+    const outvoted = settings.equalRows ? this.#markOutvoted(data, weights) : 0;
+    this.root = rowSet(undefined, -1, [], counts, outvoted);
+    for (let row = 0; row < count; row++) u32[(at.rows >>> 2) + (row >>> 5)] |= 1 << row;
+    this.#rowsOwner[0] = this.root;
+    this.#hashes[0] = 0;
+  }
+
+  #loadAxes(count: number): void {
+    const { at, u32 } = this.heap;
+    const words = this.setBytes >>> 2;
+    const starts = u32.subarray(at.starts >>> 2, (at.starts >>> 2) + count + 1);
+    for (const [i, { bins, binCount, ordered, arity }] of this.axes.entries()) {
+      this.poll();
+      u32.set([this.offsets[i], binCount, ordered, arity, this.commonest[i]], (at.axes >>> 2) + 5 * i);
+      const masks = u32.subarray(this.#mask(i, 1) >>> 2, (this.#mask(i, 1) >>> 2) + binCount * words);
+      markBins(bins, this.commonest[i], words, masks, starts);
+    }
+    for (let row = 0; row < count; row++) starts[row + 1] += starts[row];
+    this.listBins(u32.subarray(at.cells >>> 2), (axis, bin) => this.offsets[axis] + bin * this.binBytes);
+  }
+
+  /** Writes, for each row, the code of every bin of its that is not the commonest. */
+  listBins(list: Uint32Array | Uint16Array, codeOf: (axis: number, bin: number) => number): void {
+    const { at, u32 } = this.heap;
+    const next = u32.slice(at.starts >>> 2, (at.starts >>> 2) + (this.axes[0]?.bins.length ?? 0));
+    for (const [i, { bins, binCount }] of this.axes.entries()) {
+      this.poll();
+      const codes = Uint32Array.from({ length: binCount }, (_, bin) => codeOf(i, bin));
+      appendCodes(bins, this.commonest[i], codes, next, list);
+    }
+  }
+
+  /** Marks every row but the heaviest of those that have the same bins, and returns their weight. */
+  #markOutvoted({ distinct: { firstAlike } }: BinnedData, weights: Float64Array): number {
+    const { at, u32 } = this.heap;
+    const heaviest = firstAlike.slice();
+    let total = 0;
+    for (let row = 0; row < firstAlike.length; row++) {
+      const first = firstAlike[row];
+      if (first === row) continue;
+      const loser = weights[row] > weights[heaviest[first]] ? heaviest[first] : row;
+      if (loser !== row) heaviest[first] = row;
+      u32[(at.outvoted >>> 2) + (loser >>> 5)] |= 1 << loser;
+      total += weights[loser];
+    }
+    return total;
+  }
+
+  /** The rows in the bins before `place`. */
+  #mask(axis: number, place: number): Pointer {
+    const { at } = this.heap;
+    return place === 0 ? at.none : at.masks + (this.#firstMask[axis] + place - 1) * this.setBytes;
+  }
+
+  /** Writes to `selected` the rows of `parent` in some bins, and returns their hash. */
+  select(parent: Pointer, axis: number, runs: Runs, selected: Pointer): number {
+    const { at, u32, kernels } = this.heap;
+    for (let i = 0; i < runs.length; i++) u32[(at.maskList >>> 2) + i] = this.#mask(axis, runs[i]);
+    return kernels.selectRuns(parent, at.maskList, runs.length, this.setBytes, selected);
+  }
+
+  /** Valid until the rows of another set of the same level are asked for. */
+  rowsOf(set: RowSet): Pointer {
+    const rows = this.heap.at.rows + set.level * this.setBytes;
+    if (this.#rowsOwner[set.level] !== set) {
+      this.#hashes[set.level] = this.select(this.rowsOf(set.parent as RowSet), set.axis, set.runs, rows);
+      this.#rowsOwner[set.level] = set;
+    }
+    return rows;
+  }
+
+  hashOf(set: RowSet): number {
+    this.rowsOf(set);
+    return this.#hashes[set.level];
+  }
+
+  /** Valid until the histogram of another set of the same level is asked for. */
+  histogramOf(set: RowSet): Pointer {
+    return this.#fill(set, 2 * set.level, () => this.rowsOf(set));
+  }
+
+  /** The histogram of only the outvoted rows. */
+  outvotedOf(set: RowSet): Pointer {
+    const { at, u32, kernels } = this.heap;
+    if (set.outvoted === 0) return at.none;
+    return this.#fill(set, 2 * set.level + 1, () => {
+      const rows = this.rowsOf(set);
+      u32.set([at.outvoted, at.none], at.maskList >>> 2);
+      kernels.selectRuns(rows, at.maskList, 2, this.setBytes, at.scratch);
+      return at.scratch;
+    });
+  }
+
+  /** Where a caller who has a quicker way than counting is to write the histogram of `set`, at once. */
+  claimHistogram(set: RowSet): Pointer {
+    this.#histogramOwner[2 * set.level] = set;
+    return this.heap.at.histograms + 2 * set.level * this.histogramBytes;
+  }
+
+  #fill(set: RowSet, slot: number, rows: () => Pointer): Pointer {
+    const histogram = this.heap.at.histograms + slot * this.histogramBytes;
+    if (this.#histogramOwner[slot] !== set) {
+      this.#histogramOwner[slot] = undefined;
+      this.heap.u8.fill(0, histogram, histogram + this.histogramBytes);
+      this.count(rows(), 1, histogram);
+      this.#histogramOwner[slot] = set;
+    }
+    return histogram;
+  }
+
+  /** Adds rows to a histogram, or with a `sign` of −1 takes them away. */
+  count(rows: Pointer, sign: number, histogram: Pointer): void {
+    const { at, kernels } = this.heap;
+    for (let from = 0, step = this.bytesPerPoll(this.axes.length); from < this.setBytes; from += step) {
+      this.poll();
+      const to = Math.min(from + step, this.setBytes);
+      kernels.countBins(rows, from, to, at.starts, at.cells, at.classes, at.weights, sign, histogram);
+    }
+    kernels.fillCommonest(histogram, at.axes, this.axes.length, this.binBytes);
+  }
+
+  /** How many bytes of a set of rows to hand a kernel at a time. */
+  bytesPerPoll(cellsPerRow: number): number {
+    return 8 * Math.ceil(CELLS_PER_POLL / 64 / (cellsPerRow + 1));
+  }
+
+  /** For the histogram `plus − minus`, the least of {@link stumpPrice} over the axes. */
+  priceStumps(plus: Pointer, minus: Pointer, perLeaf: number): number {
+    const { at, kernels } = this.heap;
+    const { length } = this.axes;
+    return kernels.priceStumps(plus, minus, at.axes, length, this.binBytes, perLeaf, at.stumpWork, at.stumpPrices);
+  }
+
+  /** After {@link priceStumps}: a floor under the price of one split's leaves less the weight that they get right. */
+  stumpPrice(axis: number): number {
+    return this.heap.f64[(this.heap.at.stumpPrices >>> 3) + axis];
+  }
+}
+
+export function rowSet(
+  parent: RowSet | undefined,
+  axis: number,
+  runs: Runs,
+  counts: ClassCounts,
+  outvoted: number,
+): RowSet {
+  const weight = sum(counts);
+  const level = parent ? parent.level + 1 : 0;
+  return { parent, level, axis, runs, counts, weight, errors: weight - score('error', counts), outvoted };
+}
+
+/** The runs of ascending `places`. */
+export function toRuns(places: readonly number[]): Runs {
+  const runs: number[] = [];
+  for (const place of places) {
+    if (runs.at(-1) === place) runs[runs.length - 1]++;
+    else runs.push(place, place + 1);
+  }
+  return runs;
+}
+
+/** Sets mask b to the rows in bins 0 to b, and counts in `listed[row + 1]` the rows outside the commonest bin. */
+function markBins(bins: Uint8Array, commonest: number, words: number, masks: Uint32Array, listed: Uint32Array): void {
+  for (let row = 0; row < bins.length; row++) {
+    masks[bins[row] * words + (row >>> 5)] |= 1 << row;
+    listed[row + 1] += -(bins[row] ^ commonest) >>> 31;
+  }
+  for (let word = words; word < masks.length; word++) masks[word] |= masks[word - words];
+}
+
+function appendCodes(
+  bins: Uint8Array,
+  commonest: number,
+  codes: Uint32Array,
+  next: Uint32Array,
+  list: Uint32Array | Uint16Array,
+): void {
+  for (let row = 0; row < bins.length; row++) if (bins[row] !== commonest) list[next[row]++] = codes[bins[row]];
+}

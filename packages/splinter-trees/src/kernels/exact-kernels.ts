@@ -1,0 +1,97 @@
+import { kernelLoader } from '@theoremkit/core/internal';
+import { createExactTwin } from './exact-twin.js';
+import type { Pointer } from './kernels.js';
+import { WASM_BASE64 } from './wasm.generated.js';
+
+/**
+ * The hot loops of the exact search.
+ *
+ * A **set of rows** is one bit a row, in a multiple of 16 bytes; `from` and `to` are byte offsets into it.
+ * A **histogram** is the class totals and then each axis's bins, `binBytes` each: an even number of classes.
+ * `axes` has five words for each: its offset in a histogram, its bins, how many are in order, its arity, and its
+ * commonest bin. A row lists only its bins that are not the commonest, at `starts[row]` to `starts[row + 1]`.
+ *
+ * A **table of pairs** has planes of `side + 1` lines of `side` integers. Each bin but the commonest is a slot, and
+ * cell (i, j ≥ i) sums the rows that are in both. The last line has each slot's weight. There is a plane for each
+ * class, or for two classes one plane with the sign as the class.
+ */
+export interface ExactKernels {
+  /** Selects the rows of `parent` that are in an odd number of the two or more `masks`, and returns their hash. */
+  selectRuns(parent: Pointer, masks: Pointer, maskCount: number, bytes: number, selected: Pointer): number;
+
+  /** The number of rows in an odd number of three sets. */
+  countDiffering(a: Pointer, b: Pointer, c: Pointer, bytes: number): number;
+
+  /** Adds `sign` times each row's weight to the totals and to the `cells` that the row lists. */
+  countBins(
+    rows: Pointer,
+    from: number,
+    to: number,
+    starts: Pointer,
+    cells: Pointer,
+    classes: Pointer,
+    weights: Pointer,
+    sign: number,
+    histogram: Pointer,
+  ): void;
+
+  /** Sets each axis's commonest bin to the totals less its other bins. */
+  fillCommonest(histogram: Pointer, axes: Pointer, axisCount: number, binBytes: number): void;
+
+  /** `result = base + sign · added`. */
+  addScaled(base: Pointer, added: Pointer, sign: number, bytes: number, result: Pointer): void;
+
+  /**
+   * For each axis of the histogram `plus − minus`, writes to `prices` the least `perLeaf · leaves − weight right` of one
+   * split with leaves of any size, and returns the least of all. With more than two classes this can fall short of the
+   * truth, since missing values, and categories beyond the best pair of labels, get their own majority for free.
+   */
+  priceStumps(
+    plus: Pointer,
+    minus: Pointer,
+    axes: Pointer,
+    axisCount: number,
+    binBytes: number,
+    perLeaf: number,
+    work: Pointer,
+    prices: Pointer,
+  ): number;
+
+  /**
+   * Adds and removes rows until `table`, which counts those of `held`, counts those of `wanted`, and updates `held`.
+   * `slots` are 16-bit byte offsets into a line. `entries` has each row's plane, as a byte offset, and its value.
+   */
+  movePairs(
+    held: Pointer,
+    wanted: Pointer,
+    from: number,
+    to: number,
+    starts: Pointer,
+    slots: Pointer,
+    entries: Pointer,
+    side: number,
+    table: Pointer,
+  ): void;
+
+  /** `table = from − table`. */
+  subtractPairs(from: Pointer, side: number, planes: number, table: Pointer): void;
+
+  /**
+   * A slot stands for a cut: its own rows and, while `links` is −1, those of the slots before it. Writes two `prices`
+   * for each: of the best tree of depth one inside the cut, and outside it. Returns the least sum of the two.
+   */
+  pricePairs(
+    table: Pointer,
+    side: number,
+    planes: number,
+    links: Pointer,
+    totals: Pointer,
+    weight: number,
+    perLeaf: number,
+    perTest: number,
+    work: Pointer,
+    prices: Pointer,
+  ): number;
+}
+
+export const loadExactKernels = kernelLoader<ExactKernels>(WASM_BASE64, createExactTwin);

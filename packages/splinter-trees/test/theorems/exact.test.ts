@@ -1,0 +1,135 @@
+import fc from 'fast-check';
+import { theorem } from 'test-support/theorem.js';
+import { expect, vi } from 'vitest';
+import { exactSearch } from '../../src/exact/exact-search.js';
+import { Solver } from '../../src/exact/solver.js';
+import { Mode } from '../../src/exact/split-search.js';
+import { ALL_TECHNIQUES } from '../../src/exact/techniques.js';
+import { fitTree } from '../../src/index.js';
+import { fromBins } from '../../src/model/from-bins.js';
+import { leafOf } from '../../src/search/objective.js';
+import { prepare, techniques } from '../internals.js';
+import { optimum } from '../oracles/exhaustive.js';
+import { binarised, prices, problems, toOptions, toRecords, weightOf } from '../oracles/problems.js';
+import { measureStored } from '../oracles/trees.js';
+
+const DIGITS = 9;
+
+/** An exact search from a single leaf, so that a good first tree cannot hide a miss. */
+function searchFromLeaf(problem, limits, using, { shouldStop = () => false, cacheMb = 1 } = {}) {
+  const { data, settings, counts } = prepare(problem, limits);
+  const tree = leafOf(counts);
+  const start = { tree, objective: tree.errors / weightOf(problem.rows) + settings.leafPenalty, lowerBound: 0 };
+  const found = exactSearch(data, { ...settings, cacheMb }, start, { shouldStop, advance() {} }, using);
+  return { ...found, measured: measureStored(fromBins(found.tree, data), problem, limits) };
+}
+
+function expectOptimal(problem, limits, using, more) {
+  const { objective, lowerBound, measured } = searchFromLeaf(problem, limits, using, more);
+  expect(measured.isLegal).toBe(true);
+  expect(measured.price).toBeCloseTo(optimum(problem, limits), DIGITS);
+  expect(objective * weightOf(problem.rows)).toBeCloseTo(measured.price, DIGITS);
+  expect(lowerBound).toBe(objective);
+}
+
+const fit = (problem, limits, more) =>
+  fitTree(toRecords(problem), { ...toOptions(problem, limits), search: 'exact', ...more });
+
+theorem(
+  { claim: 'The exact search finds the optimum, with each bound and the cache on or off', source: 'derived', runs: 3 },
+  [problems(), prices(), techniques()],
+  expectOptimal,
+);
+
+theorem(
+  { claim: 'It does so on many cuts, where most are ruled out by their neighbours', source: 'derived', runs: 0.75 },
+  [problems({ categorical: false, mostRows: 36, mostFeatures: 2, mostValue: 8 }), prices({ mostBranches: 3 }), techniques()],
+  expectOptimal,
+);
+
+theorem(
+  { claim: 'It does so over every grouping of up to ten categories, whatever the least leaf', source: 'derived', runs: 0.3 },
+  [problems({ mostRows: 22, mostFeatures: 2, mostValue: 8 }), prices({ mostDepth: 2, mostBranches: 2 }), techniques()],
+  expectOptimal,
+);
+
+theorem(
+  { claim: 'It does so on binarised columns, and with a cache too small for the search', source: 'derived', runs: 0.75 },
+  [binarised(), prices({ mostDepth: 4 }), techniques(), fc.constantFrom(0, 0.0005, 0.002, 1)],
+  (problem, limits, using, cacheMb) => expectOptimal(problem, limits, using, { cacheMb }),
+);
+
+theorem(
+  { claim: 'Under a budget, the solver returns the optimum or a floor between the two', source: 'derived' },
+  [problems(), prices(), fc.array(fc.integer({ min: 0, max: 40 }), { minLength: 1, maxLength: 4 })],
+  (problem, limits, budgets) => {
+    const { data, settings } = prepare(problem, limits);
+    const solver = new Solver(data, { ...settings, cacheMb: 1, maxCategories: Infinity }, ALL_TECHNIQUES, () => {});
+    const best = optimum(problem, limits);
+    // One solver for all the budgets, so that what a failure leaves in the cache is put to the test.
+    for (const budget of budgets.map((quarters) => quarters / 4 + 0.01)) {
+      const price = solver.price(solver.store.root, limits.maxDepth, budget, Mode.Strict, 0);
+      if (best <= budget) expect(price).toBeCloseTo(best, DIGITS);
+      else expect(price > budget && price <= best + 1e-9).toBe(true);
+    }
+  },
+);
+
+theorem(
+  { claim: 'A stopped exact search returns a valid tree, with lower bound ≤ optimum ≤ objective', source: 'derived', runs: 2 },
+  [problems({ mostRows: 24 }), prices(), fc.noBias(fc.nat(300))],
+  (problem, limits, polls) => {
+    let left = polls;
+    const { lowerBound, objective, measured } = searchFromLeaf(problem, limits, ALL_TECHNIQUES, {
+      shouldStop: () => left-- <= 0,
+    });
+    const [best, weight] = [optimum(problem, limits), weightOf(problem.rows)];
+    expect(measured.isLegal).toBe(true);
+    expect(objective * weight).toBeCloseTo(measured.price, DIGITS);
+    expect(lowerBound * weight).toBeLessThanOrEqual(best + 1e-9);
+  },
+);
+
+theorem(
+  { claim: 'Of the optimal trees, the exact search returns one with the fewest leaves', source: 'derived' },
+  [problems(), prices()],
+  (problem, limits) => {
+    const nudge = 2 ** -12;
+    const fewest = (optimum(problem, { ...limits, alpha: limits.alpha + nudge }) - optimum(problem, limits)) / nudge;
+    expect(fit(problem, limits).stats).toMatchObject({ leaves: fewest, optimal: true });
+  },
+);
+
+theorem(
+  { claim: 'Grouped splits of numbers have the optimum of categories', source: 'derived', runs: 0.5 },
+  [problems(), prices()],
+  (problem, limits) => {
+    const best = optimum({ ...problem, kinds: problem.kinds.map(() => 'categorical') }, limits);
+    expect(fit(problem, limits, { grouped: true }).stats.objective * weightOf(problem.rows)).toBeCloseTo(best, DIGITS);
+  },
+);
+
+theorem(
+  { claim: 'Multiway splits save depth, not leaves: V(2, D⌈log₂K⌉) ≤ V(K, D) ≤ V(2, D)', source: 'derived', runs: 0.5 },
+  [problems({ categorical: false, missing: false, mostRows: 30, mostValue: 5 }), prices({ mostDepth: 2 })],
+  (problem, given) => {
+    const limits = { ...given, gamma: 0 };
+    const value = (maxBranches, maxDepth) => fit(problem, { ...limits, maxBranches, maxDepth }).stats.objective;
+    const { maxBranches, maxDepth } = limits;
+    const multiway = value(maxBranches, maxDepth);
+    expect(value(2, maxDepth * Math.ceil(Math.log2(maxBranches)))).toBeLessThanOrEqual(multiway + 1e-12);
+    expect(multiway).toBeLessThanOrEqual(value(2, maxDepth) + 1e-12);
+  },
+);
+
+theorem(
+  { claim: 'The WebAssembly and JavaScript kernels give identical exact trees', source: 'derived' },
+  [fc.oneof(problems({ mostRows: 150, mostValue: 5 }), binarised({ mostRows: 150 })), prices()],
+  (problem, limits) => {
+    const wasm = searchFromLeaf(problem, limits);
+    vi.stubGlobal('WebAssembly', undefined);
+    const js = searchFromLeaf(problem, limits);
+    vi.unstubAllGlobals();
+    expect(js).toEqual(wasm);
+  },
+);
