@@ -4,12 +4,11 @@ import {
   type Label,
   type StopReason,
   type TableInput,
-  TheoremkitError,
 } from '@theoremkit/core';
 import type { LabelOf } from '@theoremkit/core/internal';
 import { checkOptions, sum, Watch } from '@theoremkit/core/internal';
 import { type BinnedData, binData } from './bins/bin-data.js';
-import { BinnedTable } from './bins/binned-table.js';
+import { alreadyBinned, BinnedTable } from './bins/binned-table.js';
 import { BIN_RULES } from './bins/options.js';
 import { choosePenalty, crossValidate, type PenaltyScore } from './cross-validate.js';
 import { exactSearch } from './exact/exact-search.js';
@@ -123,15 +122,6 @@ export function fitTree(input: TableInput | BinnedTable, options: Partial<FitTre
     backend: workspace.backend,
     warnings: [...data.warnings, ...searchWarnings(found.tree, data, stoppedBy, choosing && !scores)],
   };
-}
-
-function alreadyBinned({ data }: BinnedTable, options: Partial<FitTreeOptions>): BinnedData {
-  const misplaced = Object.entries(options).find(([name, value]) => value !== undefined && name in BIN_RULES);
-  if (!misplaced) return data;
-  throw new TheoremkitError(
-    'INVALID_OPTION',
-    `These rows are binned already, so give \`${misplaced[0]}\` to binTable.`,
-  );
 }
 
 function measure({ tree, objective }: Found): Omit<TreeStats, 'lowerBound' | 'optimal' | 'stoppedBy'> {

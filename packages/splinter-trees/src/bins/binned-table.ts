@@ -1,4 +1,4 @@
-import type { ColumnOption, Label, TableInput } from '@theoremkit/core';
+import { type ColumnOption, type Label, type TableInput, TheoremkitError } from '@theoremkit/core';
 import type { LabelOf } from '@theoremkit/core/internal';
 import { checkOptions } from '@theoremkit/core/internal';
 import { type BinnedData, binData } from './bin-data.js';
@@ -34,4 +34,13 @@ export function binTable<Data extends TableInput, const Target extends ColumnOpt
 ): BinnedTable<LabelOf<Data, Target>> {
   checkOptions<BinOptions>(options, BIN_RULES);
   return new BinnedTable(binData(data, options, () => false));
+}
+
+export function alreadyBinned({ data }: BinnedTable, options: object): BinnedData {
+  const misplaced = Object.entries(options).find(([name, value]) => value !== undefined && name in BIN_RULES);
+  if (!misplaced) return data;
+  throw new TheoremkitError(
+    'INVALID_OPTION',
+    `These rows are binned already, so give \`${misplaced[0]}\` to binTable.`,
+  );
 }

@@ -15,6 +15,7 @@ export class Division {
   readonly counts: number[];
   readonly weights = [0];
   readonly outvoted = [0];
+  #key: string | undefined;
 
   /** Children that are to be leaves have no use for the outvoted rows, which take another pass to count. */
   constructor(store: RowStore, set: RowSet, index: number, withOutvoted: boolean) {
@@ -40,6 +41,12 @@ export class Division {
       outvoted.push(outvoted[bins.length] + wrong);
       bins.push(bin);
     }
+  }
+
+  /** The same for divisions of one axis with the same bins. */
+  get key(): string {
+    this.#key ??= `${this.index} ${this.bins.length} ${String.fromCharCode(...this.bins)}`;
+    return this.#key;
   }
 
   /** The rows of some runs of items. */

@@ -100,7 +100,7 @@ function resolveBelow(
     return;
   }
   let { children } = tree;
-  for (const [i, child] of solver.childrenOf(set, split).entries()) {
+  for (const [i, child] of solver.divide(set, split).children.entries()) {
     resolveBelow(solver, child, children[i], above - 1, levels, (better) => {
       children = children.with(i, better);
       improve(branchOf(tree.counts, split, children));

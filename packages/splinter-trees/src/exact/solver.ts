@@ -233,15 +233,16 @@ export class Solver {
   }
 
   /** The rows of each child of a split that was found by other means. */
-  childrenOf(set: RowSet, { feature, childOfBin, children }: Split): RowSet[] {
+  divide(set: RowSet, { feature, childOfBin, children }: Split): Pick<PricedSplit, 'division' | 'children'> {
     const { axes } = this.store;
     const index = axes.findIndex(({ members }) => members.some((member) => member.feature === feature));
     const division = new Division(this.store, set, index, true);
     const binOf = axes[index].members.find((member) => member.feature === feature)?.binOf ?? [];
     const items = [...division.bins.keys()];
-    return children.map((_, child) =>
+    const sets = children.map((_, child) =>
       division.child(toRuns(items.filter((item) => childOfBin[binOf[division.bins[item]]] === child))),
     );
+    return { division, children: sets };
   }
 }
 

@@ -5,9 +5,7 @@ import type { CategoricalFeature, Feature, OrderedFeature } from '../bins/featur
 import type { Subtree } from '../search/objective.js';
 import { completeGrouping } from '../search/routing.js';
 import { largestChild, majority, type Split } from '../splits/split.js';
-import type { Branch, TreeNode, TreeParts } from './node.js';
-
-type Condition = Omit<Branch, 'node'>;
+import type { Condition, TreeNode, TreeParts } from './node.js';
 
 /** Restates a tree over bins in the caller's own columns and values. */
 export function fromBins(tree: Subtree, { target, classes, features }: BinnedData): TreeParts {
@@ -17,14 +15,18 @@ export function fromBins(tree: Subtree, { target, classes, features }: BinnedDat
     if (!split) return { label, counts, branches: [] };
     const feature = features[split.feature];
     used.add(feature);
-    const conditions = feature.kind === 'categorical' ? byCategory(split, feature) : byRange(split, feature);
+    const conditions = conditionsOf(split, feature);
     return { label, counts, branches: conditions.map((condition, i) => ({ ...condition, node: toNode(children[i]) })) };
   };
   const root = toNode(tree);
   return { target, classes, features: features.filter((feature) => used.has(feature)).map(toSchema), root };
 }
 
-function toSchema(feature: Feature): ColumnSchema {
+export function conditionsOf(split: Split, feature: Feature): Condition[] {
+  return feature.kind === 'categorical' ? byCategory(split, feature) : byRange(split, feature);
+}
+
+export function toSchema(feature: Feature): ColumnSchema {
   const { name, kind } = feature;
   return kind === 'categorical' ? { name, kind, categories: feature.categories } : { name, kind };
 }

@@ -16,6 +16,9 @@ export interface Branch<L extends Label = Label> {
   readonly node: TreeNode<L>;
 }
 
+/** A branch before it has a node. */
+export type Condition = Omit<Branch, 'node'>;
+
 /** All that a tree consists of. */
 export interface TreeParts<L extends Label = Label> {
   readonly target: string;

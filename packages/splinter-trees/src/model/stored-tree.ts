@@ -1,4 +1,4 @@
-import type { Label, Predicate } from '@theoremkit/core';
+import type { ColumnSchema, Label, Predicate } from '@theoremkit/core';
 import {
   damaged,
   featuresFromJson,
@@ -10,7 +10,7 @@ import {
 } from '@theoremkit/core/internal';
 import { MOST_DEPTH } from '../options.js';
 import { majority } from '../splits/split.js';
-import type { Branch, TreeNode, TreeParts } from './node.js';
+import type { Branch, Condition, TreeNode, TreeParts } from './node.js';
 
 export const TREE_FORMAT = { format: 'theoremkit/tree', version: 1 } as const;
 
@@ -34,23 +34,30 @@ export function readStoredTree(stored: unknown): TreeParts {
     if (!Array.isArray(node.branches)) throw damaged(`${path}.branches`, 'a list', node.branches);
     const branches = node.branches.map((branch: unknown, i): Branch => {
       const here = `${path}.branches[${i}]`;
-      if (!isRecord(branch)) throw damaged(here, 'a branch', branch);
-      const when = predicateFromJson(branch.when, `${here}.when`);
-      if (!features.some(({ name, kind }) => name === when.column && kind === when.kind)) {
-        throw damaged(`${here}.when`, 'a test of one of the features', when.column);
-      }
-      const seen = branch.seen === undefined ? {} : { seen: labelsFromJson(branch.seen, `${here}.seen`) };
-      return { when, ...seen, node: readNode(branch.node, `${here}.node`, depth + 1) };
+      const condition = readCondition(branch, here, features);
+      return { ...condition, node: readNode((branch as { node: unknown }).node, `${here}.node`, depth + 1) };
     });
-    if (branches.length > 0 && !isPartition(branches.map(({ when }) => when))) {
-      throw damaged(`${path}.branches`, 'tests of one column that send every value exactly one way');
-    }
+    if (branches.length > 0) checkPartition(branches, `${path}.branches`);
     return { label, counts, branches };
   };
   return { target, classes, features, root: readNode(fields.root, 'root', 0) };
 }
 
-function readCounts(stored: unknown, classCount: number, path: string): number[] {
+export function readCondition(branch: unknown, path: string, features: readonly ColumnSchema[]): Condition {
+  if (!isRecord(branch)) throw damaged(path, 'a branch', branch);
+  const when = predicateFromJson(branch.when, `${path}.when`);
+  if (!features.some(({ name, kind }) => name === when.column && kind === when.kind)) {
+    throw damaged(`${path}.when`, 'a test of one of the features', when.column);
+  }
+  return branch.seen === undefined ? { when } : { when, seen: labelsFromJson(branch.seen, `${path}.seen`) };
+}
+
+export function checkPartition(conditions: readonly Condition[], path: string): void {
+  if (isPartition(conditions.map(({ when }) => when))) return;
+  throw damaged(path, 'tests of one column that send every value exactly one way');
+}
+
+export function readCounts(stored: unknown, classCount: number, path: string): number[] {
   const isWeight = (count: unknown): boolean => Number.isFinite(count) && (count as number) >= 0;
   if (Array.isArray(stored) && stored.length === classCount && stored.every(isWeight) && sum(stored) > 0) {
     return [...stored];

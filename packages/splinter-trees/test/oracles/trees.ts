@@ -1,5 +1,5 @@
 // What a tree is worth and how it divides the rows, from its stored form and the raw rows alone.
-import { LOSS } from './exhaustive.js';
+import { divisions, LOSS, totalLoss } from './exhaustive.js';
 import { weightOf } from './problems.js';
 
 function meets({ column, kind, ranges, values, negated, missing }, { x }) {
@@ -36,4 +36,43 @@ export function measureStored({ root }, problem, { alpha, gamma, maxDepth, maxBr
     };
   };
   return measure(root, problem.rows, 0);
+}
+
+/**
+ * Every tree that costs at most `limit`, as `{ shape, price, leaves, depth, gains, features }`, where `gains` is the Gini impurity
+ * that each feature removes. Trees that differ only in which feature makes a division have the same shape.
+ */
+export function treesWithin({ kinds, rows }, limits, limit) {
+  const { alpha, gamma, maxDepth, maxBranches, minLeaf } = limits;
+  const list = (subset, depth, budget) => {
+    const none = kinds.map(() => 0);
+    const trees = [{ shape: shapeOf(subset, rows, []), price: LOSS.error(subset) + alpha, leaves: 1, depth: 0, gains: none, features: [] }];
+    for (const [feature, kind] of depth > 0 && budget >= 2 * alpha ? kinds.entries() : []) {
+      for (const children of divisions(subset, feature, kind, maxBranches)) {
+        if (children.length < 2 || children.some((child) => weightOf(child) < minLeaf)) continue;
+        const gains = none.with(feature, LOSS.gini(subset) - totalLoss('gini', children));
+        let partial = [{ shapes: [], price: gamma * weightOf(subset), leaves: 0, depth: 1, gains, features: [feature] }];
+        for (const child of children) {
+          const subtrees = list(child, depth - 1, budget - alpha * (children.length - 1));
+          partial = partial.flatMap((tree) =>
+            subtrees.filter(({ price }) => tree.price + price <= budget).map((subtree) => attach(tree, subtree)),
+          );
+        }
+        for (const tree of partial) trees.push({ ...tree, shape: shapeOf(subset, rows, tree.shapes) });
+      }
+    }
+    return trees.filter(({ price }) => price <= budget);
+  };
+  return list(rows, maxDepth, limit);
+}
+
+function attach(tree, subtree) {
+  return {
+    shapes: [...tree.shapes, subtree.shape],
+    price: tree.price + subtree.price,
+    leaves: tree.leaves + subtree.leaves,
+    depth: Math.max(tree.depth, subtree.depth + 1),
+    gains: tree.gains.map((gain, feature) => gain + subtree.gains[feature]),
+    features: [...tree.features, ...subtree.features],
+  };
 }

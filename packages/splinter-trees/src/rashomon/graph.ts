@@ -1,0 +1,83 @@
+import { sum } from '@theoremkit/core/internal';
+import type { Objective } from '../search/objective.js';
+import { type ClassCounts, score } from '../splits/split.js';
+
+/**
+ * Many trees in one. A node is a set of training rows with some depth left; it can be a leaf or take any of its
+ * splits. Children come before their parents, and the root is last.
+ */
+export type Graph = readonly GraphNode[];
+
+export interface GraphNode {
+  readonly counts: ClassCounts;
+  readonly splits: readonly GraphSplit[];
+}
+
+/** The tests that divide a node's rows in one way. Trees are listed with the first; the rest are its twins. */
+export type GraphSplit = readonly Way[];
+
+export interface Way {
+  /** An index into a list of tests that is kept beside the graph. */
+  test: number;
+  readonly children: readonly number[];
+}
+
+/** A graph in which every split belongs to some tree within `limit`. Prices are in units of rows. */
+export interface PricedGraph {
+  readonly nodes: Graph;
+  readonly objective: Objective;
+  readonly limit: number;
+  /** For each node: its weight, its errors as a leaf, its least price, and the most that any tree can spend on it. */
+  readonly weights: readonly number[];
+  readonly errors: readonly number[];
+  readonly least: readonly number[];
+  readonly budgets: readonly number[];
+}
+
+/** One tree of a graph. A leaf has no way. */
+export interface Plan {
+  readonly node: number;
+  readonly way: Way | undefined;
+  readonly children: readonly Plan[];
+}
+
+/** The part of a graph that the trees within `tolerance` of its best are made of. */
+export function trim(graph: Graph, objective: Objective, tolerance: number): PricedGraph {
+  const weights = graph.map(({ counts }) => sum(counts));
+  const errors = graph.map(({ counts }, node) => weights[node] - score('error', counts));
+  const least: number[] = [];
+  const priceOf = (node: number, [{ children }]: GraphSplit): number =>
+    children.reduce((price, child) => price + least[child], objective.perTest * weights[node]);
+  for (const [node, { splits }] of graph.entries()) {
+    least.push(splits.reduce((best, split) => Math.min(best, priceOf(node, split)), errors[node] + objective.perLeaf));
+  }
+
+  const root = graph.length - 1;
+  const limit = (1 + tolerance) * least[root] + objective.tolerance;
+  const budgets = graph.map(() => -Infinity);
+  // The budgets are a little generous, so that only the limit itself decides a tree on the edge.
+  budgets[root] = limit + objective.tolerance;
+  const useful: (readonly GraphSplit[])[] = graph.map(() => []);
+  for (let node = root; node >= 0; node--) {
+    useful[node] = graph[node].splits.filter((split) => {
+      const slack = budgets[node] - priceOf(node, split);
+      if (slack < 0) return false;
+      for (const child of split[0].children) budgets[child] = Math.max(budgets[child], least[child] + slack);
+      return true;
+    });
+  }
+
+  const kept: number[] = [];
+  const places = budgets.map((budget, node) => (budget > -Infinity ? kept.push(node) - 1 : -1));
+  const move = ({ test, children }: Way): Way => ({ test, children: children.map((child) => places[child]) });
+  const pick = (values: readonly number[]): number[] => kept.map((node) => values[node]);
+  return {
+    nodes: kept.map((node) => ({ counts: graph[node].counts, splits: useful[node].map((ways) => ways.map(move)) })),
+    objective,
+    limit,
+    weights: pick(weights),
+    errors: pick(errors),
+    least: pick(least),
+    budgets: pick(budgets),
+  };
+}

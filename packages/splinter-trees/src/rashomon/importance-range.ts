@@ -1,0 +1,64 @@
+import { sum } from '@theoremkit/core/internal';
+import { score } from '../splits/split.js';
+import { frontier } from './frontier.js';
+import type { Plan, PricedGraph } from './graph.js';
+
+/** The least and the most that `featureImportance` gives a feature in any tree of the set. */
+export interface ImportanceRange {
+  readonly feature: string;
+  readonly lowest: number;
+  readonly highest: number;
+}
+
+const CLOSE_ENOUGH = 1e-12;
+
+/**
+ * Importance is a ratio of two sums over a tree's tests, so Dinkelbach's method applies: given the best share r so far,
+ * the tree with the most `own gain − r · whole gain` has a better share, or else none has.
+ * `featureOf` has an index into `names` for each test.
+ */
+export function importanceRanges(
+  graph: PricedGraph,
+  featureOf: readonly number[],
+  names: readonly string[],
+): ImportanceRange[] {
+  const { nodes } = graph;
+  const scores = nodes.map(({ counts }) => score('gini', counts));
+  const gainOf = (node: number, children: readonly number[]): number =>
+    Math.max(0, sum(children.map((child) => scores[child])) - scores[node]);
+  const gains = nodes.map(({ splits }, node) => splits.map(([{ children }]) => gainOf(node, children)));
+  const lowest = names.map(() => 1);
+  const highest = names.map(() => 0);
+
+  // Each tree that turns up gives every feature a share, which spares most of the searches for a lowest one.
+  const record = (plan: Plan): void => {
+    const own = names.map(() => 0);
+    const visit = ({ node, way, children }: Plan): void => {
+      if (way) own[featureOf[way.test]] += gainOf(node, way.children);
+      children.forEach(visit);
+    };
+    visit(plan);
+    const whole = sum(own) || 1;
+    for (const [feature, gain] of own.entries()) {
+      lowest[feature] = Math.min(lowest[feature], gain / whole);
+      highest[feature] = Math.max(highest[feature], gain / whole);
+    }
+  };
+  const push = (feature: number, shares: readonly number[], direction: number, end: number): void => {
+    for (let share = NaN; shares[feature] !== end && !(Math.abs(shares[feature] - share) < CLOSE_ENOUGH); ) {
+      // A tree with no gain has the share 0 but never leads, so the lowest begins by looking for no gain of its own.
+      const ratio = Number.isNaN(share) && direction < 0 ? 0 : shares[feature];
+      share = ratio;
+      const trees = frontier(graph, {
+        ofLeaf: 0,
+        ofWay: ({ test }, node, split) => direction * (Number(featureOf[test] === feature) - ratio) * gains[node][split],
+      });
+      for (const { plan } of trees) record(plan());
+    }
+  };
+  for (const feature of names.keys()) push(feature, highest, 1, 1);
+  for (const feature of names.keys()) push(feature, lowest, -1, 0);
+  return names
+    .map((feature, i) => ({ feature, lowest: lowest[i], highest: highest[i] }))
+    .sort((a, b) => b.highest - a.highest || b.lowest - a.lowest);
+}

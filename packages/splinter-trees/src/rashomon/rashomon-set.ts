@@ -1,0 +1,115 @@
+import type { ColumnOption, Label, TableInput } from '@theoremkit/core';
+import type { LabelOf } from '@theoremkit/core/internal';
+import { checkOptions, formatCount, quoteList, Watch } from '@theoremkit/core/internal';
+import { type BinnedData, binData } from '../bins/bin-data.js';
+import { alreadyBinned, BinnedTable } from '../bins/binned-table.js';
+import { BIN_RULES } from '../bins/options.js';
+import { conditionsOf, toSchema } from '../model/from-bins.js';
+import type { Condition } from '../model/node.js';
+import type { TreeProgress } from '../options.js';
+import { DEFAULT_MAX_BINS, RASHOMON_RULES, type RashomonOptions, type RashomonSearchOptions, type RashomonSettings, resolveRashomonSettings } from './options.js';
+import { type Harvest, searchRashomon } from './search.js';
+import { RashomonSet } from './set.js';
+import type { SetParts } from './stored-set.js';
+
+/**
+ * Finds every tree whose objective is within a tolerance of the best.
+ * @example
+ * const set = rashomonSet(rows, { target: 'income', tolerance: 0.03 });
+ * console.log(set.size, set.complete, String(set.best({ without: ['sex'] })));
+ */
+export function rashomonSet<Data extends TableInput, const Target extends ColumnOption>(
+  data: Data,
+  options: RashomonOptions<Target>,
+): RashomonSet<LabelOf<Data, Target>>;
+/** The same for rows that `binTable` has binned already. */
+export function rashomonSet<L extends Label>(data: BinnedTable<L>, options?: RashomonSearchOptions): RashomonSet<L>;
+export function rashomonSet(input: TableInput | BinnedTable, options: Partial<RashomonOptions> = {}): RashomonSet {
+  checkOptions(options, { ...BIN_RULES, ...RASHOMON_RULES });
+  const watch = new Watch<TreeProgress>(options, { objective: null, lowerBound: null });
+  const binning = { ...options, maxBins: options.maxBins ?? DEFAULT_MAX_BINS } as RashomonOptions;
+  const data =
+    input instanceof BinnedTable ? alreadyBinned(input, options) : binData(input, binning, () => watch.shouldStop());
+  const settings = resolveRashomonSettings(options, data);
+  return toSet(searchRashomon(data, settings, options, watch), data, settings, watch.stoppedBy);
+}
+
+export function toSet(
+  harvest: Harvest,
+  data: BinnedData,
+  settings: RashomonSettings,
+  interruptedBy: SetParts['stoppedBy'],
+): RashomonSet {
+  const { census, tolerance, isWhole, isProved, narrowed } = harvest;
+  const isFinished = isWhole && tolerance === settings.tolerance;
+  const stoppedBy = isFinished ? null : harvest.isTooLarge ? 'maxNodes' : interruptedBy;
+  const { tests, used } = restateTests(harvest, data);
+  const parts = {
+    target: data.target,
+    classes: [...data.classes],
+    features: structuredClone(data.features.filter((_, feature) => used.has(feature)).map(toSchema)),
+    unusedFeatures: data.features.filter((_, feature) => !used.has(feature)).map(({ name }) => name),
+    rows: data.rows,
+    excludedRows: data.excludedRows,
+    settings,
+    tolerance,
+    complete: isFinished && narrowed.length === 0,
+    optimal: isProved && narrowed.length === 0,
+    stoppedBy,
+    warnings: [...data.warnings, ...searchWarnings(harvest, data, settings, stoppedBy)],
+    tests,
+  };
+  return new RashomonSet(parts, census);
+}
+
+/** The graph's tests in the caller's own values. It renumbers them in the graph, so that equal ones are kept once. */
+function restateTests({ census, tests: splits }: Harvest, { features }: BinnedData): { tests: Condition[][]; used: Set<number> } {
+  const tests: Condition[][] = [];
+  const used = new Set<number>();
+  const byText = new Map<string, number>();
+  const places = new Int32Array(splits.length).fill(-1);
+  const restate = (test: number): number => {
+    const split = splits[test];
+    const conditions = conditionsOf(split, features[split.feature]);
+    const text = JSON.stringify(conditions);
+    if (!byText.has(text)) byText.set(text, tests.push(conditions) - 1);
+    used.add(split.feature);
+    return byText.get(text) as number;
+  };
+  for (const node of census.graph.nodes) {
+    for (const ways of node.splits) {
+      for (const way of ways) {
+        if (places[way.test] < 0) places[way.test] = restate(way.test);
+        way.test = places[way.test];
+      }
+    }
+  }
+  return { tests, used };
+}
+
+function searchWarnings(
+  { narrowed, isWhole, isProved, tolerance }: Harvest,
+  { features }: BinnedData,
+  { maxCategories, maxNodes }: RashomonSettings,
+  stoppedBy: SetParts['stoppedBy'],
+): string[] {
+  const warnings: string[] = [];
+  if (narrowed.length > 0) {
+    const names = quoteList(narrowed.map((feature) => features[feature].name));
+    warnings.push(
+      `With more than ${maxCategories} categories in ${names}, only those of neighbouring class rates were grouped, so other near-best trees may exist. Raise \`maxCategories\` to try every grouping.`,
+    );
+  }
+  if (stoppedBy) {
+    const cause = {
+      timeLimit: 'The search reached its time limit',
+      onProgress: 'The search was stopped',
+      maxNodes: `The set outgrew \`maxNodes\` (${formatCount(maxNodes)})`,
+    }[stoppedBy];
+    const outcome = isWhole
+      ? `so it holds the trees within a \`tolerance\` of ${tolerance} only`
+      : `so these are only some of the near-best trees${isProved ? '' : ', and there may be better ones'}`;
+    warnings.push(`${cause}, ${outcome}. A lower \`maxDepth\`, \`maxBranches\` or \`maxBins\` makes it smaller.`);
+  }
+  return warnings;
+}

@@ -1,0 +1,104 @@
+import type { Watch } from '@theoremkit/core/internal';
+import { sum } from '@theoremkit/core/internal';
+import type { BinnedData } from '../bins/bin-data.js';
+import { completes, interrupt, pollOf } from '../exact/interrupt.js';
+import { prove } from '../exact/prove.js';
+import { Solver } from '../exact/solver.js';
+import { ALL_TECHNIQUES, type Techniques } from '../exact/techniques.js';
+import { DEFAULT_CACHE_MB, resolveSettings, type TreeProgress } from '../options.js';
+import { Objective } from '../search/objective.js';
+import { searchTree } from '../search/search-tree.js';
+import { stage } from '../search/stage.js';
+import type { Split } from '../splits/split.js';
+import { Workspace } from '../splits/workspace.js';
+import { Census } from './census.js';
+import { trim } from './graph.js';
+import { Grower, graphOfTree } from './grow.js';
+import type { RashomonSearchOptions, RashomonSettings } from './options.js';
+import { MOST_TIERS } from './set.js';
+
+/** The largest set that the search has finished. */
+export interface Harvest {
+  census: Census;
+  tests: readonly Split[];
+  tolerance: number;
+  /** Whether it has every tree within its `tolerance`, but for other groupings of the `narrowed` features. */
+  isWhole: boolean;
+  /** Whether its best tree is optimal, with the same exception. */
+  isProved: boolean;
+  narrowed: readonly number[];
+  isTooLarge: boolean;
+}
+
+/** Shares of the tolerance. A search that ends early keeps a whole set for the last of these, not a lopsided one. */
+const STAGES = [0, 1 / 8, 1 / 4, 1 / 2, 1];
+/** What counting may take, for each node that the graph may have. */
+const [TIERS_PER_NODE, PAIRS_PER_NODE] = [20, 500];
+const PAIRS_PER_POLL = 2 ** 12;
+
+/** Finds the best tree, and then the trees near it for wider and wider tolerances. */
+export function searchRashomon(
+  data: BinnedData,
+  settings: RashomonSettings,
+  { timeLimitMs = Infinity, cacheMb = DEFAULT_CACHE_MB }: RashomonSearchOptions,
+  watch: Watch<TreeProgress>,
+  techniques: Techniques = ALL_TECHNIQUES,
+): Harvest {
+  const { maxDepth, maxBranches, minLeaf, leafPenalty, pathPenalty, maxNodes } = settings;
+  const heuristic = resolveSettings({ maxDepth, maxBranches, minLeaf, leafPenalty, pathPenalty }, data);
+  const first = searchTree(new Workspace(data, data.weights, settings), heuristic, data.rowUnit, stage(watch, 0, 0.02));
+  const weight = sum(first.tree.counts);
+  const objective = new Objective(weight, settings);
+  const proof = { tree: first.tree, lowerBound: 0 };
+  const state = { isWhole: false, isProved: false, narrowed: [] as readonly number[], isTooLarge: false };
+  let found: Pick<Harvest, 'census' | 'tests' | 'tolerance'> | undefined;
+
+  const tooLarge = (): never => {
+    state.isTooLarge = true;
+    return interrupt();
+  };
+  // The proof gets half of the time, so that some is left to find other trees.
+  let deadline = Infinity;
+  const poll = pollOf(() => watch.shouldStop() || (deadline < Infinity && watch.elapsedMs > deadline));
+
+  completes(() => {
+    const solver = new Solver(data, { ...settings, grouped: false, cacheMb }, techniques, poll);
+    state.narrowed = solver.narrowed;
+    deadline = timeLimitMs / 2;
+    state.isProved = completes(() =>
+      prove(solver, maxDepth, proof, {
+        advance: stage(watch, 0.02, 0.4).advance,
+        changed() {
+          const bound = solver.narrowed.length > 0 ? 0 : proof.lowerBound / weight;
+          watch.update({ objective: objective.price(proof.tree) / weight, lowerBound: Math.max(bound, first.lowerBound) });
+        },
+      }),
+    );
+    deadline = Infinity;
+
+    // Without a proof the whole search is likely out of reach, so it varies the tree from the leaves up.
+    const stages = state.isProved
+      ? STAGES.map((share) => ({ tolerance: share * settings.tolerance, levels: maxDepth }))
+      : Array.from({ length: maxDepth + 1 }, (_, levels) => ({ tolerance: settings.tolerance, levels }));
+    const grower = new Grower(solver, maxDepth, proof.tree, (size) => (size > maxNodes ? tooLarge() : poll()));
+    for (const [i, { tolerance, levels }] of stages.entries()) {
+      const [from, to] = [i, i + 1].map((done) => 0.4 + 0.6 * (done / stages.length) ** 2);
+      const slack = tolerance * objective.price(proof.tree) + 16 * objective.tolerance;
+      grower.grow(slack, levels, stage(watch, from, to).advance);
+      let polledAt = 0;
+      const census = new Census(trim(grower.toGraph(), objective, tolerance), (pairs, tiers) => {
+        if (pairs < polledAt + PAIRS_PER_POLL) return;
+        polledAt = pairs;
+        if (tiers > Math.min(TIERS_PER_NODE * maxNodes, MOST_TIERS / 2) || pairs > PAIRS_PER_NODE * maxNodes) tooLarge();
+        poll();
+      });
+      found = { census, tests: grower.tests, tolerance };
+      state.isWhole = levels === maxDepth;
+      state.isProved ||= state.isWhole;
+    }
+  });
+
+  if (found) return { ...found, ...state };
+  const { graph, tests } = graphOfTree(proof.tree);
+  return { census: new Census(trim(graph, objective, 0), () => {}), tests, tolerance: 0, ...state };
+}

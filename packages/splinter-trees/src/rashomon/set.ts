@@ -1,0 +1,222 @@
+import {
+  type ColumnSchema,
+  createRandom,
+  type Label,
+  type Random,
+  type StopReason,
+  type TableInput,
+  TheoremkitError,
+} from '@theoremkit/core';
+import { checkOptions, checkValue, freeze, quote, requireName, rule, sum } from '@theoremkit/core/internal';
+import type { TreeStats } from '../fit-tree.js';
+import type { TreeNode } from '../model/node.js';
+import { TREE_FORMAT } from '../model/stored-tree.js';
+import { Tree } from '../model/tree.js';
+import { Objective } from '../search/objective.js';
+import { majority, score } from '../splits/split.js';
+import { Census } from './census.js';
+import { frontier } from './frontier.js';
+import { type Plan, trim } from './graph.js';
+import { type ImportanceRange, importanceRanges } from './importance-range.js';
+import type { RashomonSettings } from './options.js';
+import { readStoredSet, type SetParts, type StoredRashomonSet, storeSet } from './stored-set.js';
+import { type Vote, vote } from './vote.js';
+
+/** What a tree of the set must meet. */
+export interface TreeConstraints {
+  /** Features that it must not test. */
+  without?: readonly string[];
+  maxLeaves?: number;
+  maxDepth?: number;
+}
+
+/** A tree's figures on the training rows. */
+export type MemberStats = Omit<TreeStats, 'lowerBound' | 'optimal' | 'stoppedBy'>;
+
+/** Counting keeps one entry for each price that a node's trees have. */
+export const MOST_TIERS = 10_000_000;
+const MOST_SAMPLED = 10_000_000;
+
+/**
+ * The trees whose objective is nearly the best, held in one graph that is far smaller than their number. Two trees
+ * that divide the training rows alike at every node count once. Made by `rashomonSet` or {@link RashomonSet.fromJSON}.
+ */
+export class RashomonSet<L extends Label = Label> implements Iterable<Tree<L>> {
+  readonly size: bigint;
+  /** True only if no tree within `settings.tolerance` of the optimum is missing. */
+  readonly complete: boolean;
+  /** True only if the first tree is proved optimal. */
+  readonly optimal: boolean;
+  /** Why the search ended early, or `null`. */
+  readonly stoppedBy: StopReason | 'maxNodes' | null;
+  /** The tolerance that the set reaches. It is below that of `settings` if the search ended early. */
+  readonly tolerance: number;
+  /** The objective of the first tree, and the highest that a tree of the set may have. */
+  readonly objective: number;
+  readonly maxObjective: number;
+  readonly target: string;
+  readonly classes: readonly L[];
+  /** The columns that some tree tests. Data to vote on needs these. */
+  readonly features: readonly ColumnSchema[];
+  readonly rows: number;
+  readonly excludedRows: number;
+  readonly settings: RashomonSettings;
+  readonly warnings: readonly string[];
+  readonly #parts: SetParts<L>;
+  readonly #census: Census;
+
+  /** @internal */
+  constructor(parts: SetParts<L>, census: Census) {
+    const { least, weights } = census.graph;
+    this.#parts = parts;
+    this.#census = census;
+    this.size = census.size;
+    this.complete = parts.complete;
+    this.optimal = parts.optimal;
+    this.stoppedBy = parts.stoppedBy;
+    this.tolerance = parts.tolerance;
+    this.objective = least[least.length - 1] / weights[weights.length - 1];
+    this.maxObjective = (1 + parts.tolerance) * this.objective;
+    this.target = parts.target;
+    this.classes = parts.classes;
+    this.features = parts.features;
+    this.rows = parts.rows;
+    this.excludedRows = parts.excludedRows;
+    this.settings = parts.settings;
+    this.warnings = parts.warnings;
+    freeze(this);
+  }
+
+  /**
+   * Restores a set from what {@link toJSON} gave, parsed or as text. It needs no data and does no search.
+   * @throws TheoremkitError if it is damaged, or of a newer version.
+   */
+  static fromJSON<L extends Label = Label>(stored: unknown): RashomonSet<L> {
+    const { parts, graph } = readStoredSet(stored);
+    const objective = new Objective(sum(graph[graph.length - 1].counts), parts.settings);
+    const census = new Census(trim(graph, objective, parts.tolerance), (_, tiers) => {
+      if (tiers > MOST_TIERS) throw new TheoremkitError('LIMIT_EXCEEDED', 'This set is too large to count.');
+    });
+    return new RashomonSet(parts as SetParts<L>, census);
+  }
+
+  /** The tree of some rank by objective. Rank 0 is the best. */
+  at(rank: bigint | number): Tree<L> {
+    const isWhole = typeof rank === 'bigint' || Number.isSafeInteger(rank);
+    if (isWhole && rank >= 0 && rank < this.size) return this.#toTree(this.#census.planAt(BigInt(rank)));
+    throw new TheoremkitError(
+      'INVALID_OPTION',
+      `\`rank\` must be a whole number from 0 to ${this.size - 1n}, got ${quote(rank)}.`,
+    );
+  }
+
+  /** Every tree, the best first, each made when it is reached. */
+  *[Symbol.iterator](): Iterator<Tree<L>> {
+    for (let rank = 0n; rank < this.size; rank++) yield this.at(rank);
+  }
+
+  /** Trees drawn uniformly and independently, so one can come twice. */
+  sample(count: number, options: { seed?: number } = {}): Tree<L>[] {
+    return this.sampleRanks(count, options).map((rank) => this.at(rank));
+  }
+
+  /** The ranks of the trees that {@link sample} gives. */
+  sampleRanks(count: number, options: { seed?: number } = {}): bigint[] {
+    checkValue('count', count, rule.integer(0, MOST_SAMPLED));
+    checkOptions(options, { seed: rule.seed });
+    const random = createRandom(options.seed ?? 0);
+    return Array.from({ length: count }, () => uniformBelow(this.size, random));
+  }
+
+  /** The best tree that meets the constraints, or `null` if the set has none. */
+  best(constraints: TreeConstraints = {}): Tree<L> | null {
+    checkOptions(constraints, { without: rule.texts, maxLeaves: rule.integer(1), maxDepth: rule.integer(0) });
+    const { without = [], maxLeaves = Infinity, maxDepth } = constraints;
+    const { tests, unusedFeatures } = this.#parts;
+    const names = [...this.features.map(({ name }) => name), ...unusedFeatures];
+    const banned = new Set(without.map((name) => requireName(name, names, 'without')));
+    const trees = frontier(this.#census.graph, {
+      ofLeaf: -1,
+      ofWay: ({ test }) => (banned.has(tests[test][0].when.column) ? -Infinity : 0),
+      maxDepth,
+    });
+    const found = trees.find(({ merit }) => -merit <= maxLeaves);
+    return found ? this.#toTree(found.plan()) : null;
+  }
+
+  /** For each row, how all the trees vote. */
+  vote(data: TableInput): Vote<L>[] {
+    return vote(this.#parts, this.#census, data);
+  }
+
+  /** For each row, the class that most trees predict. */
+  predict(data: TableInput): L[] {
+    return this.vote(data).map(({ label }) => label);
+  }
+
+  /** For each row, the share of the trees that predict each of the {@link classes}. */
+  predictProba(data: TableInput): number[][] {
+    return this.vote(data).map(({ shares }) => [...shares]);
+  }
+
+  /** For each feature, its lowest and highest importance in any tree. Most important first. */
+  featureImportance(): ImportanceRange[] {
+    const { tests, unusedFeatures } = this.#parts;
+    const names = this.features.map(({ name }) => name);
+    const featureOf = tests.map(([{ when }]) => names.indexOf(when.column));
+    const unused = unusedFeatures.map((feature) => ({ feature, lowest: 0, highest: 0 }));
+    return [...importanceRanges(this.#census.graph, featureOf, names), ...unused];
+  }
+
+  /** The figures of one of the set's trees. */
+  statsOf(tree: Tree<L>): MemberStats {
+    checkValue('tree', tree, { expected: 'a tree of the set', accepts: (value) => value instanceof Tree });
+    let [errors, leaves, tests, depth] = [0, 0, 0, 0];
+    const visit = ({ counts, branches }: TreeNode, level: number): void => {
+      for (const { node } of branches) visit(node, level + 1);
+      if (branches.length > 0) return;
+      errors += sum(counts) - score('error', counts);
+      leaves++;
+      tests += level * sum(counts);
+      depth = Math.max(depth, level);
+    };
+    visit(tree.root, 0);
+    const weight = sum(tree.root.counts);
+    const { leafPenalty, pathPenalty } = this.settings;
+    const objective = (errors + leafPenalty * weight * leaves + pathPenalty * tests) / weight;
+    return { objective, errors, accuracy: 1 - errors / weight, leaves, depth, meanPath: tests / weight };
+  }
+
+  toString(): string {
+    const trees = `${this.size} ${this.size === 1n ? 'tree' : 'trees'}`;
+    const objectives = `${this.objective.toFixed(4)} to ${this.maxObjective.toFixed(4)}`;
+    return `${trees} with an objective from ${objectives}${this.complete ? '' : ' (incomplete)'}`;
+  }
+
+  toJSON(): StoredRashomonSet<L> {
+    return storeSet(this.#parts, this.#census.graph.nodes);
+  }
+
+  #toTree(plan: Plan): Tree<L> {
+    const { target, classes, features, tests } = this.#parts;
+    const used = new Set<string>();
+    const toNode = ({ node, way, children }: Plan): TreeNode => {
+      const { counts } = this.#census.graph.nodes[node];
+      const branches = way ? tests[way.test].map((condition, i) => ({ ...condition, node: toNode(children[i]) })) : [];
+      if (way) used.add(branches[0].when.column);
+      return { label: classes[majority(counts)], counts, branches };
+    };
+    const root = toNode(plan);
+    return Tree.fromJSON({ ...TREE_FORMAT, target, classes, features: features.filter(({ name }) => used.has(name)), root });
+  }
+}
+
+function uniformBelow(bound: bigint, random: Random): bigint {
+  const bits = bound.toString(2).length;
+  for (;;) {
+    let value = 0n;
+    for (let drawn = 0; drawn < bits; drawn += 32) value = (value << 32n) | BigInt(random.integer(2 ** 32));
+    value = BigInt.asUintN(bits, value);
+    if (value < bound) return value;
+  }
+}

@@ -1,0 +1,55 @@
+import type { Column, Label, TableInput } from '@theoremkit/core';
+import { columnSource, readFeatures, rowTest, sum } from '@theoremkit/core/internal';
+import { majority } from '../splits/split.js';
+import type { Census } from './census.js';
+import type { SetParts } from './stored-set.js';
+import { countVotes } from './count-votes.js';
+
+/** What the trees of a set say of one row. */
+export interface Vote<L extends Label = Label> {
+  /** The class with the most votes; the first of them in a tie. */
+  readonly label: L;
+  /** The share of the trees that predict each of the set's `classes`. */
+  readonly shares: readonly number[];
+  /** The share of the trees that predict another class than `label`. It is 0 only if all agree. */
+  readonly disagreement: number;
+}
+
+/** Rows go through the graph in batches, so that a bit for each row and node stays within this. */
+const MOST_BITS = 2 ** 31;
+
+export function vote<L extends Label>(parts: SetParts<L>, census: Census, data: TableInput): Vote<L>[] {
+  const { classes, features, tests } = parts;
+  const source = columnSource(data);
+  if (source.rowCount === 0) return [];
+  const columns = readFeatures(source, features);
+  const batch = Math.ceil(MOST_BITS / census.graph.nodes.length);
+  const answers: Vote<L>[] = [];
+  for (let first = 0; first < source.rowCount; first += batch) {
+    const rowCount = Math.min(batch, source.rowCount - first);
+    const byText = new Map<string, Int32Array>();
+    const byTest: Int32Array[][] = [];
+    const votes = countVotes(census, rowCount, (test, branch) => {
+      byTest[test] ??= tests[test].map(({ when }) => {
+        const text = JSON.stringify(when);
+        const rows = byText.get(text) ?? toBits(rowTest(when, columns.get(when.column) as Column), first, rowCount);
+        byText.set(text, rows);
+        return rows;
+      });
+      return byTest[test][branch];
+    });
+    for (let row = 0; row < rowCount; row++) {
+      const own = classes.map((_, c) => votes[row * classes.length + c]);
+      const [total, winner] = [sum(own), majority(own)];
+      const disagreement = sum(own.with(winner, 0)) / total;
+      answers.push({ label: classes[winner], shares: own.map((count) => count / total), disagreement });
+    }
+  }
+  return answers;
+}
+
+function toBits(holds: (row: number) => boolean, first: number, rowCount: number): Int32Array {
+  const bits = new Int32Array(Math.ceil(rowCount / 32));
+  for (let row = 0; row < rowCount; row++) if (holds(first + row)) bits[row >>> 5] |= 1 << row;
+  return bits;
+}

@@ -1,0 +1,128 @@
+import { Watch } from '@theoremkit/core/internal';
+import fc from 'fast-check';
+import { theorem } from 'test-support/theorem.js';
+import { expect } from 'vitest';
+import { RashomonSet, rashomonSet } from '../../src/index.js';
+import { resolveRashomonSettings } from '../../src/rashomon/options.js';
+import { toSet } from '../../src/rashomon/rashomon-set.js';
+import { searchRashomon } from '../../src/rashomon/search.js';
+import { prepare, techniques } from '../internals.js';
+import { optimum } from '../oracles/exhaustive.js';
+import { binarised, prices, problems, toOptions, toRecords, weightOf } from '../oracles/problems.js';
+import { measureStored, treesWithin } from '../oracles/trees.js';
+
+const ROUNDING = 1e-9;
+const MOST_LISTED = 150n;
+
+// Free leaves make more trees than the oracle can list.
+const limitsWithPrice = prices({ mostBranches: 3 }).map((limits) => ({ ...limits, alpha: limits.alpha || 0.75 }));
+const inputs = [
+  fc.oneof({ weight: 4, arbitrary: problems({ mostRows: 12 }) }, { weight: 1, arbitrary: binarised({ mostRows: 7 }) }),
+  limitsWithPrice,
+  fc.constantFrom(0, 0.125, 0.25, 0.3, 0.5),
+];
+
+const setOf = (problem, limits, tolerance, more) =>
+  rashomonSet(toRecords(problem), { ...toOptions(problem, limits), tolerance, ...more });
+
+function smallSetOf(...input) {
+  const set = setOf(...input);
+  fc.pre(set.size <= MOST_LISTED);
+  return set;
+}
+
+const oracle = (problem, limits, tolerance) =>
+  treesWithin(problem, limits, (1 + tolerance) * optimum(problem, limits) + ROUNDING);
+const shapesOf = (trees) => [...new Set(trees.map(({ shape }) => shape))].sort();
+const membersOf = (set, problem, limits) => [...set].map((tree) => measureStored(tree, problem, limits));
+
+theorem(
+  { claim: 'The Rashomon count equals enumeration, with each bound and the cache on or off', source: 'derived', runs: 1.5 },
+  [...inputs, techniques()],
+  (problem, limits, tolerance, using) => {
+    const { data } = prepare(problem, limits);
+    const settings = resolveRashomonSettings({ ...toOptions(problem, limits), tolerance }, data);
+    const set = toSet(searchRashomon(data, settings, {}, new Watch({}, {}), using), data, settings, null);
+    fc.pre(set.size <= 10n * MOST_LISTED);
+    expect([set.complete, set.optimal]).toEqual([true, true]);
+    expect(set.size).toBe(BigInt(shapesOf(oracle(problem, limits, tolerance)).length));
+  },
+);
+
+theorem(
+  { claim: 'A stored set lists each tree within the limit once, best first', source: 'derived', runs: 0.75 },
+  inputs,
+  (problem, limits, tolerance) => {
+    const set = RashomonSet.fromJSON(JSON.stringify(smallSetOf(problem, limits, tolerance)));
+    const members = membersOf(set, problem, limits);
+    expect(members.map(({ shape }) => shape).sort()).toEqual(shapesOf(oracle(problem, limits, tolerance)));
+    expect(members.every(({ isLegal, price }, i) => isLegal && price >= (members[i - 1]?.price ?? 0))).toBe(true);
+    const last = set.statsOf(set.at(set.size - 1n)).objective;
+    expect(last * weightOf(problem.rows)).toBeCloseTo(members.at(-1).price, 9);
+  },
+);
+
+theorem({ claim: 'The set grows with the tolerance', source: 'derived', runs: 0.25 }, inputs, (problem, limits, tolerance) => {
+  const wider = shapesOf(membersOf(smallSetOf(problem, limits, tolerance), problem, limits));
+  const narrower = shapesOf(membersOf(setOf(problem, limits, tolerance / 2), problem, limits));
+  expect(narrower.filter((shape) => !wider.includes(shape))).toEqual([]);
+});
+
+theorem(
+  { claim: 'A set that is cut short says so, and is complete for the tolerance that it reports', source: 'derived', runs: 0.75 },
+  [...inputs, fc.integer({ min: 1, max: 60 })],
+  (problem, limits, tolerance, maxNodes) => {
+    const set = smallSetOf(problem, limits, tolerance, { maxNodes });
+    expect(set.complete).toBe(set.stoppedBy === null);
+    if (set.complete) expect(set.tolerance).toBe(tolerance);
+    const [ours, all] = [membersOf(set, problem, limits), oracle(problem, limits, set.tolerance)].map(shapesOf);
+    expect(ours).toEqual(set.complete || set.tolerance > 0 ? all : all.filter((shape) => ours.includes(shape)));
+  },
+);
+
+theorem(
+  { claim: 'The votes, on new rows too, are those of the listed trees', source: 'derived', runs: 0.75 },
+  [...inputs, fc.array(fc.array(fc.constantFrom(null, 0, 1, 2, 3, 9), { minLength: 12, maxLength: 12 }), { minLength: 8 })],
+  (problem, limits, tolerance, others) => {
+    const set = smallSetOf(problem, limits, tolerance);
+    const rows = toRecords({ rows: [...problem.rows, ...others.map((x) => ({ x }))] });
+    const predictions = [...set].map((tree) => tree.predict(rows));
+    const shareOf = (label, row) => predictions.filter((own) => own[row] === label).length / predictions.length;
+    const votes = set.vote(rows);
+    expect(votes.map(({ shares }) => shares)).toEqual(rows.map((_, row) => set.classes.map((c) => shareOf(c, row))));
+    for (const { shares, disagreement } of votes) expect(disagreement).toBeCloseTo(1 - Math.max(...shares), 12);
+  },
+);
+
+theorem(
+  { claim: 'The range of a feature’s importance is its least and most over all near-best trees', source: 'derived', runs: 0.75 },
+  inputs,
+  (problem, limits, tolerance) => {
+    const ranges = smallSetOf(problem, limits, tolerance).featureImportance();
+    const trees = oracle(problem, limits, tolerance).map(({ gains }) => [gains, gains.reduce((a, b) => a + b)]);
+    // A tree whose splits gain nothing has shares made of rounding alone.
+    fc.pre(trees.every(([gains, whole]) => whole > ROUNDING || gains.every((gain) => gain === 0)));
+    expect(ranges).toHaveLength(problem.kinds.length);
+    for (const { feature, lowest, highest } of ranges) {
+      const shares = trees.map(([gains, whole]) => gains[Number(feature.slice(1))] / (whole || 1)).sort((a, b) => a - b);
+      expect(lowest).toBeCloseTo(shares[0], 9);
+      expect(highest).toBeCloseTo(shares.at(-1), 9);
+    }
+  },
+);
+
+theorem(
+  { claim: 'The best tree under constraints is the best near-best tree that meets them', source: 'derived', runs: 0.75 },
+  [...inputs, fc.boolean(), fc.option(fc.integer({ min: 1, max: 4 }), { nil: undefined }), fc.option(fc.nat(2), { nil: undefined })],
+  (problem, limits, tolerance, withoutFirst, maxLeaves, maxDepth) => {
+    const tree = smallSetOf(problem, limits, tolerance).best({ without: withoutFirst ? ['x0'] : [], maxLeaves, maxDepth });
+    const allowed = oracle(problem, limits, tolerance).filter(
+      ({ leaves, depth, features }) => !(leaves > maxLeaves || depth > maxDepth || (withoutFirst && features.includes(0))),
+    );
+    if (allowed.length === 0) return expect(tree).toBeNull();
+    const { price, shape } = measureStored(tree, problem, limits);
+    expect(allowed.map((other) => other.shape)).toContain(shape);
+    expect(price).toBe(allowed.reduce((least, other) => Math.min(least, other.price), Infinity));
+    expect(withoutFirst && tree.features.some(({ name }) => name === 'x0')).toBe(false);
+  },
+);
