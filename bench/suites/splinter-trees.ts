@@ -1,7 +1,10 @@
 import type { Part } from '../result.js';
 import { scaling, startUp, wholeCommand } from '../trees/command.js';
+import { againstContree, againstStreed } from '../trees/exact.js';
 import { againstCart, againstLickety, againstMlCart, againstTwin } from '../trees/fit-speed.js';
+import { limits } from '../trees/limits.js';
 import { pathLengths } from '../trees/paths.js';
+import { againstPraxis } from '../trees/rashomon.js';
 
 export default {
   cart: againstCart,
@@ -12,4 +15,11 @@ export default {
   'start-up': startUp,
   scaling,
   paths: pathLengths,
+  'streed-3': againstStreed(3),
+  'streed-4': againstStreed(4),
+  contree: againstContree,
+  praxis: againstPraxis({ depth: 4, leafPenalty: 0.01, tolerance: 0.03, target: 1 }),
+  'praxis-large': againstPraxis({ depth: 4, leafPenalty: 0.005, tolerance: 0.03, target: null }),
+  'praxis-5': againstPraxis({ depth: 5, leafPenalty: 0.01, tolerance: 0.01, target: null }),
+  limits,
 } satisfies Record<string, Part>;

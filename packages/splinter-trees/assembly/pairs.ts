@@ -135,7 +135,15 @@ function largest(lanes: v128): i32 {
 }
 
 // Sums four lines down their chains, transposes them, and sums along the columns' chains: a vector for each column.
-function cumulate(lines: usize, lineBytes: usize, top: usize, links: usize, before: i32, carry: usize, strip: usize): void {
+function cumulate(
+  lines: usize,
+  lineBytes: usize,
+  top: usize,
+  links: usize,
+  before: i32,
+  carry: usize,
+  strip: usize,
+): void {
   const linkA = v128.load32_splat(links + top);
   const linkB = v128.load32_splat(links + top, 4);
   const linkC = v128.load32_splat(links + top, 8);
@@ -169,7 +177,15 @@ function counted(offset: usize): v128 {
 }
 
 // With signed counts, two leaves of x and t − x score |x| + |t − x|, which is |2x − t| if they differ in label.
-function scanSigned(strip: usize, lineBytes: usize, top: usize, sums: usize, total: i32, best: usize, own: usize): void {
+function scanSigned(
+  strip: usize,
+  lineBytes: usize,
+  top: usize,
+  sums: usize,
+  total: i32,
+  best: usize,
+  own: usize,
+): void {
   const totals = i32x4.splat(total);
   const lineSums = v128.load(sums + top);
   const lineRest = i32x4.sub(i32x4.add(lineSums, lineSums), totals);

@@ -76,7 +76,15 @@ function priceTwoClasses(bin: usize, end: usize, gap: usize, arity: usize, perLe
 }
 
 // The same for any number of ranges and classes. A range may be empty, so one more never does worse.
-function priceRanges(bin: usize, end: usize, gap: usize, binBytes: usize, arity: usize, perLeaf: f64, work: usize): f64 {
+function priceRanges(
+  bin: usize,
+  end: usize,
+  gap: usize,
+  binBytes: usize,
+  arity: usize,
+  perLeaf: f64,
+  work: usize,
+): f64 {
   const layerBytes = binBytes + 16;
   const last = work + arity * layerBytes;
   for (let at = work; at < last; at += 16) v128.store(at, f64x2.splat(0));

@@ -1,10 +1,4 @@
-import {
-  type Backend,
-  type ColumnOption,
-  type Label,
-  type StopReason,
-  type TableInput,
-} from '@theoremkit/core';
+import type { Backend, ColumnOption, Label, StopReason, TableInput } from '@theoremkit/core';
 import type { LabelOf } from '@theoremkit/core/internal';
 import { checkOptions, sum, Watch } from '@theoremkit/core/internal';
 import { type BinnedData, binData } from './bins/bin-data.js';
@@ -12,7 +6,6 @@ import { alreadyBinned, BinnedTable } from './bins/binned-table.js';
 import { BIN_RULES } from './bins/options.js';
 import { choosePenalty, crossValidate, type PenaltyScore } from './cross-validate.js';
 import { exactSearch } from './exact/exact-search.js';
-import { stage } from './search/stage.js';
 import { fromBins } from './model/from-bins.js';
 import { TREE_FORMAT } from './model/stored-tree.js';
 import { Tree } from './model/tree.js';
@@ -27,6 +20,7 @@ import {
 } from './options.js';
 import type { Subtree } from './search/objective.js';
 import { type Found, type SearchListener, searchTree } from './search/search-tree.js';
+import { stage } from './search/stage.js';
 import { Workspace } from './splits/workspace.js';
 
 /** A tree's figures on its training rows. With weights, every count and mean is weighted. */

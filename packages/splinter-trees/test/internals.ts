@@ -1,6 +1,6 @@
 import fc from 'fast-check';
-import { ALL_TECHNIQUES } from '../src/exact/techniques.js';
 import { binData } from '../src/bins/bin-data.js';
+import { ALL_TECHNIQUES } from '../src/exact/techniques.js';
 import { resolveSettings } from '../src/options.js';
 import { LookaheadSearch } from '../src/search/lookahead.js';
 import { Proposer } from '../src/splits/proposer.js';

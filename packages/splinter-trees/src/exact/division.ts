@@ -1,5 +1,5 @@
-import { emptyGrouping, renumber, type Split, UNSEEN } from '../splits/split.js';
 import type { Feature } from '../bins/feature.js';
+import { emptyGrouping, renumber, type Split, UNSEEN } from '../splits/split.js';
 import type { Axis } from './axes.js';
 import { type RowSet, type RowStore, type Runs, rowSet } from './row-store.js';
 

@@ -7,7 +7,8 @@ const [BOUNDED, PRICED, FINAL, REJECTED] = [0, 1, 2, 3];
 
 /** Where a price is quick to find, one pass over the edges serves several. */
 const EDGES_PER_QUICK_PRICE = 96;
-const SLACK = Number(process.env.SLACK ?? 0.25);
+/** How far over the limit to search a part, as a share of the rows between it and the parts before it. */
+const MARGIN = 0.5;
 
 /**
  * Searches the splits of an ordered axis without listing them. Each possible child has a floor under its price, and a
@@ -140,7 +141,7 @@ export class IntervalSearch implements SplitSearch {
     const task = this.#task;
     const { spacing } = this.#graph.parts[part];
     // A price that is known to be well over the limit also rules out its neighbours, so it is worth a wider search.
-    const margin = (SLACK * (spacing - 1) * this.#reach[this.#length]) / this.#length;
+    const margin = (MARGIN * (spacing - 1) * this.#reach[this.#length]) / this.#length;
     const budget = task.goal.limit - this.#others[part] + margin;
     const price = task.price(this.#child(part), budget, task.firstMode, this.#prices[part]);
     this.#prices[part] = Math.max(price, this.#prices[part]);

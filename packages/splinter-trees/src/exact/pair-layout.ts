@@ -2,14 +2,7 @@ import { sum } from '@theoremkit/core/internal';
 import type { Axis } from './axes.js';
 
 export type PairRegion =
-  | 'pairTables'
-  | 'pairRows'
-  | 'pairSlots'
-  | 'pairEntries'
-  | 'pairLinks'
-  | 'pairTotals'
-  | 'pairWork'
-  | 'pairPrices';
+  'pairTables' | 'pairRows' | 'pairSlots' | 'pairEntries' | 'pairLinks' | 'pairTotals' | 'pairWork' | 'pairPrices';
 
 /** Past this, going through the whole table for each node is slower than counting the node's rows axis by axis. */
 const MOST_CELLS = 2 ** 22;

@@ -88,7 +88,11 @@ export class PairTable {
   axisPrice(axis: number): number {
     const { heap, axes } = this.#store;
     let least = Infinity;
-    for (let i = 1, at = (heap.at.pairPrices >>> 3) + 2 * this.#firstSlot[axis]; i < axes[axis].binCount; i++, at += 2) {
+    for (
+      let i = 1, at = (heap.at.pairPrices >>> 3) + 2 * this.#firstSlot[axis];
+      i < axes[axis].binCount;
+      i++, at += 2
+    ) {
       least = Math.min(least, heap.f64[at] + heap.f64[at + 1]);
     }
     return least;

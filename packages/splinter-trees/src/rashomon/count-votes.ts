@@ -44,7 +44,8 @@ export function countVotes(census: Census, rowCount: number, branchRows: BranchR
       tiers.reduce((total, { price, count }) => total + Number(count) * totals[firstAtLeast(rests, limit - price)], 0);
     const joined = ({ children }: Way, but: number): Tiers =>
       children.reduce<Tiers>(
-        (tiers, child, i) => (i === but ? tiers : census.product(tiers, census.tiers[child], census.graph.budgets[node])),
+        (tiers, child, i) =>
+          i === but ? tiers : census.product(tiers, census.tiers[child], census.graph.budgets[node]),
         [census.testTier(node)],
       );
 
@@ -87,7 +88,14 @@ function isSame(a: Int32Array, b: Int32Array): boolean {
   return true;
 }
 
-function cast(votes: Float64Array, classCount: number, label: number, trees: number, a: Int32Array, b: Int32Array): void {
+function cast(
+  votes: Float64Array,
+  classCount: number,
+  label: number,
+  trees: number,
+  a: Int32Array,
+  b: Int32Array,
+): void {
   for (let word = 0; word < a.length; word++) {
     for (let bits = a[word] & b[word]; bits !== 0; bits &= bits - 1) {
       votes[(32 * word + lowestBit(bits)) * classCount + label] += trees;

@@ -44,7 +44,9 @@ export function frontier(graph: PricedGraph, merits: Merits): { merit: number; p
 
   const addSplit = (points: Point[], node: number, way: Way, merit: number, level: number): void => {
     const { children } = way;
-    let partial: Point[] = [{ price: objective.perTest * weights[node], merit, way, earlier: undefined, child: undefined }];
+    let partial: Point[] = [
+      { price: objective.perTest * weights[node], merit, way, earlier: undefined, child: undefined },
+    ];
     let budget = budgets[node];
     for (const child of children) budget -= least[child];
     for (let i = 0; i < children.length; i++) {

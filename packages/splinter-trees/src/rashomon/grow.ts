@@ -5,7 +5,7 @@ import type { Solver } from '../exact/solver.js';
 import { Mode, type PricedSplit } from '../exact/split-search.js';
 import type { Subtree } from '../search/objective.js';
 import { majority, type Split } from '../splits/split.js';
-import type { Graph } from './graph.js';
+import type { Graph, GraphNode, Way } from './graph.js';
 
 interface Bud {
   readonly id: number;
@@ -14,7 +14,7 @@ interface Bud {
   budget: number;
   searched: number;
   /** By their children, so that there is one for each way to divide the rows. */
-  splits: Map<string, { test: number; children: Bud[] }[]> | undefined;
+  splits: Map<number | string, { test: number; children: Bud[] }[]> | undefined;
 }
 
 /** A test, and which of a division's children each of its branches takes. */
@@ -33,7 +33,7 @@ export class Grower {
   readonly #index: RowSetTable;
   readonly #buds: Bud[] = [];
   readonly #levels: Bud[][] = [];
-  readonly #wordings = new Map<string, readonly Wording[]>();
+  readonly #wordings = new Map<string, Map<string, readonly Wording[]>>();
   /** The nodes of the first tree, each with the price of its subtree. */
   readonly #stem: { bud: Bud; price: number }[] = [];
   #splitCount = 0;
@@ -81,10 +81,7 @@ export class Grower {
 
   #add(bud: Bud, division: Division, sets: readonly RowSet[]): Bud[] {
     const children = sets.map((set) => this.#budOf(set));
-    const key = children
-      .map(({ id }) => id)
-      .sort((a, b) => a - b)
-      .join();
+    const key = keyOf(children);
     bud.splits ??= new Map();
     let ways = bud.splits.get(key);
     if (!ways) {
@@ -111,35 +108,58 @@ export class Grower {
   }
 
   #wordingsOf(division: Division, sets: readonly RowSet[]): readonly Wording[] {
-    const largest = majority(sets.map(({ weight }) => weight));
-    const key = `${division.key} ${largest} ${sets.map(({ runs }) => runs).join(';')}`;
-    let wordings = this.#wordings.get(key);
+    const known = this.#wordings.get(division.key) ?? new Map<string, readonly Wording[]>();
+    if (known.size === 0) this.#wordings.set(division.key, known);
+    const codes = [majority(sets.map(({ weight }) => weight))];
+    for (const { runs } of sets) {
+      codes.push(runs.length);
+      for (const place of runs) codes.push(place);
+    }
+    const key = String.fromCharCode(...codes);
+    let wordings = known.get(key);
     if (!wordings) {
       const splits = division.toSplits(sets, this.#solver.features);
       wordings = splits.map(({ split, order }) => ({ test: this.tests.push(split) - 1, order }));
-      this.#wordings.set(key, wordings);
+      known.set(key, wordings);
     }
     return wordings;
   }
 
+  /** Splits are in the order of their tests, not of their discovery, so that equal searches give equal ranks. */
   toGraph(): Graph {
+    const { tests } = this;
+    const byTest = (a: Way, b: Way): number => compareSplits(tests[a.test], tests[b.test]);
     const buds = this.#levels.toReversed().flat();
     const places = new Int32Array(buds.length);
     for (const [place, { id }] of buds.entries()) places[id] = place;
     return buds.map(({ set, splits }) => ({
       counts: set.counts,
       splits: Array.from(splits?.values() ?? [], (ways) =>
-        ways
-          .map(({ test, children }) => ({ test, children: children.map(({ id }) => places[id]) }))
-          .sort((a, b) => this.tests[a.test].feature - this.tests[b.test].feature),
-      ),
+        ways.map(({ test, children }) => ({ test, children: children.map(({ id }) => places[id]) })).sort(byTest),
+      ).sort((a, b) => byTest(a[0], b[0])),
     }));
   }
 }
 
+/** The same for the same children in any order. Of two, either one settles the other. */
+function keyOf(children: readonly Bud[]): number | string {
+  if (children.length === 2) return Math.min(children[0].id, children[1].id);
+  return children
+    .map(({ id }) => id)
+    .sort((a, b) => a - b)
+    .join();
+}
+
+function compareSplits(a: Split, b: Split): number {
+  if (a.feature !== b.feature) return a.feature - b.feature;
+  let bin = 0;
+  while (bin < a.childOfBin.length - 1 && a.childOfBin[bin] === b.childOfBin[bin]) bin++;
+  return b.childOfBin[bin] - a.childOfBin[bin];
+}
+
 /** The graph of one tree. */
 export function graphOfTree(tree: Subtree): { graph: Graph; tests: Split[] } {
-  const graph: Graph[number][] = [];
+  const graph: GraphNode[] = [];
   const tests: Split[] = [];
   const add = ({ counts, split, children }: Subtree): number => {
     const splits = split ? [[{ children: children.map(add), test: tests.push(split) - 1 }]] : [];

@@ -51,7 +51,8 @@ export function importanceRanges(
       share = ratio;
       const trees = frontier(graph, {
         ofLeaf: 0,
-        ofWay: ({ test }, node, split) => direction * (Number(featureOf[test] === feature) - ratio) * gains[node][split],
+        ofWay: ({ test }, node, split) =>
+          direction * (Number(featureOf[test] === feature) - ratio) * gains[node][split],
       });
       for (const { plan } of trees) record(plan());
     }

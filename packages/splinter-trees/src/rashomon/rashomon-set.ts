@@ -7,7 +7,14 @@ import { BIN_RULES } from '../bins/options.js';
 import { conditionsOf, toSchema } from '../model/from-bins.js';
 import type { Condition } from '../model/node.js';
 import type { TreeProgress } from '../options.js';
-import { DEFAULT_MAX_BINS, RASHOMON_RULES, type RashomonOptions, type RashomonSearchOptions, type RashomonSettings, resolveRashomonSettings } from './options.js';
+import {
+  DEFAULT_MAX_BINS,
+  RASHOMON_RULES,
+  type RashomonOptions,
+  type RashomonSearchOptions,
+  type RashomonSettings,
+  resolveRashomonSettings,
+} from './options.js';
 import { type Harvest, searchRashomon } from './search.js';
 import { RashomonSet } from './set.js';
 import type { SetParts } from './stored-set.js';
@@ -63,7 +70,10 @@ export function toSet(
 }
 
 /** The graph's tests in the caller's own values. It renumbers them in the graph, so that equal ones are kept once. */
-function restateTests({ census, tests: splits }: Harvest, { features }: BinnedData): { tests: Condition[][]; used: Set<number> } {
+function restateTests(
+  { census, tests: splits }: Harvest,
+  { features }: BinnedData,
+): { tests: Condition[][]; used: Set<number> } {
   const tests: Condition[][] = [];
   const used = new Set<number>();
   const byText = new Map<string, number>();

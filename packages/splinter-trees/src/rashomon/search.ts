@@ -1,7 +1,7 @@
 import type { Watch } from '@theoremkit/core/internal';
 import { sum } from '@theoremkit/core/internal';
 import type { BinnedData } from '../bins/bin-data.js';
-import { completes, interrupt, pollOf } from '../exact/interrupt.js';
+import { completes, interrupt, type Poll, pollOf } from '../exact/interrupt.js';
 import { prove } from '../exact/prove.js';
 import { Solver } from '../exact/solver.js';
 import { ALL_TECHNIQUES, type Techniques } from '../exact/techniques.js';
@@ -11,7 +11,7 @@ import { searchTree } from '../search/search-tree.js';
 import { stage } from '../search/stage.js';
 import type { Split } from '../splits/split.js';
 import { Workspace } from '../splits/workspace.js';
-import { Census } from './census.js';
+import { Census, type Meter } from './census.js';
 import { trim } from './graph.js';
 import { Grower, graphOfTree } from './grow.js';
 import type { RashomonSearchOptions, RashomonSettings } from './options.js';
@@ -30,8 +30,14 @@ export interface Harvest {
   isTooLarge: boolean;
 }
 
+/** The trees within a tolerance that differ from the best one only in its lowest levels. */
+interface Stage {
+  readonly tolerance: number;
+  readonly levels: number;
+}
+
 /** Shares of the tolerance. A search that ends early keeps a whole set for the last of these, not a lopsided one. */
-const STAGES = [0, 1 / 8, 1 / 4, 1 / 2, 1];
+const SHARES = [0, 1 / 8, 1 / 4, 1 / 2, 1];
 /** What counting may take, for each node that the graph may have. */
 const [TIERS_PER_NODE, PAIRS_PER_NODE] = [20, 500];
 const PAIRS_PER_POLL = 2 ** 12;
@@ -40,7 +46,7 @@ const PAIRS_PER_POLL = 2 ** 12;
 export function searchRashomon(
   data: BinnedData,
   settings: RashomonSettings,
-  { timeLimitMs = Infinity, cacheMb = DEFAULT_CACHE_MB }: RashomonSearchOptions,
+  { timeLimitMs = Infinity, onProgress, cacheMb = DEFAULT_CACHE_MB }: RashomonSearchOptions,
   watch: Watch<TreeProgress>,
   techniques: Techniques = ALL_TECHNIQUES,
 ): Harvest {
@@ -70,35 +76,50 @@ export function searchRashomon(
         advance: stage(watch, 0.02, 0.4).advance,
         changed() {
           const bound = solver.narrowed.length > 0 ? 0 : proof.lowerBound / weight;
-          watch.update({ objective: objective.price(proof.tree) / weight, lowerBound: Math.max(bound, first.lowerBound) });
+          watch.update({
+            objective: objective.price(proof.tree) / weight,
+            lowerBound: Math.max(bound, first.lowerBound),
+          });
         },
       }),
     );
     deadline = Infinity;
 
+    const widen = (stages: readonly Stage[]): void => {
+      const grower = new Grower(solver, maxDepth, proof.tree, (size) => (size > maxNodes ? tooLarge() : poll()));
+      for (const [i, { tolerance, levels }] of stages.entries()) {
+        const [from, to] = [i, i + 1].map((done) => 0.4 + 0.6 * (done / stages.length) ** 2);
+        const slack = tolerance * objective.price(proof.tree) + 16 * objective.tolerance;
+        grower.grow(slack, levels, stage(watch, from, to).advance);
+        const census = new Census(trim(grower.toGraph(), objective, tolerance), meter(maxNodes, poll, tooLarge));
+        found = { census, tests: grower.tests, tolerance };
+        state.isWhole = levels === maxDepth;
+        state.isProved ||= state.isWhole;
+      }
+    };
+    const { tolerance } = settings;
+    // Where only its size can end the search early, the stages are worth their time only once that has happened.
+    if (timeLimitMs === Infinity && !onProgress && completes(() => widen([{ tolerance, levels: maxDepth }]))) return;
     // Without a proof the whole search is likely out of reach, so it varies the tree from the leaves up.
-    const stages = state.isProved
-      ? STAGES.map((share) => ({ tolerance: share * settings.tolerance, levels: maxDepth }))
-      : Array.from({ length: maxDepth + 1 }, (_, levels) => ({ tolerance: settings.tolerance, levels }));
-    const grower = new Grower(solver, maxDepth, proof.tree, (size) => (size > maxNodes ? tooLarge() : poll()));
-    for (const [i, { tolerance, levels }] of stages.entries()) {
-      const [from, to] = [i, i + 1].map((done) => 0.4 + 0.6 * (done / stages.length) ** 2);
-      const slack = tolerance * objective.price(proof.tree) + 16 * objective.tolerance;
-      grower.grow(slack, levels, stage(watch, from, to).advance);
-      let polledAt = 0;
-      const census = new Census(trim(grower.toGraph(), objective, tolerance), (pairs, tiers) => {
-        if (pairs < polledAt + PAIRS_PER_POLL) return;
-        polledAt = pairs;
-        if (tiers > Math.min(TIERS_PER_NODE * maxNodes, MOST_TIERS / 2) || pairs > PAIRS_PER_NODE * maxNodes) tooLarge();
-        poll();
-      });
-      found = { census, tests: grower.tests, tolerance };
-      state.isWhole = levels === maxDepth;
-      state.isProved ||= state.isWhole;
+    if (!state.isProved) widen(Array.from({ length: maxDepth + 1 }, (_, levels) => ({ tolerance, levels })));
+    else {
+      const shares = state.isTooLarge ? SHARES.slice(0, -1) : SHARES;
+      widen(shares.map((share) => ({ tolerance: share * tolerance, levels: maxDepth })));
     }
   });
 
   if (found) return { ...found, ...state };
   const { graph, tests } = graphOfTree(proof.tree);
   return { census: new Census(trim(graph, objective, 0), () => {}), tests, tolerance: 0, ...state };
+}
+
+function meter(maxNodes: number, poll: Poll, tooLarge: () => never): Meter {
+  const mostTiers = Math.min(TIERS_PER_NODE * maxNodes, MOST_TIERS / 2);
+  let polledAt = 0;
+  return (pairs, tiers) => {
+    if (pairs < polledAt + PAIRS_PER_POLL) return;
+    polledAt = pairs;
+    if (tiers > mostTiers || pairs > PAIRS_PER_NODE * maxNodes) tooLarge();
+    poll();
+  };
 }

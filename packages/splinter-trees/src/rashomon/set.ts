@@ -207,7 +207,13 @@ export class RashomonSet<L extends Label = Label> implements Iterable<Tree<L>> {
       return { label: classes[majority(counts)], counts, branches };
     };
     const root = toNode(plan);
-    return Tree.fromJSON({ ...TREE_FORMAT, target, classes, features: features.filter(({ name }) => used.has(name)), root });
+    return Tree.fromJSON({
+      ...TREE_FORMAT,
+      target,
+      classes,
+      features: features.filter(({ name }) => used.has(name)),
+      root,
+    });
   }
 }
 

@@ -4,8 +4,8 @@ import {
   featuresFromJson,
   isRecord,
   labelsFromJson,
-  openStored,
   type OptionRules,
+  openStored,
   rule,
   sum,
 } from '@theoremkit/core/internal';

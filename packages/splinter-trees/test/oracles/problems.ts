@@ -29,11 +29,15 @@ export function problems({ categorical = true, missing = true, mostRows = 16, mo
 
 /** Problems as binary solvers take them: a column of 0 and 1 for each threshold or category, some of them inverted. */
 export function binarised({ mostRows = 24 } = {}) {
-  return fc.tuple(problems({ missing: false, mostRows, mostValue: 4 }), fc.nat(4095)).map(([{ kinds, rows }, flips]) => {
-    const tests = kinds.flatMap((kind, j) => [1, 2, 3, 4].map((v) => (x) => (kind === 'ordered' ? x[j] < v : x[j] === v)));
-    const toBits = (x) => tests.map((test, i) => Number(test(x)) ^ ((flips >> i) & 1));
-    return { kinds: tests.map(() => 'ordered'), rows: rows.map((row) => ({ ...row, x: toBits(row.x) })) };
-  });
+  return fc
+    .tuple(problems({ missing: false, mostRows, mostValue: 4 }), fc.nat(4095))
+    .map(([{ kinds, rows }, flips]) => {
+      const tests = kinds.flatMap((kind, j) =>
+        [1, 2, 3, 4].map((v) => (x) => (kind === 'ordered' ? x[j] < v : x[j] === v)),
+      );
+      const toBits = (x) => tests.map((test, i) => Number(test(x)) ^ ((flips >> i) & 1));
+      return { kinds: tests.map(() => 'ordered'), rows: rows.map((row) => ({ ...row, x: toBits(row.x) })) };
+    });
 }
 
 /** Limits and prices in row units: `alpha` for a leaf, and `gamma` for a test. */

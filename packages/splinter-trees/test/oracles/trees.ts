@@ -46,12 +46,23 @@ export function treesWithin({ kinds, rows }, limits, limit) {
   const { alpha, gamma, maxDepth, maxBranches, minLeaf } = limits;
   const list = (subset, depth, budget) => {
     const none = kinds.map(() => 0);
-    const trees = [{ shape: shapeOf(subset, rows, []), price: LOSS.error(subset) + alpha, leaves: 1, depth: 0, gains: none, features: [] }];
+    const trees = [
+      {
+        shape: shapeOf(subset, rows, []),
+        price: LOSS.error(subset) + alpha,
+        leaves: 1,
+        depth: 0,
+        gains: none,
+        features: [],
+      },
+    ];
     for (const [feature, kind] of depth > 0 && budget >= 2 * alpha ? kinds.entries() : []) {
       for (const children of divisions(subset, feature, kind, maxBranches)) {
         if (children.length < 2 || children.some((child) => weightOf(child) < minLeaf)) continue;
         const gains = none.with(feature, LOSS.gini(subset) - totalLoss('gini', children));
-        let partial = [{ shapes: [], price: gamma * weightOf(subset), leaves: 0, depth: 1, gains, features: [feature] }];
+        let partial = [
+          { shapes: [], price: gamma * weightOf(subset), leaves: 0, depth: 1, gains, features: [feature] },
+        ];
         for (const child of children) {
           const subtrees = list(child, depth - 1, budget - alpha * (children.length - 1));
           partial = partial.flatMap((tree) =>

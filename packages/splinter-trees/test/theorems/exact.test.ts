@@ -43,18 +43,30 @@ theorem(
 
 theorem(
   { claim: 'It does so on many cuts, where most are ruled out by their neighbours', source: 'derived', runs: 0.75 },
-  [problems({ categorical: false, mostRows: 36, mostFeatures: 2, mostValue: 8 }), prices({ mostBranches: 3 }), techniques()],
+  [
+    problems({ categorical: false, mostRows: 36, mostFeatures: 2, mostValue: 8 }),
+    prices({ mostBranches: 3 }),
+    techniques(),
+  ],
   expectOptimal,
 );
 
 theorem(
-  { claim: 'It does so over every grouping of up to ten categories, whatever the least leaf', source: 'derived', runs: 0.3 },
+  {
+    claim: 'It does so over every grouping of up to ten categories, whatever the least leaf',
+    source: 'derived',
+    runs: 0.3,
+  },
   [problems({ mostRows: 22, mostFeatures: 2, mostValue: 8 }), prices({ mostDepth: 2, mostBranches: 2 }), techniques()],
   expectOptimal,
 );
 
 theorem(
-  { claim: 'It does so on binarised columns, and with a cache too small for the search', source: 'derived', runs: 0.75 },
+  {
+    claim: 'It does so on binarised columns, and with a cache too small for the search',
+    source: 'derived',
+    runs: 0.75,
+  },
   [binarised(), prices({ mostDepth: 4 }), techniques(), fc.constantFrom(0, 0.0005, 0.002, 1)],
   (problem, limits, using, cacheMb) => expectOptimal(problem, limits, using, { cacheMb }),
 );
@@ -76,7 +88,11 @@ theorem(
 );
 
 theorem(
-  { claim: 'A stopped exact search returns a valid tree, with lower bound ≤ optimum ≤ objective', source: 'derived', runs: 2 },
+  {
+    claim: 'A stopped exact search returns a valid tree, with lower bound ≤ optimum ≤ objective',
+    source: 'derived',
+    runs: 2,
+  },
   [problems({ mostRows: 24 }), prices(), fc.noBias(fc.nat(300))],
   (problem, limits, polls) => {
     let left = polls;

@@ -37,7 +37,11 @@ const shapesOf = (trees) => [...new Set(trees.map(({ shape }) => shape))].sort()
 const membersOf = (set, problem, limits) => [...set].map((tree) => measureStored(tree, problem, limits));
 
 theorem(
-  { claim: 'The Rashomon count equals enumeration, with each bound and the cache on or off', source: 'derived', runs: 1.5 },
+  {
+    claim: 'The Rashomon count equals enumeration, with each bound and the cache on or off',
+    source: 'derived',
+    runs: 1.5,
+  },
   [...inputs, techniques()],
   (problem, limits, tolerance, using) => {
     const { data } = prepare(problem, limits);
@@ -62,14 +66,22 @@ theorem(
   },
 );
 
-theorem({ claim: 'The set grows with the tolerance', source: 'derived', runs: 0.25 }, inputs, (problem, limits, tolerance) => {
-  const wider = shapesOf(membersOf(smallSetOf(problem, limits, tolerance), problem, limits));
-  const narrower = shapesOf(membersOf(setOf(problem, limits, tolerance / 2), problem, limits));
-  expect(narrower.filter((shape) => !wider.includes(shape))).toEqual([]);
-});
+theorem(
+  { claim: 'The set grows with the tolerance', source: 'derived', runs: 0.25 },
+  inputs,
+  (problem, limits, tolerance) => {
+    const wider = shapesOf(membersOf(smallSetOf(problem, limits, tolerance), problem, limits));
+    const narrower = shapesOf(membersOf(setOf(problem, limits, tolerance / 2), problem, limits));
+    expect(narrower.filter((shape) => !wider.includes(shape))).toEqual([]);
+  },
+);
 
 theorem(
-  { claim: 'A set that is cut short says so, and is complete for the tolerance that it reports', source: 'derived', runs: 0.75 },
+  {
+    claim: 'A set that is cut short says so, and is complete for the tolerance that it reports',
+    source: 'derived',
+    runs: 0.75,
+  },
   [...inputs, fc.integer({ min: 1, max: 60 })],
   (problem, limits, tolerance, maxNodes) => {
     const set = smallSetOf(problem, limits, tolerance, { maxNodes });
@@ -82,7 +94,10 @@ theorem(
 
 theorem(
   { claim: 'The votes, on new rows too, are those of the listed trees', source: 'derived', runs: 0.75 },
-  [...inputs, fc.array(fc.array(fc.constantFrom(null, 0, 1, 2, 3, 9), { minLength: 12, maxLength: 12 }), { minLength: 8 })],
+  [
+    ...inputs,
+    fc.array(fc.array(fc.constantFrom(null, 0, 1, 2, 3, 9), { minLength: 12, maxLength: 12 }), { minLength: 8 }),
+  ],
   (problem, limits, tolerance, others) => {
     const set = smallSetOf(problem, limits, tolerance);
     const rows = toRecords({ rows: [...problem.rows, ...others.map((x) => ({ x }))] });
@@ -95,7 +110,11 @@ theorem(
 );
 
 theorem(
-  { claim: 'The range of a feature’s importance is its least and most over all near-best trees', source: 'derived', runs: 0.75 },
+  {
+    claim: 'The range of a feature’s importance is its least and most over all near-best trees',
+    source: 'derived',
+    runs: 0.75,
+  },
   inputs,
   (problem, limits, tolerance) => {
     const ranges = smallSetOf(problem, limits, tolerance).featureImportance();
@@ -104,7 +123,9 @@ theorem(
     fc.pre(trees.every(([gains, whole]) => whole > ROUNDING || gains.every((gain) => gain === 0)));
     expect(ranges).toHaveLength(problem.kinds.length);
     for (const { feature, lowest, highest } of ranges) {
-      const shares = trees.map(([gains, whole]) => gains[Number(feature.slice(1))] / (whole || 1)).sort((a, b) => a - b);
+      const shares = trees
+        .map(([gains, whole]) => gains[Number(feature.slice(1))] / (whole || 1))
+        .sort((a, b) => a - b);
       expect(lowest).toBeCloseTo(shares[0], 9);
       expect(highest).toBeCloseTo(shares.at(-1), 9);
     }
@@ -112,12 +133,26 @@ theorem(
 );
 
 theorem(
-  { claim: 'The best tree under constraints is the best near-best tree that meets them', source: 'derived', runs: 0.75 },
-  [...inputs, fc.boolean(), fc.option(fc.integer({ min: 1, max: 4 }), { nil: undefined }), fc.option(fc.nat(2), { nil: undefined })],
+  {
+    claim: 'The best tree under constraints is the best near-best tree that meets them',
+    source: 'derived',
+    runs: 0.75,
+  },
+  [
+    ...inputs,
+    fc.boolean(),
+    fc.option(fc.integer({ min: 1, max: 4 }), { nil: undefined }),
+    fc.option(fc.nat(2), { nil: undefined }),
+  ],
   (problem, limits, tolerance, withoutFirst, maxLeaves, maxDepth) => {
-    const tree = smallSetOf(problem, limits, tolerance).best({ without: withoutFirst ? ['x0'] : [], maxLeaves, maxDepth });
+    const tree = smallSetOf(problem, limits, tolerance).best({
+      without: withoutFirst ? ['x0'] : [],
+      maxLeaves,
+      maxDepth,
+    });
     const allowed = oracle(problem, limits, tolerance).filter(
-      ({ leaves, depth, features }) => !(leaves > maxLeaves || depth > maxDepth || (withoutFirst && features.includes(0))),
+      ({ leaves, depth, features }) =>
+        !(leaves > maxLeaves || depth > maxDepth || (withoutFirst && features.includes(0))),
     );
     if (allowed.length === 0) return expect(tree).toBeNull();
     const { price, shape } = measureStored(tree, problem, limits);

@@ -1,0 +1,97 @@
+import { fitTree, type TreeStats } from '@theoremkit/splinter-trees';
+import { interleave, type Timed, timed } from '../measure.js';
+import { startPeer } from '../python-peer.js';
+import { formatMs, type Part, type Result, result } from '../result.js';
+import { AS_THE_PEERS, CHOSEN_SETS, geometricMean, shareBinarised, shareNumeric } from './shared-input.js';
+
+type Solved = Pick<TreeStats, 'errors' | 'leaves' | 'optimal'>;
+
+const LEAF_PENALTY = 0.001;
+const STREED_SECONDS = 200;
+const CONTREE_SECONDS = 20;
+/** Runs that take longer than this are made once. */
+const LONG_MS = 400;
+
+/** Its defaults, and the changes that helped on some set. It gets whichever is fastest at depth 3. */
+const STREED_OPTIONS = [
+  {},
+  { feature_ordering: 'in-order' },
+  { use_similarity_lower_bound: false },
+  { use_branch_caching: true, use_dataset_caching: false },
+];
+
+export function againstStreed(depth: number): Part {
+  return async function* () {
+    const peer = startPeer('optimal_trees.py', 'splinter-trees');
+    const results: Result[] = [];
+    for (const set of CHOSEN_SETS) {
+      const table = await shareBinarised(peer, set);
+      const ourFit = (maxDepth: number) =>
+        timed(() => fitTree(table, { ...AS_THE_PEERS, search: 'exact', maxDepth, leafPenalty: LEAF_PENALTY }).stats);
+      const theirFit = (depth: number, options: object) => () =>
+        peer.call<Timed<Solved | null>>('streed', {
+          depth,
+          leaf_penalty: LEAF_PENALTY,
+          seconds: STREED_SECONDS,
+          options,
+        });
+
+      const trials = await interleave(
+        STREED_OPTIONS.map((options) => theirFit(3, options)),
+        { rounds: 1, warmUps: 0 },
+      );
+      const fastest = Math.min(...trials.map(({ ms }) => ms));
+      const options = STREED_OPTIONS[trials.findIndex(({ ms }) => ms === fastest)];
+      const isSmall = fastest < LONG_MS / 4;
+      await interleave([ourFit(isSmall ? depth : 3)], { rounds: isSmall ? 20 : 2, warmUps: 0 });
+      const rounds = isSmall ? 21 : depth > 3 ? 1 : 5;
+      const [ours, theirs] = await interleave([ourFit(depth), theirFit(depth, options)], { rounds, warmUps: 0 });
+
+      const priceOf = ({ errors, leaves }: Solved): number => errors + LEAF_PENALTY * table.rowCount * leaves;
+      const lead = theirs.answer ? priceOf(theirs.answer) - priceOf(ours.answer) : Infinity;
+      if (!ours.answer.optimal || lead < -1e-6 || (theirs.answer?.optimal && lead > 1e-6)) {
+        throw new Error(`The optima of ${set.name} differ: ${JSON.stringify([ours.answer, theirs.answer])}`);
+      }
+      const agreement = theirs.answer?.optimal ? 'the same optimum' : `unfinished, ${lead.toFixed(1)} rows behind`;
+      const detail = `ours ${formatMs(ours.ms)}, ${ours.answer.errors} errors, ${ours.answer.leaves} leaves; theirs ${formatMs(theirs.ms)} with ${JSON.stringify(options)}, ${agreement}`;
+      const name = `${set.name} (${table.names.length - 1} columns), depth ${depth}`;
+      results.push(result({ case: name, peer: 'STreeD', ratio: theirs.ms / ours.ms, target: 1, detail }));
+      yield results[results.length - 1];
+    }
+    peer.close();
+    yield geometricMean(`Depth ${depth}`, results, 2);
+  };
+}
+
+export async function* againstContree(): AsyncGenerator<Result> {
+  const peer = startPeer('optimal_trees.py', 'splinter-trees');
+  for (const set of CHOSEN_SETS) {
+    const table = await shareNumeric(peer, set);
+    for (const depth of [2, 3]) {
+      const limits = { maxDepth: depth, leafPenalty: 0, maxBins: 255, timeLimitMs: 1000 * CONTREE_SECONDS };
+      const contenders = [
+        timed(() => fitTree(table, { ...AS_THE_PEERS, search: 'exact', ...limits }).stats),
+        () => peer.call<Timed<Omit<Solved, 'leaves'>>>('contree', { depth, seconds: CONTREE_SECONDS }),
+      ] as const;
+      let [ours, theirs] = await interleave(contenders, { rounds: 1, warmUps: 0 });
+      if (Math.min(ours.ms, theirs.ms) < LONG_MS)
+        [ours, theirs] = await interleave(contenders, { rounds: 5, warmUps: 0 });
+      const lead = theirs.answer.errors - ours.answer.errors;
+      if ((ours.answer.optimal && lead < 0) || (theirs.answer.optimal && lead > 0)) {
+        throw new Error(`The optima of ${set.name} differ: ${JSON.stringify([ours.answer, theirs.answer])}`);
+      }
+      const [own, other] = [ours, theirs].map(
+        ({ ms, answer }) => `${formatMs(ms)}, ${answer.errors} errors${answer.optimal ? '' : ', unfinished'}`,
+      );
+      const detail = `ours ${own}; theirs ${other}`;
+      yield result({
+        case: `${set.name}, depth ${depth}`,
+        peer: 'ConTree',
+        ratio: theirs.ms / ours.ms,
+        target: null,
+        detail,
+      });
+    }
+  }
+  peer.close();
+}
