@@ -1,5 +1,6 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { createRandom } from '@theoremkit/core';
 import { readFile } from '@theoremkit/io/node';
 import { fitTree } from '@theoremkit/splinter-trees';
 import { expect, test } from 'vitest';
@@ -48,14 +49,40 @@ describeWithData('trees on real data', (data) => {
     ['balance-scale', 0.005, 2, 141, 8],
     ['balance-scale', 0.005, 3, 138, 8],
   ])(
-    'a wide search finds the optimum of %s (λ = %d, %i branches)',
+    'a wide search finds, and the exact search proves, the optimum of %s (λ = %d, %i branches)',
     async (name, leafPenalty, maxBranches, errors, leaves) => {
       const { table } = await readFile(data(`trees/${name}.csv`));
       const categorical = name === 'balance-scale' ? [] : table.names;
       const options = { maxDepth: 3, minLeaf: 1, lookahead: 2, topK: 128, leafPenalty, maxBranches, categorical };
       expect(fitTree(table, { target: 'class', ...options }).stats).toMatchObject({ errors, leaves });
+      const exact = { ...options, search: 'exact', lookahead: 0, topK: 1 };
+      expect(fitTree(table, { target: 'class', ...exact }).stats).toMatchObject({ errors, leaves, optimal: true });
     },
   );
+
+  test('a depth-6 search on Adult, under a cap and a time limit, returns a valid tree and bound', () => {
+    const args = ['tree', data('adult/adult.csv'), '--target', 'income', '--ignore', 'fnlwgt', '--max-depth', '6'];
+    const { stats, training } = json(...args, '--search', 'exact', '--cache-mb', '256', '--time-limit', '3');
+    expect(stats).toMatchObject({ optimal: false, stoppedBy: 'timeLimit' });
+    expect(training.accuracy).toBeCloseTo(stats.accuracy, 12);
+    expect(stats.lowerBound).toBeLessThan(stats.objective);
+    expect(stats.objective).toBeLessThanOrEqual(json(...args).stats.objective);
+  });
+
+  test('the Rashomon set of COMPAS begins with the exact tree, and is the same without WebAssembly', () => {
+    const columns = ['--target', 'two_year_recid', '--ignore', 'decile_score,score_text,age_cat'];
+    const shape = ['--max-branches', '2', '--max-depth', '3', '--max-bins', '16', '--leaf-penalty', '0.01', '--json'];
+    const args = [data('compas/compas.csv'), ...columns, ...shape];
+    const set = JSON.parse(theoremkit(['rashomon', ...args]));
+    expect(set).toMatchObject({ complete: true, optimal: true, rows: 6172 });
+    expect(set.objective).toBeCloseTo(
+      JSON.parse(theoremkit(['tree', ...args, '--search', 'exact'])).stats.objective,
+      12,
+    );
+    expect(JSON.parse(run(process.execPath, ['--no-expose-wasm', 'bin/theoremkit.js', 'rashomon', ...args]))).toEqual(
+      set,
+    );
+  });
 
   describeWithProgram('exported to SQLite', 'sqlite3', (sqlite) => {
     test('a large tree agrees with predict on every row of Adult', () => {
@@ -87,6 +114,22 @@ describeWithData('trees on real data', (data) => {
       expect(predictions).toEqual(json('predict', model, file).predictions);
     });
   });
+});
+
+test('an exact search on 100,000 rows of random bits reports progress, and ends soon after its limit', () => {
+  const random = createRandom(1);
+  const names = [...Array.from({ length: 50 }, (_, j) => `x${j}`), 'y'];
+  const bits = () => Uint8Array.from({ length: 100_000 }, () => random.integer(2));
+  const columns = Object.fromEntries(names.map((name) => [name, bits()]));
+  const reports = [];
+  const onProgress = (progress) => reports.push(progress);
+  const before = process.cpuUsage();
+  const { stats } = fitTree(columns, { target: 'y', search: 'exact', timeLimitMs: 2000, onProgress });
+  // Processor time, which a busy machine cannot stretch. The benchmark has the time on the clock.
+  expect(process.cpuUsage(before).user / 1000).toBeLessThan(3000);
+  expect(stats).toMatchObject({ optimal: false, stoppedBy: 'timeLimit' });
+  expect(reports.at(-1).lowerBound).toBeLessThanOrEqual(stats.lowerBound);
+  expect(stats.lowerBound).toBeLessThan(stats.objective);
 });
 
 describeWithProgram('Graphviz', 'dot', (dot) => {

@@ -9,7 +9,14 @@ import { addRashomonCommand } from './commands/rashomon.js';
 import { addTreeCommand } from './commands/tree.js';
 import { type Streams, Terminal } from './output/terminal.js';
 
-const COMMANDS = [addTreeCommand, addRashomonCommand, addAuditCommand, addFitFairCommand, addPredictCommand, addExportCommand];
+const COMMANDS = [
+  addTreeCommand,
+  addRashomonCommand,
+  addAuditCommand,
+  addFitFairCommand,
+  addPredictCommand,
+  addExportCommand,
+];
 const EXIT_CODES = { passed: 0, failed: 1, undecided: 3 };
 const BAD_USAGE = 2;
 

@@ -1,4 +1,176 @@
+import { basename } from 'node:path';
+import { type ColumnSchema, Table, TheoremkitError } from '@theoremkit/core';
+import { sum } from '@theoremkit/core/internal';
+import type { ListedTree, VoteSummary } from '@theoremkit/report';
+import type { RashomonSet, Tree, Vote } from '@theoremkit/splinter-trees';
 import type { Command } from 'commander';
-import type { Terminal } from '../output/terminal.js';
+import {
+  addRashomonFlags,
+  checkChoice,
+  type RashomonFlags,
+  rashomonOptions,
+  SEARCH_FLAGS,
+} from '../flags/rashomon-flags.js';
+import { addReadFlags, type ReadFlags } from '../flags/read-flags.js';
+import { addTrainingFlags, type LabelledFile, readLabelled, type TrainingFlags } from '../flags/training-flags.js';
+import { columnList } from '../flags/values.js';
+import { checkOutputs, saveOutput } from '../output/files.js';
+import type { Terminal, Warn } from '../output/terminal.js';
+import { checkClassCount, trainingSchema, withTestFile } from '../trees/inputs.js';
+import { exactProgress } from '../trees/progress.js';
+import { isStored, loadSet } from '../trees/saved-set.js';
 
-export function addRashomonCommand(_program: Command, _terminal: Terminal): void {}
+interface Flags extends Partial<TrainingFlags>, RashomonFlags, ReadFlags {
+  test?: string;
+  save?: string;
+  saveTree?: string;
+  votes?: string;
+  html?: string;
+  json?: boolean;
+}
+
+export function addRashomonCommand(program: Command, terminal: Terminal): void {
+  const command = program
+    .command('rashomon')
+    .description('find all the nearly best trees, and choose among them')
+    .argument('<file>', 'rows in any format that tree reads, or a set that --save wrote');
+  addTrainingFlags(command)
+    .optionsGroup('Results:')
+    .option('--test <file>', 'measure the listed trees and the votes on these rows too')
+    .option('--save <set>', 'save the whole set as JSON, for rashomon and predict')
+    .option('--save-tree <model>', 'save the chosen tree as JSON, for predict and export')
+    .option('--votes <file>', "write the test rows, or else the training rows, as CSV with the trees' vote")
+    .option('--html <file>', 'write a report with plots and a few unlike trees')
+    .option('--json', 'print the result as JSON');
+  // A saved set knows its target.
+  command.options.find(({ long }) => long === '--target')?.makeOptionMandatory(false);
+  addReadFlags(addRashomonFlags(command)).action((file: string, flags: Flags) => run(file, flags, terminal));
+}
+
+async function run(file: string, flags: Flags, terminal: Terminal): Promise<void> {
+  const { save, saveTree, votes, html } = flags;
+  checkOutputs({ save, saveTree, votes, html }, [file, flags.test]);
+  const { warn, warnings } = terminal.collectWarnings();
+  const isSaved = flags.target === undefined || (await isStored(file));
+  checkChoice(flags, isSaved);
+  const { set, data } = isSaved ? await reopen(file, flags) : await search(file, flags, terminal, warn);
+  warn(set.warnings);
+  // Saved first, so that a bad choice or test file does not cost a long search.
+  await saveOutput(save, () => `${JSON.stringify(set)}\n`, terminal);
+
+  const choice = choose(set, flags, isSaved);
+  if (!choice) terminal.check = set.complete ? 'failed' : 'undecided';
+  await saveOutput(choice ? saveTree : undefined, () => `${JSON.stringify(choice?.model)}\n`, terminal);
+
+  const test = await readTest(set, data, flags, warn);
+  const list = ({ rank, model }: Choice): ListedTree => ({
+    rank,
+    model,
+    stats: set.statsOf(model),
+    testAccuracy: test?.evaluate(model).accuracy ?? null,
+  });
+  const topCount = Math.min(flags.top ?? 5, Number(set.size));
+  const trainingVotes = data && set.vote(data.table);
+  const result = {
+    chosen: choice && list(choice),
+    top: Array.from({ length: topCount }, (_, index) => list(at(set, BigInt(index)))),
+    sample: set.sampleRanks(flags.sample ?? 0, { seed: flags.seed }).map((index) => list(at(set, index))),
+    featureImportance: set.featureImportance(),
+    training: summarise(trainingVotes),
+    test: summarise(test?.votes),
+    warnings,
+  };
+
+  const { rashomonResultToHtml, rashomonResultToText } = await import('@theoremkit/report');
+  const { size, complete, optimal, stoppedBy, tolerance, objective, maxObjective, rows, excludedRows, settings } = set;
+  const counts = { rows, excludedRows, filteredRows: data?.filteredRows ?? null };
+  const summary = { size: String(size), complete, optimal, stoppedBy, tolerance, objective, maxObjective };
+  if (flags.json) await terminal.printJson({ ...summary, ...counts, settings, ...result });
+  else await terminal.print(rashomonResultToText({ set, ...result }));
+  const source = file === '-' ? undefined : basename(file);
+  await saveOutput(html, () => rashomonResultToHtml({ set, ...result }, { source }), terminal);
+  const [table, cast] = [test?.table ?? data?.table, test?.votes ?? trainingVotes];
+  if (votes === undefined || !table || !cast) return;
+  const { writeCsv } = await import('@theoremkit/io');
+  await saveOutput(votes, () => writeCsv(withVotes(table, cast)), terminal);
+}
+
+interface Opened {
+  readonly set: RashomonSet;
+  /** The training rows, unless the set is a saved one. */
+  readonly data?: LabelledFile;
+}
+
+async function search(file: string, flags: Flags, terminal: Terminal, warn: Warn): Promise<Opened> {
+  const [{ rashomonSet }, data] = await Promise.all([
+    import('@theoremkit/splinter-trees'),
+    readLabelled(file, flags as TrainingFlags, warn),
+  ]);
+  checkClassCount(data);
+  const options = { ...data.columns, ...rashomonOptions(flags, data.table) };
+  return { set: rashomonSet(data.table, { ...options, onProgress: exactProgress(terminal, flags) }), data };
+}
+
+async function reopen(file: string, flags: Flags): Promise<Opened> {
+  const set = await loadSet(file);
+  const forTestFile = flags.test === undefined ? (['target', 'weights', 'where'] as const) : [];
+  const names = [...SEARCH_FLAGS, 'features', 'ignore', 'categorical', ...forTestFile] as const;
+  const idle = names.find((name) => flags[name] !== undefined);
+  if (idle) {
+    const advice = 'To search again, give the file of rows instead.';
+    throw new TheoremkitError('INVALID_OPTION', `${file} is a saved set, so \`${idle}\` cannot change it. ${advice}`);
+  }
+  if (flags.votes !== undefined && flags.test === undefined) {
+    throw new TheoremkitError('INVALID_OPTION', 'A saved set has no rows, so `votes` needs a `test` file.');
+  }
+  return { set };
+}
+
+type Choice = Pick<ListedTree, 'rank' | 'model'>;
+
+function at(set: RashomonSet, index: bigint): Choice {
+  return { rank: String(index + 1n), model: set.at(index) };
+}
+
+function choose(set: RashomonSet, flags: Flags, isSaved: boolean): Choice | null {
+  const { rank = 1n, maxLeaves } = flags;
+  if (rank > set.size) throw new TheoremkitError('INVALID_OPTION', `\`rank\` is ${rank}, but the last is ${set.size}.`);
+  const without = columnList(
+    flags.without,
+    set.features.map(({ name }) => name),
+  );
+  const constraints = { without, maxLeaves, maxDepth: isSaved ? flags.maxDepth : undefined };
+  if (Object.values(constraints).every((value) => value === undefined)) return at(set, rank - 1n);
+  const model = set.best(constraints);
+  return model && { rank: null, model };
+}
+
+async function readTest(set: RashomonSet, data: LabelledFile | undefined, flags: Flags, warn: Warn) {
+  if (flags.test === undefined) return undefined;
+  const { target = set.target } = flags;
+  // Labels that are text must stay text, even if those of this file all look like numbers.
+  const isText = set.classes.some((label) => typeof label === 'string');
+  const labels: ColumnSchema[] = isText ? [{ name: target, kind: 'categorical', categories: set.classes }] : [];
+  const schema = data ? trainingSchema(set.features, data) : [...set.features, ...labels];
+  return withTestFile(flags.test, { ...flags, target }, schema, warn, ({ table, columns }, warnOfFile) => {
+    const evaluate = (model: Tree) => model.evaluate(table, { target: columns.target, weights: columns.weights });
+    warnOfFile(evaluate(set.at(0)).warnings);
+    return { table, evaluate, votes: set.vote(table) };
+  });
+}
+
+function summarise(votes: readonly Vote[] | undefined): VoteSummary | null {
+  if (!votes) return null;
+  const shares = votes.map(({ disagreement }) => disagreement);
+  const contestedRows = shares.filter((share) => share > 0).length;
+  return { rows: votes.length, contestedRows, meanDisagreement: sum(shares) / votes.length };
+}
+
+function withVotes(table: Table, votes: readonly Vote[]): Table {
+  const unused = (name: string): string => (table.names.includes(name) ? unused(`${name}_new`) : name);
+  const added = Table.from({
+    [unused('vote')]: votes.map(({ label }) => label),
+    [unused('disagreement')]: votes.map(({ disagreement }) => disagreement),
+  });
+  return new Table([...table.columns, ...added.columns]);
+}

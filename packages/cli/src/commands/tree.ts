@@ -1,14 +1,13 @@
 import { basename } from 'node:path';
-import { type ColumnSchema, TheoremkitError } from '@theoremkit/core';
-import { asCategorical, formatCount, quote } from '@theoremkit/core/internal';
 import type { Evaluation, Tree } from '@theoremkit/splinter-trees';
 import type { Command } from 'commander';
 import { addReadFlags, type ReadFlags } from '../flags/read-flags.js';
 import { addTrainingFlags, type LabelledFile, readLabelled, type TrainingFlags } from '../flags/training-flags.js';
 import { addTreeFlags, type TreeFlags, treeOptions } from '../flags/tree-flags.js';
-import { inFile } from '../in-file.js';
 import { checkOutputs, saveOutput } from '../output/files.js';
 import type { Terminal, Warn } from '../output/terminal.js';
+import { checkClassCount, trainingSchema, withTestFile } from '../trees/inputs.js';
+import { exactProgress } from '../trees/progress.js';
 
 interface Flags extends TrainingFlags, TreeFlags, ReadFlags {
   test?: string;
@@ -16,8 +15,6 @@ interface Flags extends TrainingFlags, TreeFlags, ReadFlags {
   html?: string;
   json?: boolean;
 }
-
-const MOST_CLASSES = 4096;
 
 export function addTreeCommand(program: Command, terminal: Terminal): void {
   const command = program
@@ -45,7 +42,7 @@ async function run(file: string, flags: Flags, terminal: Terminal): Promise<void
   const fit = fitTree(data.table, {
     ...data.columns,
     ...treeOptions(flags, data.table),
-    onProgress: terminal.progressBar(),
+    onProgress: flags.search === 'exact' ? exactProgress(terminal, flags) : terminal.progressBar(),
   });
   warn(fit.warnings);
   // Saved first, so that a bad test file does not cost a long fit.
@@ -66,16 +63,6 @@ async function run(file: string, flags: Flags, terminal: Terminal): Promise<void
   await saveOutput(flags.html, () => treeResultToHtml(result, { source }), terminal);
 }
 
-/** The confusion matrix has a limit, and it is better met before a long fit than after. */
-function checkClassCount({ table, columns: { target } }: LabelledFile): void {
-  const { length } = asCategorical(table.column(target)).categories;
-  if (length <= MOST_CLASSES) return;
-  throw new TheoremkitError(
-    'LIMIT_EXCEEDED',
-    `The \`target\` ${quote(target)} has ${formatCount(length)} different values, too many for classes. For a quantity, give a formula such as ${quote(`${target} > 100`)}.`,
-  );
-}
-
 function evaluateFile(
   path: string,
   model: Tree,
@@ -83,12 +70,7 @@ function evaluateFile(
   flags: Flags,
   warn: Warn,
 ): Promise<Evaluation> {
-  // Each column is read as it was for training, whatever this file alone would suggest.
-  const used = new Set([...model.features.map(({ name }) => name), ...training.sources]);
-  const schema: ColumnSchema[] = training.table.columns.filter(({ name }) => used.has(name));
-  const warnOfFile: Warn = (texts) => warn(texts.map((text) => `${path}: ${text}`));
-  return inFile(path, async () => {
-    const { table, columns } = await readLabelled(path, flags, warnOfFile, schema);
+  return withTestFile(path, flags, trainingSchema(model.features, training), warn, ({ table, columns }, warnOfFile) => {
     const evaluation = model.evaluate(table, { target: columns.target, weights: columns.weights });
     warnOfFile(evaluation.warnings);
     return evaluation;

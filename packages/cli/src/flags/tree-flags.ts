@@ -17,6 +17,7 @@ const PASSED_ON = [
   'topK',
   'maxBins',
   'cuts',
+  'cacheMb',
   'folds',
   'seed',
 ] as const;
@@ -42,24 +43,32 @@ export function addTreeFlags(command: Command): Command {
     .option('--balance-classes', 'give every class the same total weight')
     .option('--grouped', 'let a child own several ranges of a number')
     .optionsGroup('The search:')
-    .option('--search <kind>', 'greedy, lookahead or recursive (default: lookahead)')
+    .option('--search <kind>', 'greedy, lookahead, recursive, or exact to prove the tree optimal (default: lookahead)')
     .option('--lookahead <levels>', 'try several splits on this many levels (default: half the depth)', toNumber)
     .option('--top-k <count>', 'how many splits to try there (default: 3; recursive: 16)', toNumber)
     .option('--max-bins <count>', 'the most bins for one feature (default: 64)', toNumber)
     .option('--cuts <column=points>', 'your own cut points, such as age=30,45; can be repeated', toCuts)
+    .option('--cache-mb <megabytes>', 'the most memory for what an exact search has solved (default: 256)', toNumber)
     .option('--folds <count>', 'the folds of the cross-validation (default: 5)', toNumber)
     .option('--seed <number>', 'fixes the folds (default: 0)', toNumber)
     .option('--time-limit <seconds>', 'stop then with the best tree so far', toSeconds);
 }
 
 export function treeOptions(flags: TreeFlags, table: Table): PassedOn & Pick<FitTreeOptions, 'timeLimitMs'> {
+  checkCuts(flags.cuts, table);
+  return { ...Object.fromEntries(PASSED_ON.map((name) => [name, flags[name]])), timeLimitMs: toTimeLimit(flags) };
+}
+
+export function toTimeLimit({ timeLimit }: { timeLimit?: number }): number | undefined {
+  return timeLimit === undefined ? undefined : 1000 * timeLimit;
+}
+
+export function checkCuts(cuts: FitTreeOptions['cuts'], table: Table): void {
   // The library also takes a date as milliseconds, which nobody means by 2024.
-  for (const [name, points] of Object.entries(flags.cuts ?? {})) {
+  for (const [name, points] of Object.entries(cuts ?? {})) {
     const isDate = table.column(name).kind === 'date';
     if (Array.from(points).every((point) => point instanceof Date === isDate)) continue;
     const expected = isDate ? 'dates such as 2024-03-01' : 'numbers';
     throw new TheoremkitError('INVALID_OPTION', `\`cuts\` for ${quote(name)} must be ${expected}.`);
   }
-  const timeLimitMs = flags.timeLimit === undefined ? undefined : 1000 * flags.timeLimit;
-  return { ...Object.fromEntries(PASSED_ON.map((name) => [name, flags[name]])), timeLimitMs };
 }

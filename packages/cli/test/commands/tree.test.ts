@@ -129,3 +129,8 @@ test.each([
   expect(stderr).toMatch(message);
   expect(readFileSync(path('staff.csv'), 'utf8')).toBe(STAFF);
 });
+
+test('--search exact proves the tree optimal', async () => {
+  const { stdout } = await inFolder({ 'staff.csv': STAFF }).run(...TREE, '--search', 'exact', '--cache-mb', '8');
+  expect(stdout).toContain('by exact search; optimal for these bins.');
+});

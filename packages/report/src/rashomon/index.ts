@@ -1,1 +1,3 @@
-export {};
+export type { ListedTree, RashomonResult, VoteSummary } from './result.js';
+export { rashomonResultToHtml } from './to-html.js';
+export { rashomonResultToText } from './to-text.js';

@@ -145,7 +145,9 @@ export class GroupingSearch implements SplitSearch {
     for (let i = 0; i < prices.length && (verifies || !techniques.monotonicity); i++) {
       const budget = goal.limit - this.#testPrice - sum(prices) + prices[i];
       prices[i] = price(children[i], budget, mode, prices[i]);
-      if (prices[i] > budget) return this.#drop(this.#testPrice + sum(prices), share);
+      if (prices[i] <= budget) continue;
+      this.#drop(this.#testPrice + sum(prices), share);
+      return;
     }
     const total = this.#testPrice + sum(prices);
     goal.accept({ division, children, prices, price: total });

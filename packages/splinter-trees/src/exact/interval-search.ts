@@ -89,7 +89,10 @@ export class IntervalSearch implements SplitSearch {
         this.#price(part);
         quota--;
       }
-      if (isIdle && !(goal.exhaustive && this.#verifyAll())) return this.#finish();
+      if (isIdle && !(goal.exhaustive && this.#verifyAll())) {
+        this.#finish();
+        return;
+      }
     }
     this.#prune();
   }

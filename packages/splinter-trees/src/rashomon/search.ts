@@ -68,6 +68,8 @@ export function searchRashomon(
   const poll = pollOf(() => watch.shouldStop() || (deadline < Infinity && watch.elapsedMs > deadline));
 
   completes(() => {
+    // Binning that was cut short leaves no features, on which anything would be proved.
+    poll();
     const solver = new Solver(data, { ...settings, grouped: false, cacheMb }, techniques, poll);
     state.narrowed = solver.narrowed;
     deadline = timeLimitMs / 2;

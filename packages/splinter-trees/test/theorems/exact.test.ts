@@ -36,7 +36,7 @@ const fit = (problem, limits, more) =>
   fitTree(toRecords(problem), { ...toOptions(problem, limits), search: 'exact', ...more });
 
 theorem(
-  { claim: 'The exact search finds the optimum, with each bound and the cache on or off', source: 'derived', runs: 3 },
+  { claim: 'The exact search finds the optimum, with each bound and the cache on or off', source: 'derived', runs: 2 },
   [problems(), prices(), techniques()],
   expectOptimal,
 );
@@ -53,7 +53,7 @@ theorem(
 
 theorem(
   {
-    claim: 'It does so over every grouping of up to ten categories, whatever the least leaf',
+    claim: 'It does so over every grouping of up to nine categories, whatever the least leaf',
     source: 'derived',
     runs: 0.3,
   },

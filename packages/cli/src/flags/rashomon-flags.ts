@@ -1,0 +1,91 @@
+import { type Table, TheoremkitError } from '@theoremkit/core';
+import type { RashomonOptions } from '@theoremkit/splinter-trees';
+import { type Command, InvalidArgumentError } from 'commander';
+import { checkCuts, toTimeLimit } from './tree-flags.js';
+import { repeated, toCuts, toNumber, toSeconds } from './values.js';
+
+const PASSED_ON = [
+  'tolerance',
+  'maxDepth',
+  'maxBranches',
+  'minLeaf',
+  'leafPenalty',
+  'pathPenalty',
+  'balanceClasses',
+  'maxBins',
+  'cuts',
+  'maxCategories',
+  'maxNodes',
+  'cacheMb',
+] as const;
+
+type PassedOn = Pick<RashomonOptions, (typeof PASSED_ON)[number]>;
+
+export interface RashomonFlags extends PassedOn {
+  timeLimit?: number;
+  rank?: bigint;
+  without?: string[];
+  maxLeaves?: number;
+  top?: number;
+  sample?: number;
+  seed?: number;
+}
+
+/** The flags that shape a set, and so have no meaning for a saved one. Its `maxDepth` can still constrain a tree. */
+export const SEARCH_FLAGS = [...PASSED_ON.filter((name) => name !== 'maxDepth'), 'timeLimit'] as const;
+
+const MOST_LISTED = 10_000;
+
+export function addRashomonFlags(command: Command): Command {
+  return command
+    .optionsGroup('The set:')
+    .option('--tolerance <share>', 'how much worse than the best a tree may be (default: 0.05)', toNumber)
+    .option(
+      '--max-depth <tests>',
+      'the most tests on one path (default: 3); for a saved set, of the chosen tree',
+      toNumber,
+    )
+    .option('--max-branches <count>', 'the most children of one node (default: 3)', toNumber)
+    .option('--min-leaf <rows>', 'the least size of a leaf (default: 20, less on small data)', toNumber)
+    .option('--leaf-penalty <price>', 'the price of a leaf (default: 0.01)', toNumber)
+    .option('--path-penalty <price>', 'the price of a test for the average row (default: 0)', toNumber)
+    .option('--balance-classes', 'give every class the same total weight')
+    .optionsGroup('The search:')
+    .option('--max-bins <count>', 'the most bins for one feature (default: 16)', toNumber)
+    .option('--cuts <column=points>', 'your own cut points, such as age=30,45; can be repeated', toCuts)
+    .option('--max-categories <count>', 'try every grouping of up to this many categories (default: 8)', toNumber)
+    .option('--max-nodes <count>', 'narrow the tolerance if the set outgrows this (default: 200000)', toNumber)
+    .option('--cache-mb <megabytes>', 'the most memory for solved subproblems (default: 256)', toNumber)
+    .option('--time-limit <seconds>', 'stop then with the trees so far', toSeconds)
+    .optionsGroup('Choosing and listing trees:')
+    .option('--rank <number>', 'choose the tree of this rank (default: 1, the best)', toRank)
+    .option('--without <columns>', 'choose the best tree that tests none of these', repeated)
+    .option('--max-leaves <count>', 'choose the best tree with at most this many leaves', toNumber)
+    .option('--top <count>', 'list this many of the best trees (default: 5)', toListLength)
+    .option('--sample <count>', 'list this many trees, drawn uniformly', toListLength)
+    .option('--seed <number>', 'fixes the sample (default: 0)', toNumber);
+}
+
+function toRank(text: string): bigint {
+  const digits = text.replace(/,(?=\d{3}\b)/g, '');
+  if (!/^0*[1-9]\d*$/.test(digits)) throw new InvalidArgumentError('It must be a whole number of at least 1.');
+  return BigInt(digits);
+}
+
+function toListLength(text: string): number {
+  const count = toNumber(text);
+  if (Number.isInteger(count) && count >= 0 && count <= MOST_LISTED) return count;
+  throw new InvalidArgumentError(`It must be a whole number from 0 to ${MOST_LISTED}.`);
+}
+
+export function checkChoice({ rank, without, maxLeaves, maxDepth }: RashomonFlags, isSaved: boolean): void {
+  const constraints = { without, maxLeaves, maxDepth: isSaved ? maxDepth : undefined };
+  const [name] = Object.entries(constraints).find(([, value]) => value !== undefined) ?? [];
+  if (rank === undefined || name === undefined) return;
+  throw new TheoremkitError('INVALID_OPTION', `\`rank\` and \`${name}\` each choose a tree, so give only one.`);
+}
+
+export function rashomonOptions(flags: RashomonFlags, table: Table): PassedOn & Pick<RashomonOptions, 'timeLimitMs'> {
+  checkCuts(flags.cuts, table);
+  return { ...Object.fromEntries(PASSED_ON.map((name) => [name, flags[name]])), timeLimitMs: toTimeLimit(flags) };
+}

@@ -1,0 +1,109 @@
+import { existsSync, readFileSync } from 'node:fs';
+import { expect, test } from 'vitest';
+import { inFolder, STAFF } from '../run.js';
+
+const SEARCH = ['rashomon', '@staff.csv', '--target', 'band', '--ignore', 'id,pay', '--max-depth', '2'];
+const WIDE = [...SEARCH, '--tolerance', '0.9'];
+
+function folder(files = {}) {
+  const { run, path } = inFolder({ 'staff.csv': STAFF, ...files });
+  const json = async (...args) => {
+    const { code, stdout, stderr } = await run(...args, '--json');
+    expect(code, stderr).toBe(0);
+    return JSON.parse(stdout);
+  };
+  return { run, json, path };
+}
+
+test('prints the size, the best tree, the runners-up and the ranges of importance', async () => {
+  const { code, stdout, stderr } = await folder().run(...WIDE);
+  expect({ code, stderr }).toEqual({ code: 0, stderr: '' });
+  expect(stdout).toMatch(/^\d+ trees within 90% of the optimum .* The set is complete for these bins\.$/m);
+  expect(stdout).toMatch(/^Tree 1: objective/m);
+  expect(stdout).toMatch(/^5 +0\.\d{4} .* job, age$/m);
+  expect(stdout).toMatch(/^age +\d+\.\d% +\d+\.\d%$/m);
+});
+
+test('--json has the documented fields, and every flag of the search reaches the library', async () => {
+  const flags =
+    '--tolerance 0.2 --max-branches 2 --min-leaf 3 --leaf-penalty 0.02 --path-penalty 0.001 --balance-classes --max-bins 8 --cuts age=30,50 --max-categories 5 --max-nodes 9000 --cache-mb 1 --time-limit 600 --top 1 --sample 3 --seed 4';
+  const result = await folder().json(...SEARCH, ...flags.split(' '));
+  expect(result).toMatchObject({ complete: true, optimal: true, stoppedBy: null, rows: 90, test: null, warnings: [] });
+  expect(result.size).toMatch(/^[1-9]\d*$/);
+  expect(Object.values(result.settings)).toEqual([0.2, 2, 2, 3, 0.02, 0.001, true, 8, 5, 9000]);
+  expect([result.top.length, result.sample.length, result.chosen.rank]).toEqual([1, 3, '1']);
+  expect(JSON.stringify(result.chosen.model)).toContain('"below":30');
+});
+
+test('a saved set is explored without its rows, and a chosen tree is saved for predict', async () => {
+  const { json, run, path } = folder();
+  const first = await json(...WIDE, '--save', '@set.json', '--test', '@staff.csv');
+  const again = await json('rashomon', '@set.json', '--test', '@staff.csv');
+  expect(again).toEqual({ ...first, training: null, filteredRows: null });
+
+  const { chosen } = await json(
+    'rashomon',
+    '@set.json',
+    '--rank',
+    '3',
+    '--save-tree',
+    '@tree.json',
+    '--html',
+    '@set.html',
+  );
+  expect(chosen.model).toEqual(first.top[2].model);
+  expect(JSON.parse(readFileSync(path('tree.json'), 'utf8'))).toEqual(chosen.model);
+  expect(readFileSync(path('set.html'), 'utf8')).toContain('A. Tree 3');
+  expect((await run('predict', '@tree.json', '@staff.csv')).stdout).toContain('P0,cook,20,10,low,low');
+});
+
+test('a saved set remembers a target that is a formula', async () => {
+  const { json } = folder();
+  await json('rashomon', '@staff.csv', '--target', 'pay >= 20', '--features', 'job,age', '--save', '@set.json');
+  const { chosen } = await json('rashomon', '@set.json', '--test', '@staff.csv');
+  expect(chosen.testAccuracy).toBe(chosen.stats.accuracy);
+});
+
+test('constraints choose a tree; if none meets them the check fails, or is undecided in an incomplete set', async () => {
+  const { json, run, path } = folder();
+  const { chosen } = await json(...SEARCH, '--tolerance', '9', '--without', 'job', '--max-leaves', '2');
+  expect([chosen.rank, chosen.stats.leaves, chosen.model.features]).toEqual([
+    null,
+    2,
+    [{ name: 'age', kind: 'numeric' }],
+  ]);
+
+  const none = await run(...SEARCH, '--without', 'age', '--save-tree', '@tree.json');
+  expect([none.code, existsSync(path('tree.json'))]).toEqual([1, false]);
+  expect(none.stdout).toContain('No tree of the set meets the constraints.');
+  expect((await run(...SEARCH, '--without', 'age', '--max-nodes', '1')).code).toBe(3);
+});
+
+test('--votes writes each row with its vote and disagreement', async () => {
+  const { json, path } = folder();
+  const { training } = await json(...WIDE, '--votes', '@votes.csv');
+  const [head, ...lines] = readFileSync(path('votes.csv'), 'utf8').trim().split(/\r?\n/);
+  expect(head).toBe('id,job,age,pay,band,vote,disagreement');
+  expect(training.contestedRows).toBeGreaterThan(0);
+  expect(lines.filter((line) => !line.endsWith(',0'))).toHaveLength(training.contestedRows);
+});
+
+test.each([
+  [['@staff.csv'], 'is not a saved set, so give the --target'],
+  [['@absent.csv'], 'absent.csv'],
+  [['@tree.json'], 'Expected the format "theoremkit/rashomon-set", found "theoremkit/tree"'],
+  [['@set.json', '--tolerance', '0.1'], 'is a saved set, so --tolerance cannot change it'],
+  [['@set.json', '--target', 'band'], 'is a saved set, so --target cannot change it'],
+  [['@set.json', '--votes', '@votes.csv'], '--votes needs a --test file'],
+  [['@set.json', '--rank', '99999'], '--rank is 99999, but the last is'],
+  [['@set.json', '--rank', '0'], 'at least 1'],
+  [['@set.json', '--rank', '1', '--max-depth', '1'], '--rank and --max-depth each choose a tree'],
+  [['@set.json', '--without', 'jobb'], '"jobb"'],
+  [['@set.json', '--save-tree', '@set.json'], 'would overwrite an input file'],
+])('refuses %j', async (args, message) => {
+  const { json, run } = folder();
+  await json(...SEARCH, '--save', '@set.json', '--save-tree', '@tree.json');
+  const { code, stdout, stderr } = await run('rashomon', ...args);
+  expect([code, stdout]).toEqual([2, '']);
+  expect(stderr).toContain(message);
+});

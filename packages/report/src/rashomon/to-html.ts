@@ -1,0 +1,134 @@
+import { checkOptions, formatPercent, plural, quoteList, rule } from '@theoremkit/core/internal';
+import type { ImportanceRange, RashomonSet } from '@theoremkit/splinter-trees';
+import { type Content, type Markup, markup } from '../markup.js';
+import { headlineFigures, page, scrolling, section, warningList } from '../page.js';
+import { drawChart } from '../plot/chart.js';
+import { GREY, PALETTE } from '../plot/colours.js';
+import { drawIntervals } from '../plot/intervals.js';
+import { percentTick } from '../plot/scale.js';
+import { drawTree } from '../tree/to-svg.js';
+import {
+  describeSet,
+  describeTree,
+  describeVotes,
+  formatTolerance,
+  formatWhole,
+  type ListedTree,
+  nameOf,
+  type RashomonResult,
+  treeRows,
+  withDefaults,
+} from './result.js';
+import { mostUnlike, spread } from './unlike.js';
+
+const MOST_PLOTTED = 600;
+const MOST_UNLIKE = 3;
+
+/** A self-contained page that plots a set's trees and draws a few unlike ones. `source` names the data. */
+export function rashomonResultToHtml(result: RashomonResult, options: { source?: string } = {}): string {
+  checkOptions(options, { source: rule.text });
+  const { set, chosen, top, sample, featureImportance, training, test, warnings } = withDefaults(result);
+  const plotted = spread(set, MOST_PLOTTED);
+  const first = chosen ?? plotted[0];
+  const drawn = [first, ...mostUnlike(first.model, plotted, MOST_UNLIKE)];
+  const votes = test ?? training;
+  const which =
+    plotted.length < set.size
+      ? `${MOST_PLOTTED} of the trees, at even steps from the best to the worst`
+      : 'every tree of the set';
+
+  return page(`Near-best trees for ${set.target}`, [
+    markup`<p>${options.source && `From ${options.source}. `}${[describeSet(set), ...describeVotes(result)].join(' ')}</p>\n`,
+    headlineFigures([
+      [`${set.size === 1n ? 'tree' : 'trees'} within ${formatTolerance(set)}`, formatWhole(set.size)],
+      ['training accuracy of the best', formatPercent(plotted[0].stats.accuracy)],
+      ...(votes
+        ? [
+            [
+              `of ${test ? 'test' : 'training'} rows are contested`,
+              formatPercent(votes.contestedRows / votes.rows),
+            ] as const,
+          ]
+        : []),
+    ]),
+    warningList([...warnings, ...(chosen ? [] : ['No tree of the set meets the constraints.'])]),
+    section(
+      'Accuracy against path length',
+      `The dots are ${which}. Up is more accurate on the training rows, and left asks fewer questions. The lettered ones are drawn below.`,
+      scrolling(accuracyPlot(plotted, drawn)),
+    ),
+    importanceSection(featureImportance, first),
+    section(
+      drawn.length > 1 ? 'Unlike trees' : 'The tree',
+      drawn.length > 1
+        ? 'After the first, each is the plotted tree that differs most from those before it. All are nearly as good, so the data alone cannot choose among them.'
+        : 'Read from left to right, taking the one box that fits at each fork.',
+      drawn.map(
+        (tree, i) =>
+          markup`<h3>${letter(i)}. ${nameOf(tree)}</h3><p>With ${describeTree(tree)}.</p>${scrolling(drawTree(tree.model))}\n`,
+      ),
+    ),
+    top.length > 0 && section('The best trees', 'By objective. Lower is better.', treeTable(top)),
+    sample.length > 0 && section('A sample', 'Every tree of the set is as likely as any other.', treeTable(sample)),
+    section(
+      'Method',
+      'The objective is the error rate, plus the leaf penalty for each leaf, plus the path penalty times the tests per row. Trees that divide the training rows alike at every node count once.',
+      settingsTable(set),
+    ),
+  ]);
+}
+
+function letter(index: number): string {
+  return 'ABCDEFGH'[index];
+}
+
+function accuracyPlot(plotted: readonly ListedTree[], drawn: readonly ListedTree[]): Markup {
+  const toPoint = ({ stats }: ListedTree): { x: number; y: number } => ({ x: stats.meanPath, y: stats.accuracy });
+  return drawChart({
+    description: `Accuracy against tests per row, for ${plural(plotted.length, 'tree')}`,
+    x: { label: 'Tests per row' },
+    y: { label: 'Training accuracy', format: percentTick },
+    series: [
+      { kind: 'dots', points: plotted.map(toPoint), colour: GREY, opacity: 0.55 },
+      { kind: 'dots', points: drawn.map((tree, i) => ({ ...toPoint(tree), label: letter(i) })), colour: PALETTE[0] },
+    ],
+    width: 760,
+    height: 400,
+  });
+}
+
+function importanceSection(ranges: readonly ImportanceRange[], { model }: ListedTree): Content {
+  const own = new Map(model.featureImportance().map(({ feature, importance }) => [feature, importance]));
+  const idle = ranges.filter(({ highest }) => highest === 0).map(({ feature }) => feature);
+  const rows = ranges
+    .filter(({ highest }) => highest > 0)
+    .map(({ feature, lowest, highest }) => ({
+      label: feature,
+      marks: [{ value: own.get(feature) ?? 0, interval: [lowest, highest] as const }],
+    }));
+  const axis = { label: 'Share of the Gini impurity removed', include: [0, 1], format: percentTick };
+  return (
+    rows.length > 0 &&
+    section(
+      'How much each feature can matter',
+      `The line runs from a feature’s lowest importance in any tree of the set to its highest, and the dot is its importance in tree A. If a line reaches 0, some near-best tree gains nothing from that feature.${idle.length > 0 ? ` No tree gains from ${quoteList(idle)}.` : ''}`,
+      scrolling(drawIntervals({ description: 'The range of each feature’s importance', axis, rows, plotWidth: 480 })),
+    )
+  );
+}
+
+function treeTable(trees: readonly ListedTree[]): Markup {
+  const [head, ...rows] = treeRows(trees);
+  const style = (column: number): Content => column === head.length - 1 && markup` class="text"`;
+  const body = rows.map((row) => markup`<tr>${row.map((cell, j) => markup`<td${style(j)}>${cell}</td>`)}</tr>\n`);
+  return scrolling(
+    markup`<table><tr>${head.map((cell, j) => markup`<th${style(j)}>${cell}</th>`)}</tr>\n${body}</table>`,
+  );
+}
+
+function settingsTable({ settings }: RashomonSet): Markup {
+  const rows = Object.entries(settings).map(
+    ([name, value]) => markup`<tr><th scope="row" class="text">${name}</th><td>${String(value)}</td></tr>`,
+  );
+  return markup`<table>${rows}</table>`;
+}

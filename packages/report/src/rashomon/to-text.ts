@@ -1,0 +1,42 @@
+import { formatPercent, printable, quoteList } from '@theoremkit/core/internal';
+import { textTable } from '../text-table.js';
+import {
+  describeSet,
+  describeTree,
+  describeVotes,
+  type ListedTree,
+  nameOf,
+  type RashomonResult,
+  treeRows,
+  withDefaults,
+} from './result.js';
+
+/** The size of the set, the chosen tree, the best few, and the range of each feature's importance, for a terminal. */
+export function rashomonResultToText(result: RashomonResult): string {
+  const { set, chosen, top, sample, featureImportance } = withDefaults(result);
+  const used = featureImportance.filter(({ highest }) => highest > 0);
+  const idle = featureImportance.filter(({ highest }) => highest === 0).map(({ feature }) => feature);
+  const ranges = used.map(({ feature, lowest, highest }) => [
+    printable(feature),
+    formatPercent(lowest),
+    formatPercent(highest),
+  ]);
+  return [
+    [describeSet(set), ...describeVotes(result)].join('\n'),
+    chosen
+      ? `${nameOf(chosen)}: ${describeTree(chosen)}.\n${chosen.model}`
+      : 'No tree of the set meets the constraints.',
+    top.length > 0 && `The best:\n${treeTable(top)}`,
+    sample.length > 0 && `A uniform sample:\n${treeTable(sample)}`,
+    used.length > 0 && textTable([['Importance in any tree', 'Lowest', 'Highest'], ...ranges]),
+    idle.length > 0 && `Of no importance in any tree: ${quoteList(idle)}.`,
+  ]
+    .filter(Boolean)
+    .join('\n\n');
+}
+
+function treeTable(trees: readonly ListedTree[]): string {
+  const rows = treeRows(trees);
+  const lines = textTable(rows.map((row) => row.slice(0, -1))).split('\n');
+  return lines.map((line, i) => `${line}  ${printable(rows[i].at(-1) as string)}`.trimEnd()).join('\n');
+}

@@ -1,0 +1,119 @@
+import { createRandom } from '@theoremkit/core';
+import { expect, test } from 'vitest';
+import { binData } from '../../src/bins/bin-data.js';
+import { ABSENT, RowSetTable } from '../../src/exact/row-set-table.js';
+import { rowSet } from '../../src/exact/row-store.js';
+import { Solver } from '../../src/exact/solver.js';
+import { Mode } from '../../src/exact/split-search.js';
+import { ALL_TECHNIQUES } from '../../src/exact/techniques.js';
+import { fitTree } from '../../src/index.js';
+import { resolveSettings } from '../../src/options.js';
+
+function noise(rowCount, featureCount, values, classCount = 2) {
+  const random = createRandom(1);
+  const column = (count) => Array.from({ length: rowCount }, () => random.integer(count));
+  const features = Array.from({ length: featureCount }, (_, j) => [`x${j}`, column(values)]);
+  return { ...Object.fromEntries(features), y: column(classCount) };
+}
+
+function solverOf(columns, options, techniques = ALL_TECHNIQUES) {
+  const data = binData(columns, { target: 'y', weights: options.weights }, () => false);
+  const settings = { ...resolveSettings(options, data), cacheMb: options.megabytes ?? 16, maxCategories: Infinity };
+  return new Solver(data, settings, techniques, () => {});
+}
+
+const EXACT = { target: 'y', search: 'exact' };
+
+test('finds a parity that no single split hints at, among features that seem better', () => {
+  const columns = noise(300, 12, 2);
+  columns.y = columns.x9.map((bit, row) => bit ^ columns.x10[row] ^ columns.x11[row]);
+  expect(fitTree(columns, { target: 'y', maxDepth: 3 }).stats.errors).toBeGreaterThan(0);
+  const { stats, settings } = fitTree(columns, { ...EXACT, maxDepth: 3 });
+  expect(stats).toMatchObject({ errors: 0, leaves: 8, optimal: true, lowerBound: stats.objective, stoppedBy: null });
+  expect(settings.search).toBe('exact');
+});
+
+test('groups categories out of the order of their rates where the least leaf demands it', () => {
+  const rows = [...'abbbbbbbccc'].map((x, i) => ({ x, y: Number(i > 4) }));
+  // Three rows of c are too few alone, and every cut of the order a, b, c leaves a child too small.
+  const options = { target: 'y', maxDepth: 1, minLeaf: 4, leafPenalty: 0 };
+  expect(fitTree(rows, options).stats.errors).toBe(5);
+  expect(fitTree(rows, { ...options, search: 'exact' }).stats).toMatchObject({ errors: 4, optimal: true });
+});
+
+test('proves a tree over 40 categories, which have too many groupings to list', () => {
+  const columns = noise(2000, 2, 40);
+  columns.y = columns.x0.map((code, row) => Number(code % 3 === 0) ^ Number(columns.x1[row] < 20));
+  const { stats } = fitTree(columns, { ...EXACT, categorical: ['x0'], maxDepth: 2 });
+  expect(stats).toMatchObject({ errors: 0, leaves: 4, optimal: true });
+});
+
+test('progress has an objective that only falls and a bound that only rises, and can stop the search', () => {
+  const reports = [];
+  const onProgress = (progress) => (reports.push(progress) >= 6 ? 'stop' : undefined);
+  const columns = noise(2000, 12, 8);
+  const { stats, warnings } = fitTree(columns, { ...EXACT, onProgress });
+  expect(stats).toMatchObject({ optimal: false, stoppedBy: 'onProgress' });
+  expect(warnings).toEqual(['The search was stopped, so this is the best tree so far.']);
+  for (const [i, { objective, lowerBound, fraction }] of reports.slice(1).entries()) {
+    expect(objective).toBeLessThanOrEqual(reports[i].objective ?? Infinity);
+    expect(lowerBound).toBeGreaterThanOrEqual(reports[i].lowerBound ?? 0);
+    expect(fraction).toBeGreaterThanOrEqual(reports[i].fraction);
+  }
+  expect(stats.objective).toBeLessThanOrEqual(fitTree(columns, { target: 'y' }).stats.objective);
+});
+
+test.each([
+  ['one row', [{ x: 1, y: 'a' }], 1],
+  ['one class', [1, 2, 3].map((x) => ({ x, y: 'a' })), 1],
+  ['no features', [{ y: 'a' }, { y: 'b' }], 1],
+  ['a constant and an empty column', ['a', 'b'].map((y) => ({ x: 1, z: null, y })), 1],
+  ['24 classes', Array.from({ length: 24 }, (_, x) => ({ x, y: x })), 24],
+])('%s', (_, rows, leaves) => {
+  expect(fitTree(rows, { ...EXACT, maxDepth: 3 }).stats).toMatchObject({ leaves, optimal: true });
+});
+
+test('no time at all gives a tree that claims nothing', () => {
+  const { stats } = fitTree(noise(200, 4, 4), { ...EXACT, timeLimitMs: 0 });
+  expect(stats).toMatchObject({ leaves: 1, optimal: false, stoppedBy: 'timeLimit' });
+});
+
+test('cacheMb is only for an exact search', () => {
+  expect(() => fitTree(noise(9, 1, 2), { target: 'y', cacheMb: 5 })).toThrow('`cacheMb` is for an exact search');
+});
+
+test.each([2, 3])('on thousands of rows of %i classes, the table of pairs agrees with the histograms', (classCount) => {
+  const columns = noise(3000, 5, 6, classCount);
+  const weights = columns.x0.map((value) => 1 + (value % 3));
+  const options = { maxDepth: 3, maxBranches: 2, pathPenalty: 0.001, weights };
+  const [paired, plain] = [true, false].map((pairs) => solverOf(columns, options, { ...ALL_TECHNIQUES, pairs }));
+  expect([paired.store.hasPairs, plain.store.hasPairs]).toEqual([true, false]);
+  const priceOf = (solver) => solver.price(solver.store.root, 3, Infinity, Mode.Strict, 0);
+  expect(priceOf(paired)).toBeCloseTo(priceOf(plain), 8);
+});
+
+test('thresholds of one quantity become one axis, whatever their order and sense', () => {
+  const { x0, x1, y } = noise(200, 2, 8);
+  const tests = [5, 1, 7, 3, 2, 6].map((cut) => [`t${cut}`, x0.map((value) => value < cut === cut % 2 > 0)]);
+  const { axes } = solverOf({ ...Object.fromEntries(tests), other: x1.map((value) => value < 4), y }, {}).store;
+  expect(axes.map(({ members }) => members.length)).toEqual([6, 1]);
+});
+
+test('the cache stays under its cap in a search that overflows it, and loses nothing but time', () => {
+  const columns = noise(400, 9, 3);
+  const [small, large] = [0.005, 16].map((megabytes) => solverOf(columns, { maxDepth: 4, maxBranches: 2, megabytes }));
+  const priceOf = (solver) => solver.price(solver.store.root, 4, Infinity, Mode.Strict, 0);
+  expect(priceOf(small)).toBeCloseTo(priceOf(large), 8);
+  expect(small.cache.bytes).toBeLessThanOrEqual(5000);
+  expect(large.cache.bytes).toBeGreaterThan(20_000);
+});
+
+test('the cache tells sets of rows apart even if all their hashes are equal', () => {
+  const { store } = solverOf(noise(100, 2, 4), {});
+  store.hashOf = () => 7;
+  const step = (parent, axis, runs) => rowSet(parent, axis, runs, [], 0);
+  const table = new RowSetTable(store, Infinity);
+  table.set(step(step(store.root, 0, [0, 2]), 1, [1, 4]), 2, 0, 12.5, true);
+  expect(table.numberAt(table.find(step(step(store.root, 1, [1, 4]), 0, [0, 2]), 2, 0))).toBe(12.5);
+  expect(table.find(step(step(store.root, 1, [1, 4]), 0, [0, 3]), 2, 0)).toBe(ABSENT);
+});
