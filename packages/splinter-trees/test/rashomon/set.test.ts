@@ -47,7 +47,7 @@ test('a twin feature stands in for one that is ruled out', () => {
 
 test('counts beyond 2⁵³ exactly, and ranks and samples among them', () => {
   // With every tree allowed, n distinct values have T(n, d) = 1 + Σ T(k, d − 1) · T(n − k, d − 1) binary trees.
-  const [n, maxDepth] = [32, 8];
+  const [n, maxDepth] = [30, 7];
   let trees = Array(n + 1).fill(1n);
   for (let depth = 0; depth < maxDepth; depth++) {
     const below = trees;

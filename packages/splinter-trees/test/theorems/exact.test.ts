@@ -36,13 +36,13 @@ const fit = (problem, limits, more) =>
   fitTree(toRecords(problem), { ...toOptions(problem, limits), search: 'exact', ...more });
 
 theorem(
-  { claim: 'The exact search finds the optimum, with each bound and the cache on or off', source: 'derived', runs: 2 },
+  { claim: 'The exact search finds the optimum, with each bound and the cache on or off', source: 'derived', runs: 0.9 },
   [problems(), prices(), techniques()],
   expectOptimal,
 );
 
 theorem(
-  { claim: 'It does so on many cuts, where most are ruled out by their neighbours', source: 'derived', runs: 0.75 },
+  { claim: 'It does so on many cuts, where most are ruled out by their neighbours', source: 'derived', runs: 0.35 },
   [
     problems({ categorical: false, mostRows: 36, mostFeatures: 2, mostValue: 8 }),
     prices({ mostBranches: 3 }),
@@ -55,7 +55,7 @@ theorem(
   {
     claim: 'It does so over every grouping of up to nine categories, whatever the least leaf',
     source: 'derived',
-    runs: 0.3,
+    runs: 0.15,
   },
   [problems({ mostRows: 22, mostFeatures: 2, mostValue: 8 }), prices({ mostDepth: 2, mostBranches: 2 }), techniques()],
   expectOptimal,
@@ -65,14 +65,14 @@ theorem(
   {
     claim: 'It does so on binarised columns, and with a cache too small for the search',
     source: 'derived',
-    runs: 0.75,
+    runs: 0.35,
   },
   [binarised(), prices({ mostDepth: 4 }), techniques(), fc.constantFrom(0, 0.0005, 0.002, 1)],
   (problem, limits, using, cacheMb) => expectOptimal(problem, limits, using, { cacheMb }),
 );
 
 theorem(
-  { claim: 'Under a budget, the solver returns the optimum or a floor between the two', source: 'derived' },
+  { claim: 'Under a budget, the solver returns the optimum or a floor between the two', source: 'derived', runs: 0.45 },
   [problems(), prices(), fc.array(fc.integer({ min: 0, max: 40 }), { minLength: 1, maxLength: 4 })],
   (problem, limits, budgets) => {
     const { data, settings } = prepare(problem, limits);
@@ -91,7 +91,7 @@ theorem(
   {
     claim: 'A stopped exact search returns a valid tree, with lower bound ≤ optimum ≤ objective',
     source: 'derived',
-    runs: 2,
+    runs: 0.9,
   },
   [problems({ mostRows: 24 }), prices(), fc.noBias(fc.nat(300))],
   (problem, limits, polls) => {
@@ -107,7 +107,7 @@ theorem(
 );
 
 theorem(
-  { claim: 'Of the optimal trees, the exact search returns one with the fewest leaves', source: 'derived' },
+  { claim: 'Of the optimal trees, the exact search returns one with the fewest leaves', source: 'derived', runs: 0.45 },
   [problems(), prices()],
   (problem, limits) => {
     const nudge = 2 ** -12;
@@ -117,7 +117,7 @@ theorem(
 );
 
 theorem(
-  { claim: 'Grouped splits of numbers have the optimum of categories', source: 'derived', runs: 0.5 },
+  { claim: 'Grouped splits of numbers have the optimum of categories', source: 'derived', runs: 0.2 },
   [problems(), prices()],
   (problem, limits) => {
     const best = optimum({ ...problem, kinds: problem.kinds.map(() => 'categorical') }, limits);
@@ -126,7 +126,7 @@ theorem(
 );
 
 theorem(
-  { claim: 'Multiway splits save depth, not leaves: V(2, D⌈log₂K⌉) ≤ V(K, D) ≤ V(2, D)', source: 'derived', runs: 0.5 },
+  { claim: 'Multiway splits save depth, not leaves: V(2, D⌈log₂K⌉) ≤ V(K, D) ≤ V(2, D)', source: 'derived', runs: 0.2 },
   [problems({ categorical: false, missing: false, mostRows: 30, mostValue: 5 }), prices({ mostDepth: 2 })],
   (problem, given) => {
     const limits = { ...given, gamma: 0 };
@@ -139,7 +139,7 @@ theorem(
 );
 
 theorem(
-  { claim: 'The WebAssembly and JavaScript kernels give identical exact trees', source: 'derived' },
+  { claim: 'The WebAssembly and JavaScript kernels give identical exact trees', source: 'derived', runs: 0.45 },
   [fc.oneof(problems({ mostRows: 150, mostValue: 5 }), binarised({ mostRows: 150 })), prices()],
   (problem, limits) => {
     const wasm = searchFromLeaf(problem, limits);

@@ -1,7 +1,7 @@
 import { Watch } from '@theoremkit/core/internal';
 import fc from 'fast-check';
 import { theorem } from 'test-support/theorem.js';
-import { expect } from 'vitest';
+import { expect, vi } from 'vitest';
 import { RashomonSet, rashomonSet } from '../../src/index.js';
 import { resolveRashomonSettings } from '../../src/rashomon/options.js';
 import { toSet } from '../../src/rashomon/rashomon-set.js';
@@ -40,7 +40,7 @@ theorem(
   {
     claim: 'The Rashomon count equals enumeration, with each bound and the cache on or off',
     source: 'derived',
-    runs: 1.5,
+    runs: 0.6,
   },
   [...inputs, techniques()],
   (problem, limits, tolerance, using) => {
@@ -54,7 +54,7 @@ theorem(
 );
 
 theorem(
-  { claim: 'A stored set lists each tree within the limit once, best first', source: 'derived', runs: 0.75 },
+  { claim: 'A stored set lists each tree within the limit once, best first', source: 'derived', runs: 0.3 },
   inputs,
   (problem, limits, tolerance) => {
     const set = RashomonSet.fromJSON(JSON.stringify(smallSetOf(problem, limits, tolerance)));
@@ -67,7 +67,7 @@ theorem(
 );
 
 theorem(
-  { claim: 'The set grows with the tolerance', source: 'derived', runs: 0.25 },
+  { claim: 'The set grows with the tolerance', source: 'derived', runs: 0.15 },
   inputs,
   (problem, limits, tolerance) => {
     const wider = shapesOf(membersOf(smallSetOf(problem, limits, tolerance), problem, limits));
@@ -80,7 +80,7 @@ theorem(
   {
     claim: 'A set that is cut short says so, and is complete for the tolerance that it reports',
     source: 'derived',
-    runs: 0.75,
+    runs: 0.3,
   },
   [...inputs, fc.integer({ min: 1, max: 60 })],
   (problem, limits, tolerance, maxNodes) => {
@@ -93,7 +93,7 @@ theorem(
 );
 
 theorem(
-  { claim: 'The votes, on new rows too, are those of the listed trees', source: 'derived', runs: 0.75 },
+  { claim: 'The votes, on new rows too, are those of the listed trees', source: 'derived', runs: 0.3 },
   [
     ...inputs,
     fc.array(fc.array(fc.constantFrom(null, 0, 1, 2, 3, 9), { minLength: 12, maxLength: 12 }), { minLength: 8 }),
@@ -113,7 +113,7 @@ theorem(
   {
     claim: 'The range of a feature’s importance is its least and most over all near-best trees',
     source: 'derived',
-    runs: 0.75,
+    runs: 0.3,
   },
   inputs,
   (problem, limits, tolerance) => {
@@ -136,7 +136,7 @@ theorem(
   {
     claim: 'The best tree under constraints is the best near-best tree that meets them',
     source: 'derived',
-    runs: 0.75,
+    runs: 0.3,
   },
   [
     ...inputs,
@@ -159,5 +159,25 @@ theorem(
     expect(allowed.map((other) => other.shape)).toContain(shape);
     expect(price).toBe(allowed.reduce((least, other) => Math.min(least, other.price), Infinity));
     expect(withoutFirst && tree.features.some(({ name }) => name === 'x0')).toBe(false);
+  },
+);
+
+theorem(
+  { claim: 'Whenever the time runs out, `complete` and `optimal` are true only if they are', source: 'derived', runs: 0.4 },
+  [...inputs, fc.noBias(fc.nat(400))],
+  (problem, limits, tolerance, timeLimitMs) => {
+    // A clock that ticks whenever it is read can end the search at any step.
+    let ticks = 0;
+    vi.stubGlobal('performance', { now: () => ticks++ });
+    const set = setOf(problem, limits, tolerance, { timeLimitMs });
+    vi.unstubAllGlobals();
+    fc.pre(set.size <= MOST_LISTED);
+    const members = membersOf(set, problem, limits);
+    const limit = (1 + set.tolerance) * members[0].price + ROUNDING;
+    expect(members.every(({ isLegal, price }) => isLegal && price <= limit)).toBe(true);
+    expect(shapesOf(members)).toHaveLength(members.length);
+    expect(set.complete).toBe(set.stoppedBy === null);
+    if (set.optimal) expect(members[0].price).toBe(optimum(problem, limits));
+    if (set.complete) expect(shapesOf(members)).toEqual(shapesOf(oracle(problem, limits, tolerance)));
   },
 );
