@@ -9,8 +9,10 @@ type Solved = Pick<TreeStats, 'errors' | 'leaves' | 'optimal'>;
 const LEAF_PENALTY = 0.001;
 const STREED_SECONDS = 200;
 const CONTREE_SECONDS = 20;
-/** Runs that take longer than this are made once. */
-const LONG_MS = 400;
+/** Runs against ConTree that take longer than this are made once. */
+const LONG_MS = 4000;
+/** A search that STreeD ends within this is timed many times, after as many to warm up. */
+const SHORT_MS = 100;
 
 /** Its defaults, and the changes that helped on some set. It gets whichever is fastest at depth 3. */
 const STREED_OPTIONS = [
@@ -42,7 +44,7 @@ export function againstStreed(depth: number): Part {
       );
       const fastest = Math.min(...trials.map(({ ms }) => ms));
       const options = STREED_OPTIONS[trials.findIndex(({ ms }) => ms === fastest)];
-      const isSmall = fastest < LONG_MS / 4;
+      const isSmall = fastest < SHORT_MS;
       await interleave([ourFit(isSmall ? depth : 3)], { rounds: isSmall ? 20 : 2, warmUps: 0 });
       const rounds = isSmall ? 21 : depth > 3 ? 1 : 5;
       const [ours, theirs] = await interleave([ourFit(depth), theirFit(depth, options)], { rounds, warmUps: 0 });
@@ -74,7 +76,7 @@ export async function* againstContree(): AsyncGenerator<Result> {
         () => peer.call<Timed<Omit<Solved, 'leaves'>>>('contree', { depth, seconds: CONTREE_SECONDS }),
       ] as const;
       let [ours, theirs] = await interleave(contenders, { rounds: 1, warmUps: 0 });
-      if (Math.min(ours.ms, theirs.ms) < LONG_MS)
+      if (Math.max(ours.ms, theirs.ms) < LONG_MS)
         [ours, theirs] = await interleave(contenders, { rounds: 5, warmUps: 0 });
       const lead = theirs.answer.errors - ours.answer.errors;
       if ((ours.answer.optimal && lead < 0) || (theirs.answer.optimal && lead > 0)) {

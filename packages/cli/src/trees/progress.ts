@@ -13,7 +13,7 @@ export function exactProgress(
   terminal: Terminal,
   { timeLimit }: { timeLimit?: number },
 ): (progress: Progress & TreeProgress) => void {
-  const bar = terminal.progressBar();
+  const bar = terminal.progressBar<Progress & TreeProgress>(describeBounds);
   let hasAdvised = timeLimit !== undefined;
   return (progress) => {
     if (!hasAdvised && progress.elapsedMs >= PATIENCE_MS && progress.objective !== null) {

@@ -36,7 +36,11 @@ const fit = (problem, limits, more) =>
   fitTree(toRecords(problem), { ...toOptions(problem, limits), search: 'exact', ...more });
 
 theorem(
-  { claim: 'The exact search finds the optimum, with each bound and the cache on or off', source: 'derived', runs: 0.9 },
+  {
+    claim: 'The exact search finds the optimum, with each bound and the cache on or off',
+    source: 'derived',
+    runs: 0.9,
+  },
   [problems(), prices(), techniques()],
   expectOptimal,
 );

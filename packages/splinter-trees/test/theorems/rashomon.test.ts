@@ -163,7 +163,11 @@ theorem(
 );
 
 theorem(
-  { claim: 'Whenever the time runs out, `complete` and `optimal` are true only if they are', source: 'derived', runs: 0.4 },
+  {
+    claim: 'Whenever the time runs out, `complete` and `optimal` are true only if they are',
+    source: 'derived',
+    runs: 0.4,
+  },
   [...inputs, fc.noBias(fc.nat(400))],
   (problem, limits, tolerance, timeLimitMs) => {
     // A clock that ticks whenever it is read can end the search at any step.
