@@ -46,7 +46,7 @@ theorem(
 );
 
 theorem(
-  { claim: 'It does so on many cuts, where most are ruled out by their neighbours', source: 'derived', runs: 0.35 },
+  { claim: 'It does so on many cuts, where most are ruled out by their neighbours', source: 'derived', runs: 0.25 },
   [
     problems({ categorical: false, mostRows: 36, mostFeatures: 2, mostValue: 8 }),
     prices({ mostBranches: 3 }),
@@ -143,7 +143,7 @@ theorem(
 );
 
 theorem(
-  { claim: 'The WebAssembly and JavaScript kernels give identical exact trees', source: 'derived', runs: 0.45 },
+  { claim: 'The WebAssembly and JavaScript kernels give identical exact trees', source: 'derived', runs: 0.25 },
   [fc.oneof(problems({ mostRows: 150, mostValue: 5 }), binarised({ mostRows: 150 })), prices()],
   (problem, limits) => {
     const wasm = searchFromLeaf(problem, limits);

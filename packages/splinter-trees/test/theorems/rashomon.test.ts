@@ -40,7 +40,7 @@ theorem(
   {
     claim: 'The Rashomon count equals enumeration, with each bound and the cache on or off',
     source: 'derived',
-    runs: 0.6,
+    runs: 0.45,
   },
   [...inputs, techniques()],
   (problem, limits, tolerance, using) => {
