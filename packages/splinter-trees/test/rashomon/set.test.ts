@@ -1,4 +1,5 @@
 import { readFileSync } from 'node:fs';
+import { createRandom } from '@theoremkit/core';
 import { expect, test } from 'vitest';
 import { binTable, RashomonSet, rashomonSet } from '../../src/index.js';
 
@@ -43,6 +44,21 @@ test('a twin feature stands in for one that is ruled out', () => {
   expect(set.statsOf(tree).objective).toBeCloseTo(set.objective, 12);
   expect(set.best({ without: ['age', 'years'] })).toBeNull();
   expect(() => set.best({ without: ['agee'] })).toThrow(/"agee".*"age"/);
+});
+
+test('the highest share of a feature need not be in the tree where it gains most', () => {
+  const random = createRandom(3);
+  const rows = Array.from({ length: 400 }, () => {
+    const [a, b, c] = [4, 4, 4].map(random.integer);
+    return { a, b, c, y: a + b + c + random.integer(4) > 6 };
+  });
+  const set = rashomonSet(rows, { target: 'y', maxDepth: 3, maxBranches: 2, tolerance: 0.1 });
+  const listed = [...set].map((tree) => tree.featureImportance());
+  for (const { feature, lowest, highest } of set.featureImportance()) {
+    const shares = listed.map((own) => own.find((other) => other.feature === feature)?.importance ?? 0);
+    expect(lowest).toBeCloseTo(Math.min(...shares), 9);
+    expect(highest).toBeCloseTo(Math.max(...shares), 9);
+  }
 });
 
 test('counts beyond 2⁵³ exactly, and ranks and samples among them', () => {

@@ -168,7 +168,7 @@ theorem(
     source: 'derived',
     runs: 0.4,
   },
-  [...inputs, fc.noBias(fc.nat(400))],
+  [...inputs, fc.noBias(fc.oneof(fc.nat(4), fc.nat(100), fc.nat(400)))],
   (problem, limits, tolerance, timeLimitMs) => {
     // A clock that ticks whenever it is read can end the search at any step.
     let ticks = 0;
