@@ -1,26 +1,11 @@
-import { spawnSync } from 'node:child_process';
 import { appendFileSync, writeFileSync } from 'node:fs';
 import { createRandom } from '@theoremkit/core';
 import { ADULT, dataPath } from '../data-sets.js';
-import { type Contender, interleave, timed } from '../measure.js';
-import { PEER_ENVIRONMENT, peerPython } from '../python-peer.js';
+import { interleave } from '../measure.js';
+import { COMMAND, commandScaling, node, run } from '../process.js';
+import { peerPython } from '../python-peer.js';
 import { formatMs, type Result, result } from '../result.js';
 import { scratchPath } from '../scratch.js';
-
-const COMMAND = 'bin/theoremkit.js';
-// Loading extra certificates slows a bare node too, which would flatter the start-up ratio.
-const ENVIRONMENT = { ...PEER_ENVIRONMENT, NODE_EXTRA_CA_CERTS: undefined };
-
-/** Times a whole process, and answers with what it printed. */
-function run(program: string, ...args: string[]): Contender<{ stdout: string; stderr: string }> {
-  return timed(() => {
-    const { status, stdout, stderr } = spawnSync(program, args, { encoding: 'utf8', env: ENVIRONMENT });
-    if (status !== 0) throw new Error(`${args.join(' ')} failed: ${stderr}`);
-    return { stdout, stderr };
-  });
-}
-
-const node = (...args: string[]): ReturnType<typeof run> => run(process.execPath, ...args);
 
 export async function* wholeCommand(): AsyncGenerator<Result> {
   const file = dataPath(ADULT);
@@ -58,31 +43,8 @@ export async function* startUp(): AsyncGenerator<Result> {
   }
 }
 
-export async function* scaling(): AsyncGenerator<Result> {
-  const reportPeak = 'data:text/javascript,process.on("exit",()=>console.error(process.resourceUsage().maxRSS))';
-  const sizes = [100_000, 1_000_000];
-  const [small, large] = await interleave(
-    sizes.map((rows) => node('--import', reportPeak, COMMAND, 'tree', writeRows(rows), '--target', 'y', '--json')),
-    { rounds: 5, warmUps: 0 },
-  );
-  if (JSON.parse(large.answer.stdout).rows !== sizes[1]) throw new Error('Rows went missing.');
-  const growth = large.ms / small.ms;
-  const detail = `${formatMs(large.ms)}, which is ${growth.toFixed(1)} times ${formatMs(small.ms)}`;
-  yield result({
-    case: '1,000,000 rows, time',
-    peer: '12 times that of 100,000',
-    ratio: 12 / growth,
-    target: 1,
-    detail,
-  });
-  const megabytes = (Number(large.answer.stderr.trim().split('\n').at(-1)) * 1024) / 1e6;
-  yield result({
-    case: '1,000,000 rows, memory',
-    peer: '1 GB',
-    ratio: 1000 / megabytes,
-    target: 1,
-    detail: `peak ${megabytes.toFixed(0)} MB resident`,
-  });
+export function scaling(): AsyncGenerator<Result> {
+  return commandScaling((rows) => ['tree', writeRows(rows), '--target', 'y', '--json']);
 }
 
 /** 10 decimals that rarely repeat, 5 whole numbers, 4 categories, and a noisy target that depends on some of each. */

@@ -16,6 +16,7 @@ export interface SavedModel {
 /** The class that opens each stored format. */
 const MODELS = new Map<string, () => Promise<{ fromJSON(stored: unknown): SavedModel }>>([
   ['theoremkit/tree', async () => (await import('@theoremkit/splinter-trees')).Tree],
+  ['theoremkit/rashomon-set', async () => (await import('@theoremkit/splinter-trees')).RashomonSet],
   ['theoremkit/rule-set', async () => (await import('@theoremkit/mio-fairness')).RuleSet],
   ['theoremkit/linear-model', async () => (await import('@theoremkit/mio-fairness')).LinearModel],
 ]);

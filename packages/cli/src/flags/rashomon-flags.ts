@@ -1,8 +1,7 @@
 import { type Table, TheoremkitError } from '@theoremkit/core';
 import type { RashomonOptions } from '@theoremkit/splinter-trees';
 import { type Command, InvalidArgumentError } from 'commander';
-import { checkCuts, toTimeLimit } from './tree-flags.js';
-import { repeated, toCuts, toNumber, toSeconds } from './values.js';
+import { checkCuts, repeated, toCuts, toMilliseconds, toNumber, toSeconds } from './values.js';
 
 const PASSED_ON = [
   'tolerance',
@@ -87,5 +86,8 @@ export function checkChoice({ rank, without, maxLeaves, maxDepth }: RashomonFlag
 
 export function rashomonOptions(flags: RashomonFlags, table: Table): PassedOn & Pick<RashomonOptions, 'timeLimitMs'> {
   checkCuts(flags.cuts, table);
-  return { ...Object.fromEntries(PASSED_ON.map((name) => [name, flags[name]])), timeLimitMs: toTimeLimit(flags) };
+  return {
+    ...Object.fromEntries(PASSED_ON.map((name) => [name, flags[name]])),
+    timeLimitMs: toMilliseconds(flags.timeLimit),
+  };
 }

@@ -1,8 +1,7 @@
-import { type Table, TheoremkitError } from '@theoremkit/core';
-import { quote } from '@theoremkit/core/internal';
+import type { Table } from '@theoremkit/core';
 import type { FitTreeOptions } from '@theoremkit/splinter-trees';
 import type { Command } from 'commander';
-import { toCuts, toNumber, toPenalty, toSeconds } from './values.js';
+import { checkCuts, toCuts, toMilliseconds, toNumber, toPenalty, toSeconds } from './values.js';
 
 const PASSED_ON = [
   'maxDepth',
@@ -56,19 +55,8 @@ export function addTreeFlags(command: Command): Command {
 
 export function treeOptions(flags: TreeFlags, table: Table): PassedOn & Pick<FitTreeOptions, 'timeLimitMs'> {
   checkCuts(flags.cuts, table);
-  return { ...Object.fromEntries(PASSED_ON.map((name) => [name, flags[name]])), timeLimitMs: toTimeLimit(flags) };
-}
-
-export function toTimeLimit({ timeLimit }: { timeLimit?: number }): number | undefined {
-  return timeLimit === undefined ? undefined : 1000 * timeLimit;
-}
-
-export function checkCuts(cuts: FitTreeOptions['cuts'], table: Table): void {
-  // The library also takes a date as milliseconds, which nobody means by 2024.
-  for (const [name, points] of Object.entries(cuts ?? {})) {
-    const isDate = table.column(name).kind === 'date';
-    if (Array.from(points).every((point) => point instanceof Date === isDate)) continue;
-    const expected = isDate ? 'dates such as 2024-03-01' : 'numbers';
-    throw new TheoremkitError('INVALID_OPTION', `\`cuts\` for ${quote(name)} must be ${expected}.`);
-  }
+  return {
+    ...Object.fromEntries(PASSED_ON.map((name) => [name, flags[name]])),
+    timeLimitMs: toMilliseconds(flags.timeLimit),
+  };
 }

@@ -1,12 +1,21 @@
 import type { Label, TableInput } from '@theoremkit/core';
-import { sum, type TrainingData, takeRows, trainingData } from '@theoremkit/core/internal';
+import {
+  exactlySummable,
+  identifierWarning,
+  looksLikeIdentifier,
+  resolveCuts,
+  sum,
+  type TrainingData,
+  takeRows,
+  trainingData,
+} from '@theoremkit/core/internal';
 import { binCategories, takeCensus } from './category-bins.js';
 import { type DistinctRows, distinctRows } from './distinct-rows.js';
-import type { BinnedColumn, Feature } from './feature.js';
-import { type BinOptions, resolveCuts } from './options.js';
+import { type BinnedColumn, type Feature, MOST_BINS } from './feature.js';
+import type { BinOptions } from './options.js';
 import { binOrdered } from './ordered-bins.js';
-import { balance, exactlySummable } from './row-weights.js';
-import { categoryWarnings, identifierWarning, looksLikeIdentifier, targetWarnings } from './warnings.js';
+import { balance } from './row-weights.js';
+import { categoryWarnings, targetWarnings } from './warnings.js';
 
 /** Everything that the search knows about the data. */
 export interface BinnedData {
@@ -34,7 +43,7 @@ export function binData(data: TableInput, options: BinOptions, shouldStop: () =>
   const { maxBins = DEFAULT_MAX_BINS, balanceClasses = false } = options;
   const training = trainingData(data, options);
   const { target, features, weights: given } = withoutWeightless(training);
-  const cuts = resolveCuts(options.cuts, features);
+  const cuts = resolveCuts(options.cuts, features, MOST_BINS);
 
   let weights = given ? exactlySummable(given) : new Float64Array(target.codes.length).fill(1);
   const total = given ? sum(weights) : weights.length;

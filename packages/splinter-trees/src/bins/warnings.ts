@@ -3,15 +3,6 @@ import { formatCount, labelToNumber, quote } from '@theoremkit/core/internal';
 
 const MANY = 20;
 
-/** True if nearly every row has a category of its own, so that a split could only memorise rows. */
-export function looksLikeIdentifier(categoryCount: number, rowCount: number): boolean {
-  return categoryCount >= MANY && categoryCount >= 0.9 * rowCount;
-}
-
-export function identifierWarning(name: string): string {
-  return `Column ${quote(name)} looks like an identifier, so it is not used. Name it in \`categorical\` to use it.`;
-}
-
 export function targetWarnings({ name, categories }: CategoricalColumn): string[] {
   if (categories.length === 1) return [`Every row has the same ${quote(name)}, so there is nothing to learn.`];
   if (categories.length <= MANY || categories.some((label) => typeof label !== 'number')) return [];
