@@ -3,6 +3,7 @@ import { type Command, Option } from 'commander';
 import { loadModel, type SavedModel } from '../models.js';
 import { checkOutputs, deliver } from '../output/files.js';
 import type { Terminal } from '../output/terminal.js';
+import { refuseSet } from '../trees/saved-set.js';
 
 interface Flags {
   to: keyof typeof EXPORTERS;
@@ -39,7 +40,9 @@ export function addExportCommand(program: Command, terminal: Terminal): void {
     .action(async (path: string, { to, table, output }: Flags) => {
       if (table !== undefined && to !== 'sql') throw new TheoremkitError('INVALID_OPTION', '`table` needs `to` sql.');
       checkOutputs({ output }, [path]);
-      const text = await EXPORTERS[to](await loadModel(path), table);
+      const model = await loadModel(path);
+      await refuseSet(model, path);
+      const text = await EXPORTERS[to](model, table);
       if (text === undefined) {
         throw new TheoremkitError('INVALID_OPTION', `The kind of model in ${path} cannot be exported \`to\` ${to}.`);
       }

@@ -31,3 +31,13 @@ export async function loadSet(path: string): Promise<RashomonSet> {
   }
   return inFile(path, () => RashomonSet.fromJSON(text));
 }
+
+/** A set predicts as a model does, but has no one form to export. */
+export async function refuseSet(model: unknown, path: string): Promise<void> {
+  const { RashomonSet } = await import('@theoremkit/splinter-trees');
+  if (!(model instanceof RashomonSet)) return;
+  throw new TheoremkitError(
+    'INVALID_OPTION',
+    `${path} is a set of trees, and only one tree can be exported. Give it to the rashomon command with --save-tree first.`,
+  );
+}

@@ -1,4 +1,5 @@
 import { existsSync, readFileSync } from 'node:fs';
+import { Tree } from '@theoremkit/splinter-trees';
 import { expect, test } from 'vitest';
 import { inFolder, STAFF } from '../run.js';
 
@@ -86,6 +87,34 @@ test('--votes writes each row with its vote and disagreement', async () => {
   expect(head).toBe('id,job,age,pay,band,vote,disagreement');
   expect(training.contestedRows).toBeGreaterThan(0);
   expect(lines.filter((line) => !line.endsWith(',0'))).toHaveLength(training.contestedRows);
+});
+
+test('predict gives the vote of a saved set, and the shares of its trees', async () => {
+  const { json, run } = folder();
+  const { size, top } = await json(...WIDE, '--top', '10000', '--save', '@set.json');
+  expect(top).toHaveLength(Number(size));
+  const rows = STAFF.split('\n')
+    .slice(1)
+    .map((line) => line.split(','))
+    .map(([, job, age]) => ({ job, age: Number(age) }));
+  const answers = top.map(({ model }) => Tree.fromJSON(model).predict(rows));
+
+  const { classes, predictions, probabilities } = await json('predict', '@set.json', '@staff.csv', '--probabilities');
+  const shares = rows.map((_, row) => classes.map((c) => answers.filter((own) => own[row] === c).length / top.length));
+  expect(probabilities).toEqual(shares);
+  expect(shares.some(([share]) => share > 0 && share < 1)).toBe(true);
+  expect(predictions).toEqual(shares.map(([first, second]) => classes[first >= second ? 0 : 1]));
+  expect((await run('predict', '@set.json', '@staff.csv')).stdout).toContain('P0,cook,20,10,low,low');
+});
+
+test('export refuses a set, and says how to get one tree from it', async () => {
+  const { json, run } = folder();
+  await json(...SEARCH, '--save', '@set.json');
+  for (const form of ['rules', 'sql']) {
+    const { code, stdout, stderr } = await run('export', '@set.json', '--to', form);
+    expect([code, stdout]).toEqual([2, '']);
+    expect(stderr).toMatch(/is a set of trees.*--save-tree/);
+  }
 });
 
 test.each([
