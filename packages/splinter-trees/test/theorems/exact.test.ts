@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { theorem } from 'test-support/theorem.js';
-import { expect, vi } from 'vitest';
+import { expect, test, vi } from 'vitest';
 import { exactSearch } from '../../src/exact/exact-search.js';
 import { Solver } from '../../src/exact/solver.js';
 import { Mode } from '../../src/exact/split-search.js';
@@ -20,16 +20,23 @@ function searchFromLeaf(problem, limits, using, { shouldStop = () => false, cach
   const { data, settings, counts } = prepare(problem, limits);
   const tree = leafOf(counts);
   const start = { tree, objective: tree.errors / weightOf(problem.rows) + settings.leafPenalty, lowerBound: 0 };
-  const found = exactSearch(data, { ...settings, cacheMb }, start, { shouldStop, advance() {} }, using);
-  return { ...found, measured: measureStored(fromBins(found.tree, data), problem, limits) };
+  let highestBound = 0;
+  const update = ({ lowerBound }) => {
+    highestBound = Math.max(highestBound, lowerBound);
+  };
+  const listener = { shouldStop, advance() {}, update, passed: update };
+  const found = exactSearch(data, { ...settings, cacheMb }, start, listener, using);
+  return { ...found, highestBound, measured: measureStored(fromBins(found.tree, data), problem, limits) };
 }
 
 function expectOptimal(problem, limits, using, more) {
-  const { objective, lowerBound, measured } = searchFromLeaf(problem, limits, using, more);
+  const { objective, lowerBound, highestBound, measured } = searchFromLeaf(problem, limits, using, more);
   expect(measured.isLegal).toBe(true);
   expect(measured.price).toBeCloseTo(optimum(problem, limits), DIGITS);
   expect(objective * weightOf(problem.rows)).toBeCloseTo(measured.price, DIGITS);
   expect(lowerBound).toBe(objective);
+  // Any bound on the way is what a search that was stopped there would have returned.
+  expect(highestBound).toBeLessThanOrEqual(objective + 1e-12);
 }
 
 const fit = (problem, limits, more) =>
@@ -64,6 +71,22 @@ theorem(
   [problems({ mostRows: 22, mostFeatures: 2, mostValue: 8 }), prices({ mostDepth: 2, mostBranches: 2 }), techniques()],
   expectOptimal,
 );
+
+theorem(
+  { claim: 'It does so with fractional weights and up to twelve classes', source: 'derived', runs: 0.2 },
+  [problems(), prices(), fc.constantFrom(0, 3)],
+  ({ kinds, rows }, limits, spread) => {
+    const varied = rows.map(({ x, y, w }) => ({ x, y: y + spread * (x[0] ?? 0), w: w + 0.3 }));
+    expectOptimal({ kinds, rows: varied }, limits);
+  },
+);
+
+test('the first pass over a wide feature, which tries only some groupings, gives no bound', () => {
+  // Every category has the same class rate, so their order says nothing of which belong together.
+  const rows = Array.from({ length: 20 }, (_, i) => ({ x: [i >> 1, i % 2], y: ((i >> 1) + i) % 2, w: 1 }));
+  const limits = { maxDepth: 2, maxBranches: 2, minLeaf: 1, alpha: 0.25, gamma: 0 };
+  expectOptimal({ kinds: ['categorical', 'ordered'], rows }, limits);
+});
 
 theorem(
   {
