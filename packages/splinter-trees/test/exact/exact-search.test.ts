@@ -117,3 +117,19 @@ test('the cache tells sets of rows apart even if all their hashes are equal', ()
   expect(table.numberAt(table.find(step(step(store.root, 1, [1, 4]), 0, [0, 2]), 2, 0))).toBe(12.5);
   expect(table.find(step(step(store.root, 1, [1, 4]), 0, [0, 3]), 2, 0)).toBe(ABSENT);
 });
+
+test('a full cache forgets its shallowest entries, and the rest keep their own values', () => {
+  const { store } = solverOf(noise(1000, 4, 50), {});
+  const table = new RowSetTable(store, 4000);
+  const entries = Array.from({ length: 200 }, (_, i) => ({
+    set: rowSet(store.root, i % 4, [i >> 2, (i >> 2) + 1], [], 0),
+    depth: i % 10 === 7 ? 3 : 2,
+  }));
+  for (const [i, { set, depth }] of entries.entries()) table.set(set, depth, 0, i, i % 3 === 0);
+  const places = entries.map(({ set, depth }) => table.find(set, depth, 0));
+  expect(places[0]).toBe(ABSENT);
+  for (const [i, place] of places.entries()) {
+    if (place === ABSENT) expect(entries[i].depth).toBe(2);
+    else expect([table.numberAt(place), table.flagAt(place)]).toEqual([i, i % 3 === 0]);
+  }
+});
