@@ -1,6 +1,7 @@
 import { fitTree } from '@theoremkit/splinter-trees';
 import { ADULT, loadFolds } from '../data-sets.js';
 import { type Result, result } from '../result.js';
+import { underSmallCap } from './cache-cap.js';
 
 const LIMIT_MS = 15_000;
 
@@ -41,17 +42,25 @@ export async function* limits(): AsyncGenerator<Result> {
     detail: overrun,
   });
 
-  yield randomBits();
+  yield onRandomBits();
+  // A node of Adult takes so long to solve that only a tiny cache fills. Few rows fill one far sooner.
+  yield underSmallCap('Adult, depth 6', train, options, 0.01);
+  const deep = { target: 'y', maxDepth: 6, maxBranches: 2, minLeaf: 1 };
+  yield underSmallCap('300 rows of 30 random bits, depth 6', randomBits(300, 30), deep, 1);
 }
 
-function randomBits(): Result {
+function randomBits(rows: number, features: number): Record<string, Uint8Array> {
   let state = 1;
   const bit = (): number => {
     state = (Math.imul(state, 1_664_525) + 1_013_904_223) | 0;
     return state >>> 31;
   };
-  const names = [...Array.from({ length: 50 }, (_, j) => `x${j}`), 'y'];
-  const columns = Object.fromEntries(names.map((name) => [name, Uint8Array.from({ length: 100_000 }, bit)]));
+  const names = [...Array.from({ length: features }, (_, j) => `x${j}`), 'y'];
+  return Object.fromEntries(names.map((name) => [name, Uint8Array.from({ length: rows }, bit)]));
+}
+
+function onRandomBits(): Result {
+  const columns = randomBits(100_000, 50);
   const start = performance.now();
   const { stats } = fitTree(columns, { target: 'y', search: 'exact', timeLimitMs: 2000 });
   const ms = performance.now() - start;
