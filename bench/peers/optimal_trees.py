@@ -1,5 +1,6 @@
 """STreeD, ConTree and PRAXIS on the rows that were loaded last."""
 
+import multiprocessing
 import time
 
 import numpy as np
@@ -53,14 +54,22 @@ def contree(depth: int, seconds: float) -> dict:
     return {"ms": ms, "answer": {"errors": errors(model, features), "optimal": ms < 1000 * seconds}}
 
 
-def praxis(depth: int, leaf_penalty: float, tolerance: float) -> dict:
+def praxis(depth: int, leaf_penalty: float, tolerance: float, options: dict) -> dict:
     """The answer is the number of trees of each objective, in units of rows. Counting them is not timed."""
     bits = np.ascontiguousarray(rows["features"], dtype=np.uint8)
     model = PRAXIS()
-    ms = timed_fit(
-        model, bits, lambda_reg=leaf_penalty, depth_budget=depth, rashomon_mult=tolerance, majority_leaf_only=True
-    )
+    problem = {"lambda_reg": leaf_penalty, "depth_budget": depth, "rashomon_mult": tolerance}
+    ms = timed_fit(model, bits, majority_leaf_only=True, **problem, **options)
     return {"ms": ms, "answer": [[int(price), int(count)] for price, count in model.get_root_histogram()]}
 
 
-serve(load, streed, contree, praxis)
+def praxis_within(seconds: float, **problem: object) -> dict:
+    """PRAXIS has no time limit of its own, so this runs it in a process that can be ended."""
+    with multiprocessing.get_context("fork").Pool(1) as pool:
+        try:
+            return pool.apply_async(praxis, kwds=problem).get(seconds)
+        except multiprocessing.TimeoutError:
+            return {"ms": 1000 * seconds, "answer": None}
+
+
+serve(load, streed, contree, praxis, praxis_within)

@@ -11,39 +11,74 @@ interface Case {
   readonly target: number | null;
 }
 
+/** Each is a price in rows, and the number of trees that have it. */
+type Tiers = readonly (readonly [number, number])[];
+
+const PRAXIS_SECONDS = 30;
+/** Searches that PRAXIS ends within this are timed many times. */
+const SHORT_MS = 1000;
+const QUICKER = { cache_early_exits: true, use_budget_refinement: false };
+/** Its defaults come first. With no lookahead it prunes by greedy trees, which can be far quicker but misses more. */
+const PRAXIS_OPTIONS = [{}, QUICKER, { ...QUICKER, lookahead_k: 0 }];
+
+/** Compares with PRAXIS at its defaults, and at the fastest setting that finds as many trees as they do. */
 export function againstPraxis({ depth, leafPenalty: roughPenalty, tolerance, target }: Case): Part {
   return async function* () {
     const peer = startPeer('optimal_trees.py', 'splinter-trees');
-    const results: Result[] = [];
+    const [atDefaults, atBest]: Result[][] = [[], []];
     for (const set of CHOSEN_SETS) {
       const table = await shareBinarised(peer, set);
       // PRAXIS rounds the price of a leaf, and its limit, to whole rows. Ours follow suit.
       const perLeaf = Math.round(roughPenalty * table.rowCount);
       const leafPenalty = perLeaf / table.rowCount;
-      const theirFit = () =>
-        peer.call<Timed<[number, number][]>>('praxis', { depth, leaf_penalty: leafPenalty, tolerance });
-      let theirs = await theirFit();
-      const options = { maxDepth: depth, leafPenalty, tolerance: tolerance + 0.5 / theirs.answer[0][0], maxNodes: 1e7 };
+      const theirFits = (name: string, limit: object) =>
+        PRAXIS_OPTIONS.map((options) => () => {
+          const problem = { depth, leaf_penalty: leafPenalty, tolerance, options };
+          return peer.call<Timed<Tiers | null>>(name, { ...problem, ...limit });
+        });
+      let theirs = await interleave(theirFits('praxis_within', { seconds: PRAXIS_SECONDS }), { rounds: 1, warmUps: 0 });
+      const halfRow = 0.5 / Math.min(...theirs.map(({ answer }) => answer?.[0][0] ?? Infinity));
+      const options = { maxDepth: depth, leafPenalty, tolerance: tolerance + halfRow, maxNodes: 1e7 };
       const ourFit = timed(() => rashomonSet(table, { ...AS_THE_PEERS, ...options }));
       let ours = await ourFit();
-      if (theirs.ms < 1000) [ours, theirs] = await interleave([ourFit, theirFit], { rounds: 7, warmUps: 3 });
+      if (theirs.every(({ ms }) => ms < SHORT_MS)) {
+        [ours, ...theirs] = await interleave([ourFit, ...theirFits('praxis', {})], { rounds: 7, warmUps: 3 });
+      }
 
       const counts = countByColumn(ours.answer, perLeaf);
-      const within = theirs.answer.filter(([price]) => price <= ours.answer.maxObjective * table.rowCount);
-      if (!ours.answer.complete || within.some(([price, count]) => count > (counts.get(price) ?? 0))) {
-        throw new Error(`PRAXIS has trees on ${set.name} that we lack.`);
-      }
-      const [own, other, all] = [[...counts], within, theirs.answer].map((tiers) =>
-        tiers.reduce((n, [, count]) => n + count, 0),
-      );
-      const detail = `ours ${formatMs(ours.ms)}, ${own} trees by column (${ours.answer.size} by partition); theirs ${formatMs(theirs.ms)}, ${other} trees (and ${all - other} over the true limit)`;
-      const name = `${set.name}, depth ${depth}`;
-      results.push(result({ case: name, peer: 'PRAXIS', ratio: theirs.ms / ours.ms, target: null, detail }));
-      yield results[results.length - 1];
+      const runs = theirs.map(({ ms, answer }, i) => {
+        const within = answer?.filter(([price]) => price <= ours.answer.maxObjective * table.rowCount) ?? [];
+        if (!ours.answer.complete || within.some(([price, count]) => count > (counts.get(price) ?? 0))) {
+          throw new Error(`PRAXIS has trees on ${set.name} that we lack.`);
+        }
+        const found = total(within);
+        const outcome = answer ? `${found} trees (and ${total(answer) - found} over the true limit)` : 'unfinished';
+        return { ms, found, detail: `theirs ${formatMs(ms)} with ${JSON.stringify(PRAXIS_OPTIONS[i])}, ${outcome}` };
+      });
+      const wanted = theirs[0].answer ? runs[0].found : Number(ours.answer.size);
+      const best = runs.reduce((leader, run) => (run.found >= wanted && run.ms < leader.ms ? run : leader));
+
+      const own = `ours ${formatMs(ours.ms)}, ${total([...counts])} trees by column (${ours.answer.size} by partition)`;
+      const compare = (rival: string, { ms, detail }: typeof best): Result =>
+        result({
+          case: `${set.name}, depth ${depth}`,
+          peer: rival,
+          ratio: ms / ours.ms,
+          target: null,
+          detail: `${own}; ${detail}`,
+        });
+      const both = [compare('PRAXIS at its defaults', runs[0]), compare('PRAXIS at its best', best)];
+      atDefaults.push(both[0]);
+      atBest.push(both[1]);
+      yield* both;
     }
     peer.close();
-    yield geometricMean(`Depth ${depth}`, results, target);
+    for (const results of [atDefaults, atBest]) yield geometricMean(`Depth ${depth}`, results, target);
   };
+}
+
+function total(tiers: Tiers): number {
+  return tiers.reduce((trees, [, count]) => trees + count, 0);
 }
 
 /** The trees of each price as PRAXIS counts them: once for every choice among columns that divide a node alike. */
