@@ -228,7 +228,7 @@ describe('stopping', () => {
 
   test('wherever the time runs out in a cross-validation, the tree is a real one', () => {
     let ticks = 0;
-    const clock = vi.spyOn(performance, 'now').mockImplementation(() => ticks++);
+    vi.stubGlobal('performance', { now: () => ticks++ });
     const fit = (timeLimitMs) => fitTree(rows, { target: 'y', leafPenalty: [0.01, 0.02], folds: 2, timeLimitMs });
     let [stoppedInLastSearch, stoppedInFolds] = [0, 0];
     fit(1e9);
@@ -239,7 +239,7 @@ describe('stopping', () => {
       if (crossValidation) stoppedInLastSearch++;
       else stoppedInFolds++;
     }
-    clock.mockRestore();
+    vi.unstubAllGlobals();
     expect(Math.min(stoppedInLastSearch, stoppedInFolds)).toBeGreaterThan(0);
   });
 });

@@ -1,7 +1,7 @@
-import { fc, test } from '@fast-check/vitest';
 import { createRandom } from '@theoremkit/core';
 import { distinctValues } from '@theoremkit/core/internal';
-import { expect } from 'vitest';
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
 import { binTable, fitTree } from '../../src/index.js';
 
 const range = (length) => Array.from({ length }, (_, i) => i);
@@ -20,14 +20,15 @@ test.each([
   expect(Array.from(indexOfRow, (index) => values[index] ?? NaN)).toEqual(column.map((value) => value + 0));
 });
 
-test.prop([fc.double({ noNaN: true }), fc.double({ noNaN: true })])(
-  'any two values are told apart by a finite cut',
-  (a, b) => {
-    fc.pre(a < b && Math.abs(a) !== Number.MAX_VALUE && Math.abs(b) !== Number.MAX_VALUE);
-    const [cut] = cutsOf([a, b]);
-    expect([Number.isFinite(cut), a < cut, cut <= b]).toEqual([true, true, true]);
-  },
-);
+test('any two values are told apart by a finite cut', () => {
+  fc.assert(
+    fc.property(fc.double({ noNaN: true }), fc.double({ noNaN: true }), (a, b) => {
+      fc.pre(a < b && Math.abs(a) !== Number.MAX_VALUE && Math.abs(b) !== Number.MAX_VALUE);
+      const [cut] = cutsOf([a, b]);
+      expect([Number.isFinite(cut), a < cut, cut <= b]).toEqual([true, true, true]);
+    }),
+  );
+});
 
 test('cuts lie midway, without binary noise, or at the upper of two neighbouring doubles', () => {
   expect(cutsOf([0.1, 0.2, 5])).toEqual([0.15, 2.6]);

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
-import { fc, test } from '@fast-check/vitest';
 import { TheoremkitError } from '@theoremkit/core';
-import { describe, expect } from 'vitest';
+import fc from 'fast-check';
+import { describe, expect, test } from 'vitest';
 import { fitTree, Tree } from '../../src/index.js';
 
 const times = (count, row) => Array.from({ length: count }, () => row);
@@ -141,21 +141,22 @@ describe('stored trees', () => {
       ? Object.keys(value).flatMap((key) => [[value, key], ...places(value[key])])
       : [];
 
-  test.prop([fc.nat(), fc.jsonValue({ maxDepth: 1 })])(
-    'any one wrong field gives a clear error or a usable tree',
-    (at, junk) => {
-      const json = JSON.parse(text);
-      const all = places(json);
-      const [holder, key] = all[at % all.length];
-      holder[key] = junk;
-      let tree: Tree;
-      try {
-        tree = Tree.fromJSON(json);
-      } catch (error) {
-        expect(error).toBeInstanceOf(TheoremkitError);
-        return;
-      }
-      expect(tree.classes).toContain(tree.predict([{ plan: 'team', seats: 2, joined: null }])[0]);
-    },
-  );
+  test('any one wrong field gives a clear error or a usable tree', () => {
+    fc.assert(
+      fc.property(fc.nat(), fc.jsonValue({ maxDepth: 1 }), (at, junk) => {
+        const json = JSON.parse(text);
+        const all = places(json);
+        const [holder, key] = all[at % all.length];
+        holder[key] = junk;
+        let tree: Tree;
+        try {
+          tree = Tree.fromJSON(json);
+        } catch (error) {
+          expect(error).toBeInstanceOf(TheoremkitError);
+          return;
+        }
+        expect(tree.classes).toContain(tree.predict([{ plan: 'team', seats: 2, joined: null }])[0]);
+      }),
+    );
+  });
 });
