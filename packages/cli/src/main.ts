@@ -7,12 +7,14 @@ import { addFitFairCommand } from './commands/fit-fair.js';
 import { addFitRobustCommand } from './commands/fit-robust.js';
 import { addNoisyGapCommand } from './commands/noisy-gap.js';
 import { addPredictCommand } from './commands/predict.js';
+import { addRashomonCommand } from './commands/rashomon.js';
 import { addTreeCommand } from './commands/tree.js';
 import { addTuneCommand } from './commands/tune.js';
 import { type Streams, Terminal } from './output/terminal.js';
 
 const COMMANDS = [
   addTreeCommand,
+  addRashomonCommand,
   addAuditCommand,
   addFitFairCommand,
   addNoisyGapCommand,

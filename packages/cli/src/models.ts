@@ -17,6 +17,7 @@ export interface SavedModel {
 const MODELS = new Map<string, () => Promise<{ fromJSON(stored: unknown): SavedModel }>>([
   ['theoremkit/tree', async () => (await import('@theoremkit/splinter-trees')).Tree],
   ['theoremkit/robust-model', async () => (await import('@theoremkit/jrf-fairness')).RobustModel],
+  ['theoremkit/rashomon-set', async () => (await import('@theoremkit/splinter-trees')).RashomonSet],
   ['theoremkit/rule-set', async () => (await import('@theoremkit/mio-fairness')).RuleSet],
   ['theoremkit/linear-model', async () => (await import('@theoremkit/mio-fairness')).LinearModel],
 ]);

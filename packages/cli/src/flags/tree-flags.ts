@@ -1,8 +1,7 @@
-import { type Table, TheoremkitError } from '@theoremkit/core';
-import { quote } from '@theoremkit/core/internal';
+import type { Table } from '@theoremkit/core';
 import type { FitTreeOptions } from '@theoremkit/splinter-trees';
 import type { Command } from 'commander';
-import { toCuts, toNumber, toPenalty, toSeconds } from './values.js';
+import { checkCuts, toCuts, toMilliseconds, toNumber, toPenalty, toSeconds } from './values.js';
 
 const PASSED_ON = [
   'maxDepth',
@@ -17,6 +16,7 @@ const PASSED_ON = [
   'topK',
   'maxBins',
   'cuts',
+  'cacheMb',
   'folds',
   'seed',
 ] as const;
@@ -42,24 +42,21 @@ export function addTreeFlags(command: Command): Command {
     .option('--balance-classes', 'give every class the same total weight')
     .option('--grouped', 'let a child own several ranges of a number')
     .optionsGroup('The search:')
-    .option('--search <kind>', 'greedy, lookahead or recursive (default: lookahead)')
+    .option('--search <kind>', 'greedy, lookahead, recursive, or exact to prove the tree optimal (default: lookahead)')
     .option('--lookahead <levels>', 'try several splits on this many levels (default: half the depth)', toNumber)
     .option('--top-k <count>', 'how many splits to try there (default: 3; recursive: 16)', toNumber)
     .option('--max-bins <count>', 'the most bins for one feature (default: 64)', toNumber)
     .option('--cuts <column=points>', 'your own cut points, such as age=30,45; can be repeated', toCuts)
+    .option('--cache-mb <megabytes>', 'the most memory for what an exact search has solved (default: 256)', toNumber)
     .option('--folds <count>', 'the folds of the cross-validation (default: 5)', toNumber)
     .option('--seed <number>', 'fixes the folds (default: 0)', toNumber)
     .option('--time-limit <seconds>', 'stop then with the best tree so far', toSeconds);
 }
 
 export function treeOptions(flags: TreeFlags, table: Table): PassedOn & Pick<FitTreeOptions, 'timeLimitMs'> {
-  // The library also takes a date as milliseconds, which nobody means by 2024.
-  for (const [name, points] of Object.entries(flags.cuts ?? {})) {
-    const isDate = table.column(name).kind === 'date';
-    if (Array.from(points).every((point) => point instanceof Date === isDate)) continue;
-    const expected = isDate ? 'dates such as 2024-03-01' : 'numbers';
-    throw new TheoremkitError('INVALID_OPTION', `\`cuts\` for ${quote(name)} must be ${expected}.`);
-  }
-  const timeLimitMs = flags.timeLimit === undefined ? undefined : 1000 * flags.timeLimit;
-  return { ...Object.fromEntries(PASSED_ON.map((name) => [name, flags[name]])), timeLimitMs };
+  checkCuts(flags.cuts, table);
+  return {
+    ...Object.fromEntries(PASSED_ON.map((name) => [name, flags[name]])),
+    timeLimitMs: toMilliseconds(flags.timeLimit),
+  };
 }
