@@ -17,5 +17,7 @@ export default defineConfig({
     setupFiles: ['test-support/setup.ts'],
     testTimeout: process.env.FC_RUNS ? 0 : 60_000,
     unstubGlobals: true,
+    // The default leaves a core idle, which doubles the time on a machine with two.
+    maxWorkers: '100%',
   },
 });
