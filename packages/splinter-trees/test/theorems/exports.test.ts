@@ -44,7 +44,7 @@ const toSqlValue = (value) =>
   value instanceof Date ? value.toISOString().replace('T', ' ').replace('.000Z', '') : value;
 
 theorem(
-  { claim: 'Exported SQL, run in SQLite, agrees with predict on every row', source: 'derived', runs: 0.5 },
+  { claim: 'Exported SQL, run in SQLite, agrees with predict on every row', source: 'derived' },
   [treesWithRows],
   ({ model, data }) => {
     const database = new Database();
@@ -65,7 +65,7 @@ theorem(
 );
 
 theorem(
-  { claim: 'Exported JavaScript agrees with predict on every row', source: 'derived', runs: 0.5 },
+  { claim: 'Exported JavaScript agrees with predict on every row', source: 'derived' },
   [treesWithRows],
   ({ model, data }) => {
     const source = model.toJavaScript();
@@ -80,7 +80,7 @@ theorem(
 );
 
 theorem(
-  { claim: 'Every row meets exactly one rule, the one that explain and predict give', source: 'derived', runs: 0.5 },
+  { claim: 'Every row meets exactly one rule, the one that explain and predict give', source: 'derived' },
   [treesWithRows],
   ({ model, data }) => {
     const rules = model.toRules();
@@ -94,7 +94,7 @@ theorem(
 );
 
 theorem(
-  { claim: 'A tree that goes through JSON text comes back the same', source: 'derived', runs: 0.5 },
+  { claim: 'A tree that goes through JSON text comes back the same', source: 'derived' },
   [treesWithRows],
   ({ model, data }) => {
     const restored = Tree.fromJSON(JSON.stringify(model));

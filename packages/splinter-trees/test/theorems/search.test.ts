@@ -85,7 +85,7 @@ theorem(
   {
     claim: 'With every split in the pool and full lookahead, the bounds and the memo lose nothing: J is optimal',
     source: 'derived',
-    runs: 0.75,
+    runs: 2,
   },
   [problems({ categorical: false }), prices({ mostDepth: 4 })],
   (problem, limits) => {
@@ -94,7 +94,7 @@ theorem(
 );
 
 theorem(
-  { claim: 'More lookahead never raises J, and none is the greedy search', source: 'derived', runs: 0.4 },
+  { claim: 'More lookahead never raises J, and none is the greedy search', source: 'derived' },
   [larger, prices({ mostDepth: 4 }), fc.integer({ min: 1, max: 4 })],
   (problem, limits, topK) => {
     const fitted = [0, 1, 2, 3].map((lookahead) => cost(problem, limits, { lookahead, topK }));
@@ -105,11 +105,7 @@ theorem(
 );
 
 theorem(
-  {
-    claim: 'A larger pool contains a smaller one, so before the polish it never raises J',
-    source: 'derived',
-    runs: 0.4,
-  },
+  { claim: 'A larger pool contains a smaller one, so before the polish it never raises J', source: 'derived' },
   [larger, prices({ mostDepth: 4 }), fc.integer({ min: 1, max: 2 })],
   (problem, limits, lookahead) => {
     const sizes = [1, 2, 3, 4, 6, 9, 14];
@@ -126,11 +122,7 @@ theorem(
 );
 
 theorem(
-  {
-    claim: 'The recursive search is at least as good as one level of lookahead with the same pool',
-    source: 'derived',
-    runs: 0.5,
-  },
+  { claim: 'The recursive search is at least as good as one level of lookahead with the same pool', source: 'derived' },
   [larger, prices({ mostDepth: 5 }), fc.integer({ min: 1, max: 5 })],
   (problem, limits, topK) => {
     const { workspace, newSearch } = assemble(problem, limits, { topK });
