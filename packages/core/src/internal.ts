@@ -11,7 +11,7 @@ export { coverage, range, rowTest, simplify } from './predicate/predicate.js';
 export { javaScriptReaders, labelToJavaScript, predicateToJavaScript } from './predicate/to-javascript.js';
 export { labelToSql, nameToSql, predicateToSql, predictionToSql } from './predicate/to-sql.js';
 export { boundToText, conjunctionToText, labelToText, predicateToText } from './predicate/to-text.js';
-export { criticalValue, normalCdf, normalQuantile } from './statistics/normal.js';
+export { criticalValue } from './statistics/normal.js';
 export { damaged, openStored, parseStored } from './stored.js';
 export { exactlySummable, sum } from './sum.js';
 export { binStarts } from './table/bin-starts.js';

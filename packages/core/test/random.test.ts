@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { createRandom } from '../src/index.js';
-import { normalCdf } from '../src/internal.js';
+import { normalCdf } from '../src/statistics/normal.js';
 import { expectRefusal } from './support/refusal.js';
 
 const draws = (random, length = 3) => Array.from({ length }, () => random.float());

@@ -1,11 +1,10 @@
-import { basename } from 'node:path';
 import type { Table } from '@theoremkit/core';
 import type { AuditLinearOptions, AuditOptions, GroupMetricsOptions } from '@theoremkit/mio-fairness';
 import type { Command } from 'commander';
 import { addReadFlags, type ReadFlags, readData } from '../flags/read-flags.js';
 import { addSubgroupFlags, groupingOptions, type SubgroupFlags, shapeOptions } from '../flags/subgroup-flags.js';
 import { columnList, labelList, refuseFlags, repeated, toMilliseconds, toNumber, toSeconds } from '../flags/values.js';
-import { checkOutputs, saveOutput } from '../output/files.js';
+import { checkOutputs, saveOutput, sourceName } from '../output/files.js';
 import type { Terminal, Warn } from '../output/terminal.js';
 
 interface Flags
@@ -113,7 +112,7 @@ async function run(file: string, flags: Flags, terminal: Terminal): Promise<void
     warnings,
   };
   await (flags.json ? terminal.printJson(result) : terminal.print(report.auditResultToText(result)));
-  const source = file === '-' ? undefined : basename(file);
+  const source = sourceName(file);
   await saveOutput(flags.html, () => report.auditResultToHtml(result, { source }), terminal);
 }
 

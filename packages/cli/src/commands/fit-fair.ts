@@ -1,4 +1,3 @@
-import { basename } from 'node:path';
 import type { Table } from '@theoremkit/core';
 import type { FitLinearOptions, FitRuleSetOptions } from '@theoremkit/mio-fairness';
 import { type Command, Option } from 'commander';
@@ -6,9 +5,9 @@ import { addReadFlags, type ReadFlags } from '../flags/read-flags.js';
 import { addSubgroupFlags, groupingOptions, type SubgroupFlags, shapeOptions } from '../flags/subgroup-flags.js';
 import { addTrainingFlags, type LabelledFile, readLabelled, type TrainingFlags } from '../flags/training-flags.js';
 import { labelList, refuseFlags, repeated, splitList, toMilliseconds, toNumber, toSeconds } from '../flags/values.js';
-import { inFile } from '../in-file.js';
-import { checkOutputs, saveOutput } from '../output/files.js';
+import { checkOutputs, saveOutput, sourceName } from '../output/files.js';
 import type { Terminal, Warn } from '../output/terminal.js';
+import { withTestFile } from '../test-file.js';
 
 interface Flags
   extends TrainingFlags,
@@ -112,7 +111,7 @@ async function run(file: string, flags: Flags, terminal: Terminal): Promise<void
   });
   const result = { ...fit, overall, groups, gaps, filteredRows, warnings };
   await (flags.json ? terminal.printJson(result) : terminal.print(report.fairFitResultToText(result)));
-  const source = file === '-' ? undefined : basename(file);
+  const source = sourceName(file);
   await saveOutput(flags.html, () => report.fairFitResultToHtml(result, { source }), terminal);
 }
 
@@ -121,8 +120,6 @@ function readTest(path: string, training: LabelledFile, flags: Flags, warn: Warn
   const schema = training.table.columns.filter(
     ({ name }) => name !== training.columns.target || training.sources.includes(name),
   );
-  const warnOfFile: Warn = (texts) => warn(texts.map((text) => `${path}: ${text}`));
   // Of the features it needs only those that the model will use.
-  const rowFlags = { ...flags, features: undefined };
-  return inFile(path, async () => (await readLabelled(path, rowFlags, warnOfFile, schema)).table);
+  return withTestFile(path, { ...flags, features: undefined }, schema, warn, ({ table }) => table);
 }

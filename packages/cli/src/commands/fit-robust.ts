@@ -1,4 +1,3 @@
-import { basename } from 'node:path';
 import { type ColumnSchema, TheoremkitError } from '@theoremkit/core';
 import { quote, requireName } from '@theoremkit/core/internal';
 import type { FairnessGap, FitRobustOptions, RobustModel } from '@theoremkit/jrf-fairness';
@@ -14,9 +13,9 @@ import {
 import { addReadFlags } from '../flags/read-flags.js';
 import { addTrainingFlags, type LabelledFile, readLabelled, type TrainingFlags } from '../flags/training-flags.js';
 import { labelList, refuseFlags, repeated, splitList, toMilliseconds, toNumber, toSeconds } from '../flags/values.js';
-import { inFile } from '../in-file.js';
-import { checkOutputs, saveOutput } from '../output/files.js';
+import { checkOutputs, saveOutput, sourceName } from '../output/files.js';
 import type { Terminal, Warn } from '../output/terminal.js';
+import { withTestFile } from '../test-file.js';
 
 type Recipe = Pick<FitRobustOptions, 'maxGap' | 'lambda' | 'hidden' | 'posterior' | 'ridge' | 'seed'>;
 
@@ -93,7 +92,7 @@ async function run(file: string, flags: Flags, terminal: Terminal): Promise<void
   const test = flags.test === undefined ? null : await auditFile(flags.test, fit.model, options, flags, schema, warn);
   const result = { ...fit, filteredRows: data.filteredRows, test, warnings };
   await (flags.json ? terminal.printJson(result) : terminal.print(robustFitResultToText(result)));
-  const source = file === '-' ? undefined : basename(file);
+  const source = sourceName(file);
   await saveOutput(flags.html, () => robustFitResultToHtml(result, { source }), terminal);
 }
 
@@ -115,11 +114,10 @@ function auditFile(
   schema: readonly ColumnSchema[],
   warn: Warn,
 ): Promise<FairnessGap> {
-  const warnOfFile: Warn = (texts) => warn(texts.map((text) => `${path}: ${text}`));
-  return inFile(path, async () => {
+  return withTestFile(path, flags, schema, warn, async ({ table: labelled, columns }, warnOfFile) => {
     const { fairnessGap, noise } = await import('@theoremkit/jrf-fairness');
     const { columnOrFormula } = await import('../formula/columns.js');
-    const { table: labelled, columns } = await readLabelled(path, flags, warnOfFile, schema);
+
     const { table, name } = columnOrFormula(labelled, flags.protected, 'protected', warnOfFile);
     const audit = fairnessGap(table, {
       protected: name,

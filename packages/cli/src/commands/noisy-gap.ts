@@ -1,4 +1,3 @@
-import { basename } from 'node:path';
 import { checkValue, rule } from '@theoremkit/core/internal';
 import type { FairnessGap } from '@theoremkit/jrf-fairness';
 import type { Command } from 'commander';
@@ -6,7 +5,7 @@ import { addNoiseFlags, methodOf, type NoiseFlags, noiseFiles, readNoise } from 
 import { addReadFlags, readData } from '../flags/read-flags.js';
 import { labelList, repeated, toNumber } from '../flags/values.js';
 import type { NamedColumn } from '../formula/columns.js';
-import { checkOutputs, saveOutput } from '../output/files.js';
+import { checkOutputs, saveOutput, sourceName } from '../output/files.js';
 import type { Terminal } from '../output/terminal.js';
 
 interface Flags extends NoiseFlags {
@@ -83,7 +82,7 @@ async function run(file: string, flags: Flags, terminal: Terminal): Promise<void
 
   const result = { ...found, filteredRows: read.table.rowCount - table.rowCount, maxGap, fair, warnings };
   await (flags.json ? terminal.printJson(result) : terminal.print(noisyGapResultToText(result)));
-  const source = file === '-' ? undefined : basename(file);
+  const source = sourceName(file);
   await saveOutput(flags.html, () => noisyGapResultToHtml(result, { source }), terminal);
 }
 

@@ -1,4 +1,3 @@
-import { basename } from 'node:path';
 import { type ColumnSchema, Table, TheoremkitError } from '@theoremkit/core';
 import { sum } from '@theoremkit/core/internal';
 import type { ListedTree, VoteSummary } from '@theoremkit/report';
@@ -14,9 +13,10 @@ import {
 import { addReadFlags, type ReadFlags } from '../flags/read-flags.js';
 import { addTrainingFlags, type LabelledFile, readLabelled, type TrainingFlags } from '../flags/training-flags.js';
 import { columnList } from '../flags/values.js';
-import { checkOutputs, saveOutput } from '../output/files.js';
+import { checkOutputs, saveOutput, sourceName } from '../output/files.js';
 import type { Terminal, Warn } from '../output/terminal.js';
-import { checkClassCount, trainingSchema, withTestFile } from '../trees/inputs.js';
+import { withTestFile } from '../test-file.js';
+import { checkClassCount, trainingSchema } from '../trees/inputs.js';
 import { exactProgress } from '../trees/progress.js';
 import { isStored, loadSet } from '../trees/saved-set.js';
 
@@ -87,7 +87,7 @@ async function run(file: string, flags: Flags, terminal: Terminal): Promise<void
   const summary = { size: String(size), complete, optimal, stoppedBy, tolerance, objective, maxObjective };
   if (flags.json) await terminal.printJson({ ...summary, ...counts, settings, ...result });
   else await terminal.print(rashomonResultToText({ set, ...result }));
-  const source = file === '-' ? undefined : basename(file);
+  const source = sourceName(file);
   await saveOutput(html, () => rashomonResultToHtml({ set, ...result }, { source }), terminal);
   const [table, cast] = [test?.table ?? data?.table, test?.votes ?? trainingVotes];
   if (votes === undefined || !table || !cast) return;

@@ -1,12 +1,12 @@
-import { basename } from 'node:path';
 import type { Evaluation, Tree } from '@theoremkit/splinter-trees';
 import type { Command } from 'commander';
 import { addReadFlags, type ReadFlags } from '../flags/read-flags.js';
 import { addTrainingFlags, type LabelledFile, readLabelled, type TrainingFlags } from '../flags/training-flags.js';
 import { addTreeFlags, type TreeFlags, treeOptions } from '../flags/tree-flags.js';
-import { checkOutputs, saveOutput } from '../output/files.js';
+import { checkOutputs, saveOutput, sourceName } from '../output/files.js';
 import type { Terminal, Warn } from '../output/terminal.js';
-import { checkClassCount, trainingSchema, withTestFile } from '../trees/inputs.js';
+import { withTestFile } from '../test-file.js';
+import { checkClassCount, trainingSchema } from '../trees/inputs.js';
 import { exactProgress } from '../trees/progress.js';
 
 interface Flags extends TrainingFlags, TreeFlags, ReadFlags {
@@ -59,7 +59,7 @@ async function run(file: string, flags: Flags, terminal: Terminal): Promise<void
     warnings,
   };
   await (flags.json ? terminal.printJson(result) : terminal.print(treeResultToText(result)));
-  const source = file === '-' ? undefined : basename(file);
+  const source = sourceName(file);
   await saveOutput(flags.html, () => treeResultToHtml(result, { source }), terminal);
 }
 

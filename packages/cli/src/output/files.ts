@@ -1,5 +1,5 @@
 import { type BigIntStats, statSync } from 'node:fs';
-import { dirname, resolve } from 'node:path';
+import { basename, dirname, resolve } from 'node:path';
 import { TheoremkitError } from '@theoremkit/core';
 import type { Terminal } from './terminal.js';
 
@@ -32,6 +32,11 @@ export function checkOutputs(
     }
     taken.set(identify(path), `the file of \`${option}\``);
   }
+}
+
+/** What a report calls its input. Standard input has no name. */
+export function sourceName(path: string): string | undefined {
+  return path === '-' ? undefined : basename(path);
 }
 
 /** Writes a file if its flag was given. */

@@ -1,9 +1,6 @@
 import { type ColumnSchema, TheoremkitError } from '@theoremkit/core';
 import { asCategorical, formatCount, quote } from '@theoremkit/core/internal';
-import type { ReadFlags } from '../flags/read-flags.js';
-import { type LabelledFile, readLabelled, type TrainingFlags } from '../flags/training-flags.js';
-import { inFile } from '../in-file.js';
-import type { Warn } from '../output/terminal.js';
+import type { LabelledFile } from '../flags/training-flags.js';
 
 const MOST_CLASSES = 4096;
 
@@ -21,16 +18,4 @@ export function checkClassCount({ table, columns: { target } }: LabelledFile): v
 export function trainingSchema(features: readonly ColumnSchema[], training: LabelledFile): ColumnSchema[] {
   const used = new Set([...features.map(({ name }) => name), ...training.sources]);
   return training.table.columns.filter(({ name }) => used.has(name));
-}
-
-/** Reads a test file and measures something on it. Errors and warnings name the file. */
-export function withTestFile<Result>(
-  path: string,
-  flags: TrainingFlags & ReadFlags,
-  schema: readonly ColumnSchema[],
-  warn: Warn,
-  measure: (file: LabelledFile, warn: Warn) => Result,
-): Promise<Result> {
-  const warnOfFile: Warn = (texts) => warn(texts.map((text) => `${path}: ${text}`));
-  return inFile(path, async () => measure(await readLabelled(path, flags, warnOfFile, schema), warnOfFile));
 }

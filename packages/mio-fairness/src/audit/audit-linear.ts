@@ -12,11 +12,15 @@ import { opposite } from '../linear/halfspace.js';
 import { solveExactly } from '../mio/solve-exactly.js';
 import { prepareWork, SOLVER_RULES, type SolverOptions } from '../mio/solver.js';
 import type { ScoreItem } from '../model/scorecard.js';
+import { buildCellTree } from '../search/cell-tree.js';
+import { subgroupClass } from '../search/condition.js';
+import { SubgroupSearch } from '../search/subgroup-search.js';
 import { Incumbent } from '../train/family.js';
 import { ERROR_TOLERANCE } from '../train/task.js';
-import { certify, type Disparity, judge, type Verdict } from './certificate.js';
+import { type Disparity, judge, type Verdict } from './certificate.js';
 import { LevelFeatures } from './level-features.js';
 import { MEASURE_RULE, type Measure } from './measure.js';
+import { Population } from './population.js';
 
 /** The `solver` is `mio` by default. `native` is quick, but seldom proves its result. */
 export interface AuditLinearOptions extends DecisionOptions, UncertaintyOptions, SolverOptions {
@@ -61,7 +65,9 @@ export async function auditLinear(data: TableInput, options: AuditLinearOptions)
   const { measure = 'msd', gamma, solver = 'mio', seed = 0, confidence = 0.95 } = options;
   const { clock, highs } = await prepareWork(options, solver);
   const decisions = readDecisions(data, options);
-  const { population, search } = certify(decisions, { measure, gamma: 1, decideOnly: true });
+  const tree = buildCellTree(decisions.attributes);
+  const population = new Population(decisions, tree.cells, measure);
+  const search = new SubgroupSearch(tree, population.sizes, subgroupClass({}, decisions.attributes));
   const { scoring } = population;
 
   // Finding the subgroup is fitting a linear model to the cells, where leaving out one with a negative score is an error.
