@@ -1,34 +1,19 @@
-import { existsSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { describe, expect, onTestFinished, test } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import { ROOT } from './requirements.js';
 import { run, theoremkit } from './run.js';
+import { runSnippet, snippetsOf, workFolder } from './snippets.js';
 
 const inside = (folder) => readdirSync(join(ROOT, folder)).map((name) => `${folder}/${name}`);
 const read = (page) => readFileSync(join(ROOT, page), 'utf8');
 const PAGES = ['README.md', ...inside('docs'), ...inside('packages').map((folder) => `${folder}/README.md`)];
 
-/** A folder within the repository, from which its packages can be imported. */
-function workFolder() {
-  mkdirSync(join(ROOT, 'out'), { recursive: true });
-  const folder = mkdtempSync(join(ROOT, 'out/docs-'));
-  onTestFinished(() => rmSync(folder, { recursive: true }));
-  return folder;
-}
-
 describe.each(PAGES.filter((page) => page.endsWith('.md')))('%s', (page) => {
-  // A text block right after a snippet is what the snippet prints.
-  const snippets = [...read(page).matchAll(/^```js\n(.*?)^```\n(?:\n```text\n(.*?)^```)?/gms)];
-
-  test.each(snippets.map(([, source, output], i) => [i + 1, source, output]))(
-    'snippet %i runs',
-    (_, source, output) => {
-      const cwd = workFolder();
-      writeFileSync(join(cwd, 'snippet.mjs'), source);
-      const printed = run(process.execPath, ['snippet.mjs'], { cwd });
-      if (output !== undefined) expect(printed).toBe(output);
-    },
-  );
+  test.each(snippetsOf(page, 'js'))('snippet %$ runs', ({ source, output }) => {
+    const printed = runSnippet(source);
+    if (output !== undefined) expect(printed).toBe(output);
+  });
 
   test('its links lead somewhere', () => {
     const targets = [...read(page).matchAll(/\]\((?!https?:|#)([^)#]+)/g)].map(([, target]) => target);
@@ -44,7 +29,7 @@ test.each(COMMANDS)('the manual has every flag of %s', (command) => {
   expect(flags.filter((flag) => !manual.includes(`\`${flag}`))).toEqual([]);
 });
 
-test.each(inside('examples'))('%s runs', (example) => {
+test.each(inside('examples').filter((path) => path.endsWith('.js')))('%s runs', (example) => {
   expect(run(process.execPath, [join(ROOT, example)], { cwd: workFolder() })).not.toBe('');
 });
 

@@ -4,6 +4,9 @@ import { describe, test } from 'vitest';
 
 export const ROOT = resolve(import.meta.dirname, '..');
 
+/** True under `npm run test:models`, where model tests use pretrained weights in place of generated ones. */
+export const PRETRAINED = import.meta.env.MODE === 'pretrained';
+
 /** Runs a suite with what it needs. Without that it is skipped, except in CI, where it fails. */
 function describeWith(title, found, missing, suite) {
   if (found) return describe(title, () => suite(found));

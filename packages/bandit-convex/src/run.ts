@@ -31,7 +31,7 @@ export const RUN_RULES: OptionRules<RunOptions> = {
   ...LONG_WORK_RULES,
   concurrency: IN_FLIGHT,
   onSample: rule.callback,
-  signal: { expected: 'an AbortSignal', accepts: (value) => value instanceof AbortSignal },
+  signal: rule.signal,
 };
 
 /** Measurements that never wait would otherwise keep timers, and so an abort, from ever running. */

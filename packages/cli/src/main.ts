@@ -5,9 +5,11 @@ import { addAuditCommand } from './commands/audit.js';
 import { addExportCommand } from './commands/export.js';
 import { addFitFairCommand } from './commands/fit-fair.js';
 import { addFitRobustCommand } from './commands/fit-robust.js';
+import { addNashCommand } from './commands/nash.js';
 import { addNoisyGapCommand } from './commands/noisy-gap.js';
 import { addPredictCommand } from './commands/predict.js';
 import { addRashomonCommand } from './commands/rashomon.js';
+import { addRolloutsCommand } from './commands/rollouts.js';
 import { addTreeCommand } from './commands/tree.js';
 import { addTuneCommand } from './commands/tune.js';
 import { type Streams, Terminal } from './output/terminal.js';
@@ -20,6 +22,8 @@ const COMMANDS = [
   addNoisyGapCommand,
   addFitRobustCommand,
   addTuneCommand,
+  addNashCommand,
+  addRolloutsCommand,
   addPredictCommand,
   addExportCommand,
 ];

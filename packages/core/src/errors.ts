@@ -10,7 +10,9 @@ export type ErrorCode =
   | 'FILE_ACCESS'
   | 'LIMIT_EXCEEDED'
   | 'INVALID_FORMAT'
-  | 'NEWER_VERSION';
+  | 'NEWER_VERSION'
+  | 'CALLBACK_FAILED'
+  | 'SERVER_ERROR';
 
 /**
  * The one error type of theoremkit. Its message names the cause and what to do.

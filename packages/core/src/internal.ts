@@ -1,5 +1,7 @@
 // What theoremkit's own packages share. This entry is not public API.
 
+export { abortable } from './abortable.js';
+export { postJson, SERVER_RULES } from './http.js';
 export { type KernelHeap, layOutHeap } from './kernels/heap.js';
 export { kernelLoader, type LoadedKernels } from './kernels/load.js';
 export { featuresFromJson, readFeatures } from './model/features.js';
@@ -11,7 +13,8 @@ export { coverage, range, rowTest, simplify } from './predicate/predicate.js';
 export { javaScriptReaders, labelToJavaScript, predicateToJavaScript } from './predicate/to-javascript.js';
 export { labelToSql, nameToSql, predicateToSql, predictionToSql } from './predicate/to-sql.js';
 export { boundToText, conjunctionToText, labelToText, predicateToText } from './predicate/to-text.js';
-export { criticalValue } from './statistics/normal.js';
+export { criticalValue, normalCdf } from './statistics/normal.js';
+export { logSumExp, softmax } from './statistics/softmax.js';
 export { damaged, openStored, parseStored } from './stored.js';
 export { exactlySummable, sum } from './sum.js';
 export { binStarts } from './table/bin-starts.js';

@@ -77,5 +77,10 @@ export const rule = {
     expected: 'a number between 0 and 1, such as 0.95',
     accepts: (value) => typeof value === 'number' && value > 0 && value < 1,
   },
+  positive: {
+    expected: 'a number above 0',
+    accepts: (value) => Number.isFinite(value) && (value as number) > 0,
+  },
+  signal: { expected: 'an AbortSignal', accepts: (value) => value instanceof AbortSignal },
   seed: { expected: 'a whole number', accepts: Number.isSafeInteger },
 } satisfies Record<string, OptionRule | ((...parameters: never[]) => OptionRule)>;

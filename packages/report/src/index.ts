@@ -1,6 +1,10 @@
 export * from './fairness/index.js';
+export * from './nash/index.js';
 export * from './noisy/index.js';
 export * from './rashomon/index.js';
+export * from './rollouts/index.js';
+export * from './steering/index.js';
+export * from './training/index.js';
 export type { TreeResult } from './tree/result.js';
 export { treeToDot } from './tree/to-dot.js';
 export { treeResultToHtml } from './tree/to-html.js';

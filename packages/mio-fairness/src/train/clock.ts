@@ -1,5 +1,5 @@
 import type { LongWorkOptions, StopReason } from '@theoremkit/core';
-import { LONG_WORK_RULES, type OptionRules, Watch } from '@theoremkit/core/internal';
+import { LONG_WORK_RULES, type OptionRules, rule, Watch } from '@theoremkit/core/internal';
 
 export interface AsyncWorkOptions extends LongWorkOptions {
   /** Rejects the promise when it aborts. A running solver blocks the thread, so an abort waits for its turn to end. */
@@ -8,7 +8,7 @@ export interface AsyncWorkOptions extends LongWorkOptions {
 
 export const ASYNC_WORK_RULES: OptionRules<AsyncWorkOptions> = {
   ...LONG_WORK_RULES,
-  signal: { expected: 'an AbortSignal', accepts: (value) => value instanceof AbortSignal },
+  signal: rule.signal,
 };
 
 const YIELD_EVERY_MS = 50;

@@ -1,0 +1,4 @@
+import type { Command } from 'commander';
+import type { Terminal } from '../output/terminal.js';
+
+export function addNashCommand(_program: Command, _terminal: Terminal): void {}
