@@ -1,7 +1,7 @@
-import { execFileSync, spawn } from 'node:child_process';
-import { existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { spawn } from 'node:child_process';
 import { resolve } from 'node:path';
 import { createInterface } from 'node:readline';
+import { pythonWith } from 'theoremkit-e2e/models/python.js';
 
 const path = (relative: string): string => resolve('bench', relative);
 
@@ -16,17 +16,7 @@ export const PEER_ENVIRONMENT: NodeJS.ProcessEnv = {
 
 /** The interpreter of a virtual environment that has peers/requirements/NAME.txt, made on first use. */
 export function peerPython(name: string): string {
-  const folder = path(`.venv/${name}`);
-  const list = path(`peers/requirements/${name}.txt`);
-  const python = `${folder}/bin/python`;
-  const stamp = `${folder}/installed-requirements`;
-  const requirements = readFileSync(list, 'utf8');
-  if (existsSync(stamp) && readFileSync(stamp, 'utf8') === requirements) return python;
-  console.error('Installing the Python peers…');
-  execFileSync('python3', ['-m', 'venv', folder], { stdio: ['ignore', 2, 2] });
-  execFileSync(python, ['-m', 'pip', 'install', '-qr', list], { stdio: ['ignore', 2, 2] });
-  writeFileSync(stamp, requirements);
-  return python;
+  return pythonWith(path(`peers/requirements/${name}.txt`), path(`.venv/${name}`));
 }
 
 export interface PythonPeer {
