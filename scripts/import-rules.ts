@@ -21,10 +21,10 @@ function resolveSource(from: string, specifier: string): string {
 
 /** Every breach of the rules in docs/architecture.md, in the workspace at `root`. */
 export function importProblems(root: string): string[] {
-  const bundled = readManifest(root).dependencies ?? {};
+  const bundled = readManifest(root);
   return packageNames(root).flatMap((name) => {
     const folder = join(root, 'packages', name);
-    const { dependencies = {} } = readManifest(folder);
+    const { dependencies = {}, peerDependencies = {} } = readManifest(folder);
     const browserFiles = name === 'cli' ? new Set() : reachableFrom(join(folder, 'src', 'index.ts'));
 
     const problemWith = (file: string, specifier: string): string | false => {
@@ -38,10 +38,12 @@ export function importProblems(root: string): string[] {
       const [dependency] = /^(@[^/]+\/)?[^/]+/.exec(specifier) as RegExpExecArray;
       const isSibling = dependency.startsWith(SCOPE);
       if (isSibling && layerOf(dependency.slice(SCOPE.length)) >= layerOf(name)) return 'which is not in a lower layer';
-      if (!(dependency in dependencies)) return 'which its package.json does not list';
-      return (
-        !isSibling && bundled[dependency] !== dependencies[dependency] && 'which the root package.json must list alike'
-      );
+      const isPeer = dependency in peerDependencies;
+      if (isPeer && browserFiles.has(file)) return 'but the main entry must run without optional packages';
+      const version = (isPeer ? peerDependencies : dependencies)[dependency];
+      if (version === undefined) return 'which its package.json does not list';
+      const rootVersion = (isPeer ? bundled.peerDependencies : bundled.dependencies)?.[dependency];
+      return !isSibling && rootVersion !== version && 'which the root package.json must list alike';
     };
     return readdirSync(join(folder, 'src'), { recursive: true, encoding: 'utf8' })
       .filter((file) => file.endsWith('.ts'))

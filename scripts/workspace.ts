@@ -5,6 +5,7 @@ export interface Manifest {
   name: string;
   exports: Record<string, string>;
   dependencies?: Record<string, string>;
+  peerDependencies?: Record<string, string>;
 }
 
 export function readManifest(directory: string): Manifest {

@@ -1,1 +1,2 @@
-export {};
+export { type LlmJudgeOptions, llmJudge } from './ai/llm-judge.js';
+export { type BestOfNashMiddlewareOptions, bestOfNashMiddleware } from './ai/middleware.js';

@@ -64,3 +64,15 @@ export function headlineFigures(figures: readonly (readonly [name: string, value
 export function warningList(warnings: readonly string[]): Content {
   return warnings.length > 0 && markup`<ul class="warnings">${warnings.map((text) => markup`<li>${text}</li>`)}</ul>\n`;
 }
+
+/** A header and rows, as `textTable` takes them: the first column to the left, the rest to the right. */
+export function table(caption: string, [header, ...rows]: readonly (readonly string[])[]): Markup {
+  const [first, ...rest] = header;
+  const body = rows.map(
+    ([name, ...cells]) =>
+      markup`<tr><td class="text">${name}</td>${cells.map((cell) => markup`<td style="white-space:nowrap">${cell}</td>`)}</tr>\n`,
+  );
+  return scrolling(
+    markup`<table>${caption && markup`<caption>${caption}</caption>`}<tr><th class="text">${first}</th>${rest.map((name) => markup`<th>${name}</th>`)}</tr>\n${body}</table>`,
+  );
+}

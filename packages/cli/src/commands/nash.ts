@@ -1,4 +1,43 @@
-import type { Command } from 'commander';
+import { type Command, Option } from 'commander';
+import { addReadFlags } from '../flags/read-flags.js';
+import { repeated } from '../flags/values.js';
+import type { NashFlags } from '../nash/flags.js';
+import { checkOutputs, saveOutput, sourceName } from '../output/files.js';
 import type { Terminal } from '../output/terminal.js';
 
-export function addNashCommand(_program: Command, _terminal: Terminal): void {}
+export function addNashCommand(program: Command, terminal: Terminal): void {
+  const input = new Option('--input <kind>', 'what the file holds (default: recognised)');
+  const command = program
+    .command('nash')
+    .description('rank candidates from pairwise votes, and find the lottery that none of them beats')
+    .argument('<file>', 'votes, or a square matrix, in any format that is read; - for standard input')
+    .addOption(input.choices(['votes', 'preferences', 'wins']))
+    .optionsGroup('Votes:')
+    .option('--first <column>', 'one candidate of each vote (default: recognised)')
+    .option('--second <column>', 'the other candidate (default: recognised)')
+    .option('--winner <column>', 'who won: a candidate, a side or a tie (default: recognised)')
+    .option('--first-wins <values>', 'codes in that column for a win of the first candidate', repeated)
+    .option('--second-wins <values>', 'codes for a win of the second', repeated)
+    .option('--tie <values>', 'codes for a tie', repeated)
+    .option('--weights <column>', 'how many votes each row counts for')
+    .option('--where <formula>', `use only the rows that meet this, such as "language == 'English'"`)
+    .optionsGroup('Results:')
+    .option('--html <file>', 'write a report that plots the preferences')
+    .option('--json', 'print the result as JSON');
+  addReadFlags(command).action((file: string, flags: NashFlags) => run(file, flags, terminal));
+}
+
+async function run(file: string, flags: NashFlags, terminal: Terminal): Promise<void> {
+  checkOutputs({ html: flags.html }, [file]);
+  const { warn, warnings } = terminal.collectWarnings();
+  const [{ rankFile }, { nashResultToHtml, nashResultToText }] = await Promise.all([
+    import('../nash/rank-file.js'),
+    import('@theoremkit/report'),
+  ]);
+  const ranked = await rankFile(file, flags, warn);
+  warn(ranked.warnings);
+
+  const result = { ...ranked, warnings };
+  await (flags.json ? terminal.printJson(result) : terminal.print(nashResultToText(result)));
+  await saveOutput(flags.html, () => nashResultToHtml(result, { source: sourceName(file) }), terminal);
+}

@@ -27,6 +27,11 @@ export function columnOrFormula(table: Table, text: string, option: string, warn
 
 /** The rows for which `where` is true. */
 export function filterRows(table: Table, where: string, warn: Warn): Table {
+  return table.take(rowsWhere(table, where, warn));
+}
+
+/** Their indices. */
+export function rowsWhere(table: Table, where: string, warn: Warn): number[] {
   const condition = columnOrFormula(table, where, 'where', warn);
   const rows: number[] = [];
   for (const [row, value] of condition.table.values(condition.name).entries()) {
@@ -38,7 +43,7 @@ export function filterRows(table: Table, where: string, warn: Warn): Table {
       `\`where\` must be true or false, but row ${row + 1} has ${quote(value)}.`,
     );
   }
-  if (rows.length > 0) return table.take(rows);
+  if (rows.length > 0) return rows;
   throw new TheoremkitError(
     'INVALID_DATA',
     `None of the ${plural(table.rowCount, 'row')} meets \`where\` ${quote(where)}.`,

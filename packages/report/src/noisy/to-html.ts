@@ -1,7 +1,7 @@
 import { checkOptions, formatPercent, labelToText, rule } from '@theoremkit/core/internal';
 import type { FairnessGap } from '@theoremkit/jrf-fairness';
 import { type Content, type Markup, markup } from '../markup.js';
-import { headlineFigures, page, scrolling, section, warningList } from '../page.js';
+import { headlineFigures, page, scrolling, section, table, warningList } from '../page.js';
 import { drawGaps, drawRates } from './plots.js';
 import {
   describeCheck,
@@ -100,16 +100,5 @@ function noiseSection(result: FairnessGap): Markup {
     'The noise',
     `${describeNoise(result)} The correction holds only if the chance of a wrong record depends on the true value and on nothing else. Groups guessed from names or addresses seldom meet that.`,
     markup`<div class="beside">${tables}</div>`,
-  );
-}
-
-function table(caption: string, [header, ...rows]: readonly (readonly string[])[]): Markup {
-  const [first, ...rest] = header;
-  const body = rows.map(
-    ([name, ...cells]) =>
-      markup`<tr><td class="text">${name}</td>${cells.map((cell) => markup`<td style="white-space:nowrap">${cell}</td>`)}</tr>\n`,
-  );
-  return scrolling(
-    markup`<table><caption>${caption}</caption><tr><th class="text">${first}</th>${rest.map((name) => markup`<th>${name}</th>`)}</tr>\n${body}</table>`,
   );
 }

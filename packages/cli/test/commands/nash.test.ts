@@ -1,0 +1,90 @@
+import { readFileSync } from 'node:fs';
+import { expect, test } from 'vitest';
+import { inFolder } from '../run.js';
+
+const VOTES =
+  'model_a,model_b,winner,turns\nrock,paper,model_b,1\npaper,scissors,model_b,1\nscissors,rock,rock,2\nrock,<b>well,model_a,1\n';
+
+async function nash(text, ...flags) {
+  const { code, stdout, stderr } = await inFolder({ data: text }).run('nash', '@data', '--json', ...flags);
+  return code === 0 ? JSON.parse(stdout) : { code, stderr };
+}
+
+test('votes give the lottery, the ranking, the cycle and the pairs never compared', async () => {
+  const { run, path } = inFolder({ 'votes.csv': VOTES });
+  const { code, stdout, stderr } = await run('nash', '@votes.csv', '--html', '@page.html');
+  expect(code).toBe(0);
+  expect(stdout).toMatch(/^Lottery: rock 33.3%, paper 33.3%, scissors 33.3%\.$/m);
+  expect(stdout).toMatch(/^<b>well +2 +100.0% +0.0% +1$/m);
+  expect(stdout).toContain(
+    'Cycle: rock beats scissors (100.0%), scissors beats paper (100.0%), paper beats rock (100.0%).',
+  );
+  expect(stdout).toContain('Never compared: <b>well and paper; <b>well and scissors.');
+  expect(stderr).toContain('2 of 6 pairs');
+  expect(readFileSync(path('page.html'), 'utf8')).toMatch(/^(?!.*<b>).*&lt;b&gt;well/s);
+});
+
+test('--where picks votes by their numbers', async () => {
+  expect(await nash(VOTES, '--where', 'turns > 1')).toMatchObject({
+    candidates: ['rock', 'scissors'],
+    probabilities: [1, 0],
+    rows: 1,
+    filteredRows: 3,
+    gap: 0,
+  });
+});
+
+test('names that look like numbers stay as written', async () => {
+  expect(
+    (await nash('a,b,winner\n3.1,3.10,3.10\n3.9,3.10,3.10\n3.1,3.9,3.9\n')).ranking.map(({ candidate }) => candidate),
+  ).toEqual(['3.10', '3.9', '3.1']);
+});
+
+test('codes need their meaning', async () => {
+  const games = 'white;black;result;n\nx;y;1;1,5\ny;x;1;0,5\n';
+  expect((await nash(games)).stderr).toContain('--first-wins, --second-wins and --tie');
+  expect((await nash(games, '--first-wins', '1', '--weights', 'n')).preferences[0]).toEqual([0.5, 0.75]);
+});
+
+test.each([
+  ['labels', ',x,y\nx,0.5,0.75\ny,0.25,0.5\n'],
+  ['rows in another order', 'model,x,y\nY,0.25,0\nx,0,0.75\n'],
+  ['a header alone', 'x,y\n0.5,0.75\n0.25,0.5\n'],
+  ['no header', '0.5,0.75\n0.25,0.5\n'],
+  ['JSON', '[[0.5,0.75],[0.25,0.5]]'],
+  ['one triangle', 'name,x,y\nx,,0.75\ny,,\n'],
+  ['dashes and percentages', 'name,x,y\nx,—,75%\ny,25%,—\n'],
+  ['decimal commas', 'name;x;y\nx;0,5;0,75\ny;0,25;0,5\n'],
+  ['counts', 'name,x,y\nx,0,30\ny,10,0\n', '--input', 'wins'],
+])('a matrix with %s', async (_, text, ...flags) => {
+  expect(await nash(text, ...flags)).toMatchObject({
+    probabilities: [1, 0],
+    preferences: [
+      [0.5, 0.75],
+      [0.25, 0.5],
+    ],
+  });
+});
+
+test('rounded shares are evened out, with a warning', async () => {
+  expect(await nash('x,y\n0.5,0.66\n0.33,0.5\n')).toMatchObject({
+    preferences: [
+      [0.5, expect.closeTo(0.665)],
+      [expect.closeTo(0.335), 0.5],
+    ],
+    warnings: [expect.stringContaining('Evened out 1 pair')],
+  });
+});
+
+test.each([
+  ['name,x,y\nx,0,30\ny,10,0\n', [], /"x" against "y" must be from 0 to 1, got 30.*--input to wins/],
+  ['name,x,y\nx,0.5,0.7\ny,0.7,0.5\n', [], /is 0.7 and the reverse is 0.7/],
+  ['name,x,y\nx,0.5,0.7\nz,0.3,0.5\n', [], /column "y" has no row/],
+  ['name,x,y\nx,0.5,lots\ny,0.3,0.5\n', [], /must be a number, got "lots"/],
+  ['name,x,y\nx,0,-1\ny,1,0\n', ['--input', 'wins'], /count of at least 0/],
+  [VOTES.repeat(3), ['--input', 'preferences'], /a row and a column for each/],
+  [VOTES, ['--input', 'wins', '--winner', 'winner'], /--winner does not apply to a matrix/],
+  [VOTES, ['--first', 'modle_a'], /Did you mean "model_a"/],
+])('refuses bad input %$', async (text, flags, message) => {
+  expect(await nash(text, ...flags)).toEqual({ code: 2, stderr: expect.stringMatching(message) });
+});

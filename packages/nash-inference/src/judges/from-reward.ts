@@ -1,0 +1,29 @@
+import { checkOptions, checkValue, rule } from '@theoremkit/core/internal';
+import { checkReward, type Judge, type JudgeContext, type Reward } from './judge.js';
+
+export interface FromRewardOptions {
+  /** A lead of this much wins 73% of the time. At 0, any lead wins outright. Default: 1. */
+  scale?: number;
+}
+
+/** A judge that gives the sigmoid of the difference in rewards. It scores each answer once in a selection. */
+export function fromReward<Candidate>(reward: Reward<Candidate>, options: FromRewardOptions = {}): Judge<Candidate> {
+  checkValue('reward', reward, rule.callback);
+  checkOptions(options, { scale: rule.number(0) });
+  const { scale = 1 } = options;
+  // Kept by context, so that scores neither outlive their selection nor pass to another prompt.
+  const scoresIn = new WeakMap<JudgeContext, Map<Candidate, Promise<number>>>();
+
+  return async (first, second, context = {}) => {
+    const scores = scoresIn.get(context) ?? new Map<Candidate, Promise<number>>();
+    scoresIn.set(context, scores);
+    const score = async (candidate: Candidate): Promise<number> => checkReward(await reward(candidate, context));
+    const [ours, theirs] = await Promise.all(
+      [first, second].map((candidate) => {
+        if (!scores.has(candidate)) scores.set(candidate, score(candidate));
+        return scores.get(candidate) as Promise<number>;
+      }),
+    );
+    return ours === theirs ? 0.5 : 1 / (1 + Math.exp((theirs - ours) / scale));
+  };
+}

@@ -1,0 +1,50 @@
+import type { CategoricalColumn, Label } from '@theoremkit/core';
+import { compareLabels, plural, quote } from '@theoremkit/core/internal';
+
+/** The form in which two spellings of one name agree. */
+export function spelling(label: Label, exactText: boolean): string {
+  if (exactText) return String(label);
+  // A column of whole numbers with gaps is often saved as 1.0, 2.0, … beside one saved as 1, 2, …
+  return String(label)
+    .normalize()
+    .trim()
+    .replace(/\s+/g, ' ')
+    .toLowerCase()
+    .replace(/^(\d+)\.0+$/, '$1');
+}
+
+/** The candidates that two columns name, in sorted order, so that results do not depend on the order of the rows. */
+export class Roster {
+  readonly candidates: Label[];
+  readonly warnings: string[] = [];
+  readonly #exactText: boolean;
+  readonly #indexOf: Map<string, number>;
+
+  /** Only `rows` count. */
+  constructor(columns: readonly CategoricalColumn[], rows: Int32Array, exactText: boolean) {
+    const labels = new Map<string, Label>();
+    const merged: string[] = [];
+    for (const { codes, categories } of columns) {
+      const occurs = new Uint8Array(categories.length);
+      for (const row of rows) occurs[codes[row]] = 1;
+      for (const label of categories.filter((_, code) => occurs[code])) {
+        const kept = labels.get(spelling(label, exactText)) ?? label;
+        labels.set(spelling(label, exactText), kept);
+        if (String(kept) !== String(label)) merged.push(`${quote(label)} as ${quote(kept)}`);
+      }
+    }
+    if (merged.length > 0) {
+      this.warnings.push(
+        `Read ${plural(new Set(merged).size, 'spelling')} as another, such as ${merged[0]}. To keep them apart, use \`exactText\`.`,
+      );
+    }
+    this.#exactText = exactText;
+    this.candidates = [...labels.values()].sort(compareLabels);
+    this.#indexOf = new Map(this.candidates.map((label, index) => [spelling(label, exactText), index]));
+  }
+
+  /** For each category of `column`, the candidate that it names, or −1. */
+  indicesOf({ categories }: CategoricalColumn): Int32Array {
+    return Int32Array.from(categories, (label) => this.#indexOf.get(spelling(label, this.#exactText)) ?? -1);
+  }
+}

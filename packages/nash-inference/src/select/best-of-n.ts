@@ -1,0 +1,33 @@
+import { checkOptions, checkValue, rule } from '@theoremkit/core/internal';
+import { checkReward, type Reward } from '../judges/judge.js';
+import { CANDIDATE_RULES, type CandidateOptions, DEFAULT_CONCURRENCY } from './candidates.js';
+import { holdContest } from './contest.js';
+import { runEach } from './pool.js';
+import { draw, type Selection, weightsOnBest } from './selection.js';
+
+export interface BestOfNOptions<Candidate> extends CandidateOptions<Candidate> {
+  reward: Reward<Candidate>;
+}
+
+export interface BestOfNResult<Candidate> extends Selection<Candidate> {
+  /** In the order of `candidates`. */
+  readonly rewards: number[];
+  readonly warnings: string[];
+}
+
+/** A baseline: the answer with the highest reward. If one score says all that matters, nothing is cheaper. */
+export async function bestOfN<Candidate>(options: BestOfNOptions<Candidate>): Promise<BestOfNResult<Candidate>> {
+  checkOptions(options, { ...CANDIDATE_RULES, reward: rule.callback });
+  const { reward, prompt, concurrency = DEFAULT_CONCURRENCY } = options;
+  checkValue('reward', reward, rule.callback);
+  return holdContest(options, async ({ candidates, entrants, random, signal, warnings }) => {
+    const context = { signal, prompt };
+    const scores = new Float64Array(entrants.length);
+    const rewards = candidates.map(() => 0);
+    await runEach(entrants.length, concurrency, signal, async (k) => {
+      scores[k] = checkReward(await reward(entrants[k].value, context));
+      for (const place of entrants[k].places) rewards[place] = scores[k];
+    });
+    return { ...draw(candidates, entrants, weightsOnBest(scores), random), rewards, warnings };
+  });
+}

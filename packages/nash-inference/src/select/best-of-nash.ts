@@ -1,0 +1,74 @@
+import { TheoremkitError } from '@theoremkit/core';
+import { formatCount, type OptionRules, rule } from '@theoremkit/core/internal';
+import { gapOf, indices, marginsAgainst, PROMISED_GAP } from '../game/game.js';
+import { evenestAmong } from '../game/max-entropy.js';
+import { holdContest, judgeAllPairs } from './contest.js';
+import { checkJudging, JUDGING_RULES, type JudgingOptions } from './judging-options.js';
+import { type Certified, searchLazily } from './lazy-search.js';
+import { type JudgingReport, Scoreboard } from './scoreboard.js';
+import { draw, type Selection } from './selection.js';
+
+export interface BestOfNashOptions<Candidate> extends JudgingOptions<Candidate> {
+  /** Judge only the pairs that the certificate needs. Otherwise all are judged at once. Default: `true`. */
+  lazy?: boolean;
+  /** Lazy judging stops at this gap. Default: 10⁻⁹, which is also the least. */
+  tolerance?: number;
+  /** Ask for no more verdicts than this. Default: no limit. */
+  maxJudgeCalls?: number;
+}
+
+export interface BestOfNashResult<Candidate> extends Selection<Candidate>, JudgingReport {
+  /**
+   * By this judge, no candidate beats the lottery with a probability above ½ + gap / 2.
+   * If the budget did not cover one verdict on every candidate, it is a bound that counts unjudged pairs as lost.
+   */
+  readonly gap: number;
+  /** Whether the gap is within `tolerance`. Only `maxJudgeCalls` can keep it from that. */
+  readonly converged: boolean;
+}
+
+export const BEST_OF_NASH_RULES: OptionRules<BestOfNashOptions<unknown>> = {
+  ...JUDGING_RULES,
+  lazy: rule.boolean,
+  tolerance: rule.number(0, 1),
+  maxJudgeCalls: rule.integer(0),
+};
+
+/**
+ * Draws an answer from a lottery that no candidate beats more than half of the time, even if the judge's preferences
+ * run in circles.
+ * @example const { choice, gap } = await bestOfNash({ candidates: answers, judge: (a, b) => isBetter(a, b) });
+ */
+export async function bestOfNash<Candidate>(
+  options: BestOfNashOptions<Candidate>,
+): Promise<BestOfNashResult<Candidate>> {
+  checkJudging(options, BEST_OF_NASH_RULES);
+  const tolerance = Math.max(options.tolerance ?? 0, PROMISED_GAP);
+  return holdContest(options, async ({ candidates, entrants, random, signal, warnings }) => {
+    const board = new Scoreboard(entrants, options, signal);
+    const { weights, gap } = await (options.lazy === false ? solveInFull(board) : searchLazily(board, tolerance));
+    const converged = gap <= tolerance;
+    if (!converged) warnings.push(`\`maxJudgeCalls\` ran out at a gap of ${gap.toPrecision(2)}.`);
+    const report = board.report();
+    return {
+      ...draw(candidates, entrants, weights, random),
+      gap,
+      converged,
+      ...report,
+      warnings: [...warnings, ...report.warnings],
+    };
+  });
+}
+
+async function solveInFull<Candidate>(board: Scoreboard<Candidate>): Promise<Certified> {
+  const game = await judgeAllPairs(board);
+  if (!game) {
+    const pairs = formatCount((board.size * (board.size - 1)) / 2);
+    throw new TheoremkitError(
+      'LIMIT_EXCEEDED',
+      `\`maxJudgeCalls\` does not cover all ${pairs} pairs. Raise it, or turn on \`lazy\`.`,
+    );
+  }
+  const weights = evenestAmong(game, indices(game.size));
+  return { weights, gap: gapOf(marginsAgainst(game, weights)) };
+}

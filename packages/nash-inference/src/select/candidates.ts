@@ -1,0 +1,84 @@
+import { type Random, TheoremkitError } from '@theoremkit/core';
+import { checkValue, type OptionRules, quote, rule } from '@theoremkit/core/internal';
+import { indices } from '../game/game.js';
+import { runEach } from './pool.js';
+
+/** Where the answers come from: `candidates`, or `sample` with `n`. */
+export interface CandidateOptions<Candidate> {
+  candidates?: readonly Candidate[];
+  /** Makes answer number `index`. Each call needs a seed of its own, or the answers will be equal. */
+  sample?: (index: number, context: { readonly signal: AbortSignal }) => Candidate | PromiseLike<Candidate>;
+  /** How many answers to sample. */
+  n?: number;
+  /** Answers with one key are merged. Default: strings and numbers by their value, and objects by identity. */
+  key?: (candidate: Candidate) => string;
+  /** The question that was answered, which judges and rewards get in their context. */
+  prompt?: string;
+  /** How many calls may be under way at once. Default: 8. */
+  concurrency?: number;
+  /** Fixes the order of judging and the draw, for given answers and verdicts. Default: 0. */
+  seed?: number;
+  signal?: AbortSignal;
+}
+
+export const DEFAULT_CONCURRENCY = 8;
+
+export const CANDIDATE_RULES: OptionRules<CandidateOptions<unknown>> = {
+  candidates: { expected: 'an array that is not empty', accepts: (value) => Array.isArray(value) && value.length > 0 },
+  sample: rule.callback,
+  n: rule.integer(1, 100_000),
+  key: rule.callback,
+  prompt: rule.text,
+  concurrency: rule.integer(1),
+  seed: rule.seed,
+  signal: rule.signal,
+};
+
+/** An answer, and the places where it stands among the candidates. */
+export interface Entrant<Candidate> {
+  readonly value: Candidate;
+  /** Missing for an object, unless the caller gave `key`. */
+  readonly key: string | undefined;
+  readonly places: number[];
+}
+
+export async function gatherCandidates<Candidate>(
+  { candidates, sample, n, concurrency = DEFAULT_CONCURRENCY }: CandidateOptions<Candidate>,
+  signal: AbortSignal,
+): Promise<Candidate[]> {
+  if (candidates && !sample && n === undefined) return [...candidates];
+  if (candidates || !sample)
+    throw new TheoremkitError('INVALID_OPTION', 'Give either `candidates`, or `sample` and `n`.');
+  checkValue('n', n, CANDIDATE_RULES.n);
+  const sampled = new Array<Candidate>(n as number);
+  await runEach(sampled.length, concurrency, signal, async (index) => {
+    sampled[index] = await sample(index, { signal });
+  });
+  return sampled;
+}
+
+/** The distinct answers in a random order, so that a tie favours no place. More copies tend to come earlier. */
+export function mergeCandidates<Candidate>(
+  candidates: readonly Candidate[],
+  keyOf: CandidateOptions<Candidate>['key'],
+  random: Random,
+): Entrant<Candidate>[] {
+  const entrants = new Map<unknown, Entrant<Candidate>>();
+  for (const place of random.shuffle(indices(candidates.length))) {
+    const value = candidates[place];
+    if (value === undefined || value === null || typeof (value as Partial<PromiseLike<unknown>>).then === 'function') {
+      throw new TheoremkitError('INVALID_DATA', `Candidate ${place} must be an answer, got ${quote(value)}.`);
+    }
+    const key = keyOf ? keyOf(value) : Object(value) === value ? undefined : String(value);
+    if (keyOf && typeof key !== 'string') {
+      throw new TheoremkitError(
+        'INVALID_OPTION',
+        `\`key\` must return text, got ${quote(key)} for candidate ${place}.`,
+      );
+    }
+    const identity = keyOf ? key : value;
+    if (!entrants.has(identity)) entrants.set(identity, { value, key, places: [] });
+    entrants.get(identity)?.places.push(place);
+  }
+  return [...entrants.values()];
+}
