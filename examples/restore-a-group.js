@@ -25,11 +25,17 @@ const columns = {
 
 console.log(''.padEnd(12), ...Object.keys(columns).map((name) => name.padStart(14)));
 for (const [i, group] of game.groups.entries()) {
-  console.log(String(group).padEnd(12), ...Object.values(columns).map((weights) => `${(100 * weights[i]).toFixed(1)}%`.padStart(14)));
+  console.log(
+    String(group).padEnd(12),
+    ...Object.values(columns).map((weights) => `${(100 * weights[i]).toFixed(1)}%`.padStart(14)),
+  );
 }
 console.log(`\nExcluded at first: ${before.excluded.join(', ')}.`);
 console.log(`The equilibrium is ${diverse.unique ? 'still' : 'no longer'} proved unique at the higher diversity.`);
 
 await mkdir('out', { recursive: true });
-await writeFile('out/exclusion-map.svg', exclusionMapToSvg(exclusionMap(game, { xRange: [0.01, 1], yRange: [0.01, 10], steps: 61 })));
+await writeFile(
+  'out/exclusion-map.svg',
+  exclusionMapToSvg(exclusionMap(game, { xRange: [0.01, 1], yRange: [0.01, 10], steps: 61 })),
+);
 console.log('Wrote out/exclusion-map.svg');

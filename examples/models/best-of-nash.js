@@ -26,8 +26,7 @@ const model = wrapLanguageModel({
 const { text, usage, providerMetadata } = await generateText({ model, prompt, maxOutputTokens: 40, seed: 1 });
 await server.stop();
 
-const { candidates, probabilities, gap, judgeCalls } =
-  /** @type {import('@theoremkit/nash-inference').BestOfNashResult<string>} */ (/** @type {unknown} */ (providerMetadata?.nash));
+const { candidates, probabilities, gap, judgeCalls } = Object(providerMetadata?.nash);
 for (const [i, answer] of candidates.entries()) console.log(probabilities[i].toFixed(2), JSON.stringify(answer));
 console.log(`\nChosen: ${JSON.stringify(text)}`);
 console.log(`Gap ${gap.toPrecision(2)}, from ${judgeCalls} judge calls and ${usage.totalTokens} tokens in all.`);

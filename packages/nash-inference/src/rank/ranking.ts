@@ -55,7 +55,7 @@ const RULES: OptionRules<NashRankingOptions> = {
 
 /**
  * Ranks candidates in tiers: those in the equilibrium, then those in the equilibrium of the rest, and so on. Unlike a
- * ranking by win rate or rating, the top tier does not change when a weak candidate or a copy of one is added.
+ * ranking by win rate or rating, the top tier does not change when candidates that lose to it are added.
  * @param preferences As for `solveNash`, but a pair that was never compared may be `null` or NaN on both sides.
  */
 export function nashRanking(

@@ -55,7 +55,9 @@ test('the map has the equilibrium of each cell', () => {
   const farm = map.groups[2];
   expect([farm.weights[0][0], map.unique[0][0], map.unique[1][0]]).toEqual([0, true, false]);
   expect(farm.weights[1][0]).toBeCloseTo(0.069606, 6);
-  const cells = [0.5, 5, 50].flatMap((consistency) => [0.2, 1, 5].map((diversity) => equilibrium(at({ consistency, diversity })).weights));
+  const cells = [0.5, 5, 50].flatMap((consistency) =>
+    [0.2, 1, 5].map((diversity) => equilibrium(at({ consistency, diversity })).weights),
+  );
   expect(farm.excludedShare).toBe(cells.filter((weights) => weights[2] < 0.01).length / 9);
   expect(map.excludedShare).toBe(cells.filter((weights) => Math.min(...weights) < 0.01).length / 9);
 });

@@ -38,7 +38,12 @@ test('`exactText` keeps spellings apart, and numbers stay numbers', () => {
 
 test('rows that say nothing are counted, and doubts are warnings', () => {
   const result = rankVotes(rowsOf('a,b,winner', 'x,y,x', 'y,z,y', 'x,,x', 'x,y,', 'z,z,z'));
-  expect(result).toMatchObject({ rows: 2, excludedRows: 3, uncomparedPairs: [['x', 'z']], worstCaseGap: expect.closeTo(0.5, 5) });
+  expect(result).toMatchObject({
+    rows: 2,
+    excludedRows: 3,
+    uncomparedPairs: [['x', 'z']],
+    worstCaseGap: expect.closeTo(0.5, 5),
+  });
   expect(result.votes).toEqual([
     [0, 1, 0],
     [1, 0, 1],

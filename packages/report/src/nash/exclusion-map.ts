@@ -72,10 +72,13 @@ function drawAxes(map: ExclusionMap): Content {
   ];
 }
 
-/** The two ends and the middle. */
+/** A few powers of ten, or else the two ends. */
 function ticksOf({ values }: MapAxis): number[] {
   const [low, high] = [values[0], values[values.length - 1]];
-  return [low, Math.sqrt(low * high), high].map((value) => Number(value.toPrecision(2)));
+  const [first, last] = [Math.ceil(Math.log10(low) - 1e-9), Math.floor(Math.log10(high) + 1e-9)];
+  if (last <= first) return [low, high].map((value) => Number(value.toPrecision(2)));
+  const step = Math.ceil((last - first) / 4);
+  return Array.from({ length: 1 + Math.floor((last - first) / step) }, (_, i) => Number(`1e${first + i * step}`));
 }
 
 /** The grid's values are at the centres of its cells. */
