@@ -33,23 +33,30 @@ const FRAMES = [
 ];
 const OPENINGS = FRAMES.flatMap((frame) => SUBJECTS.map((subject) => frame.replace('#', subject)));
 const MOST_TOKENS = 24;
+// conda-forge's build has no AVX kernels of its own, but hands batches of 32 tokens or more to BLAS.
+const SLOTS = 64;
 
 /** For each opening, `count` continuations by SmolLM2-135M up to the end of the sentence. */
 export async function sampleContinuations(count: number): Promise<Sample[][]> {
-  const server = await startLlamaServer(prepareModel('smollm2.gguf'), {
-    slots: 16,
-    contextSize: 256,
-    flags: ['--cache-ram', '0'],
-  });
-  const sentimentOf = await loadSentiment({ threads: 1 });
-  const pools: Sample[][] = [];
-  for (const prompt of OPENINGS) {
-    const seeds = Array.from({ length: count }, (_, i) => pools.length * count + i);
-    const written = await Promise.all(seeds.map((seed) => complete(server.url, prompt, seed)));
-    const sentiments = await sentimentOf(written.map(({ text }) => prompt + text));
-    pools.push(written.map((sample, i) => ({ ...sample, sentiment: sentiments[i], brevity: -sample.text.length })));
-  }
+  const flags = ['--cache-ram', '0', '--kv-unified'];
+  const server = await startLlamaServer(prepareModel('smollm2.gguf'), { slots: SLOTS, contextSize: 48, flags });
+  const written: Awaited<ReturnType<typeof complete>>[] = [];
+  let next = 0;
+  const fillSlot = async (): Promise<void> => {
+    for (let k = next++; k < count * OPENINGS.length; k = next++) {
+      written[k] = await complete(server.url, OPENINGS[Math.floor(k / count)], k);
+    }
+  };
+  await Promise.all(Array.from({ length: SLOTS }, fillSlot));
   await server.stop();
+
+  const sentimentOf = await loadSentiment();
+  const pools: Sample[][] = [];
+  for (const opening of OPENINGS) {
+    const pool = written.splice(0, count);
+    const sentiments = await sentimentOf(pool.map(({ text }) => opening + text));
+    pools.push(pool.map((sample, i) => ({ ...sample, sentiment: sentiments[i], brevity: -sample.text.length })));
+  }
   return pools;
 }
 
