@@ -1,4 +1,4 @@
-import { type Cell, type Label, type Table, TheoremkitError } from '@theoremkit/core';
+import { type Cell, type Column, type Label, type Table, TheoremkitError } from '@theoremkit/core';
 import { cellAt, findName, labelToNumber, plural, quote } from '@theoremkit/core/internal';
 
 /** A matrix whose rows are in the order of its columns. An empty cell is NaN, and so is the diagonal. */
@@ -7,42 +7,50 @@ export interface Square {
   readonly cells: number[][];
 }
 
-/** 1 if the first column names the rows, 0 if none does, and otherwise the table is no matrix. */
-function labelColumns({ columns, rowCount }: Table): number {
-  return columns.length - rowCount;
+/** The column that names the rows, wherever it stands, if they are named as the other columns are. */
+function matchingLabels(table: Table): string | undefined {
+  const { names, columns, rowCount } = table;
+  if (names.length !== rowCount + 1) return undefined;
+  const isHeader = (label: Cell): boolean => findName(String(label), names) !== undefined;
+  return columns.find(({ name, kind }) => kind === 'categorical' && table.values(name).every(isHeader))?.name;
+}
+
+/** The columns of cells and any column of row names, if the table has the shape of a matrix. */
+function layOut(table: Table): { columns: Column[]; labelColumn?: string } | undefined {
+  const spare = table.columns.length - table.rowCount;
+  if (spare !== 0 && spare !== 1) return undefined;
+  const labelColumn = spare === 1 ? (matchingLabels(table) ?? table.names[0]) : undefined;
+  return { columns: table.columns.filter(({ name }) => name !== labelColumn), labelColumn };
 }
 
 /** A table of votes can be square too, but its rows are not named as its columns, and its diagonal varies. */
 export function looksLikeMatrix(table: Table): boolean {
-  const offset = labelColumns(table);
-  if (offset !== 0 && offset !== 1) return false;
-  const columns = table.columns.slice(offset);
-  const headers = columns.map(({ name }) => name);
-  if (offset === 1 && table.values(table.names[0]).every((label) => findName(String(label), headers))) return true;
+  if (matchingLabels(table) !== undefined) return true;
+  const columns = layOut(table)?.columns ?? [];
   const diagonal = new Set(columns.map((column, i) => toNumber(cellAt(column, i))));
-  const hasNumbers = columns.some((column) => headers.some((_, i) => !Number.isNaN(toNumber(cellAt(column, i)))));
+  const hasNumbers = columns.some((column) => columns.some((_, i) => !Number.isNaN(toNumber(cellAt(column, i)))));
   return hasNumbers && diagonal.size === 1;
 }
 
 /** Whether the first row of a matrix was taken for its header, which then starts with a cell of the diagonal. */
 export function lacksHeader(table: Table): boolean {
   const isNumber = (name: string): boolean => /^[\d.,%e+-]+(_\d+)?$/i.test(name);
-  return labelColumns(table) === 1 && table.names.every(isNumber);
+  return table.columns.length === table.rowCount + 1 && table.names.every(isNumber);
 }
 
 /** `written` is the same table with its numbers as text. */
 export function readSquare(table: Table, written: Table): Square {
-  const offset = labelColumns(table);
-  if (offset !== 0 && offset !== 1) {
+  const layout = layOut(table);
+  if (!layout) {
     const shape = `${plural(table.rowCount, 'row')} and ${plural(table.columns.length, 'column')}`;
     throw new TheoremkitError(
       'SHAPE_MISMATCH',
       `A matrix needs a row and a column for each candidate, but this has ${shape}.`,
     );
   }
-  const columns = table.columns.slice(offset);
+  const { columns, labelColumn } = layout;
   const headers = columns.map(({ name }) => name);
-  const labels = offset === 1 ? written.values(written.names[0]).map((label) => String(label ?? '')) : headers;
+  const labels = labelColumn === undefined ? headers : written.values(labelColumn).map((label) => String(label ?? ''));
   const rowOf = rowsInColumnOrder(labels, headers);
   const names = rowOf.map((row) => labels[row]);
 

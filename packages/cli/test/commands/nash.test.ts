@@ -49,6 +49,7 @@ test('codes need their meaning', async () => {
 test.each([
   ['labels', ',x,y\nx,0.5,0.75\ny,0.25,0.5\n'],
   ['rows in another order', 'model,x,y\nY,0.25,0\nx,0,0.75\n'],
+  ['labels last', 'x,y,model\n0.5,0.75,x\n0.25,0.5,y\n'],
   ['a header alone', 'x,y\n0.5,0.75\n0.25,0.5\n'],
   ['no header', '0.5,0.75\n0.25,0.5\n'],
   ['JSON', '[[0.5,0.75],[0.25,0.5]]'],
