@@ -1,5 +1,5 @@
 import { gzipSync } from 'node:zlib';
-import { fc, test } from '@fast-check/vitest';
+import { fc, it } from '@fast-check/vitest';
 import { TheoremkitError } from '@theoremkit/core';
 import { readTable } from '@theoremkit/io';
 import { unzipSync, zipSync } from 'fflate';
@@ -67,19 +67,19 @@ async function expectTableOrClearError(source, options) {
 
 describe('a table or a clear error comes from', () => {
   for (const [name, content] of Object.entries(FILES)) {
-    test.prop([damage, options])(`damaged ${name}`, (edits, chosen) =>
+    it.prop([damage, options])(`damaged ${name}`, (edits, chosen) =>
       expectTableOrClearError(harm(content, edits), chosen),
     );
   }
 
   const parts = unzipSync(FILES.xlsx);
   const paths = ['xl/workbook.xml', 'xl/sharedStrings.xml', 'xl/styles.xml', 'xl/worksheets/sheet3.xml'];
-  test.prop([fc.constantFrom(...paths), damage])('a workbook with damaged XML', (path, edits) =>
+  it.prop([fc.constantFrom(...paths), damage])('a workbook with damaged XML', (path, edits) =>
     expectTableOrClearError(zipSync({ ...parts, [path]: harm(parts[path], edits) }, { level: 0 })),
   );
 
   const token = fc.constantFrom(...'a|Total|1|1,5|1.234|NA|1/2/24|# |[kg]|"|,|,|;|\t| |\n|\n|\n\n|\r'.split('|'));
-  test.prop([fc.array(token, { maxLength: 40, size: 'max' }), options])(
+  it.prop([fc.array(token, { maxLength: 40, size: 'max' }), options])(
     'any jumble of cells and delimiters',
     (tokens, chosen) => expectTableOrClearError(tokens.join(''), chosen),
   );

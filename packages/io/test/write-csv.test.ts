@@ -1,7 +1,7 @@
-import { fc, test } from '@fast-check/vitest';
+import { fc, it } from '@fast-check/vitest';
 import { Table } from '@theoremkit/core';
 import { writeCsv } from '@theoremkit/io';
-import { expect } from 'vitest';
+import { expect, test } from 'vitest';
 import { read, STAFF } from './support.js';
 
 const csv = (data) => [...writeCsv(Table.from(data))].join('');
@@ -32,7 +32,7 @@ test('yields a large table in chunks', () => {
   expect(chunks.join('').split('\n').length).toBe(15_002);
 });
 
-test.prop([fc.array(fc.double({ noNaN: true }), { minLength: 1 })])(
+it.prop([fc.array(fc.double({ noNaN: true }), { minLength: 1 })])(
   'every double survives a round trip',
   async (doubles) => {
     const x = doubles.map((value) => value || 0);

@@ -1,15 +1,15 @@
-import { fc, test } from '@fast-check/vitest';
+import { fc, it } from '@fast-check/vitest';
 import { erf } from 'mathjs/number';
-import { expect } from 'vitest';
+import { expect, test } from 'vitest';
 import { criticalValue, normalCdf, normalQuantile } from '../../src/statistics/normal.js';
 
 const z = fc.integer({ min: -8000, max: 8000 }).map((k) => k / 1000);
 
-test.prop([z])('the distribution function agrees with the error function of mathjs', (x) => {
+it.prop([z])('the distribution function agrees with the error function of mathjs', (x) => {
   expect(normalCdf(x)).toBeCloseTo((1 + erf(x / Math.SQRT2)) / 2, 14);
 });
 
-test.prop([z])('the quantile inverts it, also in the far tail', (x) => {
+it.prop([z])('the quantile inverts it, also in the far tail', (x) => {
   const below = -4 * Math.abs(x);
   expect(normalQuantile(normalCdf(below))).toBeCloseTo(below, 10);
 });

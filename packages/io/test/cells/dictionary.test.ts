@@ -1,5 +1,5 @@
-import { fc, test } from '@fast-check/vitest';
-import { expect } from 'vitest';
+import { fc, it } from '@fast-check/vitest';
+import { expect, test } from 'vitest';
 import { Dictionary } from '../../src/cells/dictionary.js';
 
 const texts = fc.array(fc.string({ unit: fc.constantFrom('a', 'b', 'é', '😀'), maxLength: 4 }), {
@@ -7,7 +7,7 @@ const texts = fc.array(fc.string({ unit: fc.constantFrom('a', 'b', 'é', '😀')
   size: 'max',
 });
 
-test.prop([texts])('codes count distinct texts in order of first appearance', (words) => {
+it.prop([texts])('codes count distinct texts in order of first appearance', (words) => {
   const dictionary = new Dictionary();
   const distinct = [...new Set(words)];
   expect(words.map((word) => dictionary.codeOf(word))).toEqual(words.map((word) => distinct.indexOf(word)));

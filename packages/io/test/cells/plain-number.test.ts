@@ -1,5 +1,5 @@
-import { fc, test } from '@fast-check/vitest';
-import { expect } from 'vitest';
+import { fc, it } from '@fast-check/vitest';
+import { expect, test } from 'vitest';
 import { Form, readPlainNumber, spellNumber } from '../../src/cells/plain-number.js';
 
 function readPlain(text) {
@@ -24,11 +24,11 @@ const doubles = fc
   .noBias(fc.tuple(fc.integer({ min: 1e15, max: 9e15 }), fc.integer({ min: -3, max: 9 })))
   .map(([k, power]) => (k / 7e14) * 10 ** power);
 
-test.prop([batch(spellings)])('a plain number has the value that Number gives, and is spelt back exactly', (texts) => {
+it.prop([batch(spellings)])('a plain number has the value that Number gives, and is spelt back exactly', (texts) => {
   for (const text of texts) expect([undefined, exactly(text)]).toContainEqual(readPlain(text));
 });
 
-test.prop([batch(doubles)])('doubles as programs print them are plain, but for the odd tie in rounding', (values) => {
+it.prop([batch(doubles)])('doubles as programs print them are plain, but for the odd tie in rounding', (values) => {
   const asNumpySaves = (value) => value.toExponential(18).replace(/e([-+])(\d)$/, 'e$10$2');
   const texts = values.flatMap((value) => [
     String(value),

@@ -1,7 +1,7 @@
-import { fc, test } from '@fast-check/vitest';
+import { fc, it } from '@fast-check/vitest';
 import { readTable } from '@theoremkit/io';
 import Papa from 'papaparse';
-import { expect } from 'vitest';
+import { expect, test } from 'vitest';
 import { CellDecoder } from '../../src/bytes/encoding.js';
 import { RowScanner } from '../../src/formats/csv/row-scanner.js';
 import { inChunks, read, refusal } from '../support.js';
@@ -14,7 +14,7 @@ const dialect = fc.record({
   quotes: fc.boolean(),
 });
 
-test.prop([rows, dialect, fc.integer({ min: 1, max: 30 })])(
+it.prop([rows, dialect, fc.integer({ min: 1, max: 30 })])(
   'splits rows as Papa Parse does, wherever the chunks end',
   async (cells, chosen, size) => {
     const text = Papa.unparse(cells, chosen);

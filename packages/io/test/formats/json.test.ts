@@ -1,10 +1,10 @@
-import { fc, test } from '@fast-check/vitest';
+import { fc, it } from '@fast-check/vitest';
 import { readTable } from '@theoremkit/io';
-import { expect } from 'vitest';
+import { expect, test } from 'vitest';
 import { ValueSplitter } from '../../src/formats/json/value-splitter.js';
 import { columnsOf, inChunks, read, refusal } from '../support.js';
 
-test.prop([fc.array(fc.dictionary(fc.string(), fc.jsonValue())), fc.nat(2), fc.integer({ min: 1, max: 40 })])(
+it.prop([fc.array(fc.dictionary(fc.string(), fc.jsonValue())), fc.nat(2), fc.integer({ min: 1, max: 40 })])(
   'an array is cut into its elements, wherever the chunks end',
   async (records, indent, size) => {
     const text = JSON.stringify(records, null, indent);

@@ -1,5 +1,5 @@
-import { fc, test } from '@fast-check/vitest';
-import { expect } from 'vitest';
+import { fc, it } from '@fast-check/vitest';
+import { expect, test } from 'vitest';
 import { drawChart } from '../../src/plot/chart.js';
 import { drawIntervals } from '../../src/plot/intervals.js';
 import { createScale } from '../../src/plot/scale.js';
@@ -8,7 +8,7 @@ const number = fc
   .tuple(fc.integer({ min: -999, max: 999 }), fc.integer({ min: -9, max: 9 }))
   .map(([a, b]) => a * 10 ** b);
 
-test.prop([fc.array(number), fc.boolean()])('a scale holds its values, under a few distinct ticks', (given, log) => {
+it.prop([fc.array(number), fc.boolean()])('a scale holds its values, under a few distinct ticks', (given, log) => {
   const values = log ? given.filter((value) => value > 0) : given;
   const { position, ticks } = createScale({ label: '', log }, values, 0, 100, 6);
   for (const value of values) expect(Math.abs(position(value) - 50)).toBeLessThan(50.001);
