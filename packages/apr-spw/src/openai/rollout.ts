@@ -1,0 +1,64 @@
+import { abortable, postJson } from '@theoremkit/core/internal';
+import { onAbort } from '../on-abort.js';
+import type { RolloutContext } from '../race/race.js';
+import { type Completion, CompletionBuilder } from './completion.js';
+import { readEvents } from './events.js';
+import { checkRolloutOptions, type OpenAIRolloutOptions } from './options.js';
+import { abortRequest, newRequestId } from './sglang.js';
+
+/**
+ * A rollout for `race`: one streamed request to an OpenAI-compatible server, which stops when its signal aborts.
+ * It rejects with `SERVER_ERROR` unless the server says that the answer is complete.
+ * @example race(openAIRollout({ baseURL, body: { messages, max_tokens: 512 } }), { n: 16, k: 8 });
+ */
+export function openAIRollout(
+  options: OpenAIRolloutOptions,
+): (context?: Partial<RolloutContext>) => Promise<Completion> {
+  checkRolloutOptions(options);
+  const { model, body, onToken, cancel, onCancelError, ...reach } = options;
+  // Node 20 fails on a connection that llama.cpp has closed after an earlier stream, so none is used twice.
+  const server = { ...reach, headers: { connection: 'close', ...reach.headers } };
+  const path = body.messages === undefined ? 'completions' : 'chat/completions';
+  const request = {
+    ...body,
+    model: model ?? body.model,
+    stream: true,
+    stream_options: { include_usage: true, ...Object(body.stream_options) },
+  };
+
+  return async ({ index = 0, signal, seed } = {}) => {
+    signal?.throwIfAborted();
+    const rid = cancel === 'sglang' ? newRequestId() : undefined;
+    const connection = new AbortController();
+    const stop = async (): Promise<void> => {
+      try {
+        // First, since SGLang ignores an abort for a request that it no longer tracks.
+        if (rid) await abortRequest(server, rid);
+      } catch (error) {
+        onCancelError?.(error as Error);
+      } finally {
+        connection.abort();
+      }
+    };
+    const generate = async (): Promise<Completion> => {
+      const completion = new CompletionBuilder();
+      await readEvents(await postJson(server, path, { ...request, seed, rid }, connection.signal), (chunk) => {
+        const text = completion.add(chunk);
+        if (text !== '' && !signal?.aborted) onToken?.(text, { index });
+      });
+      return completion.finish();
+    };
+
+    const interrupt = new AbortController();
+    const stopListening = onAbort(signal, () => interrupt.abort(signal?.reason));
+    try {
+      return await abortable(generate(), interrupt.signal);
+    } catch (error) {
+      // Nobody awaits an aborted rollout, so a listener that throws has nowhere to report to.
+      stop().catch(() => {});
+      throw error;
+    } finally {
+      stopListening();
+    }
+  };
+}

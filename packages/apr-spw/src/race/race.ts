@@ -1,0 +1,162 @@
+import { TheoremkitError } from '@theoremkit/core';
+import { checkValue, printable, quote, rule } from '@theoremkit/core/internal';
+import { onAbort } from '../on-abort.js';
+import { checkRaceOptions, type RaceOptions, type RacePlan } from './options.js';
+import { drawProbes, type ProbeDraw } from './probes.js';
+import { type Failed, type Kept, type RaceResult, raceResult } from './result.js';
+import { rolloutSeeds } from './seeds.js';
+
+export interface RolloutContext {
+  /** The rollout's place in the order of launch, from 0. */
+  index: number;
+  /** Aborts when the rollout is no longer wanted. Pass it to everything that the rollout starts. */
+  signal: AbortSignal;
+  /** For the rollout's own sampling: below 2³¹, and different for each rollout of the race. */
+  seed: number;
+}
+
+/** Either promise may be left unawaited: its rejection is never reported as unhandled. */
+export interface Race<Value> {
+  /** Resolves at the cutoff. By themselves, the winners are biased. */
+  winners: Promise<Kept<Value>[]>;
+  /** Resolves when the probes have ended too. */
+  settled: Promise<RaceResult<Value>>;
+}
+
+/**
+ * Starts `n` rollouts, and cuts off at the `k`-th to finish or at the deadline. A few stragglers, drawn at random, run
+ * on as probes, and are weighted to stand for the others, which are aborted.
+ * @example const { kept } = await race(({ signal }) => generate(prompt, signal), { n: 16, k: 8 }).settled;
+ */
+export function race<Value>(
+  run: (context: RolloutContext) => Value | PromiseLike<Value>,
+  options: RaceOptions,
+): Race<Value> {
+  checkValue('run', run, rule.callback);
+  const referee = new Referee<Value>(checkRaceOptions(options), { ...options });
+  referee.start(run);
+  return { winners: referee.winners.promise, settled: referee.settled.promise };
+}
+
+class Referee<Value> {
+  readonly winners = deferred<Kept<Value>[]>();
+  readonly settled = deferred<RaceResult<Value>>();
+  /** The rollouts whose ends still count, in the order of launch. */
+  private readonly running = new Map<number, AbortController>();
+  private readonly finished = { winners: [] as Kept<Value>[], probes: [] as Kept<Value>[], failed: [] as Failed[] };
+  private readonly startedAt = performance.now();
+  private cutoff: { draw: ProbeDraw; cutoffMs: number } | undefined;
+  private timer: ReturnType<typeof setTimeout> | undefined;
+  private stopListening = (): void => {};
+
+  constructor(
+    private readonly plan: RacePlan,
+    private readonly options: RaceOptions,
+  ) {}
+
+  start(run: (context: RolloutContext) => Value | PromiseLike<Value>): void {
+    const { signal, deadlineMs } = this.options;
+    if (signal?.aborted) {
+      this.reject(signal.reason);
+      return;
+    }
+    this.stopListening = onAbort(signal, () => this.reject(signal?.reason));
+    if (deadlineMs !== undefined) this.timer = setTimeout(() => this.cutOff(), deadlineMs);
+    for (const [index, seed] of rolloutSeeds(this.plan.seed, this.plan.n).entries()) {
+      if (signal?.aborted) return;
+      const controller = new AbortController();
+      this.running.set(index, controller);
+      (async () => run({ index, seed, signal: controller.signal }))().then(
+        (value) => this.finish(index, value),
+        (error) => this.fail(index, error),
+      );
+    }
+  }
+
+  private get elapsedMs(): number {
+    return performance.now() - this.startedAt;
+  }
+
+  private finish(index: number, value: Value): void {
+    // An aborted straggler that finishes anyway is discarded: keeping it would favour short answers again.
+    if (!this.running.delete(index)) return;
+    const { winners, probes } = this.finished;
+    const latencyMs = this.elapsedMs;
+    if (this.cutoff) probes.push({ index, value, role: 'probe', latencyMs, weight: 1 / this.cutoff.draw.probability });
+    else winners.push({ index, value, role: 'winner', latencyMs, weight: 1 });
+    this.advance();
+  }
+
+  private fail(index: number, cause: unknown): void {
+    if (!this.running.has(index)) return;
+    const probe = this.cutoff !== undefined;
+    const message = cause instanceof Error ? printable(cause.message) : quote(cause);
+    if (this.options.onFailure === 'flag') {
+      this.finished.failed.push({ index, probe, latencyMs: this.elapsedMs, message });
+      // What it started, such as a judge, may still run.
+      this.abort([index], cause);
+      this.advance();
+    } else {
+      const code = cause instanceof TheoremkitError && cause.code === 'SERVER_ERROR' ? cause.code : 'CALLBACK_FAILED';
+      this.reject(new TheoremkitError(code, `${probe ? 'Probe' : 'Rollout'} ${index} failed: ${message}`, { cause }));
+    }
+  }
+
+  private advance(): void {
+    if (!this.cutoff) {
+      if (this.finished.winners.length === this.plan.k || this.running.size === 0) this.cutOff();
+    } else if (this.running.size === 0) {
+      this.release();
+      this.settled.resolve(raceResult(this.plan, { ...this.finished, ...this.cutoff, settledMs: this.elapsedMs }));
+    }
+  }
+
+  private cutOff(): void {
+    const { probeTimeoutMs } = this.options;
+    const draw = drawProbes([...this.running.keys()], this.plan);
+    this.cutoff = { draw, cutoffMs: this.elapsedMs };
+    clearTimeout(this.timer);
+    if (probeTimeoutMs !== undefined) this.timer = setTimeout(() => this.timeOut(), probeTimeoutMs);
+    this.winners.resolve(this.finished.winners.map((winner) => ({ ...winner })));
+    this.abort(draw.aborted, new DOMException('The race was cut off.', 'AbortError'));
+    this.advance();
+  }
+
+  private timeOut(): void {
+    const message = `It was still running ${this.options.probeTimeoutMs} ms after the cutoff (\`probeTimeoutMs\`).`;
+    for (const index of [...this.running.keys()]) this.fail(index, new DOMException(message, 'TimeoutError'));
+  }
+
+  private reject(reason: unknown): void {
+    this.release();
+    this.winners.reject(reason);
+    this.settled.reject(reason);
+    this.abort([...this.running.keys()], reason);
+  }
+
+  private abort(indices: readonly number[], reason: unknown): void {
+    for (const index of indices) {
+      const controller = this.running.get(index);
+      this.running.delete(index);
+      controller?.abort(reason);
+    }
+  }
+
+  private release(): void {
+    clearTimeout(this.timer);
+    this.stopListening();
+  }
+}
+
+interface Deferred<Value> {
+  promise: Promise<Value>;
+  resolve(value: Value): void;
+  reject(reason: unknown): void;
+}
+
+function deferred<Value>(): Deferred<Value> {
+  const parts = {} as Deferred<Value>;
+  parts.promise = new Promise((resolve, reject) => Object.assign(parts, { resolve, reject }));
+  parts.promise.catch(() => {});
+  return parts;
+}

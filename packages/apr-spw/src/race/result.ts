@@ -1,0 +1,84 @@
+import { isRecord, plural, quote } from '@theoremkit/core/internal';
+import { invalidData } from '../checks.js';
+import type { RacePlan } from './options.js';
+import type { ProbeDraw } from './probes.js';
+
+/** A rollout that ran to its end, and counts. */
+export interface Kept<Value> {
+  /** Its place in the order of launch, from 0. */
+  index: number;
+  value: Value;
+  role: 'winner' | 'probe';
+  /** From the start of the race. */
+  latencyMs: number;
+  /** One over its chance of being kept: 1 for a winner. */
+  weight: number;
+}
+
+export interface Failed {
+  index: number;
+  /** Whether it failed as a probe, after the cutoff. */
+  probe: boolean;
+  latencyMs: number;
+  message: string;
+}
+
+export interface RaceResult<Value = unknown> {
+  n: number;
+  /** The winners in the order they finished, then the probes in the order of launch. */
+  kept: Kept<Value>[];
+  /** The indices of the stragglers that were aborted at the cutoff. */
+  aborted: number[];
+  /** Empty unless `onFailure` is `'flag'`. */
+  failed: Failed[];
+  /** The chance that a given straggler became a probe. */
+  probeProbability: number;
+  /** The chance that two given stragglers both did. */
+  probePairProbability: number;
+  cutoffMs: number;
+  /** When the last probe ended. */
+  settledMs: number;
+  seed: number;
+  /** Whether the weights stand for all `n` rollouts: false without probes, and after a failure. */
+  unbiased: boolean;
+  warnings: string[];
+}
+
+export interface Outcome<Value> {
+  readonly winners: readonly Kept<Value>[];
+  readonly probes: readonly Kept<Value>[];
+  readonly failed: readonly Failed[];
+  readonly draw: ProbeDraw;
+  readonly cutoffMs: number;
+  readonly settledMs: number;
+}
+
+export function raceResult<Value>({ n, seed }: RacePlan, outcome: Outcome<Value>): RaceResult<Value> {
+  const { winners, probes, failed, draw, cutoffMs, settledMs } = outcome;
+  const warnings: string[] = [];
+  if (draw.probability === 0) warnings.push('There were no probes, so what was kept favours fast rollouts.');
+  if (failed.length > 0) {
+    warnings.push(
+      `${plural(failed.length, 'rollout')} of ${n} failed, and the rest favour whatever fails less. The first: ${failed[0].message}`,
+    );
+  }
+  return {
+    n,
+    kept: [...winners, ...probes.toSorted((a, b) => a.index - b.index)],
+    aborted: draw.aborted,
+    failed: [...failed],
+    probeProbability: draw.probability,
+    probePairProbability: draw.pairProbability,
+    cutoffMs,
+    settledMs,
+    seed,
+    unbiased: warnings.length === 0,
+    warnings,
+  };
+}
+
+/** Catches the usual slip, which is to pass the race itself, or its winners. */
+export function checkResult(result: unknown): void {
+  if (isRecord(result) && Array.isArray(result.kept) && Array.isArray(result.failed) && Number(result.n) >= 1) return;
+  throw invalidData(`Expected the result of a race, as from \`await race(…).settled\`, got ${quote(result)}.`);
+}

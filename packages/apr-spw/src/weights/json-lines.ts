@@ -1,0 +1,68 @@
+import { checkOptions, isList, rule } from '@theoremkit/core/internal';
+import { invalidData } from '../checks.js';
+import type { RaceResult } from '../race/result.js';
+import { type AdvantageOptions, advantages } from './advantages.js';
+import { type GroupAdvantageOptions, groupAdvantages } from './group-advantages.js';
+
+const ENVELOPE = { format: 'theoremkit/weighted-rollout', version: 1 };
+const PASSED_ON = { expected: 'anything', accepts: () => true };
+
+export interface JsonLinesOptions extends GroupAdvantageOptions, Pick<AdvantageOptions, 'weights'> {
+  /** Names the race on each of its lines. Default: its seed. */
+  id?: string | number;
+}
+
+/**
+ * One line of JSON for each kept rollout, with its weight and advantage, for a trainer in another process.
+ * For `raceGroups`, give a list of rewards for each group. The race's loss is Σ −advantage × log π / `divisor`.
+ */
+export function toJsonLines(
+  result: RaceResult,
+  rewards: ArrayLike<number> | readonly ArrayLike<number>[],
+  options: JsonLinesOptions = {},
+): string {
+  const idRule = rule.either(rule.text, rule.seed);
+  checkOptions(options, { id: idRule, baseline: PASSED_ON, scale: PASSED_ON, weights: PASSED_ON });
+  const { id, ...method } = options;
+  const isGrouped = isList(rewards) && isList(rewards[0]);
+  const found = isGrouped
+    ? groupAdvantages(result as RaceResult<unknown[]>, rewards as ArrayLike<number>[], method)
+    : advantages(result, rewards as ArrayLike<number>, method as AdvantageOptions);
+
+  const lines = result.kept.flatMap(({ index, role, latencyMs, weight, value }, i) => {
+    const [own, total, early, late] = [rewards, found.total, found.early, found.late].map(
+      (list) => (isGrouped ? list[i] : [list[i]]) as ArrayLike<number>,
+    );
+    return Array.from(own, (reward, member) =>
+      stringify(index, {
+        ...ENVELOPE,
+        id: id ?? result.seed,
+        index,
+        member,
+        role,
+        latencyMs,
+        weight: method.weights?.[i] ?? weight,
+        reward,
+        advantage: total[member],
+        early: early[member],
+        late: late[member],
+        divisor: result.n * own.length,
+        unbiased: found.unbiased,
+        value: (isGrouped && Array.isArray(value) ? value[member] : value) ?? null,
+      }),
+    );
+  });
+  return lines.join('');
+}
+
+function stringify(index: number, record: object): string {
+  try {
+    const text = JSON.stringify(record, (_, field) =>
+      ArrayBuffer.isView(field) && isList(field) ? Array.from(field) : field,
+    );
+    // Python's `splitlines` breaks at these too.
+    return `${text.replace(/[\u0085\u2028\u2029]/g, (mark) => `\\u${mark.charCodeAt(0).toString(16).padStart(4, '0')}`)}\n`;
+  } catch (error) {
+    throw invalidData(`The value of rollout ${index} cannot be written as JSON: ${(error as Error).message}`);
+  }
+}
