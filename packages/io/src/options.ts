@@ -32,6 +32,11 @@ export interface ReadOptions {
   schema?: readonly ColumnSchema[];
   /** Also returns `text`, the cells as they were written. Default: `false`. */
   keepText?: boolean;
+  /**
+   * For rows that are JSON objects: gets each field as it is read, and returns what to store, or `undefined` to drop it.
+   * Memory then follows what is stored. A nested field has a name such as `address.city`.
+   */
+  mapField?: (name: string, value: unknown) => unknown;
 }
 
 function isColumnSchema(value: unknown): boolean {
@@ -70,4 +75,5 @@ export const READ_RULES: OptionRules<ReadOptions> = {
     accepts: (value) => Array.isArray(value) && value.every(isColumnSchema),
   },
   keepText: rule.boolean,
+  mapField: rule.callback,
 };

@@ -38,7 +38,8 @@ export function readGroups(data: TableInput, columns: RolloutColumns): Groups {
   const { codes, categories } = asCategorical(columnOf('group'));
   const lengths = numbersOf(columnOf('length'), 0);
   const rewards = numbersOf(columnOf('reward'), -LARGEST);
-  const isComplete = (row: number): boolean => codes[row] !== MISSING_CODE && !Number.isNaN(lengths[row] + rewards[row]);
+  const isComplete = (row: number): boolean =>
+    codes[row] !== MISSING_CODE && !Number.isNaN(lengths[row] + rewards[row]);
 
   const sizes = new Int32Array(categories.length);
   let incomplete = 0;

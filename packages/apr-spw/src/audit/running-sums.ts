@@ -41,7 +41,8 @@ function shareAmongTies(starts: Int32Array, lengths: Float64Array, rewards: Floa
   for (let g = 1; g < starts.length; g++) {
     for (let first = starts[g - 1], end = first; first < starts[g]; first = end) {
       let mean = 0;
-      for (; end < starts[g] && lengths[end] === lengths[first]; end++) mean += (rewards[end] - mean) / (end - first + 1);
+      for (; end < starts[g] && lengths[end] === lengths[first]; end++)
+        mean += (rewards[end] - mean) / (end - first + 1);
       shared.fill(mean, first, end);
     }
   }

@@ -135,7 +135,9 @@ export class BiasMonitor {
     const before = recent.findLast(({ gradients }) => gradients)?.gradients?.naive.length;
     const now = race.gradients?.naive.length;
     if (before !== undefined && now !== undefined && now !== before) {
-      throw invalidData(`The \`scores\` of this race have ${plural(now, 'coordinate')}, but earlier ones had ${before}.`);
+      throw invalidData(
+        `The \`scores\` of this race have ${plural(now, 'coordinate')}, but earlier ones had ${before}.`,
+      );
     }
     recent.push(race);
     recent.splice(0, recent.length - window);

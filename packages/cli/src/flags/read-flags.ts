@@ -2,7 +2,8 @@ import type { ReadOptions, ReadResult } from '@theoremkit/io';
 import type { Command } from 'commander';
 import { repeated, splitList, toNumber } from './values.js';
 
-export type ReadFlags = Omit<ReadOptions, 'schema' | 'keepText'>;
+type LibraryOnly = 'schema' | 'keepText' | 'mapField';
+export type ReadFlags = Omit<ReadOptions, LibraryOnly>;
 
 export function addReadFlags(command: Command): Command {
   return command
@@ -23,7 +24,7 @@ export function addReadFlags(command: Command): Command {
 export async function readData(
   path: string,
   flags: ReadFlags,
-  more: Pick<ReadOptions, 'schema' | 'keepText'> = {},
+  more: Pick<ReadOptions, LibraryOnly> = {},
 ): Promise<ReadResult> {
   const { readFile } = await import('@theoremkit/io/node');
   const { header, exactText, format, delimiter, decimal, dateOrder, encoding, sheet, skipRows } = flags;

@@ -27,6 +27,13 @@ export function columnOrFormula(table: Table, text: string, option: string, warn
 
 /** The rows for which `where` is true. */
 export function filterRows(table: Table, where: string, warn: Warn): Table {
+  const rows = matchingRows(table, where, warn);
+  if (rows.length === 0) throw noRowMeets(where, table.rowCount);
+  return table.take(rows);
+}
+
+/** The indices of those rows, of which there may be none. */
+export function matchingRows(table: Table, where: string, warn: Warn): number[] {
   const condition = columnOrFormula(table, where, 'where', warn);
   const rows: number[] = [];
   for (const [row, value] of condition.table.values(condition.name).entries()) {
@@ -38,9 +45,9 @@ export function filterRows(table: Table, where: string, warn: Warn): Table {
       `\`where\` must be true or false, but row ${row + 1} has ${quote(value)}.`,
     );
   }
-  if (rows.length > 0) return table.take(rows);
-  throw new TheoremkitError(
-    'INVALID_DATA',
-    `None of the ${plural(table.rowCount, 'row')} meets \`where\` ${quote(where)}.`,
-  );
+  return rows;
+}
+
+export function noRowMeets(where: string, rowCount: number): TheoremkitError {
+  return new TheoremkitError('INVALID_DATA', `None of the ${plural(rowCount, 'row')} meets \`where\` ${quote(where)}.`);
 }

@@ -8,6 +8,10 @@ import { RawColumn } from './raw-column.js';
 /** A number that is kept as the file spells it, because a double would lose digits or zeros. */
 export class NumberLiteral {
   constructor(readonly text: string) {}
+
+  toString(): string {
+    return this.text;
+  }
 }
 
 export type RawCell = string | number | bigint | boolean | Date | NumberLiteral | null | undefined;

@@ -1,5 +1,6 @@
 import { isRecord, quote } from '@theoremkit/core/internal';
 import { invalidFile } from '../errors.js';
+import type { ReadOptions } from '../options.js';
 import type { RawColumn } from './raw-column.js';
 import { NumberLiteral, type RawCell, type RawTable } from './raw-table.js';
 
@@ -8,7 +9,10 @@ export class RecordWriter {
   private readonly columns = new Map<string, RawColumn>();
   private readonly parents = new Set<string>();
 
-  constructor(private readonly table: RawTable) {}
+  constructor(
+    private readonly table: RawTable,
+    private readonly mapField?: ReadOptions['mapField'],
+  ) {}
 
   addRecord(record: Record<string, unknown>, line: number): void {
     this.table.startRow(line);
@@ -22,6 +26,8 @@ export class RecordWriter {
       for (const key of Object.keys(value)) this.addField(`${name}.${key}`, value[key], row);
       return;
     }
+    const cell = this.mapField ? this.mapField(name, value) : value;
+    if (this.mapField && cell === undefined) return;
     let column = this.columns.get(name);
     if (!column) {
       column = this.table.addColumn(name);
@@ -30,7 +36,7 @@ export class RecordWriter {
     if (column.length > row)
       throw invalidFile(`The record on ${this.table.place(row)} has two fields named ${quote(name)}.`);
     column.padTo(row, 'empty');
-    this.table.addCell(column, toCell(value));
+    this.table.addCell(column, toCell(cell));
   }
 
   finish(): RawTable {

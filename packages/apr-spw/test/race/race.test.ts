@@ -1,0 +1,162 @@
+import { getEventListeners } from 'node:events';
+import { advantages, groupAdvantages, race, raceGroups, replayRace, weightedMean } from '@theoremkit/apr-spw';
+import { afterEach, beforeEach, expect, test, vi } from 'vitest';
+import { byHand, flush, indicesOf, refusal } from '../support.js';
+
+beforeEach(() => vi.useFakeTimers({ toFake: ['setTimeout', 'clearTimeout', 'performance'] }));
+afterEach(() => {
+  expect(vi.getTimerCount()).toBe(0);
+  vi.useRealTimers();
+});
+
+const LATENCIES = [70, 10, 50, 30, 80, 20, 60, 40];
+const sleeper = ({ index }) => new Promise((resolve) => setTimeout(resolve, LATENCIES[index], index));
+
+test.each([
+  { k: 3 },
+  { k: 8 },
+  { deadlineMs: 45 },
+  { deadlineMs: 5 },
+  { deadlineMs: 500 },
+  { k: 2, deadlineMs: 45 },
+  { k: 3, probes: { rate: 0.5 } },
+])('a race with %j gives what its replay does', async (options) => {
+  const { settled } = race(sleeper, { n: 8, seed: 7, ...options });
+  await vi.advanceTimersByTimeAsync(80);
+  expect(await settled).toEqual(replayRace(LATENCIES, { seed: 7, ...options }));
+});
+
+test('the winners are ready at the cutoff, while the probes run on', async () => {
+  const { run, finish, aborted } = byHand();
+  const { winners, settled } = race(run, { n: 6, k: 2, seed: 1 });
+  const onSettled = vi.fn();
+  settled.then(onSettled);
+  await finish(4, 1);
+  (await winners).pop();
+  expect(aborted()).toHaveLength(2);
+  expect(onSettled).not.toHaveBeenCalled();
+  await finish(0, 2, 3, 5);
+  expect((await settled).kept.map(({ weight }) => weight)).toEqual([1, 1, 2, 2]);
+});
+
+test('a seed fixes the seeds of the rollouts, and without one each race has its own', async () => {
+  const seedsOf = async (seed) => {
+    const result = await race((context) => context.seed, { n: 5, k: 5, seed }).settled;
+    return { seed: result.seed, own: result.kept.map(({ value }) => value) };
+  };
+  const first = await seedsOf();
+  expect(new Set([...first.own, ...(await seedsOf()).own]).size).toBe(10);
+  expect(await seedsOf(first.seed)).toEqual(first);
+});
+
+test('a failed probe rejects the settled race, and not the winners', async () => {
+  const { run, finish, rollouts } = byHand();
+  const { winners, settled } = race(run, { n: 3, k: 1 });
+  await finish(0);
+  const cause = new Error('boom');
+  rollouts[2].reject(cause);
+  await expect(settled).rejects.toMatchObject({ code: 'CALLBACK_FAILED', message: 'Probe 2 failed: boom', cause });
+  expect(await winners).toHaveLength(1);
+  expect(rollouts[1].signal.aborted).toBe(true);
+});
+
+test('a flagged failure is not scored 0', async () => {
+  const { run, finish } = byHand();
+  const { settled } = race(run, { n: 4, k: 2, onFailure: 'flag', probeTimeoutMs: 100 });
+  await finish(0, 1, 2);
+  await vi.advanceTimersByTimeAsync(100);
+  const result = await settled;
+  expect(result).toMatchObject({ unbiased: false, failed: [{ index: 3, probe: true, latencyMs: 100 }] });
+  expect(weightedMean(result, [5, 5, 5])).toBe(5);
+  expect(advantages(result, [5, 5, 5])).toMatchObject({ total: [0, 0, 0], unbiased: false });
+  expect(result.warnings[0]).toMatch(/1 rollout of 4 failed.*probeTimeoutMs/);
+});
+
+test('a probe that times out is an error by default', async () => {
+  const { run, finish, aborted } = byHand();
+  const { settled } = race(run, { n: 3, k: 1, probeTimeoutMs: 100 });
+  await finish(0);
+  await vi.advanceTimersByTimeAsync(100);
+  await expect(settled).rejects.toEqual(refusal('CALLBACK_FAILED', /Probe 1 failed: It was still running/));
+  expect(aborted()).toEqual([1, 2]);
+});
+
+test('a race in which all fail settles with nothing, and has no mean', async () => {
+  const run = () => {
+    throw 'no';
+  };
+  const result = await race(run, { n: 3, k: 2, onFailure: 'flag' }).settled;
+  expect([result.kept, indicesOf(result.failed)]).toEqual([[], [0, 1, 2]]);
+  expect(() => weightedMean(result, [])).toThrow(refusal('INVALID_DATA', /kept nothing/));
+});
+
+test('many races share one listener on a signal, whose abort ends them all', async () => {
+  const stop = new AbortController();
+  const { run, aborted } = byHand();
+  const races = Array.from({ length: 30 }, () => race(run, { n: 2, deadlineMs: 50, signal: stop.signal }));
+  expect(getEventListeners(stop.signal, 'abort')).toHaveLength(1);
+  stop.abort('enough');
+  for (const { winners } of races) await expect(winners).rejects.toBe('enough');
+  expect(aborted()).toHaveLength(60);
+  await expect(race(run, { n: 2, k: 1, signal: stop.signal }).settled).rejects.toBe('enough');
+  expect(aborted()).toHaveLength(60);
+});
+
+test('an abort during the launch starts no more rollouts', async () => {
+  const stop = new AbortController();
+  const run = vi.fn(() => stop.abort('enough'));
+  await expect(race(run, { n: 5, k: 1, signal: stop.signal }).settled).rejects.toBe('enough');
+  expect(run).toHaveBeenCalledOnce();
+});
+
+test('a group finishes with its slowest rollout, and is aborted as a whole', async () => {
+  const { run, finish, aborted, rollouts } = byHand();
+  const { winners, settled } = raceGroups(run, { n: 3, k: 1, groupSize: 2, probes: 1, seed: 1 });
+  await finish(0, 4, 3, 2);
+  expect(await winners).toMatchObject([{ index: 1, value: ['answer 2', 'answer 3'] }]);
+  await finish(1, 5);
+  const result = await settled;
+  expect(aborted().map((i) => rollouts[i].group)).toEqual([result.aborted[0], result.aborted[0]]);
+  expect(new Set(rollouts.map(({ seed }) => seed)).size).toBe(6);
+  expect(
+    groupAdvantages(result, [
+      [1, 0],
+      [0, 3],
+    ]),
+  ).toMatchObject({
+    early: [
+      [1, -1],
+      [0, 0],
+    ],
+    late: [
+      [0, 0],
+      [-6, 6],
+    ],
+    unbiased: true,
+  });
+  expect(() => groupAdvantages(result, [[1, 0], [0]])).toThrow(refusal('INVALID_DATA', /rewards\[1\]/));
+});
+
+test('a failure stops the rest of its group', async () => {
+  const { run, finish, aborted, rollouts } = byHand();
+  const { settled } = raceGroups(run, { n: 2, k: 2, groupSize: 2, onFailure: 'flag' });
+  rollouts[0].reject(new Error('boom'));
+  await flush();
+  expect(aborted()).toEqual([0, 1]);
+  await finish(2, 3);
+  expect(indicesOf((await settled).kept)).toEqual([1]);
+});
+
+test.each([
+  [{ k: 2 }, /`n` must be/],
+  [{ n: 4 }, /needs a cutoff/],
+  [{ n: 4, k: 5 }, /`k` must be a whole number from 1 to 4/],
+  [{ n: 4, k: 2, probes: 0.5 }, /`probes` must be/],
+  [{ n: 4, k: 2, probes: { rate: 0 } }, /`probes` must be/],
+  [{ n: 4, deadlineMs: 2 ** 31 }, /`deadlineMs` must be/],
+  [{ n: 4, k: 2, probe: 1 }, /Did you mean `probes`/],
+])('%j is refused before anything starts', (options, message) => {
+  const run = vi.fn();
+  expect(() => race(run, options)).toThrow(refusal('INVALID_OPTION', message));
+  expect(run).not.toHaveBeenCalled();
+});

@@ -1,0 +1,69 @@
+import { createHash } from 'node:crypto';
+import { splitList } from '../flags/values.js';
+import { LAYOUTS, type LogFlags } from './layout.js';
+
+type Use = 'keep' | 'digest' | 'measure' | 'drop';
+
+/** Shorter text may be a number or a word for missing, and costs no more than its digest. */
+const LONGEST_KEPT = 40;
+const fold = (name: string): string => name.trim().normalize().toLowerCase();
+
+/**
+ * Shrinks each JSON record as it is read, so that no prompt or answer stays in memory: a prompt becomes a digest, an
+ * answer its length, and what nothing needs is dropped. The layout is not known yet, so it serves all of them.
+ */
+export class FieldFilter {
+  private readonly uses = new Map<string, Use>();
+  private readonly formulas: string;
+  private readonly groups: string[];
+  private readonly measured: string | undefined;
+  private last = { text: '', digest: '' };
+
+  constructor({ group = [], length, lengthOf, reward, where }: LogFlags) {
+    this.formulas = fold([length, reward, where].join('\n'));
+    this.groups = ['input', 'group', ...group, ...group.flatMap(splitList)].map(fold);
+    this.measured = length === undefined ? fold(lengthOf ?? 'output') : undefined;
+  }
+
+  /** Every field met so far, kept or not. */
+  get names(): string[] {
+    return [...this.uses.keys()];
+  }
+
+  get keptNothing(): boolean {
+    return this.uses.size > 0 && [...this.uses.values()].every((use) => use === 'drop');
+  }
+
+  wasMeasured(name: string): boolean {
+    return this.uses.get(name) === 'measure';
+  }
+
+  readonly mapField = (name: string, value: unknown): unknown => {
+    let use = this.uses.get(name);
+    if (use === undefined) {
+      use = this.useOf(fold(name));
+      this.uses.set(name, use);
+    }
+    if (use === 'drop') return undefined;
+    if (use === 'keep' || value === null) return value;
+    if (use === 'measure') return (Array.isArray(value) ? value : String(value)).length;
+    // A prompt may be a list of messages.
+    const text = Array.isArray(value) ? JSON.stringify(value) : value;
+    return typeof text === 'string' && text.length > LONGEST_KEPT ? this.digest(text) : text;
+  };
+
+  private useOf(name: string): Use {
+    const escaped = name.replace(/[^\p{L}\p{N}_]/gu, (mark) => `\\u{${mark.codePointAt(0)?.toString(16)}}`);
+    if (new RegExp(`(?<![\\p{L}\\p{N}_])${escaped}(?![\\p{L}\\p{N}_])`, 'u').test(this.formulas)) return 'keep';
+    if (this.groups.includes(name)) return 'digest';
+    if (name === this.measured) return 'measure';
+    return name !== 'output' && LAYOUTS.some(({ marks }) => marks.includes(name)) ? 'keep' : 'drop';
+  }
+
+  private digest(text: string): string {
+    // The letter keeps a digest from being read as a number.
+    if (text !== this.last.text)
+      this.last = { text, digest: `h${createHash('sha256').update(text).digest('hex')}`.slice(0, 25) };
+    return this.last.digest;
+  }
+}

@@ -1,0 +1,64 @@
+import { TheoremkitError } from '@theoremkit/core';
+import { findName, quoteList, requireName } from '@theoremkit/core/internal';
+import type { RolloutsResult } from '@theoremkit/report';
+import type { ReadFlags } from '../flags/read-flags.js';
+import { columnList } from '../flags/values.js';
+
+export interface LogFlags extends ReadFlags {
+  group?: string[];
+  length?: string;
+  lengthOf?: string;
+  reward?: string;
+  where?: string;
+}
+
+/** Where a log keeps its groups, lengths and rewards. */
+export type Layout = Pick<RolloutsResult, 'layout' | 'columns'>;
+
+const PLAIN: Layout = {
+  layout: 'table',
+  columns: { group: ['group'], length: 'length', lengthOf: null, reward: 'reward' },
+};
+
+/** Each is recognised by its `marks`, in this order. */
+export const LAYOUTS: readonly (Layout & { marks: readonly string[] })[] = [
+  { ...PLAIN, marks: ['group', 'length', 'reward'] },
+  {
+    layout: 'areal',
+    marks: ['task_id', 'seqlen', 'prompt_len'],
+    columns: { group: ['task_id'], length: 'seqlen - prompt_len', lengthOf: null, reward: 'reward' },
+  },
+  {
+    // verl writes no group and no count of tokens, and its rollouts may stand in any order within a step.
+    layout: 'verl',
+    marks: ['step', 'input', 'output', 'score'],
+    columns: { group: ['step', 'input'], length: null, lengthOf: 'output', reward: 'score' },
+  },
+];
+
+/** The layout that a file with these columns has, with whatever the flags change. */
+export function chooseLayout(names: readonly string[], flags: LogFlags): Layout {
+  const has = (name: string): boolean => findName(name, names) !== undefined;
+  const { layout, columns: usual } = LAYOUTS.find(({ marks }) => marks.every(has)) ?? PLAIN;
+  const hasOwnLength = flags.length !== undefined || flags.lengthOf !== undefined;
+  const given = { group: flags.group !== undefined, length: hasOwnLength, reward: flags.reward !== undefined };
+  const lacking = Object.entries(given).flatMap(([name, isGiven]) => (isGiven || has(name) ? [] : [`\`${name}\``]));
+  if (layout === 'table' && lacking.length > 0) {
+    throw new TheoremkitError(
+      'UNKNOWN_COLUMN',
+      `This is not a dump of verl or AReaL, so name its columns with ${lacking.join(', ')}. They are ${quoteList(names, 30)}.`,
+    );
+  }
+  const group = (columnList(flags.group, names) ?? usual.group).map((name) => requireName(name, names, 'group'));
+  if (group.length === 0) throw new TheoremkitError('INVALID_OPTION', '`group` needs the name of a column.');
+  const { length = null, lengthOf = null } = hasOwnLength ? flags : usual;
+  return {
+    layout,
+    columns: {
+      group,
+      length,
+      lengthOf: lengthOf === null ? null : requireName(lengthOf, names, 'lengthOf'),
+      reward: flags.reward ?? usual.reward,
+    },
+  };
+}

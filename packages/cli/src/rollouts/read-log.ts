@@ -1,0 +1,77 @@
+import { statSync } from 'node:fs';
+import { type Progress, type Table, TheoremkitError } from '@theoremkit/core';
+import { formatCount, plural, Watch } from '@theoremkit/core/internal';
+import type { RolloutsResult } from '@theoremkit/report';
+import { readData } from '../flags/read-flags.js';
+import { refuseFlags } from '../flags/values.js';
+import { matchingRows, noRowMeets } from '../formula/columns.js';
+import { inFile } from '../in-file.js';
+import type { Warn } from '../output/terminal.js';
+import { FieldFilter } from './field-filter.js';
+import { chooseLayout, type Layout, type LogFlags } from './layout.js';
+import { RolloutList } from './rollout-list.js';
+
+export interface Log extends Layout, Pick<RolloutsResult, 'files' | 'filteredRows'> {
+  /** The columns `group`, `length` and `reward`. */
+  table: Table;
+}
+
+const MOST_WARNINGS = 10;
+
+/** Reads the files one by one, and keeps three numbers of each rollout. The first file settles the layout. */
+export async function readLog(
+  files: readonly string[],
+  flags: LogFlags,
+  warn: Warn,
+  onProgress?: (progress: Progress) => void,
+): Promise<Log> {
+  if (flags.length !== undefined) refuseFlags(flags, ['lengthOf'], 'with `length`');
+  const isFolder = files.length > 1;
+  const filter = new FieldFilter(flags);
+  const rollouts = new RolloutList();
+  const watch = new Watch({ onProgress }, {});
+  const notes: string[] = [];
+  let layout: Layout | undefined;
+  let [filteredRows, emptyFiles] = [0, 0];
+
+  async function add(path: string): Promise<void> {
+    const note: Warn = (texts) => notes.push(...texts.map((text) => (isFolder ? `${path}: ${text}` : text)));
+    const { table, warnings } = await readData(path, flags, { mapField: filter.mapField }).catch((error) => {
+      // "No data" would mislead: the file has columns, but none that we know.
+      if (filter.keptNothing) chooseLayout(filter.names, flags);
+      throw error;
+    });
+    note(warnings);
+    layout ??= chooseLayout([...new Set([...filter.names, ...table.names])], flags);
+    const rows = flags.where === undefined ? undefined : matchingRows(table, flags.where, note);
+    filteredRows += table.rowCount - (rows?.length ?? table.rowCount);
+    if (rows?.length !== 0) rollouts.add(rows ? table.take(rows) : table, layout.columns, filter, note);
+  }
+
+  for (const [i, path] of files.entries()) {
+    try {
+      await (isFolder ? inFile(path, () => add(path)) : add(path));
+    } catch (error) {
+      // AReaL leaves an empty file for a task without a usable rollout.
+      if (!isFolder || !isEmptyFile(path, error)) throw error;
+      emptyFiles++;
+    }
+    watch.update({ fraction: (i + 1) / files.length });
+    watch.shouldStop();
+  }
+  if (!layout) throw new TheoremkitError('INVALID_FILE', `All ${formatCount(files.length)} files are empty.`);
+  if (rollouts.count === 0 && flags.where !== undefined) throw noRowMeets(flags.where, filteredRows);
+
+  const surplus = notes.splice(MOST_WARNINGS);
+  if (surplus.length > 0) notes.push(`${plural(surplus.length, 'more warning')} left out.`);
+  if (emptyFiles > 0) notes.push(`Passed over ${plural(emptyFiles, 'empty file')}.`);
+  if (['role', 'weight', 'divisor'].every((name) => filter.names.includes(name))) {
+    notes.push('These rollouts were kept from races, but the audit needs a run that waited for all.');
+  }
+  warn(notes);
+  return { table: rollouts.toTable(), ...layout, files: files.length - emptyFiles, filteredRows };
+}
+
+function isEmptyFile(path: string, error: unknown): boolean {
+  return error instanceof TheoremkitError && error.code === 'INVALID_FILE' && statSync(path).size === 0;
+}

@@ -1,0 +1,85 @@
+import { type Column, Table, TheoremkitError } from '@theoremkit/core';
+import { asCategorical, asOrdered, MISSING_CODE, quote } from '@theoremkit/core/internal';
+import { columnOrFormula } from '../formula/columns.js';
+import type { Warn } from '../output/terminal.js';
+import type { FieldFilter } from './field-filter.js';
+import type { Layout } from './layout.js';
+
+const NAMES = ['group', 'length', 'reward'] as const;
+
+/** The group, length and reward of each rollout of several files. A group never spans two files. */
+export class RolloutList {
+  count = 0;
+  private groupCount = 0;
+  private values = NAMES.map(() => new Float64Array(0));
+
+  add(table: Table, columns: Layout['columns'], filter: FieldFilter, warn: Warn): void {
+    const numbers = (text: string, option: string): Float64Array => {
+      const found = columnOrFormula(table, text, option, warn);
+      return numbersOf(found.table.column(found.name));
+    };
+    const { group, length, lengthOf, reward } = columns;
+    const lengths = length === null ? lengthsOf(table.column(lengthOf as string), filter) : numbers(length, 'length');
+    const negative = lengths.findIndex((value) => value < 0);
+    if (negative >= 0) {
+      const found = `${quote(length)} is ${lengths[negative]} in row ${negative + 1}`;
+      throw new TheoremkitError('INVALID_DATA', `A length cannot be negative, but ${found}.`);
+    }
+    this.append([this.groupsOf(table, group), lengths, numbers(reward, 'reward')]);
+  }
+
+  toTable(): Table {
+    return new Table(
+      NAMES.map((name, j) => ({ name, kind: 'numeric', values: this.values[j].subarray(0, this.count) })),
+    );
+  }
+
+  /** A number for each combination of values in these columns, or NaN where one is missing. */
+  private groupsOf(table: Table, names: readonly string[]): Float64Array {
+    const ids = new Float64Array(table.rowCount);
+    const idOf = new Map<number, number>();
+    for (const name of names) {
+      const { codes, categories } = asCategorical(table.column(name));
+      idOf.clear();
+      for (let row = 0; row < ids.length; row++) {
+        const key = codes[row] === MISSING_CODE ? NaN : ids[row] * categories.length + codes[row];
+        if (!idOf.has(key)) idOf.set(key, Number.isNaN(key) ? NaN : idOf.size);
+        ids[row] = idOf.get(key) as number;
+      }
+    }
+    const first = this.groupCount;
+    this.groupCount += idOf.size;
+    return ids.map((id) => first + id);
+  }
+
+  private append(columns: readonly Float64Array[]): void {
+    const count = this.count + columns[0].length;
+    this.values = this.values.map((values, j) => {
+      const roomy = count > values.length ? new Float64Array(Math.max(count, 2 * values.length)) : values;
+      if (roomy !== values) roomy.set(values);
+      roomy.set(columns[j], this.count);
+      return roomy;
+    });
+    this.count = count;
+  }
+}
+
+/** True counts as 1. */
+function numbersOf(column: Column): Float64Array {
+  if (column.kind !== 'categorical') return asOrdered(column, 'numeric').values;
+  const categories = column.categories.map((label) => (typeof label === 'boolean' ? Number(label) : label));
+  return asOrdered({ ...column, categories }, 'numeric').values;
+}
+
+/** Formats other than JSON arrive with their text. */
+function lengthsOf(column: Column, filter: FieldFilter): Float64Array {
+  if (filter.wasMeasured(column.name)) return numbersOf(column);
+  const { codes, categories } = asCategorical(column);
+  const lengths = categories.map((label) => itemsIn(String(label)));
+  return Float64Array.from(codes, (code) => lengths[code] ?? NaN);
+}
+
+/** A list of tokens reaches a table as JSON text. */
+function itemsIn(text: string): number {
+  return /^\[\d[\d, ]*\]$/.test(text) ? text.split(',').length : text.length;
+}
