@@ -27,6 +27,7 @@ export async function* commandScaling(
   argsFor: (rowCount: number) => string[],
   label = '',
   rounds = 5,
+  mostMegabytes = 1000,
 ): AsyncGenerator<Result> {
   const reportPeak = 'data:text/javascript,process.on("exit",()=>console.error(process.resourceUsage().maxRSS))';
   const sizes = [100_000, 1_000_000];
@@ -47,8 +48,8 @@ export async function* commandScaling(
   const megabytes = (Number(large.answer.stderr.trim().split('\n').at(-1)) * 1024) / 1e6;
   yield result({
     case: `1,000,000 rows${label}, memory`,
-    peer: '1 GB',
-    ratio: 1000 / megabytes,
+    peer: mostMegabytes === 1000 ? '1 GB' : `${mostMegabytes} MB`,
+    ratio: mostMegabytes / megabytes,
     target: 1,
     detail: `peak ${megabytes.toFixed(0)} MB resident`,
   });

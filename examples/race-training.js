@@ -7,7 +7,7 @@ import { advantages, BiasMonitor, earlyAdvantages, replayRace } from '@theoremki
 import { createRandom } from '@theoremkit/core';
 import { racingRunsToSvg } from '@theoremkit/report';
 
-const [N, K, RACES_PER_STEP, STEPS, LEARNING_RATE] = [16, 8, 16, 400, 0.5];
+const [N, K, RACES_PER_STEP, STEPS, LEARNING_RATE] = [16, 8, 8, 600, 0.25];
 /** Racing runs sample from the policy of this many steps ago, as an asynchronous trainer does. */
 const LAG = 4;
 /** The chance that thinking is right: the mean of sigmoid(1 + 3z). A guess is right half the time. */

@@ -1,8 +1,7 @@
 import { getEventListeners } from 'node:events';
-import { fc, test } from '@fast-check/vitest';
 import { race } from '@theoremkit/apr-spw';
 import { openAIRollout } from '@theoremkit/apr-spw/openai';
-import { afterEach, expect, vi } from 'vitest';
+import { afterEach, expect, test, vi } from 'vitest';
 import { flush, refusal } from '../support.js';
 
 const BASE = { baseURL: 'http://127.0.0.1:1/proxy/v1/', body: { messages: [] } };
@@ -24,49 +23,46 @@ function streaming(text, size = 1e6) {
 
 afterEach(() => vi.useRealTimers());
 
-test.prop([fc.integer({ min: 1, max: 60 })], { numRuns: 25 })(
-  'a chat is put together wherever its bytes are cut',
-  async (size) => {
-    const call = (id, piece) => ({ tool_calls: [{ index: 0, id, function: piece }] });
-    const fetch = streaming(
-      [
-        ': ping\n\n',
-        delta({ role: 'assistant', content: null, reasoning_content: 'hm' }),
-        delta(
-          { content: 'né 🙂' },
-          {
-            logprobs: {
-              content: [
-                { logprob: -1, id: 7 },
-                { logprob: -2, id: 8 },
-              ],
-            },
+test.each([1, 2, 7, 1000])('a chat is put together from pieces of %i bytes', async (size) => {
+  const call = (id, piece) => ({ tool_calls: [{ index: 0, id, function: piece }] });
+  const fetch = streaming(
+    [
+      ': ping\n\n',
+      delta({ role: 'assistant', content: null, reasoning_content: 'hm' }),
+      delta(
+        { content: 'né 🙂' },
+        {
+          logprobs: {
+            content: [
+              { logprob: -1, id: 7 },
+              { logprob: -2, id: 8 },
+            ],
           },
-        ),
-        delta(call('c1', { name: 'add', arguments: '{"a"' })),
-        delta(call(null, { arguments: ':1}' }), { finish_reason: 'length' }),
-        event({ choices: [], usage: { completion_tokens: 9, prompt_tokens: 4 } }),
-        'data: [DONE]\n\n',
-      ].join(''),
-      size,
-    );
-    const onToken = vi.fn();
-    expect(await openAIRollout({ ...BASE, fetch, onToken })({ index: 3 })).toEqual({
-      text: 'né 🙂',
-      reasoning: 'hm',
-      toolCalls: [{ id: 'c1', name: 'add', arguments: '{"a":1}' }],
-      finishReason: 'length',
-      tokens: 9,
-      promptTokens: 4,
-      logprobs: [-1, -2],
-      tokenIds: [7, 8],
-    });
-    expect(onToken.mock.calls).toEqual([
-      ['hm', { index: 3 }],
-      ['né 🙂', { index: 3 }],
-    ]);
-  },
-);
+        },
+      ),
+      delta(call('c1', { name: 'add', arguments: '{"a"' })),
+      delta(call(null, { arguments: ':1}' }), { finish_reason: 'length' }),
+      event({ choices: [], usage: { completion_tokens: 9, prompt_tokens: 4 } }),
+      'data: [DONE]\n\n',
+    ].join(''),
+    size,
+  );
+  const onToken = vi.fn();
+  expect(await openAIRollout({ ...BASE, fetch, onToken })({ index: 3 })).toEqual({
+    text: 'né 🙂',
+    reasoning: 'hm',
+    toolCalls: [{ id: 'c1', name: 'add', arguments: '{"a":1}' }],
+    finishReason: 'length',
+    tokens: 9,
+    promptTokens: 4,
+    logprobs: [-1, -2],
+    tokenIds: [7, 8],
+  });
+  expect(onToken.mock.calls).toEqual([
+    ['hm', { index: 3 }],
+    ['né 🙂', { index: 3 }],
+  ]);
+});
 
 test('a prompt goes to the other endpoint with its seed, and tokens are not guessed', async () => {
   const choice = { text: 'ab', finish_reason: 'stop', token_ids: [5], logprobs: { token_logprobs: [-3] } };

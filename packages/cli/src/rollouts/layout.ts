@@ -52,6 +52,11 @@ export function chooseLayout(names: readonly string[], flags: LogFlags): Layout 
   const group = (columnList(flags.group, names) ?? usual.group).map((name) => requireName(name, names, 'group'));
   if (group.length === 0) throw new TheoremkitError('INVALID_OPTION', '`group` needs the name of a column.');
   const { length = null, lengthOf = null } = hasOwnLength ? flags : usual;
+  // Checked here, where the fields that were dropped in reading can still be suggested.
+  for (const option of ['length', 'reward'] as const) {
+    const text = flags[option];
+    if (text !== undefined && /^[\w.]+$/.test(text)) requireName(text, names, option);
+  }
   return {
     layout,
     columns: {

@@ -16,7 +16,12 @@ export class RolloutList {
   add(table: Table, columns: Layout['columns'], filter: FieldFilter, warn: Warn): void {
     const numbers = (text: string, option: string): Float64Array => {
       const found = columnOrFormula(table, text, option, warn);
-      return numbersOf(found.table.column(found.name));
+      try {
+        return numbersOf(found.table.column(found.name));
+      } catch (error) {
+        if (option !== 'length' || !(error instanceof TheoremkitError)) throw error;
+        throw new TheoremkitError(error.code, `${error.message} To measure text or lists, use \`lengthOf\`.`);
+      }
     };
     const { group, length, lengthOf, reward } = columns;
     const lengths = length === null ? lengthsOf(table.column(lengthOf as string), filter) : numbers(length, 'length');

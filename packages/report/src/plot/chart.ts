@@ -21,6 +21,8 @@ export interface Series {
   readonly name?: string;
   readonly colour?: string;
   readonly opacity?: number;
+  /** Of a line, in pixels. */
+  readonly thickness?: number;
 }
 
 export interface Chart {
@@ -75,11 +77,11 @@ function note(text: string, x: number, y: number, anchor: 'start' | 'end'): Mark
   return markup`<text x="${x}" y="${y}" text-anchor="${anchor}" stroke="#fff" stroke-width="3" paint-order="stroke">${text}</text>\n`;
 }
 
-function drawSeries({ kind, points, colour, opacity }: Series, x: Scale, y: Scale): Content {
+function drawSeries({ kind, points, colour, opacity, thickness = 2 }: Series, x: Scale, y: Scale): Content {
   const pair = (across: number, up: number): Markup => markup`${x.position(across)},${y.position(up)} `;
   const edge = points.map((point) => pair(point.x, point.y));
   if (kind === 'line') {
-    return markup`<polyline points="${edge}" fill="none" stroke="${colour}" stroke-width="2" opacity="${opacity ?? 1}"/>\n`;
+    return markup`<polyline points="${edge}" fill="none" stroke="${colour}" stroke-width="${thickness}" opacity="${opacity ?? 1}"/>\n`;
   }
   if (kind === 'band') {
     const back = points.toReversed().map((point) => pair(point.x, point.high ?? point.y));

@@ -21,8 +21,15 @@ export function racingRunsToSvg(runs: readonly RacingRun[], options: { alarmStep
     accepts: (value) => Array.isArray(value) && value.every((run) => Array.isArray(run?.steps)),
   });
   const colourOf = (i: number): string => PALETTE[i % PALETTE.length];
+  // Runs often coincide, so the earlier ones are drawn wide enough to show beneath the later.
+  const thicknessOf = (i: number): number => (runs.length > 2 && i < runs.length / 2 ? 5 : 1.5);
   const lines = (toPoint: (step: RacingRun['steps'][number], index: number) => Point | []): Series[] =>
-    runs.map(({ steps }, i) => ({ kind: 'line', points: steps.flatMap(toPoint), colour: colourOf(i) }));
+    runs.map(({ steps }, i) => ({
+      kind: 'line',
+      points: steps.flatMap(toPoint),
+      colour: colourOf(i),
+      thickness: thicknessOf(i),
+    }));
   const { alarmStep } = options;
   const alarm = alarmStep === undefined ? [] : [{ axis: 'x', value: alarmStep, label: 'alarm' } as const];
   const stepAxis = { label: 'Step', include: [0, Math.max(1, ...runs.map(({ steps }) => steps.length - 1))] };
@@ -44,7 +51,10 @@ export function racingRunsToSvg(runs: readonly RacingRun[], options: { alarmStep
       description: 'EGI by step',
       x: stepAxis,
       y: { label: 'EGI' },
-      series: lines(({ egi }, x) => (typeof egi === 'number' ? { x, y: egi } : [])),
+      series: lines(({ egi }, x) => (typeof egi === 'number' ? { x, y: egi } : [])).map((line) => ({
+        ...line,
+        thickness: 2,
+      })),
       guides: [
         ...alarm,
         { axis: 'y', value: 1, label: 'no distortion' },

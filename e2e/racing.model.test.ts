@@ -1,0 +1,160 @@
+import { readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { BiasMonitor, race, raceGroups, weightedMean } from '@theoremkit/apr-spw';
+import { openAIRollout } from '@theoremkit/apr-spw/openai';
+import { afterAll, beforeAll, expect, onTestFinished, test, vi } from 'vitest';
+import { estimate, geometricRequest } from './models/geometric.js';
+import { startLlamaServer } from './models/llama-server.js';
+import { prepareModel } from './models/prepare.js';
+import { describeWithProgram, PRETRAINED } from './requirements.js';
+import { run, theoremkit } from './run.js';
+import { runSnippet, snippetsOf, workFolder } from './snippets.js';
+
+const README = 'packages/apr-spw/README.md';
+const [N, K] = [8, 4];
+const TRUE_MEAN = 20;
+const REQUEST = PRETRAINED
+  ? { messages: [{ role: 'user', content: 'Name a fruit.' }], temperature: 1, max_tokens: 32 }
+  : geometricRequest(TRUE_MEAN);
+const tokensOf = (kept) => kept.map(({ value }) => value.tokens);
+
+describeWithProgram('races on llama-server', 'llama-server', () => {
+  let server: Awaited<ReturnType<typeof startLlamaServer>>;
+  const rolloutOf = (body, more) => openAIRollout({ baseURL: `${server.url}/v1`, body, ...more });
+  const busySlots = async () => {
+    const slots = await (await fetch(`${server.url}/slots`, { headers: { connection: 'close' } })).json();
+    return slots.filter((slot) => slot.is_processing).length;
+  };
+  const expectBusySlots = (count) =>
+    vi.waitFor(async () => expect(await busySlots()).toBe(count), { timeout: 15_000, interval: 20 });
+
+  beforeAll(async () => {
+    const model = prepareModel(PRETRAINED ? 'smollm2-instruct.gguf' : 'uniform.gguf');
+    server = await startLlamaServer(model, { slots: N, contextSize: 4096, threads: 1 });
+  });
+  afterAll(() => server?.stop());
+
+  // Four standard errors leave a chance of about 1 in 1,000 that a correct estimate fails.
+  test('the winners are short, the weights recover the mean, and the monitor sees the bias', async () => {
+    const races = PRETRAINED ? 24 : 80;
+    const rollout = rolloutOf(REQUEST);
+    const monitor = new BiasMonitor();
+    const means = { naive: [], weighted: [], all: [] };
+    for (let seed = 0; seed < races; seed++) {
+      const result = await race(rollout, { n: N, k: K, seed }).settled;
+      means.naive.push(estimate(tokensOf(result.kept.slice(0, K))).mean);
+      means.weighted.push(weightedMean(result, tokensOf(result.kept)));
+      monitor.add(result, tokensOf(result.kept));
+      // Nobody knows a pretrained model's mean, so the same seeds are run to their ends.
+      if (PRETRAINED) means.all.push(estimate(tokensOf(await race(rollout, { n: N, k: N, seed }).winners)).mean);
+    }
+    const errorOf = (values) => estimate(values.map((value, i) => value - (means.all[i] ?? TRUE_MEAN)));
+    const [naive, weighted] = [means.naive, means.weighted].map(errorOf);
+    if (PRETRAINED) console.log(Object.entries(means).map(([name, values]) => [name, estimate(values)]));
+    expect(naive.mean).toBeLessThan(-6 * naive.error);
+    expect(Math.abs(weighted.mean)).toBeLessThan(4 * weighted.error);
+    expect(monitor.report().alarm).toBe(true);
+  });
+
+  test('aborted rollouts free their slots, while the probes keep theirs', async () => {
+    const stop = new AbortController();
+    onTestFinished(() => stop.abort());
+    const started = new Set();
+    const endless = rolloutOf(
+      { ...REQUEST, ignore_eos: true, max_tokens: 4000 },
+      { onToken: (_, { index }) => started.add(index) },
+    );
+    let finishFirst: () => void;
+    const first = new Promise((resolve) => {
+      finishFirst = resolve;
+    });
+    const { settled } = race((context) => (context.index === 0 ? first : endless(context)), {
+      n: N + 1,
+      k: 1,
+      signal: stop.signal,
+    });
+    await vi.waitFor(() => expect(started.size).toBe(N), { timeout: 15_000 });
+    await expectBusySlots(N);
+    // Left alone, all eight would end together.
+    finishFirst();
+    await expectBusySlots(2);
+    stop.abort('enough');
+    await expect(settled).rejects.toBe('enough');
+    await expectBusySlots(0);
+  });
+
+  test('a chat streams its text, and reports its tokens and their probabilities', async () => {
+    const { prompt: _, ...settings } = REQUEST;
+    const pieces = [];
+    const body = {
+      ...settings,
+      messages: [{ role: 'user', content: 'Count to twenty.' }],
+      max_tokens: 6,
+      ignore_eos: true,
+      logprobs: true,
+    };
+    const rollout = rolloutOf(body, { onToken: (text) => pieces.push(text) });
+    const answer = await rollout({ seed: 1 });
+    expect(answer).toMatchObject({ text: pieces.join(''), tokens: 6, finishReason: 'length' });
+    expect([answer.logprobs.length, answer.tokenIds.length]).toEqual([6, 6]);
+    expect((await rollout({ seed: 1 })).text).toBe(answer.text);
+  });
+
+  test('whole groups race to a deadline, through more requests than there are slots', async () => {
+    const { kept, aborted } = await raceGroups(rolloutOf(REQUEST), {
+      n: 6,
+      groupSize: 2,
+      deadlineMs: 1,
+      probes: 1,
+      seed: 1,
+    }).settled;
+    expect(kept).toMatchObject([{ role: 'probe', weight: 6, value: { length: 2 } }]);
+    expect(aborted).toHaveLength(5);
+    await expectBusySlots(0);
+  });
+
+  test("a request that the server refuses fails the race with the server's reason", async () => {
+    const { settled } = race(rolloutOf({ prompt: '7 '.repeat(5000) }), { n: 2, k: 1 });
+    await expect(settled).rejects.toMatchObject({ code: 'SERVER_ERROR', message: expect.stringMatching(/context/) });
+  });
+
+  test("the README's rollouts reach its Python", () => {
+    const cwd = workFolder();
+    const [{ source }] = snippetsOf(README, 'ts');
+    runSnippet(`process.chdir(${JSON.stringify(cwd)});\n${source.replace('http://127.0.0.1:8080', server.url)}`);
+    const lines = readFileSync(join(cwd, 'rollouts.jsonl'), 'utf8').trimEnd().split('\n');
+    expect(lines.map((line) => JSON.parse(line).weight)).toEqual([1, 1, 1, 1, 2, 2]);
+    writeFileSync(
+      join(cwd, 'train.py'),
+      `log_probability = lambda answer: -answer["tokens"]\n${snippetsOf(README, 'python')[0].source}print(loss)`,
+    );
+    const loss = lines
+      .map((line) => JSON.parse(line))
+      .reduce((sum, line) => sum + (line.advantage * line.value.tokens) / N, 0);
+    expect(Number(run('python3', ['train.py'], { cwd }))).toBeCloseTo(loss, 9);
+  });
+
+  test.runIf(!PRETRAINED)('the audit of a log from the server foretells the length of its winners', async () => {
+    const rows = [];
+    for (let seed = 0; seed < 40; seed++) {
+      const kept = await race(rolloutOf(REQUEST), { n: N, k: N, seed }).winners;
+      rows.push(
+        ...kept.map(({ value }) => ({ step: 1, input: `prompt ${seed}`, output: value.text, score: value.tokens })),
+      );
+    }
+    const input = rows.map((row) => JSON.stringify(row)).join('\n');
+    const { layout, cutoffs } = JSON.parse(
+      theoremkit(['rollouts', '-', '--k', String(K), '--confidence', '0.999', '--json'], { input }),
+    );
+    // The mean of the 4 least of 8 geometric lengths, from the chance that j of the 8 outlast t.
+    const ways = [1, 8, 28, 56, 70, 56, 28, 8, 1];
+    let winnersMean = 0;
+    for (let t = 0, outlasts = 1; t < 500; t++, outlasts *= 1 - 1 / TRUE_MEAN) {
+      for (let j = K + 1; j <= N; j++)
+        winnersMean += ((j - K) / K) * ways[j] * outlasts ** j * (1 - outlasts) ** (N - j);
+    }
+    expect([layout, cutoffs[0].verdict]).toEqual(['verl', 'weakened']);
+    expect(cutoffs[0].rewardGapInterval[0]).toBeLessThan(winnersMean - TRUE_MEAN);
+    expect(cutoffs[0].rewardGapInterval[1]).toBeGreaterThan(winnersMean - TRUE_MEAN);
+  });
+});

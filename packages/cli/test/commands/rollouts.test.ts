@@ -1,0 +1,164 @@
+import { readFileSync } from 'node:fs';
+import { gzipSync } from 'node:zlib';
+import { auditRollouts } from '@theoremkit/apr-spw';
+import { createRandom } from '@theoremkit/core';
+import { expect, test } from 'vitest';
+import { inFolder } from '../run.js';
+
+// Two steps ask the same 30 prompts, 4 times each. Very short and very long answers are right.
+const random = createRandom(1);
+const ROWS = Array.from({ length: 240 }, (_, i) => {
+  const [step, prompt, length] = [Math.floor(i / 120), i % 30, random.integer(100)];
+  return { step, prompt, group: 30 * step + prompt, length, reward: Number(length < 4 || length > 65) };
+});
+const { warnings: _, ...AUDIT } = auditRollouts(ROWS);
+const jsonl = (rows) => rows.map((row) => `${JSON.stringify(row)}\n`).join('');
+const csv = (rows) => [Object.keys(rows[0]), ...rows.map(Object.values)].join('\n');
+const verl = ({ step, prompt, length, reward }) => ({
+  input: `${'Think step by step. '.repeat(9)}${prompt}`,
+  output: '7'.repeat(length),
+  gts: { answer: [1] },
+  score: reward,
+  step,
+  acc: reward > 0,
+});
+const areal = ({ group, length, reward }) => ({
+  task_id: group,
+  seqlen: 9 + group + length,
+  prompt_len: 9 + group,
+  reward,
+  completion: 'x',
+});
+const byFile = (nameOf, toRecord) =>
+  Object.fromEntries(
+    [...new Set(ROWS.map(nameOf))].map((name) => [
+      name,
+      jsonl(ROWS.filter((row) => nameOf(row) === name).map(toRecord)),
+    ]),
+  );
+const VERL = byFile(({ step }) => `log/${step}.jsonl`, verl);
+
+async function auditOf(files, ...args) {
+  const { stdout, stderr } = await inFolder(files).run('rollouts', '@log', '--json', ...args);
+  expect(stdout, stderr).not.toBe('');
+  return JSON.parse(stdout, (_, value) => (typeof value === 'number' ? Number(value.toFixed(9)) + 0 : value));
+}
+const ROUNDED = JSON.parse(JSON.stringify(AUDIT), (_, value) =>
+  typeof value === 'number' ? Number(value.toFixed(9)) + 0 : value,
+);
+
+test.each([
+  ['a plain table', { log: csv(ROWS) }, [], { layout: 'table', files: 1 }],
+  [
+    'a folder of verl',
+    VERL,
+    [],
+    { layout: 'verl', files: 2, columns: { group: ['step', 'input'], lengthOf: 'output' } },
+  ],
+  ['verl in one gzipped file', { log: gzipSync(jsonl(ROWS.map(verl))) }, ['--reward', 'acc'], { layout: 'verl' }],
+  [
+    'a folder of AReaL',
+    byFile(({ step, group }) => `log/${step}/${group}.jsonl`, areal),
+    [],
+    { layout: 'areal', files: 60 },
+  ],
+  [
+    'files that number their groups anew',
+    byFile(
+      ({ step }) => `log/${step}.jsonl`,
+      (row) => ({ ...row, group: row.prompt }),
+    ),
+    [],
+    {},
+  ],
+  [
+    'messages, lists of tokens and nested rewards',
+    {
+      log: jsonl(
+        ROWS.map((row) => ({
+          chat: [{ content: `${row.group}` }],
+          ids: Array(row.length).fill(5),
+          info: { r: 2 * row.reward },
+        })),
+      ),
+    },
+    ['--group', 'chat', '--length-of', 'IDS', '--reward', 'info.r / 2'],
+    {},
+  ],
+  [
+    'a table with text',
+    {
+      log: csv(
+        ROWS.map(({ step, prompt, length, reward }) => ({
+          step,
+          prompt,
+          text: 'x'.repeat(length || 1),
+          size: length,
+          reward,
+        })),
+      ),
+    },
+    ['--group', 'step,prompt', '--length', 'size'],
+    {},
+  ],
+])('%s gives the audit of its rollouts', async (_, files, args, more) => {
+  expect(await auditOf(files, ...args)).toMatchObject({ ...ROUNDED, warnings: [], ...more });
+});
+
+test('the text of a table is measured too', async () => {
+  const found = await auditOf({ log: 'group,text,reward\n1,ab,0\n1,"[1, 2, 3, 4]",1' }, '--length-of', 'text');
+  expect(found.meanLength).toBe(3);
+});
+
+test('a filter may leave nothing of some files, and may read the text', async () => {
+  expect(await auditOf(VERL, '--where', 'step >= 1', '--k', '3,2')).toMatchObject({
+    rows: 120,
+    filteredRows: 120,
+    cutoffs: [{ k: 2 }, { k: 3 }],
+  });
+  const found = await auditOf(VERL, '--where', `input == "${verl(ROWS[0]).input}"`);
+  expect(found).toMatchObject({ rows: 8, groups: 2 });
+});
+
+test('empty and foreign files and missing rewards are reported', async () => {
+  const unscored = JSON.stringify(verl({ ...ROWS[0], step: 5 })).replace(/"score":\d/, '"score":NaN');
+  const found = await auditOf({ ...VERL, 'log/00.jsonl': '', 'log/5.jsonl': unscored, 'log/config.json': '{}' });
+  expect(found).toMatchObject({ rows: 240, excludedRows: 1, files: 3 });
+  expect(found.warnings.join()).toMatch(/1 file of another kind.*1 empty file.*1 row without/);
+});
+
+test('the text and the page say what racing would do', async () => {
+  const { run, path } = inFolder(VERL);
+  const { code, stdout } = await run('rollouts', '@log', '--html', '@report.html');
+  expect(code).toBe(0);
+  expect(stdout).toMatch(/^240 rollouts in 60 groups of 4, from 2 files.\nA dump of verl/);
+  expect(stdout).toMatch(/longer answers score higher.\nKeeping the first 2 to 3 of 4 would weaken/);
+  expect(readFileSync(path('report.html'), 'utf8').match(/<svg/g)).toHaveLength(3);
+});
+
+test.each([
+  [
+    {
+      log: jsonl([
+        { a: 1, b: 2 },
+        { a: 1, b: 3 },
+      ]),
+    },
+    [],
+    /name its columns with --group, --length, --reward. They are "a", "b"/,
+  ],
+  [VERL, ['--length', 'tokens'], /no column "tokens" for --length.*"output"/],
+  [VERL, ['--length', 'input'], /"input".*--length-of/],
+  [VERL, ['--length', 'step', '--length-of', 'output'], /--length-of does not apply with --length/],
+  [VERL, ['--k', '9'], /--k must be at most 4/],
+  [VERL, ['--where', 'step > 9'], /None of the 240 rows/],
+  [VERL, ['--html', '@log/1.jsonl'], /would overwrite an input/],
+  [{ ...VERL, 'log/2.jsonl': '{"input": "a' }, [], /2.jsonl: .*cut short/],
+  [{ ...VERL, 'log/2.jsonl': jsonl([areal(ROWS[0])]) }, [], /2.jsonl: There is no column/],
+  [{ 'log/notes.txt': 'x' }, [], /holds no JSON Lines/],
+  [{ log: 'group,length,reward\n1,5,0\n1,-5,1' }, [], /cannot be negative.*row 2/],
+])('bad input %# is refused', async (files, args, message) => {
+  const { code, stderr } = await inFolder(files).run('rollouts', '@log', ...args);
+  expect(stderr).toMatch(message);
+  expect(code).toBe(2);
+});
