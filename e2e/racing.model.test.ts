@@ -134,6 +134,12 @@ describeWithProgram('races on llama-server', 'llama-server', () => {
     expect(Number(run('python3', ['train.py'], { cwd }))).toBeCloseTo(loss, 9);
   });
 
+  test.runIf(PRETRAINED)('the example shows shorter winners', () => {
+    const printed = run(process.execPath, ['examples/models/race-lengths.js', `${server.url}/v1`, '3']);
+    const [winners, , all] = printed.match(/[\d.]+(?= tokens)/g).map(Number);
+    expect(winners).toBeLessThan(all);
+  });
+
   test.runIf(!PRETRAINED)('the audit of a log from the server foretells the length of its winners', async () => {
     const rows = [];
     for (let seed = 0; seed < 40; seed++) {

@@ -2,8 +2,7 @@ import type { ReadOptions, ReadResult } from '@theoremkit/io';
 import type { Command } from 'commander';
 import { repeated, splitList, toNumber } from './values.js';
 
-type LibraryOnly = 'schema' | 'keepText' | 'mapField';
-export type ReadFlags = Omit<ReadOptions, LibraryOnly>;
+export type ReadFlags = Omit<ReadOptions, 'schema' | 'keepText' | 'mapField'>;
 
 export function addReadFlags(command: Command): Command {
   return command
@@ -24,22 +23,14 @@ export function addReadFlags(command: Command): Command {
 export async function readData(
   path: string,
   flags: ReadFlags,
-  more: Pick<ReadOptions, LibraryOnly> = {},
+  more: Pick<ReadOptions, 'schema' | 'keepText'> = {},
 ): Promise<ReadResult> {
   const { readFile } = await import('@theoremkit/io/node');
+  return readFile(path, { ...readOptions(flags), ...more });
+}
+
+export function readOptions(flags: ReadFlags): ReadOptions {
   const { header, exactText, format, delimiter, decimal, dateOrder, encoding, sheet, skipRows } = flags;
   const missing = flags.missing?.flatMap(splitList);
-  return readFile(path, {
-    header,
-    missing,
-    exactText,
-    format,
-    delimiter,
-    decimal,
-    dateOrder,
-    encoding,
-    sheet,
-    skipRows,
-    ...more,
-  });
+  return { header, missing, exactText, format, delimiter, decimal, dateOrder, encoding, sheet, skipRows };
 }

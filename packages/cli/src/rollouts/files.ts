@@ -1,11 +1,15 @@
+import { readFileSync, statSync } from 'node:fs';
 import { readdir, stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import { TheoremkitError } from '@theoremkit/core';
 import { plural, quote } from '@theoremkit/core/internal';
+import { type ReadOptions, type ReadResult, readTable } from '@theoremkit/io';
+import { readFile } from '@theoremkit/io/node';
 import type { Warn } from '../output/terminal.js';
 
 const DUMP = /\.(jsonl|ndjson)(\.gz)?$/i;
 const TABLE = /\.(csv|tsv|json|parquet|xlsx)(\.gz)?$/i;
+const SMALL_BYTES = 2 ** 20;
 
 /** The file itself, or the logs in a folder and below it: its JSON Lines or, if it has none, its other tables. */
 export async function logFiles(path: string, warn: Warn): Promise<string[]> {
@@ -20,6 +24,27 @@ export async function logFiles(path: string, warn: Warn): Promise<string[]> {
   if (other)
     warn([`Passed over ${plural(all.length - logs.length, 'file')} of another kind, such as ${quote(other)}.`]);
   return logs;
+}
+
+/**
+ * One of many files, or `undefined` if it is empty. AReaL writes a small file for each prompt, and an empty one for a
+ * prompt without a usable rollout. Read in one synchronous call, they take a fraction of the time of a stream.
+ */
+export async function readMember(path: string, options: ReadOptions): Promise<ReadResult | undefined> {
+  const bytes = smallContent(path);
+  if (bytes?.length === 0) return undefined;
+  const known = { ...options, format: options.format ?? (DUMP.test(path) ? 'jsonl' : undefined) };
+  return bytes ? readTable(bytes, known) : readFile(path, known);
+}
+
+function smallContent(path: string): Uint8Array | undefined {
+  try {
+    const stats = statSync(path);
+    return stats.isFile() && stats.size <= SMALL_BYTES ? readFileSync(path) : undefined;
+  } catch {
+    // Reading it as a stream will put the failure in plain words.
+    return undefined;
+  }
 }
 
 /** Links to folders are not followed, so a link such as `latest` cannot count a step twice. */

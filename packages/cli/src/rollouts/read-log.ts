@@ -1,13 +1,14 @@
-import { statSync } from 'node:fs';
 import { type Progress, type Table, TheoremkitError } from '@theoremkit/core';
 import { formatCount, plural, Watch } from '@theoremkit/core/internal';
+import { readFile } from '@theoremkit/io/node';
 import type { RolloutsResult } from '@theoremkit/report';
-import { readData } from '../flags/read-flags.js';
+import { readOptions } from '../flags/read-flags.js';
 import { refuseFlags } from '../flags/values.js';
 import { matchingRows, noRowMeets } from '../formula/columns.js';
 import { inFile } from '../in-file.js';
 import type { Warn } from '../output/terminal.js';
 import { FieldFilter } from './field-filter.js';
+import { readMember } from './files.js';
 import { chooseLayout, type Layout, type LogFlags } from './layout.js';
 import { RolloutList } from './rollout-list.js';
 
@@ -28,6 +29,7 @@ export async function readLog(
   if (flags.length !== undefined) refuseFlags(flags, ['lengthOf'], 'with `length`');
   const isFolder = files.length > 1;
   const filter = new FieldFilter(flags);
+  const options = { ...readOptions(flags), mapField: filter.mapField };
   const rollouts = new RolloutList();
   const watch = new Watch({ onProgress }, {});
   const notes: string[] = [];
@@ -36,11 +38,16 @@ export async function readLog(
 
   async function add(path: string): Promise<void> {
     const note: Warn = (texts) => notes.push(...texts.map((text) => (isFolder ? `${path}: ${text}` : text)));
-    const { table, warnings } = await readData(path, flags, { mapField: filter.mapField }).catch((error) => {
+    const read = await (isFolder ? readMember : readFile)(path, options).catch((error) => {
       // "No data" would mislead: the file has columns, but none that we know.
       if (filter.keptNothing) chooseLayout(filter.names, flags);
       throw error;
     });
+    if (!read) {
+      emptyFiles++;
+      return;
+    }
+    const { table, warnings } = read;
     note(warnings);
     layout ??= chooseLayout([...new Set([...filter.names, ...table.names])], flags);
     const rows = flags.where === undefined ? undefined : matchingRows(table, flags.where, note);
@@ -49,13 +56,7 @@ export async function readLog(
   }
 
   for (const [i, path] of files.entries()) {
-    try {
-      await (isFolder ? inFile(path, () => add(path)) : add(path));
-    } catch (error) {
-      // AReaL leaves an empty file for a task without a usable rollout.
-      if (!isFolder || !isEmptyFile(path, error)) throw error;
-      emptyFiles++;
-    }
+    await (isFolder ? inFile(path, () => add(path)) : add(path));
     watch.update({ fraction: (i + 1) / files.length });
     watch.shouldStop();
   }
@@ -70,8 +71,4 @@ export async function readLog(
   }
   warn(notes);
   return { table: rollouts.toTable(), ...layout, files: files.length - emptyFiles, filteredRows };
-}
-
-function isEmptyFile(path: string, error: unknown): boolean {
-  return error instanceof TheoremkitError && error.code === 'INVALID_FILE' && statSync(path).size === 0;
 }

@@ -7,6 +7,10 @@ import { cellTooLong, MAX_CELL_BYTES, MAX_NESTING, MAX_PIECE_BYTES, overLimit } 
 /** An escape such as `\u0041` takes six bytes to write one. */
 const LONGEST_STRING = 6 * MAX_CELL_BYTES;
 
+const PLAIN_TEXT = new Uint8Array(256).map((_, byte) =>
+  Number(byte > Byte.CR && byte !== Byte.Quote && byte !== Byte.Backslash),
+);
+
 /** The text of one object or array. Its bytes are valid only during the call that receives it. */
 export interface JsonPiece {
   readonly bytes: Uint8Array;
@@ -41,6 +45,7 @@ export class ValueSplitter {
   push(chunk: Uint8Array): void {
     let start = 0;
     for (let at = 0; at < chunk.length; this.previous = chunk[at++]) {
+      if (this.state === 'string') at = this.skipText(chunk, at);
       const byte = chunk[at];
       if (byte <= Byte.CR && breaksLine(byte, this.previous)) this.breakLine();
       if (this.state !== 'code') {
@@ -64,6 +69,16 @@ export class ValueSplitter {
     if (this.depth === 0 && this.outer === 'none' && this.state !== 'blockComment') return;
     const open = this.depth > 0 ? `the value that opens on line ${this.pieceLine} is complete` : 'it is complete';
     throw invalidFile(`The JSON ends on line ${this.line}, before ${open}. Is the file cut short?`);
+  }
+
+  /** Passes over the bytes of a string that change no state, but not the chunk's last. Logs are mostly such bytes. */
+  private skipText(chunk: Uint8Array, start: number): number {
+    const last = chunk.length - 1;
+    let at = start;
+    while (at < last && PLAIN_TEXT[chunk[at]] === 1) at++;
+    this.stringLength += at - start;
+    if (at > start) this.previous = chunk[at - 1];
+    return at;
   }
 
   private breakLine(): void {
