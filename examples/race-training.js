@@ -1,7 +1,8 @@
 // Trains one policy in four ways, and plots how racing inverts its gradient: node examples/race-training.js
 //
 // The policy has one weight: the logit of thinking rather than guessing. Thinking is right more often, but only when
-// it goes on for long, and those are the rollouts that lose a race. Time is simulated, at a millisecond a token.
+// it goes on for long, and those are the rollouts that lose a race. Time is simulated, at a millisecond a token
+// and with no limit on slots. `npm run bench -- apr-spw training` has that limit.
 import { mkdir, writeFile } from 'node:fs/promises';
 import { advantages, BiasMonitor, earlyAdvantages, replayRace } from '@theoremkit/apr-spw';
 import { createRandom } from '@theoremkit/core';

@@ -21,14 +21,15 @@ export function racingRunsToSvg(runs: readonly RacingRun[], options: { alarmStep
     accepts: (value) => Array.isArray(value) && value.every((run) => Array.isArray(run?.steps)),
   });
   const colourOf = (i: number): string => PALETTE[i % PALETTE.length];
-  // Runs often coincide, so the earlier ones are drawn wide enough to show beneath the later.
-  const thicknessOf = (i: number): number => (runs.length > 2 && i < runs.length / 2 ? 5 : 1.5);
+  // Runs often coincide, so the earlier ones are drawn wide and pale, to show beneath the later.
+  const strokeOf = (i: number): Partial<Series> =>
+    runs.length > 2 && i < runs.length / 2 ? { thickness: 6, opacity: 0.4 } : {};
   const lines = (toPoint: (step: RacingRun['steps'][number], index: number) => Point | []): Series[] =>
     runs.map(({ steps }, i) => ({
       kind: 'line',
       points: steps.flatMap(toPoint),
       colour: colourOf(i),
-      thickness: thicknessOf(i),
+      ...strokeOf(i),
     }));
   const { alarmStep } = options;
   const alarm = alarmStep === undefined ? [] : [{ axis: 'x', value: alarmStep, label: 'alarm' } as const];
@@ -54,6 +55,7 @@ export function racingRunsToSvg(runs: readonly RacingRun[], options: { alarmStep
       series: lines(({ egi }, x) => (typeof egi === 'number' ? { x, y: egi } : [])).map((line) => ({
         ...line,
         thickness: 2,
+        opacity: 1,
       })),
       guides: [
         ...alarm,
