@@ -51,7 +51,7 @@ const DUMPS = {
   },
 } satisfies Record<string, Dump>;
 
-/** The whole command, on made-up logs. A dump has 1.4 kB of text for each rollout. */
+/** The whole command, on made-up logs. A dump has about 1.3 kB of text for each rollout. */
 export async function* audit(name: keyof typeof DUMPS, rounds: number): AsyncGenerator<Result> {
   const { file, line, header = '' }: Dump = DUMPS[name];
   const root = scratchPath('rollouts');

@@ -17,7 +17,7 @@ export function addRolloutsCommand(program: Command, terminal: Terminal): void {
   const command = program
     .command('rollouts')
     .description('see from a training log what keeping only the first k rollouts would save, and how it would bias')
-    .argument('<file>', 'a dump of verl or AReaL, a table of rollouts, or a folder of them; - for standard input')
+    .argument('<files...>', 'dumps of verl or AReaL, tables of rollouts, or folders of them; - for standard input')
     .optionsGroup('Columns and rows (default: as in verl or AReaL, or else group, length and reward):')
     .option('--group <columns>', 'what the rollouts of one prompt at one step have in common', repeated)
     .option('--length <column>', 'tokens or time: a column, or a formula such as "seqlen - prompt_len"')
@@ -32,10 +32,10 @@ export function addRolloutsCommand(program: Command, terminal: Terminal): void {
     .option('--confidence <level>', 'the level of the intervals (default: 0.95)', toNumber)
     .option('--html <file>', 'write a report that plots the time saved, the reward gap and EGI')
     .option('--json', 'print the result as JSON');
-  addReadFlags(command).action((file: string, flags: Flags) => run(file, flags, terminal));
+  addReadFlags(command).action((paths: string[], flags: Flags) => run(paths, flags, terminal));
 }
 
-async function run(file: string, flags: Flags, terminal: Terminal): Promise<void> {
+async function run(paths: readonly string[], flags: Flags, terminal: Terminal): Promise<void> {
   const { k, confidence } = flags;
   // A large log takes minutes to read, so slips are caught first.
   for (const cutoff of k ?? []) checkValue('k', cutoff, rule.integer(1));
@@ -48,7 +48,7 @@ async function run(file: string, flags: Flags, terminal: Terminal): Promise<void
       import('../rollouts/read-log.js'),
     ]);
   const { warn, warnings } = terminal.collectWarnings();
-  const files = await logFiles(file, warn);
+  const files = await logFiles(paths, warn);
   if (flags.html !== undefined) checkOutputs({ html: flags.html }, files);
 
   const { table, ...log } = await readLog(files, flags, warn, terminal.progressBar());
@@ -56,5 +56,6 @@ async function run(file: string, flags: Flags, terminal: Terminal): Promise<void
   warn(audit.warnings);
   const result = { ...audit, ...log, warnings };
   await (flags.json ? terminal.printJson(result) : terminal.print(rolloutsResultToText(result)));
-  await saveOutput(flags.html, () => rolloutsResultToHtml(result, { source: sourceName(file) }), terminal);
+  const source = paths.length === 1 ? sourceName(paths[0]) : undefined;
+  await saveOutput(flags.html, () => rolloutsResultToHtml(result, { source }), terminal);
 }

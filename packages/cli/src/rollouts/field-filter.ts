@@ -30,8 +30,12 @@ export class FieldFilter {
     return [...this.uses.keys()];
   }
 
+  get dropped(): string[] {
+    return this.names.filter((name) => this.uses.get(name) === 'drop');
+  }
+
   get keptNothing(): boolean {
-    return this.uses.size > 0 && [...this.uses.values()].every((use) => use === 'drop');
+    return this.uses.size > 0 && this.dropped.length === this.uses.size;
   }
 
   wasMeasured(name: string): boolean {

@@ -1,6 +1,6 @@
 import { readFileSync, statSync } from 'node:fs';
 import { readdir, stat } from 'node:fs/promises';
-import { join } from 'node:path';
+import { join, resolve } from 'node:path';
 import { TheoremkitError } from '@theoremkit/core';
 import { plural, quote } from '@theoremkit/core/internal';
 import { type ReadOptions, type ReadResult, readTable } from '@theoremkit/io';
@@ -11,8 +11,15 @@ const DUMP = /\.(jsonl|ndjson)(\.gz)?$/i;
 const TABLE = /\.(csv|tsv|json|parquet|xlsx)(\.gz)?$/i;
 const SMALL_BYTES = 2 ** 20;
 
+/** The files that these paths name or hold, each once. */
+export async function logFiles(paths: readonly string[], warn: Warn): Promise<string[]> {
+  const files = new Map<string, string>();
+  for (const path of paths) for (const file of await filesAt(path, warn)) files.set(resolve(file), file);
+  return [...files.values()];
+}
+
 /** The file itself, or the logs in a folder and below it: its JSON Lines or, if it has none, its other tables. */
-export async function logFiles(path: string, warn: Warn): Promise<string[]> {
+async function filesAt(path: string, warn: Warn): Promise<string[]> {
   if (path === '-' || !(await stat(path).catch(() => undefined))?.isDirectory()) return [path];
   const all = (await filesBelow(path)).sort();
   const pattern = all.some((file) => DUMP.test(file)) ? DUMP : TABLE;

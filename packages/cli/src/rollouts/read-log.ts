@@ -1,5 +1,5 @@
 import { type Progress, type Table, TheoremkitError } from '@theoremkit/core';
-import { formatCount, plural, Watch } from '@theoremkit/core/internal';
+import { formatCount, plural, quoteList, Watch } from '@theoremkit/core/internal';
 import { readFile } from '@theoremkit/io/node';
 import type { RolloutsResult } from '@theoremkit/report';
 import { readOptions } from '../flags/read-flags.js';
@@ -56,7 +56,11 @@ export async function readLog(
   }
 
   for (const [i, path] of files.entries()) {
-    await (isFolder ? inFile(path, () => add(path)) : add(path));
+    await (isFolder ? inFile(path, () => add(path)) : add(path)).catch((error) => {
+      // Once there is a layout, a list of columns has only those that were stored.
+      if (!layout || error.code !== 'UNKNOWN_COLUMN' || filter.dropped.length === 0) throw error;
+      throw new TheoremkitError(error.code, `${error.message} Other fields are ${quoteList(filter.dropped, 30)}.`);
+    });
     watch.update({ fraction: (i + 1) / files.length });
     watch.shouldStop();
   }

@@ -48,6 +48,7 @@ const ROUNDED = JSON.parse(JSON.stringify(AUDIT), (_, value) =>
 );
 
 test.each([
+  ['a folder and one of its files', VERL, ['@log/1.jsonl'], { files: 2 }],
   ['a plain table', { log: csv(ROWS) }, [], { layout: 'table', files: 1 }],
   [
     'a folder of verl',
@@ -150,6 +151,7 @@ test.each([
   [VERL, ['--length', 'tokens'], /no column "tokens" for --length.*"output"/],
   [VERL, ['--length', 'input'], /"input".*--length-of/],
   [VERL, ['--length', 'step', '--length-of', 'output'], /--length-of does not apply with --length/],
+  [VERL, ['--length', 'step + tokens'], /no column "tokens".*Other fields are "output"/],
   [VERL, ['--k', '9'], /--k must be at most 4/],
   [VERL, ['--where', 'step > 9'], /None of the 240 rows/],
   [VERL, ['--html', '@log/1.jsonl'], /would overwrite an input/],
