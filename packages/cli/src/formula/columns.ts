@@ -27,12 +27,17 @@ export function columnOrFormula(table: Table, text: string, option: string, warn
 
 /** The rows for which `where` is true. */
 export function filterRows(table: Table, where: string, warn: Warn): Table {
-  const rows = matchingRows(table, where, warn);
-  if (rows.length === 0) throw noRowMeets(where, table.rowCount);
-  return table.take(rows);
+  return table.take(rowsWhere(table, where, warn));
 }
 
-/** The indices of those rows, of which there may be none. */
+/** Their indices. */
+export function rowsWhere(table: Table, where: string, warn: Warn): number[] {
+  const rows = matchingRows(table, where, warn);
+  if (rows.length === 0) throw noRowMeets(where, table.rowCount);
+  return rows;
+}
+
+/** The same, for one part of the data, where there may be none. */
 export function matchingRows(table: Table, where: string, warn: Warn): number[] {
   const condition = columnOrFormula(table, where, 'where', warn);
   const rows: number[] = [];
