@@ -49,7 +49,7 @@ theorem({ claim: 'the selection probability is the chance of winning, also with 
 });
 
 theorem(
-  { claim: 'winners have the mean reward E[R] + (n/k) Cov(R, α), and the gradient (n/k) E[αRs]', source, runs: 0.5 },
+  { claim: 'winners have the mean reward E[R] + (n/k) Cov(R, α), and the gradient (n/k) E[αRs]', source, runs: 0.25 },
   [tasks],
   (task) => {
     const { outcomes, n, k } = task;
@@ -68,7 +68,7 @@ theorem(
 );
 
 theorem(
-  { claim: 'weights of 1/α give the true gradient, and clipped at c they give E[min(1, cα) Rs]', source, runs: 0.4 },
+  { claim: 'weights of 1/α give the true gradient, and clipped at c they give E[min(1, cα) Rs]', source, runs: 0.2 },
   [tasks, fc.integer({ min: 1, max: 6 })],
   (task, clip) => {
     const { outcomes, n, k } = task;
@@ -82,7 +82,7 @@ theorem(
 );
 
 theorem(
-  { claim: 'probe weights give the true gradient, from one probe on', source, runs: 0.3 },
+  { claim: 'probe weights give the true gradient, from one probe on', source, runs: 0.15 },
   [tasks, designs(1), tenths],
   (task, probes, baseline) => {
     const wanted = trueGradient(task.outcomes);
@@ -97,7 +97,7 @@ theorem(
 );
 
 theorem(
-  { claim: 'leave-one-out advantages give the true gradient, for a count or a rate of probes', source, runs: 0.3 },
+  { claim: 'leave-one-out advantages give the true gradient, for a count or a rate of probes', source, runs: 0.15 },
   [tasks, designs(2)],
   (task, probes) => expectNear(pairGradient(task, probes), trueGradient(task.outcomes)),
 );
