@@ -32,6 +32,13 @@ export function filterRows(table: Table, where: string, warn: Warn): Table {
 
 /** Their indices. */
 export function rowsWhere(table: Table, where: string, warn: Warn): number[] {
+  const rows = matchingRows(table, where, warn);
+  if (rows.length === 0) throw noRowMeets(where, table.rowCount);
+  return rows;
+}
+
+/** The same, for one part of the data, where there may be none. */
+export function matchingRows(table: Table, where: string, warn: Warn): number[] {
   const condition = columnOrFormula(table, where, 'where', warn);
   const rows: number[] = [];
   for (const [row, value] of condition.table.values(condition.name).entries()) {
@@ -43,9 +50,9 @@ export function rowsWhere(table: Table, where: string, warn: Warn): number[] {
       `\`where\` must be true or false, but row ${row + 1} has ${quote(value)}.`,
     );
   }
-  if (rows.length > 0) return rows;
-  throw new TheoremkitError(
-    'INVALID_DATA',
-    `None of the ${plural(table.rowCount, 'row')} meets \`where\` ${quote(where)}.`,
-  );
+  return rows;
+}
+
+export function noRowMeets(where: string, rowCount: number): TheoremkitError {
+  return new TheoremkitError('INVALID_DATA', `None of the ${plural(rowCount, 'row')} meets \`where\` ${quote(where)}.`);
 }
