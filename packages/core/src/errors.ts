@@ -12,7 +12,11 @@ export type ErrorCode =
   | 'INVALID_FORMAT'
   | 'NEWER_VERSION'
   | 'CALLBACK_FAILED'
-  | 'SERVER_ERROR';
+  | 'SERVER_ERROR'
+  | 'TIMED_OUT'
+  | 'DIVERGED'
+  | 'TOO_FEW_WORKERS'
+  | 'RUN_CONFLICT';
 
 /**
  * The one error type of theoremkit. Its message names the cause and what to do.

@@ -1,1 +1,16 @@
-export {};
+export { type MaskOptions, sharedMask } from './method/mask.js';
+export { type MergeOptions, type MergeRule, merge } from './method/merge.js';
+export type { RunSettings } from './method/settings.js';
+export { type Gradient, type SgdOptions, sgd } from './method/sgd.js';
+export type { Step, StepContext } from './method/step.js';
+export type { Transport } from './protocol/transport.js';
+export type { Checkpoint } from './reducer/checkpoint.js';
+export type { TrainingProgress } from './reducer/options.js';
+export type { Contribution, RoundRecord, StepCounts, TrainingResult } from './reducer/result.js';
+export { type ReducerOptions, runReducer } from './reducer/run-reducer.js';
+export type { RoundReport } from './simulation/play-round.js';
+export { type ReplayOptions, replay } from './simulation/replay.js';
+export { type SimulateOptions, simulate } from './simulation/simulate.js';
+export type { Vector } from './vector.js';
+export type { WorkerOptions, WorkerProgress } from './worker/options.js';
+export { runWorker, type WorkerResult } from './worker/run-worker.js';

@@ -1,1 +1,1 @@
-export {};
+export { type TfjsOptions, type TfjsTraining, tfjsStep } from './tfjs/tfjs-step.js';

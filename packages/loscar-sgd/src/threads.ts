@@ -1,1 +1,2 @@
-export {};
+export type { ThreadContext } from './threads/thread.js';
+export { type ThreadOptions, trainInThreads } from './threads/train-in-threads.js';

@@ -1,1 +1,2 @@
-export {};
+export { trainingResultToHtml } from './to-html.js';
+export { trainingResultToText } from './to-text.js';

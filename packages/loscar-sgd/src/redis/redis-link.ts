@@ -1,0 +1,131 @@
+import { TheoremkitError } from '@theoremkit/core';
+import { quote } from '@theoremkit/core/internal';
+import type { Incoming, Link, Outgoing, ReadLimits } from '../protocol/transport.js';
+import { Clients, type Command, type RedisClient } from './client.js';
+import { PieceStore } from './pieces.js';
+import { COMMIT, GONE, LEAD, OPEN, SAVE_SNAPSHOT, TAKE_TICKET } from './scripts.js';
+
+export interface RedisSettings {
+  readonly client: RedisClient;
+  readonly runId: string;
+  readonly expireMs: number;
+  readonly pieceBytes: number;
+}
+
+type Entry = [id: Buffer, fields: Buffer[]];
+
+const BYTES_PER_READ = 16 * 2 ** 20;
+const MOST_PER_READ = 1000;
+
+/** The store of a run as three keys: a hash, a stream of mail, and a stream of results whose ids are their rounds. */
+export class RedisLink implements Link {
+  /** Snapshots then add an eighth to the bytes of the results, which the reducer sends once for all workers. */
+  readonly logCopies = 8;
+  readonly #clients: Clients;
+  readonly #pieces: PieceStore;
+  readonly #keys: { run: string; mail: string; results: string };
+
+  constructor(private readonly settings: RedisSettings) {
+    const prefix = `theoremkit:loscar:{${settings.runId}}`;
+    this.#keys = { run: `${prefix}:run`, mail: `${prefix}:mail`, results: `${prefix}:results` };
+    this.#clients = new Clients(settings.client);
+    this.#pieces = new PieceStore(this.#clients, this.#keys.run, settings.pieceBytes, settings.expireMs);
+  }
+
+  readRecord(): Promise<string | null> {
+    return this.#field('record');
+  }
+
+  async takeTicket(): Promise<number> {
+    return Number(await this.#run(TAKE_TICKET));
+  }
+
+  async send(message: Outgoing): Promise<void> {
+    const fields = await this.#pieces.toFields('mail', message);
+    if (!(await this.#clients.send(['XADD', this.#keys.mail, 'NOMKSTREAM', '*', ...fields]))) throw this.#gone();
+  }
+
+  async readResults(after: number, limits: ReadLimits): Promise<Incoming[]> {
+    const entries = await this.#read(this.#keys.results, `${after}-0`, limits);
+    return entries.map(([, fields]) => this.#pieces.fromFields(fields));
+  }
+
+  async readSnapshot(): Promise<Incoming | null> {
+    const description = await this.#field('snapshot');
+    if (description === null) return null;
+    const { header, pieces } = JSON.parse(description);
+    return this.#pieces.incoming(header, pieces);
+  }
+
+  close(): void {
+    this.#clients.close();
+  }
+
+  async open(record: string): Promise<string> {
+    return String(await this.#run(OPEN, record));
+  }
+
+  async lead(ticket: number): Promise<boolean> {
+    return (await this.#run(LEAD, ticket)) === 1;
+  }
+
+  async readMail(cursor: string | null, limits: ReadLimits): Promise<{ cursor: string | null; messages: Incoming[] }> {
+    const entries = await this.#read(this.#keys.mail, cursor ?? '0-0', limits);
+    const messages = entries.map(([, fields]) => this.#pieces.fromFields(fields));
+    return { cursor: entries.at(-1)?.[0].toString() ?? cursor, messages };
+  }
+
+  async commit(result: Outgoing, cursor: string | null): Promise<boolean> {
+    const [time, sequence] = (cursor ?? '0-0').split('-');
+    const fields = await this.#pieces.toFields('result', result);
+    return (await this.#run(COMMIT, result.ticket, result.round, `${time}-${Number(sequence) + 1}`, ...fields)) === 1;
+  }
+
+  async saveSnapshot(snapshot: Outgoing, keepFrom: number): Promise<boolean> {
+    const description = JSON.stringify({
+      header: snapshot.header,
+      pieces: await this.#pieces.write('snapshot', snapshot),
+    });
+    return (await this.#run(SAVE_SNAPSHOT, snapshot.ticket, snapshot.round, keepFrom, description)) === 1;
+  }
+
+  async #field(name: string): Promise<string | null> {
+    return (await this.#clients.send<Buffer | null>(['HGET', this.#keys.run, name]))?.toString() ?? null;
+  }
+
+  async #run(script: string, ...parameters: Command): Promise<unknown> {
+    const keys = Object.values(this.#keys);
+    const reply = await this.#clients.send([
+      'EVAL',
+      script,
+      keys.length,
+      ...keys,
+      this.settings.expireMs,
+      ...parameters,
+    ]);
+    if (reply === GONE) throw this.#gone();
+    return reply;
+  }
+
+  async #read(key: string, after: string, { waitMs, bytesEach }: ReadLimits): Promise<Entry[]> {
+    const inlineBytes = bytesEach <= this.#pieces.pieceBytes ? bytesEach : 1;
+    const count = Math.min(Math.ceil(BYTES_PER_READ / inlineBytes), MOST_PER_READ);
+    const block = waitMs > 0 ? ['BLOCK', waitMs] : [];
+    const command = ['XREAD', 'COUNT', count, ...block, 'STREAMS', key, after];
+    const reply = await this.#clients.sendBlocking<unknown[] | null>(command);
+    if (!reply) {
+      // A server that came back empty would look like silence for ever.
+      if (waitMs > 0 && (await this.readRecord()) === null) throw this.#gone();
+      return [];
+    }
+    // Version 2 of the Redis protocol has [[key, entries]] where version 3 has a map.
+    return (Array.isArray(reply[0]) ? reply[0] : reply)[1] as Entry[];
+  }
+
+  #gone(): TheoremkitError {
+    return new TheoremkitError(
+      'SERVER_ERROR',
+      `The run ${quote(this.settings.runId)} is gone from Redis: its keys expired, or the server lost them. Start it again with \`resume\`.`,
+    );
+  }
+}

@@ -1,0 +1,33 @@
+import { type OptionRules, rule } from '@theoremkit/core/internal';
+import { checkWithRequired, withMethods } from '../options.js';
+import type { Transport } from '../protocol/transport.js';
+import type { RedisClient } from './client.js';
+import { RedisLink } from './redis-link.js';
+
+export interface RedisOptions {
+  /** A connected client of the `redis` package. It stays open, and each party opens one duplicate of it. */
+  client: RedisClient;
+  /** Names the run. All of its parties give the same. */
+  runId: string;
+  /** The keys go this long after the last round. Default: one day. */
+  expireMs?: number;
+  /** Values beyond this many bytes are sent in pieces of this size. Default: 1 MiB. */
+  pieceBytes?: number;
+}
+
+const RULES: OptionRules<RedisOptions> = {
+  client: withMethods('a client of the redis package', 'sendCommand', 'duplicate', 'destroy', 'on', 'off'),
+  runId: {
+    expected: 'text of 1 to 200 characters',
+    accepts: (value) => typeof value === 'string' && value.length >= 1 && value.length <= 200,
+  },
+  expireMs: rule.integer(1000, Number.MAX_SAFE_INTEGER),
+  pieceBytes: rule.integer(1024, 2 ** 28),
+};
+
+/** Carries a run over Redis Streams, for `runWorker` and `runReducer`. It needs Redis 6.2 or later. */
+export function redisTransport(options: RedisOptions): Transport {
+  checkWithRequired(options, RULES, ['client', 'runId']);
+  const { client, runId, expireMs = 86_400_000, pieceBytes = 2 ** 20 } = options;
+  return { kind: 'redis', connect: () => new RedisLink({ client, runId, expireMs, pieceBytes }) };
+}

@@ -1,0 +1,53 @@
+// Each script takes the keys of a run: its hash, its mail and its results. Redis runs a script as one step.
+
+/** A script's answer when the keys are not there. */
+export const GONE = -1;
+
+/** Pieces are fields named KIND:ROUND:TICKET:INDEX, so those of a writer that died half-way are dropped with the rest. */
+const dropPieces = (kind: string, before: string): string => `
+for _, field in ipairs(redis.call('HKEYS', KEYS[1])) do
+  local round = string.match(field, '^${kind}:(%d+):')
+  if round and tonumber(round) < ${before} then redis.call('HDEL', KEYS[1], field) end
+end`;
+
+const RENEW = `
+for i = 1, 3 do redis.call('PEXPIRE', KEYS[i], ARGV[1]) end`;
+
+const ONLY_THE_LEADER = `
+local leader = redis.call('HGET', KEYS[1], 'leader')
+if not leader then return ${GONE} end
+if leader ~= ARGV[2] then return 0 end`;
+
+/** Takes the expiry and the record. The mail is made now, empty, so that no later write makes a key that never expires. */
+export const OPEN = `
+if redis.call('HSETNX', KEYS[1], 'record', ARGV[2]) == 1 then
+  redis.call('DEL', KEYS[2], KEYS[3])
+  redis.call('XADD', KEYS[2], 'MAXLEN', 0, '*', 'header', '')
+end${RENEW}
+return redis.call('HGET', KEYS[1], 'record')`;
+
+export const TAKE_TICKET = `
+if redis.call('HEXISTS', KEYS[1], 'record') == 0 then return ${GONE} end
+return redis.call('HINCRBY', KEYS[1], 'tickets', 1)`;
+
+/** Takes the expiry and the ticket. */
+export const LEAD = `
+if redis.call('HEXISTS', KEYS[1], 'record') == 0 then return ${GONE} end
+if tonumber(ARGV[2]) < tonumber(redis.call('HGET', KEYS[1], 'leader') or 0) then return 0 end
+redis.call('HSET', KEYS[1], 'leader', ARGV[2])${RENEW}
+return 1`;
+
+/** Takes the expiry, the ticket, the round, the first mail to keep, and the fields of the entry. */
+export const COMMIT = `${ONLY_THE_LEADER}
+if tonumber(ARGV[3]) > tonumber(redis.call('HGET', KEYS[1], 'round') or 0) then
+  redis.call('XADD', KEYS[3], ARGV[3] .. '-0', unpack(ARGV, 5))
+  redis.call('HSET', KEYS[1], 'round', ARGV[3])
+end
+redis.call('XTRIM', KEYS[2], 'MINID', ARGV[4])${dropPieces('mail', 'ARGV[3] + 1')}${RENEW}
+return 1`;
+
+/** Takes the expiry, the ticket, the round, the first result to keep, and the snapshot's description. */
+export const SAVE_SNAPSHOT = `${ONLY_THE_LEADER}
+redis.call('HSET', KEYS[1], 'snapshot', ARGV[5])
+redis.call('XTRIM', KEYS[3], 'MINID', ARGV[4])${dropPieces('result', 'tonumber(ARGV[4])')}${dropPieces('snapshot', 'tonumber(ARGV[3])')}
+return 1`;

@@ -1,0 +1,55 @@
+import { checkValue, LONG_WORK_RULES, type OptionRules, rule } from '@theoremkit/core/internal';
+import { METHOD_RULES, type MethodOptions } from '../method/settings.js';
+import { CONNECTION_RULES, type ConnectionOptions, DURATION_RULE } from '../protocol/connection.js';
+import { INIT_RULE, type Init, type Vector } from '../vector.js';
+import { CHECKPOINT_RULE, type Checkpoint } from './checkpoint.js';
+import type { RoundRecord } from './result.js';
+
+export interface TrainingProgress<V extends Vector = Vector> extends RoundRecord {
+  /** The share of the rounds that is done. */
+  readonly fraction: number;
+  /** The shared model, with the latest average of each parameter. Not a copy: read it now, and do not change it. */
+  readonly model: V;
+}
+
+/** The options of a real run, in threads or on several machines. */
+export interface TrainingOptions<V extends Vector = Vector> extends MethodOptions, ConnectionOptions {
+  init: Init<V>;
+  /** The first round waits for the ids from 0 to `workers − 1`. Others may join at any time. */
+  workers: number;
+  /** No round is averaged with fewer. Default: 1, and in threads all of them. */
+  minWorkers?: number;
+  /** How long a round waits for the rest once `minWorkers` have sent. Default: it adapts to the recent rounds. */
+  deadlineMs?: number;
+  /** Close the run after the round that passes this time. Default: no limit. */
+  timeLimitMs?: number;
+  /** Called after each round is committed, and awaited. Return `'stop'` to close the run after one more round. */
+  onProgress?: (progress: TrainingProgress<V>) => unknown;
+  /** Gets a checkpoint to keep, before `onProgress` hears of its round. It is awaited. */
+  onCheckpoint?: (checkpoint: Checkpoint) => unknown;
+  /** The rounds between checkpoints. The final model always gets one. Default: 1. */
+  checkpointEvery?: number;
+  /** A checkpoint to go on from, as an object or as JSON text. `rounds` counts those that it has had. */
+  resume?: Checkpoint | string;
+}
+
+const MOST_WORKERS = 100_000;
+
+export const TRAINING_RULES: OptionRules<TrainingOptions> = {
+  ...METHOD_RULES,
+  ...CONNECTION_RULES,
+  ...LONG_WORK_RULES,
+  init: INIT_RULE,
+  workers: rule.integer(1, MOST_WORKERS),
+  minWorkers: rule.integer(1),
+  deadlineMs: DURATION_RULE,
+  onCheckpoint: rule.callback,
+  checkpointEvery: rule.integer(1),
+  resume: CHECKPOINT_RULE,
+};
+
+export const REQUIRED_FOR_TRAINING = ['init', 'workers', 'density', 'rounds'] as const;
+
+export function checkMinWorkers({ workers, minWorkers = 1 }: Pick<TrainingOptions, 'workers' | 'minWorkers'>): void {
+  checkValue('minWorkers', minWorkers, rule.integer(1, workers));
+}

@@ -1,0 +1,94 @@
+import { TheoremkitError } from '@theoremkit/core';
+import { checkValue, type OptionRule, quote, rule } from '@theoremkit/core/internal';
+import { SGD_RULES, type SgdOptions, sgd } from '../method/sgd.js';
+import type { Step, StepContext } from '../method/step.js';
+import { checkWithRequired, withMethods } from '../options.js';
+import { VECTOR_RULE, type Vector } from '../vector.js';
+import { layOut, type Slot, type Tensor, type TfjsModel } from './weights.js';
+
+/** The part of TensorFlow.js that is used. */
+export interface Tfjs {
+  tidy(work: () => never): unknown;
+  tensor(values: Float32Array, shape: number[]): unknown;
+  variableGrads(loss: () => never, variables: never): { value: Tensor; grads: Record<string, Tensor> };
+}
+
+export interface TfjsOptions extends SgdOptions {
+  /** The TensorFlow.js that made the model. */
+  tf: Tfjs;
+  /** Draws a batch and gives its loss, as a scalar tensor. The tensors that it makes are disposed of. */
+  loss: (context: StepContext) => Tensor;
+}
+
+export interface TfjsTraining {
+  /** The model's weights as they were. */
+  readonly init: Float32Array;
+  readonly step: Step;
+  /** Puts a vector, such as the result of a run, into the model. */
+  assign(weights: Vector): void;
+}
+
+const MODEL_RULE: OptionRule = {
+  expected: 'a layers model or an array of variables',
+  accepts: (model) =>
+    Array.isArray(model)
+      ? model.every((variable) => typeof variable?.assign === 'function')
+      : Array.isArray(Object(model).weights),
+};
+
+/**
+ * Trains a TensorFlow.js model by SGD on one flat vector. The vector holds the trainable weights, and the moving
+ * statistics of batch normalisation, which are thus averaged too.
+ */
+export function tfjsStep(model: TfjsModel, options: TfjsOptions): TfjsTraining {
+  checkValue('model', model, MODEL_RULE);
+  const tfRule = withMethods('TensorFlow.js', 'tidy', 'tensor', 'variableGrads');
+  checkWithRequired(options, { ...SGD_RULES, tf: tfRule, loss: rule.callback }, ['tf', 'loss', 'learningRate']);
+  const { tf, loss, ...optimiser } = options;
+  const { slots, size } = layOut(model);
+  const trained = slots.filter(({ kind }) => kind === 'trained');
+  const statistics = slots.filter(({ kind }) => kind !== 'trained');
+  const variables = trained.map(({ variable }) => variable) as never;
+  const tidy = <Value>(work: () => Value): Value => tf.tidy(work as () => never) as Value;
+
+  const assign = (weights: Vector): void => {
+    checkValue('weights', weights, VECTOR_RULE);
+    if (weights.length !== size) {
+      throw new TheoremkitError(
+        'SHAPE_MISMATCH',
+        `The model has ${size} values, but the vector has ${weights.length}.`,
+      );
+    }
+    tidy(() => {
+      for (const slot of slots) slot.variable.assign(tf.tensor(valuesFor(slot, weights), slot.variable.shape) as never);
+    });
+  };
+
+  const step = sgd((x, out, context) => {
+    assign(x);
+    return tidy(() => {
+      const { value, grads } = tf.variableGrads(() => checkedLoss(loss(context)) as never, variables);
+      // A weight that the loss does not reach has no gradient, and keeps its zeros.
+      for (const { variable, start } of trained) out.set(grads[variable.name]?.dataSync() ?? [], start);
+      for (const { variable, start } of statistics) x.set(variable.dataSync(), start);
+      return value.dataSync()[0];
+    });
+  }, optimiser);
+
+  const init = new Float32Array(size);
+  for (const { variable, start } of slots) init.set(variable.dataSync(), start);
+  return { init, step, assign };
+}
+
+/** A copy, since a tensor keeps the array that it is given. */
+function valuesFor({ variable, start, kind }: Slot, weights: Vector): Float32Array {
+  const values = new Float32Array(weights.subarray(start, start + variable.size));
+  // The corrected merge adds a difference, which can take a small variance below 0.
+  return kind === 'variance' ? values.map((variance) => Math.max(variance, 0)) : values;
+}
+
+function checkedLoss(loss: Tensor): Tensor {
+  if (loss?.shape?.length === 0) return loss;
+  const found = loss?.shape ? `one of shape [${loss.shape}]` : quote(loss);
+  throw new TheoremkitError('INVALID_OPTION', `\`loss\` must return a scalar tensor, got ${found}.`);
+}

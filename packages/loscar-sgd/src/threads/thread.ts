@@ -1,0 +1,88 @@
+import { isMainThread, type MessagePort, parentPort, Worker, workerData } from 'node:worker_threads';
+import { type ErrorCode, TheoremkitError } from '@theoremkit/core';
+import { printable, quote } from '@theoremkit/core/internal';
+import type { Step } from '../method/step.js';
+import type { Vector } from '../vector.js';
+import type { PaceOptions } from '../worker/options.js';
+import { workOn } from '../worker/run-worker.js';
+import { linkOverPort } from './ports.js';
+
+/** What the default export of a `module` is given, once in each thread. */
+export interface ThreadContext<Data = unknown> {
+  readonly worker: number;
+  readonly workers: number;
+  /** A structured clone of the option `data`. */
+  readonly data: Data;
+}
+
+export interface Task extends PaceOptions {
+  readonly module: string;
+  readonly context: ThreadContext;
+  readonly x: Vector;
+  readonly port: MessagePort;
+  readonly timeoutMs: number | undefined;
+}
+
+/** Errors lose their class between threads, so they travel in parts. */
+interface Failure {
+  readonly code: ErrorCode;
+  readonly message: string;
+  readonly cause: unknown;
+}
+
+/** Starts a worker in a thread that loads this very file. `onFailure` hears of any end but that of the run. */
+export function startThread(task: Task, onFailure: (error: TheoremkitError) => void): Worker {
+  // By an import, since a thread that is given a file refuses to start under `node --input-type`.
+  const thread = new Worker(`import(${JSON.stringify(import.meta.url)})`, {
+    eval: true,
+    workerData: { loscarTask: task },
+    transferList: [task.port, task.x.buffer as ArrayBuffer],
+  });
+  const { worker } = task.context;
+  let hasReported = false;
+  const report = (failure: Failure | null): void => {
+    if (failure && !hasReported)
+      onFailure(new TheoremkitError(failure.code, failure.message, { cause: failure.cause }));
+    hasReported = true;
+  };
+  thread.on('message', (message) => message?.loscarOutcome !== undefined && report(message.loscarOutcome));
+  thread.on('error', (error) => report(failureOf(error, worker)));
+  thread.on('exit', (exitCode) => report(failureOf(new Error(`its thread ended with exit code ${exitCode}`), worker)));
+  return thread;
+}
+
+async function runTask({ module, context, x, port, ...options }: Task): Promise<void> {
+  const { default: makeStep } = await import(/* @vite-ignore */ module);
+  const step: Step | undefined = typeof makeStep === 'function' ? await makeStep(context) : undefined;
+  if (typeof step !== 'function') {
+    const found = typeof makeStep === 'function' ? `it returned ${quote(step)}` : `it is ${quote(makeStep)}`;
+    throw new TheoremkitError(
+      'INVALID_OPTION',
+      `The default export of \`module\` must be a function that returns a step function, but ${found}.`,
+    );
+  }
+  await workOn(linkOverPort(port), x, { ...options, id: context.worker, step }, { takesLeave: false });
+}
+
+function failureOf(error: unknown, worker: number): Failure {
+  const asError = (cause: unknown): unknown => (cause instanceof Error ? cause : undefined);
+  if (error instanceof TheoremkitError)
+    return { code: error.code, message: error.message, cause: asError(error.cause) };
+  const reason = printable(error instanceof Error ? error.message : String(error));
+  return {
+    code: 'CALLBACK_FAILED',
+    message: `\`module\` failed on worker ${worker}: ${reason}`,
+    cause: asError(error),
+  };
+}
+
+if (!isMainThread && workerData?.loscarTask) {
+  // Taken away, or a second copy of this package that the user's module imports would start the worker again.
+  const task: Task = workerData.loscarTask;
+  workerData.loscarTask = undefined;
+  const report = (loscarOutcome: Failure | null): void => parentPort?.postMessage({ loscarOutcome });
+  runTask(task).then(
+    () => report(null),
+    (error) => report(failureOf(error, task.context.worker)),
+  );
+}
