@@ -62,8 +62,8 @@ function startParty(options) {
 }
 
 describeWithProgram('training over Redis', 'redis-server', () => {
-  let redis;
-  let client;
+  let redis = null;
+  let client = null;
   beforeAll(async () => {
     redis = await startRedis();
     client = await createClient({ url: redis.url }).connect();

@@ -44,7 +44,7 @@ test.each([
 
 test('an aborted run goes on from its checkpoint', async () => {
   const controller = new AbortController();
-  let resume;
+  let resume = null;
   const onCheckpoint = (checkpoint) => {
     resume = checkpoint;
   };

@@ -13,7 +13,7 @@ export const DURATION_RULE = rule.number(1, 2e9);
 export const CONNECTION_RULES: OptionRules<ConnectionOptions> = { timeoutMs: DURATION_RULE, signal: rule.signal };
 
 /** A longer wait is made of several reads. */
-export const LONGEST_READ_MS = 10_000;
+export const LONGEST_READ_MS = 3000;
 const [FIRST_PAUSE_MS, LONGEST_PAUSE_MS] = [20, 1000];
 
 /** One party's use of a link. It repeats calls that fail, and its first fatal error ends everything that waits on it. */

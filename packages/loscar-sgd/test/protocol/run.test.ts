@@ -162,7 +162,7 @@ describe('joining', () => {
     const onProgress = ({ round, model }) => shared.set(round, bitsOf(model));
     const reducer = network.reducer({ workers: 1, rounds: 30, onProgress });
     await sleep(300);
-    let first;
+    let first = null;
     const core = (x, { round }) => {
       first ??= { round, model: bitsOf(x) };
     };

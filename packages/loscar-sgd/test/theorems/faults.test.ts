@@ -107,9 +107,8 @@ theorem(
         expect(new Set(commits.map(({ header, values }) => header + bitsOf(values))).size).toBe(1);
         const values = new Float64Array(commits[0].values.buffer);
         const model = expected[round - 1].slice();
-        sharedMask({ seed: 0, round, size: INIT.length, count: values.length }).forEach((j, k) =>
-          model.set([values[k]], j),
-        );
+        const mask = sharedMask({ seed: 0, round, size: INIT.length, count: values.length });
+        for (const [k, j] of mask.entries()) model[j] = values[k];
         expected.push(model);
       }
       for (const { round, model } of seen) expect(model).toBe(bitsOf(expected[round]));

@@ -94,7 +94,7 @@ const runs = fc.record({
   rounds: fc.integer({ min: 1, max: 4 }),
   seed: fc.nat(),
 });
-const pull = (x, out, { worker }) => x.forEach((value, j) => out.set([Math.tanh(value) - j / 5 + worker], j));
+const pull = (x, out, { worker }) => out.set(x.map((value, j) => Math.tanh(value) - j / 5 + worker));
 const finalMean = (run, changes) =>
   last(simulate({ ...run, step: sgd(pull, { learningRate: 0.05 }), ...changes })).mean;
 
@@ -139,16 +139,14 @@ theorem(
   },
 );
 
-const shapes = fc
-  .integer({ min: 1, max: 20_000 })
-  .chain((size) =>
-    fc.record({
-      size: fc.constant(size),
-      count: fc.integer({ min: 1, max: size }),
-      seed: fc.integer(),
-      round: fc.nat(),
-    }),
-  );
+const shapes = fc.integer({ min: 1, max: 20_000 }).chain((size) =>
+  fc.record({
+    size: fc.constant(size),
+    count: fc.integer({ min: 1, max: size }),
+    seed: fc.integer(),
+    round: fc.nat(),
+  }),
+);
 
 theorem(
   {

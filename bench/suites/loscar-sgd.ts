@@ -1,0 +1,14 @@
+import type { Part } from '../result.js';
+import { paperExperiment } from '../training/a9a.js';
+import { manyWorkers, memoryInThreads, memoryOverRedis, wireBytes } from '../training/load.js';
+import { slowLink } from '../training/slow-link.js';
+
+export default {
+  a9a: paperExperiment,
+  'slow-link': slowLink(0.01),
+  'slow-link-large-step': slowLink(0.1),
+  bytes: wireBytes,
+  'memory-redis': memoryOverRedis,
+  'memory-threads': memoryInThreads,
+  'many-workers': manyWorkers,
+} satisfies Record<string, Part>;
