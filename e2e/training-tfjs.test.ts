@@ -63,7 +63,7 @@ test('mistakes are named, and leak nothing either', () => {
   const options = { tf, loss: () => model.apply(inputs), learningRate: 0.1 };
   const { init, step, assign } = tfjsStep(model, options);
   const { numTensors } = tf.memory();
-  expect(() => finalMean({ init, step, rounds: 1 })).toThrow(/scalar tensor, got one of shape \[32,1\]/);
+  expect(() => finalMean({ init, step, rounds: 1 })).toThrow(/worker 0.*must return a scalar/);
   expect(tf.memory().numTensors).toBe(numTensors);
   expect(() => assign(new Float32Array(3))).toThrow(/has 26 values, but the vector has 3/);
   expect(() => tfjsStep(model, { ...options, tf: undefined })).toThrow(/`tf` must be TensorFlow.js/);

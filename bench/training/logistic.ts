@@ -1,7 +1,7 @@
 import { gram } from '@theoremkit/core';
 import { solvePositiveDefinite } from '@theoremkit/core/decompose';
 import { readFile } from '@theoremkit/io/node';
-import { type Step, sgd } from '@theoremkit/loscar-sgd';
+import { type Step, sgd, type Vector } from '@theoremkit/loscar-sgd';
 import { dataPath } from '../data-sets.js';
 
 /** 123 features and a constant. */
@@ -25,13 +25,22 @@ export async function loadA9a(): Promise<Rows> {
   return rows;
 }
 
-function scoreAt(rows: Rows, start: number, x: ArrayLike<number>): number {
-  let [even, odd] = [0, 0];
-  for (let j = 0; j < SIZE; j += 2) {
-    even += rows[start + j] * x[j];
-    odd += rows[start + j + 1] * x[j + 1];
+// Both loops take four inputs at a time, which `SIZE` allows.
+function scoreAt(rows: Rows, start: number, x: Vector): number {
+  let score = 0;
+  for (let j = 0, at = start | 0; j < x.length; j += 4, at += 4) {
+    score += rows[at] * x[j] + rows[at + 1] * x[j + 1] + (rows[at + 2] * x[j + 2] + rows[at + 3] * x[j + 3]);
   }
-  return even + odd;
+  return score;
+}
+
+function addRow(rows: Rows, start: number, weight: number, sums: Float64Array): void {
+  for (let j = 0, at = start | 0; j < sums.length; j += 4, at += 4) {
+    sums[j] += weight * rows[at];
+    sums[j + 1] += weight * rows[at + 1];
+    sums[j + 2] += weight * rows[at + 2];
+    sums[j + 3] += weight * rows[at + 3];
+  }
 }
 
 const sigmoid = (score: number): number => 1 / (1 + Math.exp(-score));
@@ -48,13 +57,15 @@ export function lossOf(rows: Rows, x: ArrayLike<number>): number {
 
 export function logisticStep(rows: Rows, batch: number, learningRate: number): Step {
   const rowCount = rows.length / STRIDE;
-  return sgd(
+  const sums = new Float64Array(SIZE);
+return sgd(
     (x, gradient, { random }) => {
-      for (let drawn = 0; drawn < batch; drawn++) {
+      sums.fill(0);
+for (let drawn = 0; drawn < batch; drawn++) {
         const start = STRIDE * Math.floor(rowCount * random.float());
-        const error = (sigmoid(scoreAt(rows, start, x)) - rows[start + SIZE]) / batch;
-        for (let j = 0; j < SIZE; j++) gradient[j] += error * rows[start + j];
+        addRow(rows, start, (sigmoid(scoreAt(rows, start, x)) - rows[start + SIZE]) / batch, sums);
       }
+      gradient.set(sums);
     },
     { learningRate },
   );

@@ -33,7 +33,7 @@ export function slowLink(rate: number): Part {
     const [first, least] = [lossOf(rows, new Float32Array(SIZE)), leastLoss(rows)];
     const goal = first - 0.9 * (first - least);
     // Enough for the slowest rule, with room to spare.
-    const rounds = Math.ceil(0.6 / rate) + 4;
+    const rounds = Math.ceil(0.6 / rate) + 8;
 
     const pytorch = await startPyTorch({ ranks: WORKERS, data, batch: BATCH, windowMs: WINDOW_MS, delayMs: DELAY_MS });
     const redis = await startRedis();
@@ -108,7 +108,7 @@ function outcomeOf(traces: readonly Trace[], rows: Rows, bytesPerRound: number):
 /** Between the ends of two rounds, the loss is taken to fall evenly. */
 function timeToReach(curve: readonly Moment[], goal: number): number {
   const r = curve.findIndex(({ loss }) => loss <= goal);
-  if (r < 1) throw new Error(`The loss did not fall to ${goal}.`);
+  if (r < 1) throw new Error(`The loss did not fall to ${goal}: ${curve.map(({ loss }) => loss.toFixed(3))}`);
   const [before, after] = [curve[r - 1], curve[r]];
   return before.time + ((after.time - before.time) * (before.loss - goal)) / (before.loss - after.loss);
 }

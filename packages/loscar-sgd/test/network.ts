@@ -34,7 +34,7 @@ export class Network {
 
   constructor({ latencyMs = 5, failureRate = 0, seed = 0, logCopies = 0, ...shared } = {}) {
     Object.assign(this, { latencyMs, failureRate, logCopies, random: createRandom(seed) });
-    this.shared = { init: INIT, timeoutMs: 100_000, ...shared };
+    this.shared = { init: INIT, timeoutMs: 80_000, ...shared };
   }
 
   worker(id, { stepMs = 2, core = tangledStep(), ...options } = {}) {

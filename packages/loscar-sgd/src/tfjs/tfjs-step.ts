@@ -1,5 +1,5 @@
 import { TheoremkitError } from '@theoremkit/core';
-import { checkValue, type OptionRule, quote, rule } from '@theoremkit/core/internal';
+import { checkValue, type OptionRule, rule } from '@theoremkit/core/internal';
 import { SGD_RULES, type SgdOptions, sgd } from '../method/sgd.js';
 import type { Step, StepContext } from '../method/step.js';
 import { checkWithRequired, withMethods } from '../options.js';
@@ -67,7 +67,7 @@ export function tfjsStep(model: TfjsModel, options: TfjsOptions): TfjsTraining {
   const step = sgd((x, out, context) => {
     assign(x);
     return tidy(() => {
-      const { value, grads } = tf.variableGrads(() => checkedLoss(loss(context)) as never, variables);
+      const { value, grads } = tf.variableGrads(() => loss(context) as never, variables);
       // A weight that the loss does not reach has no gradient, and keeps its zeros.
       for (const { variable, start } of trained) out.set(grads[variable.name]?.dataSync() ?? [], start);
       for (const { variable, start } of statistics) x.set(variable.dataSync(), start);
@@ -85,10 +85,4 @@ function valuesFor({ variable, start, kind }: Slot, weights: Vector): Float32Arr
   const values = new Float32Array(weights.subarray(start, start + variable.size));
   // The corrected merge adds a difference, which can take a small variance below 0.
   return kind === 'variance' ? values.map((variance) => Math.max(variance, 0)) : values;
-}
-
-function checkedLoss(loss: Tensor): Tensor {
-  if (loss?.shape?.length === 0) return loss;
-  const found = loss?.shape ? `one of shape [${loss.shape}]` : quote(loss);
-  throw new TheoremkitError('INVALID_OPTION', `\`loss\` must return a scalar tensor, got ${found}.`);
 }

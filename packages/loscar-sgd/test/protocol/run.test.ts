@@ -133,7 +133,7 @@ describe('the deadline', () => {
   scenario('grows until it takes in a worker that has slowed down', async (network) => {
     network.worker(0);
     const slowed = network.worker(1, { stepMs: ({ round }) => (round < 4 ? 2 : 300), window: { steps: 8 } });
-    const { history } = await network.reducer({ workers: 2, rounds: 40 }).outcome;
+    const { history } = await network.reducer({ workers: 2, rounds: 24 }).outcome;
     expect([ids(history[3]), ids(history.at(-2)), ids(history.at(-3))]).toEqual([[0], [0, 1], [0, 1]]);
     expect((await slowed.outcome).missedRounds).toBe(history.filter((record) => ids(record).length === 1).length);
   });

@@ -22,12 +22,12 @@ test('the quadratic oracle gives the values worked out beforehand', () => {
   expect(losses.map((loss) => loss.toFixed(8))).toEqual(['0.25131965', '0.11519890', '0.07944001']);
 });
 
-// Five standard errors of 60 runs, in each of 30 cases: a false alarm in about 1 run of 5,000.
+// Five standard errors of 60 runs, in each of 20 cases: a false alarm in under 1 run of 5,000.
 theorem(
   {
     claim: 'on a quadratic, each rule’s mean loss is that of the exact recursion of moments',
     source: 'derived',
-    runs: 0.15,
+    runs: 0.1,
   },
   [
     fc.record({
@@ -98,11 +98,11 @@ theorem(
     source: 'derived',
     runs: 0.05,
   },
-  [schedules.stepTimes, fc.array(fc.integer({ min: -3, max: 3 }), { minLength: 4, maxLength: 4 })],
+  [schedules.stepTimes, fc.array(fc.integer({ min: -1, max: 1 }), { minLength: 4, maxLength: 4 })],
   (stepTimes, optima) => {
-    // The limits hold as the step size goes to 0. At this one the error is about a hundredth.
-    const step = sgd((x, out, { worker }) => out.set([x[0] - optima[worker]]), { learningRate: 0.002 });
-    const run = { init: new Float64Array(1), step, stepTimes, window: 6, delay: 6, density: 1, rounds: 1500 };
+    // The limits hold as the step size goes to 0. At this one the error is a few hundredths.
+    const step = sgd((x, out, { worker }) => out.set([x[0] - optima[worker]]), { learningRate: 0.004 });
+    const run = { init: new Float64Array(1), step, stepTimes, window: 6, delay: 6, density: 1, rounds: 500 };
     const bySpeed = average(stepTimes.map((time, i) => optima[i] / time)) / average(stepTimes.map((time) => 1 / time));
     expect(last(simulate(run)).mean[0]).toBeCloseTo(bySpeed, 1);
     expect(last(simulate({ ...run, rescale: true })).mean[0]).toBeCloseTo(

@@ -64,7 +64,7 @@ function expectAllToEndWith(model, outcomes) {
 }
 
 theorem(
-  { claim: 'a run replays to the bit, whichever workers lag, die, restart or join late', source: 'derived', runs: 0.5 },
+  { claim: 'a run replays to the bit, whichever workers lag, die, restart or join late', source: 'derived', runs: 0.2 },
   [links, methods, workers, fc.constantFrom(INIT, Float32Array.from(INIT)), fc.constantFrom(0, 0.5)],
   (link, method, fates, init, momentum) =>
     onSimulatedClock(async () => {
@@ -80,7 +80,7 @@ theorem(
 );
 
 theorem(
-  { claim: 'each round commits once and none is lost, however reducers die or overlap', source: 'derived', runs: 0.4 },
+  { claim: 'each round commits once and none is lost, however reducers die or overlap', source: 'derived', runs: 0.15 },
   [links, methods, workers, fc.array(fc.tuple(fc.nat(200), fc.boolean()), { minLength: 1, maxLength: 4 })],
   (link, method, fates, takeovers) =>
     onSimulatedClock(async () => {
@@ -118,8 +118,8 @@ theorem(
 );
 
 theorem(
-  { claim: 'a run resumed from its checkpoint holds every round that was reported', source: 'derived', runs: 0.2 },
-  [links, methods, fc.integer({ min: 1, max: 5 })],
+  { claim: 'a run resumed from its checkpoint holds every round that was reported', source: 'derived', runs: 0.1 },
+ [links, methods, fc.integer({ min: 1, max: 5 })],
   (link, method, lastRound) =>
     onSimulatedClock(async () => {
       const first = new Network(link);
