@@ -18,5 +18,5 @@ const isSame = reports[reports.length - 1].mean.every((value, j) => value === re
 console.log(`The replay in the simulator ends with ${isSame ? 'the very same' : 'a different'} model.`);
 
 await mkdir('out', { recursive: true });
-await writeFile('out/example-training.html', trainingResultToHtml(result));
+await writeFile('out/example-training.html', trainingResultToHtml(result, { source: 'the wages of 1985' }));
 console.log('Wrote out/example-training.html');

@@ -58,10 +58,10 @@ export function lossOf(rows: Rows, x: ArrayLike<number>): number {
 export function logisticStep(rows: Rows, batch: number, learningRate: number): Step {
   const rowCount = rows.length / STRIDE;
   const sums = new Float64Array(SIZE);
-return sgd(
+  return sgd(
     (x, gradient, { random }) => {
       sums.fill(0);
-for (let drawn = 0; drawn < batch; drawn++) {
+      for (let drawn = 0; drawn < batch; drawn++) {
         const start = STRIDE * Math.floor(rowCount * random.float());
         addRow(rows, start, (sigmoid(scoreAt(rows, start, x)) - rows[start + SIZE]) / batch, sums);
       }

@@ -1,3 +1,4 @@
+import { TheoremkitError } from '@theoremkit/core';
 import type { Mask } from '../method/mask.js';
 import { mergeOnMask } from '../method/merge.js';
 import { bytesIn, maskOf } from '../method/settings.js';
@@ -43,10 +44,17 @@ export class ResultLog {
 
   /** Sets `x` to the shared model, as of the last round committed. Gives the round of the snapshot that it used. */
   async load(): Promise<number> {
-    for (;;) {
-      if (!(await this.#loadSnapshot())) continue;
-      const snapshotRound = this.position.round;
-      if (await this.#applyLog()) return snapshotRound;
+    // Trimming can overtake a reader, but only along with a newer snapshot. A second failure on one means lost data.
+    for (let failedOn = -1; ; ) {
+      const { round, isWhole } = await this.#loadSnapshot();
+      if (isWhole && (await this.#applyLog())) return round;
+      if (round === failedOn) {
+        throw new TheoremkitError(
+          'SERVER_ERROR',
+          `The store has lost part of the run since round ${round}. Start it again with \`resume\`, under a new name.`,
+        );
+      }
+      failedOn = round;
     }
   }
 
@@ -67,18 +75,18 @@ export class ResultLog {
     this.#unread = await this.connection.call((link) => link.readResults(this.position.round, limits), waitMs);
   }
 
-  /** False if the snapshot was replaced while it was being read. */
-  async #loadSnapshot(): Promise<boolean> {
+  /** It is not whole if it was replaced while it was being read. Before the first, `x` is the snapshot of round 0. */
+  async #loadSnapshot(): Promise<{ round: number; isWhole: boolean }> {
     this.#unread = [];
     const read = (link: WorkerLink): Promise<Incoming | null> => link.readSnapshot();
     // A run that began from a checkpoint gets its snapshot a moment after its record.
     const snapshot = await (this.record.resumedAfter > 0 || this.position.round > 0
       ? this.connection.poll(read, 'The shared model')
       : this.connection.call(read));
-    if (!snapshot) return true;
-    if (!(await this.connection.call(() => snapshot.read(bytesOf(this.x))))) return false;
+    if (!snapshot) return { round: 0, isWhole: true };
     this.position = JSON.parse(snapshot.header);
-    return true;
+    const bytes = await this.connection.call(() => snapshot.read(bytesOf(this.x)));
+    return { round: this.position.round, isWhole: bytes !== null };
   }
 
   /** False if the log was trimmed while it was being read. */

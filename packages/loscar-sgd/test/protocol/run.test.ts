@@ -276,6 +276,15 @@ describe('failures', () => {
     expect(await reducer.outcome).toEqual(refusal('SERVER_ERROR', /last error was: dropped/));
   });
 
+  scenario('a log with a gap is named, and not read for ever', async (network) => {
+    network.worker(0);
+    const reducer = network.reducer({ workers: 1, onProgress: ({ round }) => round === 2 && reducer.kill() });
+    await reducer.outcome;
+    const { ticket, values } = network.commits[0];
+    await network.store.connect().commit({ round: 4, ticket, header: '{"round":4}', values }, null);
+    expect(await network.worker(1).outcome).toEqual(refusal('SERVER_ERROR', /lost part of the run since round 1/));
+  });
+
   scenario('a history with a gap cannot be replayed', async (network) => {
     network.worker(0);
     const result = await network.reducer({ workers: 1 }).outcome;

@@ -119,7 +119,7 @@ theorem(
 
 theorem(
   { claim: 'a run resumed from its checkpoint holds every round that was reported', source: 'derived', runs: 0.1 },
- [links, methods, fc.integer({ min: 1, max: 5 })],
+  [links, methods, fc.integer({ min: 1, max: 5 })],
   (link, method, lastRound) =>
     onSimulatedClock(async () => {
       const first = new Network(link);

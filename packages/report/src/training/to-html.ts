@@ -1,3 +1,4 @@
+import { checkOptions, rule } from '@theoremkit/core/internal';
 import type { RoundRecord } from '@theoremkit/loscar-sgd';
 import { type Content, type Markup, markup } from '../markup.js';
 import { headlineFigures, page, scrolling, section, warningList } from '../page.js';
@@ -8,9 +9,10 @@ import { byteUnit, describeRun, type TrainingRun, totals, workerRows } from './s
 const MOST_POINTS = 500;
 const SHORT_ROUND_COLOUR = PALETTE[5];
 
-/** A self-contained page with a run's loss against time and against bytes, and what each worker did. */
-export function trainingResultToHtml(result: TrainingRun): string {
-  return page('A training run', [
+/** A self-contained page with a run's loss against time and against bytes, and what each worker did. `source` names the data. */
+export function trainingResultToHtml(result: TrainingRun, options: { source?: string } = {}): string {
+  checkOptions(options, { source: rule.text });
+  return page(options.source ? `Training on ${options.source}` : 'A training run', [
     markup`<p>${describeRun(result)}</p>\n`,
     headlineFigures(totals(result)),
     warningList(result.warnings),
@@ -60,7 +62,7 @@ function drawLoss(records: readonly RoundRecord[], label: string, across: (recor
         { kind: records.length > 1 ? 'line' : 'dots', points: pointsOf(records) },
         ...(cutShort.length > 0 ? [marks] : []),
       ],
-      width: 560,
+      width: 500,
     }),
   );
 }
