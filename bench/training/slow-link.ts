@@ -12,11 +12,12 @@ import { type Moment, plotLosses } from './plot.js';
 import { startPyTorch } from './pytorch.js';
 
 const WORKERS = 2;
-const BATCH = 4096;
+const BATCH = 1024;
 const WINDOW_MS = 20;
 /** Each way, so an average takes two windows to return. */
 const DELAY_MS = 20;
 const DENSITY = 0.3;
+const MOST_ROUNDS = 500;
 
 interface Outcome {
   readonly curve: Moment[];
@@ -32,8 +33,6 @@ export function slowLink(rate: number): Part {
     writeFileSync(data, rows);
     const [first, least] = [lossOf(rows, new Float32Array(SIZE)), leastLoss(rows)];
     const goal = first - 0.9 * (first - least);
-    // Enough for the slowest rule, with room to spare.
-    const rounds = Math.ceil(0.6 / rate) + 8;
 
     const pytorch = await startPyTorch({ ranks: WORKERS, data, batch: BATCH, windowMs: WINDOW_MS, delayMs: DELAY_MS });
     const redis = await startRedis();
@@ -42,7 +41,7 @@ export function slowLink(rate: number): Part {
     await Promise.all(workers.map((worker) => worker.run('warmUp', { data, batch: BATCH })));
 
     let runs = 0;
-    const ours = async (rule: MergeRule, density: number): Promise<Trace[]> => {
+    const ours = async (rule: MergeRule, density: number, rounds: number): Promise<Trace[]> => {
       const runId = `run ${runs++}`;
       const method = { size: SIZE, workers: WORKERS, density, rounds, rule, isLogistic: true };
       const job = { url: proxy.url, runId, data, batch: BATCH, rate, windowMs: WINDOW_MS };
@@ -51,21 +50,27 @@ export function slowLink(rate: number): Part {
       await reduced;
       return traces;
     };
-    const contender =
-      (train: () => Promise<Trace[]>, density: number): Contender<Outcome> =>
-      async () => {
-        const answer = outcomeOf(await train(), rows, 2 * WORKERS * 4 * Math.ceil(density * SIZE));
-        return { ms: timeToReach(answer.curve, goal), answer };
+    // A run that ends short of the goal is taken again with twice the rounds.
+    const contender = (train: (rounds: number) => Promise<Trace[]>, density: number): Contender<Outcome> => {
+      let rounds = Math.ceil(0.25 / rate) + 2;
+      return async () => {
+        for (; rounds < MOST_ROUNDS; rounds *= 2) {
+          const answer = outcomeOf(await train(rounds), rows, 2 * WORKERS * 4 * Math.ceil(density * SIZE));
+          const ms = timeToReach(answer.curve, goal);
+          if (ms !== null) return { ms, answer };
+        }
+        throw new Error(`The loss did not fall to ${goal}.`);
       };
+    };
     const ourRule = (rule: MergeRule, density = DENSITY): Contender<Outcome> =>
-      contender(() => ours(rule, density), density);
+      contender((rounds) => ours(rule, density, rounds), density);
     const [corrected, blocking, overwrite, dense, torch] = await interleave(
       [
         ourRule('corrected'),
         ourRule('blocking'),
         ourRule('overwrite'),
         ourRule('blocking', 1),
-        contender(() => pytorch.train(rate, rounds), 1),
+        contender((rounds) => pytorch.train(rate, rounds), 1),
       ],
       { rounds: 5, warmUps: 0 },
     );
@@ -106,9 +111,9 @@ function outcomeOf(traces: readonly Trace[], rows: Rows, bytesPerRound: number):
 }
 
 /** Between the ends of two rounds, the loss is taken to fall evenly. */
-function timeToReach(curve: readonly Moment[], goal: number): number {
+function timeToReach(curve: readonly Moment[], goal: number): number | null {
   const r = curve.findIndex(({ loss }) => loss <= goal);
-  if (r < 1) throw new Error(`The loss did not fall to ${goal}: ${curve.map(({ loss }) => loss.toFixed(3))}`);
+  if (r < 1) return null;
   const [before, after] = [curve[r - 1], curve[r]];
   return before.time + ((after.time - before.time) * (before.loss - goal)) / (before.loss - after.loss);
 }
