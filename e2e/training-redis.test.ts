@@ -96,9 +96,8 @@ describeWithProgram('training over Redis', 'redis-server', () => {
     const [steady, doomed] = [worker(0), worker(1)];
     await reducer.sees((record) => record.round > 3 && ids(record) === '0,1');
 
-    const dropped = reducer.sees(({ missing }) => missing.includes(1));
     await doomed.kill();
-    await dropped;
+    await reducer.sees((record) => ids(record) === '0');
     const [restarted, late] = [worker(1), worker(5)];
     await reducer.sees((record) => ids(record) === '0,1,5');
 

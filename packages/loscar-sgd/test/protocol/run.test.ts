@@ -54,9 +54,17 @@ describe('a healthy run', () => {
   test('overlaps with a synchronous step, which would never end if it held up the messages', async () => {
     const transport = new MemoryStore();
     const link = transport.connect();
-    const send = (message) => new Promise((resolve) => setTimeout(() => resolve(link.send(message)), 3));
+    // An offer sets off only after a later step, and then needs the event loop to arrive.
+    const held = [];
+    const send = async (message) => {
+      if (message.values.length > 0 && message.round <= 3) await new Promise((resolve) => held.push(resolve));
+      return link.send(message);
+    };
     const slow = { kind: 'slow', connect: () => ({ ...link, send }) };
-    const step = (_, context) => expect(context.step).toBeLessThan(1e6);
+    const step = (_, context) => {
+      if (context.step > 1e7) throw new Error('The event loop never ran.');
+      if (held.length > 0) setTimeout(held.pop());
+    };
     const [{ history }] = await Promise.all([
       runReducer({ transport, init: INIT, workers: 1, density: 1, rounds: 3 }),
       runWorker({ transport: slow, id: 0, init: INIT, step, window: { steps: 1 }, maxOverlapSteps: Infinity }),
