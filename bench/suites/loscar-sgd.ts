@@ -5,8 +5,7 @@ import { slowLink } from '../training/slow-link.js';
 
 export default {
   a9a: paperExperiment,
-  'slow-link': slowLink(0.01),
-  'slow-link-large-step': slowLink(0.05),
+  'slow-link': slowLink(0.05),
   bytes: wireBytes,
   'memory-redis': memoryOverRedis,
   'memory-threads': memoryInThreads,

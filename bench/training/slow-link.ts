@@ -25,6 +25,9 @@ interface Outcome {
   readonly stepsPerRound: number;
 }
 
+/** The last run's outcome, and the times of all runs. */
+type Answer = Outcome & { readonly times: readonly number[] };
+
 /** Times each rule in real processes, to 90% of the way from the first loss to the least. */
 export function slowLink(rate: number): Part {
   return async function* () {
@@ -51,18 +54,21 @@ export function slowLink(rate: number): Part {
       return traces;
     };
     // A run that ends short of the goal is taken again with twice the rounds.
-    const contender = (train: (rounds: number) => Promise<Trace[]>, density: number): Contender<Outcome> => {
-      let rounds = Math.ceil(0.25 / rate) + 2;
+    const contender = (train: (rounds: number) => Promise<Trace[]>, density: number): Contender<Answer> => {
+      const times: number[] = [];
+      let rounds = Math.ceil(0.5 / rate) + 2;
       return async () => {
         for (; rounds < MOST_ROUNDS; rounds *= 2) {
           const answer = outcomeOf(await train(rounds), rows, 2 * WORKERS * 4 * Math.ceil(density * SIZE));
           const ms = timeToReach(answer.curve, goal);
-          if (ms !== null) return { ms, answer };
+          if (ms === null) continue;
+          times.push(ms);
+          return { ms, answer: { ...answer, times } };
         }
         throw new Error(`The loss did not fall to ${goal}.`);
       };
     };
-    const ourRule = (rule: MergeRule, density = DENSITY): Contender<Outcome> =>
+    const ourRule = (rule: MergeRule, density = DENSITY): Contender<Answer> =>
       contender((rounds) => ours(rule, density, rounds), density);
     const [corrected, blocking, overwrite, dense, torch] = await interleave(
       [
@@ -79,9 +85,9 @@ export function slowLink(rate: number): Part {
 
     const shown = { blocking, overwrite, corrected, 'PyTorch, dense': torch };
     const curves = Object.entries(shown).map(([name, { answer }]) => [name, answer.curve]);
-    await plotLosses(`training-slow-link-${rate}`, Object.fromEntries(curves), 'milliseconds');
+    await plotLosses('training-slow-link', Object.fromEntries(curves), 'milliseconds');
     const describe = ({ ms, answer }: typeof corrected): string =>
-      `${formatMs(ms)} (${answer.stepsPerRound.toFixed(0)} steps in a round of ${formatMs(answer.roundMs)})`;
+      `${formatMs(ms)} (${formatMs(Math.min(...answer.times))} to ${formatMs(Math.max(...answer.times))}; last ${answer.stepsPerRound.toFixed(0)} steps in a round of ${formatMs(answer.roundMs)})`;
     for (const [peer, theirs, target] of [
       ['blocking', blocking, 2],
       ['overwrite', overwrite, 1.1],
