@@ -1,6 +1,8 @@
 import type { MessagePort } from 'node:worker_threads';
 import type { MemoryStore } from '../protocol/memory-store.js';
+import type { Position } from '../protocol/messages.js';
 import type { Incoming, Outgoing, ReadLimits, WorkerLink } from '../protocol/transport.js';
+import type { Vector } from '../vector.js';
 
 /** A message with a buffer of its own, which moves between threads without a copy. */
 interface Parcel {
@@ -15,7 +17,10 @@ type Request =
 
 type Answer = string | number | null | Parcel[];
 
-/** Answers one worker thread from the store, until the port closes. */
+/**
+ * Answers one worker thread from the store, until the port closes. The closing round's result is kept from it:
+ * the thread is about to be ended, and has no use for a copy of the final model.
+ */
 export function servePort(port: MessagePort, store: MemoryStore): void {
   const link = store.connect();
   const pack = (messages: readonly (Incoming | null)[]): Promise<Parcel[]> =>
@@ -29,8 +34,10 @@ export function servePort(port: MessagePort, store: MemoryStore): void {
       case 'send':
         store.deliver(request.message);
         return null;
-      case 'readResults':
-        return pack(await link.readResults(request.after, request.limits));
+      case 'readResults': {
+        const results = await link.readResults(request.after, request.limits);
+        return results.some(isFinal) ? new Promise(() => {}) : pack(results);
+      }
       case 'readSnapshot':
         return pack([await link.readSnapshot()]);
       default:
@@ -44,8 +51,12 @@ export function servePort(port: MessagePort, store: MemoryStore): void {
   port.on('close', link.close);
 }
 
-/** The other end of {@link servePort}. */
-export function linkOverPort(port: MessagePort): WorkerLink {
+function isFinal({ header }: Incoming): boolean {
+  return (JSON.parse(header) as Position).next === 'none';
+}
+
+/** The other end of {@link servePort}. The closing round offers `x` itself, which is then given away without a copy. */
+export function linkOverPort(port: MessagePort, x: Vector): WorkerLink {
   const waiting = new Map<number, (answer: never) => void>();
   let requestCount = 0;
   port.on('message', ({ id, answer }: { id: number; answer: never }) => {
@@ -60,6 +71,13 @@ export function linkOverPort(port: MessagePort): WorkerLink {
 
   // The buffer that brought an average takes the next offer back, so a round leaves this thread no garbage.
   let spare: Uint8Array<ArrayBuffer> | undefined;
+  const copyOf = (values: Uint8Array): Uint8Array => {
+    if (spare?.length !== values.length) return values.slice();
+    const copy = spare;
+    spare = undefined;
+    copy.set(values);
+    return copy;
+  };
   const unpack = ({ header, values }: Parcel): Incoming => ({
     header,
     async read(into) {
@@ -74,10 +92,8 @@ export function linkOverPort(port: MessagePort): WorkerLink {
     readRecord: () => ask({ method: 'readRecord' }),
     takeTicket: () => ask({ method: 'takeTicket' }),
     async send(message) {
-      const values = spare?.length === message.values.length ? spare : new Uint8Array(message.values.length);
-      if (values === spare) spare = undefined;
-      values.set(message.values);
-      await ask({ method: 'send', message: { ...message, values } }, [values.buffer]);
+      const values = message.values.buffer === x.buffer ? message.values : copyOf(message.values);
+      await ask({ method: 'send', message: { ...message, values } }, [values.buffer as ArrayBuffer]);
     },
     readResults: async (after, limits) => (await ask<Parcel[]>({ method: 'readResults', after, limits })).map(unpack),
     readSnapshot: async () => (await ask<Parcel[]>({ method: 'readSnapshot' })).map(unpack)[0] ?? null,

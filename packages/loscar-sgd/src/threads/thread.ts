@@ -30,7 +30,7 @@ interface Failure {
   readonly cause: unknown;
 }
 
-/** Starts a worker in a thread that loads this very file. `onFailure` hears of any end but that of the run. */
+/** Starts a worker in a thread that loads this very file. It runs until it is ended, and `onFailure` hears of its end. */
 export function startThread(task: Task, onFailure: (error: TheoremkitError) => void): Worker {
   // By an import, since a thread that is given a file refuses to start under `node --input-type`.
   const thread = new Worker(`import(${JSON.stringify(import.meta.url)})`, {
@@ -40,12 +40,11 @@ export function startThread(task: Task, onFailure: (error: TheoremkitError) => v
   });
   const { worker } = task.context;
   let hasReported = false;
-  const report = (failure: Failure | null): void => {
-    if (failure && !hasReported)
-      onFailure(new TheoremkitError(failure.code, failure.message, { cause: failure.cause }));
+  const report = (failure: Failure): void => {
+    if (!hasReported) onFailure(new TheoremkitError(failure.code, failure.message, { cause: failure.cause }));
     hasReported = true;
   };
-  thread.on('message', (message) => message?.loscarOutcome !== undefined && report(message.loscarOutcome));
+  thread.on('message', (message) => message?.loscarFailure && report(message.loscarFailure));
   thread.on('error', (error) => report(failureOf(error, worker)));
   thread.on('exit', (exitCode) => report(failureOf(new Error(`its thread ended with exit code ${exitCode}`), worker)));
   return thread;
@@ -61,7 +60,7 @@ async function runTask({ module, context, x, port, ...options }: Task): Promise<
       `The default export of \`module\` must be a function that returns a step function, but ${found}.`,
     );
   }
-  await workOn(linkOverPort(port), x, { ...options, id: context.worker, step }, { takesLeave: false });
+  await workOn(linkOverPort(port, x), x, { ...options, id: context.worker, step }, { takesLeave: false });
 }
 
 function failureOf(error: unknown, worker: number): Failure {
@@ -80,9 +79,5 @@ if (!isMainThread && workerData?.loscarTask) {
   // Taken away, or a second copy of this package that the user's module imports would start the worker again.
   const task: Task = workerData.loscarTask;
   workerData.loscarTask = undefined;
-  const report = (loscarOutcome: Failure | null): void => parentPort?.postMessage({ loscarOutcome });
-  runTask(task).then(
-    () => report(null),
-    (error) => report(failureOf(error, task.context.worker)),
-  );
+  runTask(task).catch((error) => parentPort?.postMessage({ loscarFailure: failureOf(error, task.context.worker) }));
 }
