@@ -1,1 +1,2 @@
-export {};
+export { type TransformersOptions, transformersModel } from './backends/transformers/model.js';
+export type { TransformersParts } from './backends/transformers/runtime.js';

@@ -1,0 +1,82 @@
+import { TheoremkitError } from '@theoremkit/core';
+import { checkOptions, logSumExp, rule } from '@theoremkit/core/internal';
+import type { Decoder, LanguageModel } from '../../language-model.js';
+import { checkRoom, promptStart } from '../context.js';
+import { Batcher } from './batcher.js';
+import type { Forward, TensorClass, TransformersParts } from './runtime.js';
+import { topK } from './top-k.js';
+
+export interface TransformersOptions {
+  /** The most texts in one forward pass. Batches need the cache in main memory, so give 1 on a GPU. Default: 32. */
+  batchSize?: number;
+  /** The most tokens in a prompt and its response. Default: what the model's configuration says. */
+  contextSize?: number;
+  /** Makes each `logprob` a log-probability over the whole vocabulary, as perplexity needs. Default: logits. */
+  normalize?: boolean;
+}
+
+interface Config {
+  readonly bos_token_id?: number | null;
+  readonly eos_token_id?: number | number[] | null;
+  readonly max_position_embeddings?: number;
+  readonly n_positions?: number;
+}
+
+/**
+ * Makes a causal model of @huggingface/transformers steerable. Runs that are under way at once, and equally long, share
+ * their forward passes.
+ * @example const model = transformersModel(await pipeline('text-generation', 'Xenova/distilgpt2'));
+ */
+export function transformersModel(parts: TransformersParts, options: TransformersOptions = {}): LanguageModel {
+  checkOptions(options, { batchSize: rule.integer(1), contextSize: rule.integer(1), normalize: rule.boolean });
+  if (typeof parts?.model?.forward !== 'function' || typeof parts.tokenizer?.encode !== 'function') {
+    throw new TheoremkitError(
+      'INVALID_DATA',
+      'transformersModel needs a text-generation pipeline or { model, tokenizer }, each loaded and awaited.',
+    );
+  }
+  const { model, tokenizer } = parts;
+  const config: Config = { ...model.config, ...model.generation_config };
+  const { batchSize = 32, normalize = false } = options;
+  const contextSize = options.contextSize ?? config.max_position_embeddings ?? config.n_positions ?? Infinity;
+  const endTokens = new Set([config.eos_token_id].flat());
+  // The runtime accepts only tensors of its own class, and this is one of the caller's copy.
+  const Tensor = tokenizer('a').input_ids.constructor as TensorClass;
+  const batcher = new Batcher(model.forward.bind(model) as Forward, Tensor, batchSize);
+
+  async function start(prompt: string): Promise<Decoder> {
+    const promptTokens = promptStart(tokenizer.encode(prompt), config.bos_token_id);
+    const text = batcher.open(promptTokens);
+    let pass: Promise<void> | undefined;
+    return {
+      promptTokens,
+      async top(k) {
+        checkRoom(text.cachedLength + text.pending.length, contextSize);
+        if (text.pending.length > 0) pass = batcher.catchUp(text);
+        await pass;
+        const logits = text.logits as Float32Array;
+        const best = topK(logits, k);
+        if (!normalize) return best;
+        const total = logSumExp(logits);
+        return best.map(({ token, logprob }) => ({ token, logprob: logprob - total }));
+      },
+      async push(token) {
+        text.pending.push(token);
+      },
+      async dispose() {
+        await pass?.catch(() => {});
+        batcher.close(text);
+      },
+    };
+  }
+
+  return {
+    start,
+    // Tidying spaces would rewrite text that has already been streamed.
+    decode: (tokens) =>
+      tokens.length === 0
+        ? ''
+        : tokenizer.decode([...tokens], { skip_special_tokens: true, clean_up_tokenization_spaces: false }),
+    isEos: (token) => endTokens.has(token),
+  };
+}

@@ -1,0 +1,88 @@
+import { createRandom, TheoremkitError } from '@theoremkit/core';
+import { checkOptions, checkValue, formatPercent, plural, quote, rule } from '@theoremkit/core/internal';
+import { generate } from './decode/generate.js';
+import { GENERATE_RULES, type GenerateOptions } from './decode/options.js';
+import { inParallel } from './in-parallel.js';
+import { checkPrompt, type LanguageModel } from './language-model.js';
+import { entropyGate, RATE_RULE } from './step/gates.js';
+
+export interface CalibrateOptions extends Omit<GenerateOptions, 'gate'> {
+  /** The share of tokens to steer, from 0 to 1. */
+  rate: number;
+  /** How many prompts may be under way at once. Default: 1. */
+  concurrency?: number;
+}
+
+export interface Calibration {
+  /** For `entropyGate`. It holds for this model and `topK`. */
+  readonly threshold: number;
+  /** The share of the unsteered tokens that reach it. Ties can keep it from the rate asked for. */
+  readonly rate: number;
+  /** The share that was steered in a second pass with `value`, or `null` if none was given. */
+  readonly steeredRate: number | null;
+  /** The number of unsteered tokens. */
+  readonly steps: number;
+  readonly warnings: readonly string[];
+}
+
+const NOTABLE_MISS = 0.05;
+const FEWEST_STEPS = 100;
+
+/**
+ * The entropy threshold at which a share `rate` of tokens are junctions: a quantile over unsteered responses.
+ * Steering changes the text and so the rate. Pass `value` and `weight` too, to learn by how much.
+ * @example const { threshold } = await calibrate(model, prompts, { rate: 0.2, maxTokens: 32 });
+ */
+export async function calibrate(
+  model: LanguageModel,
+  prompts: readonly string[],
+  options: CalibrateOptions,
+): Promise<Calibration> {
+  const { gate: _, ...runRules } = GENERATE_RULES;
+  checkOptions(options, { ...runRules, rate: RATE_RULE, concurrency: rule.integer(1) });
+  const { rate: wanted, concurrency = 1, seed = 0, signal, value, ...shared } = options;
+  checkValue('rate', wanted, RATE_RULE);
+  if (!Array.isArray(prompts) || prompts.length === 0) {
+    throw new TheoremkitError('INVALID_DATA', `calibrate needs an array of at least one prompt, got ${quote(prompts)}.`);
+  }
+  prompts.forEach(checkPrompt);
+
+  const random = createRandom(seed);
+  const pass = async (steering: GenerateOptions): Promise<{ entropy: number; steered: boolean }[]> => {
+    const run = async (index: number, lane: AbortSignal) => {
+      const seed = random.stream(index).integer(Number.MAX_SAFE_INTEGER);
+      const { steps } = await generate(model, prompts[index], { ...shared, ...steering, seed, signal: lane });
+      return steps.map(({ entropy, steered }) => ({ entropy, steered }));
+    };
+    return (await inParallel(prompts.length, run, { concurrency, signal })).flat();
+  };
+
+  const entropies = (await pass({})).map(({ entropy }) => entropy);
+  const { threshold, rate } = nearestCut(entropies, wanted);
+  const steered = value && (await pass({ value, gate: entropyGate(threshold) }));
+  const steeredRate = steered ? steered.filter((step) => step.steered).length / steered.length : null;
+
+  const warnings: string[] = [];
+  if (entropies.length < FEWEST_STEPS) {
+    warnings.push(`The threshold rests on only ${plural(entropies.length, 'token')}. Give more prompts.`);
+  } else if (Math.abs(rate - wanted) > NOTABLE_MISS) {
+    warnings.push(`Many tokens have equal entropy, so the nearest rate is ${formatPercent(rate)}. Use rateGate.`);
+  }
+  if (steeredRate !== null && Math.abs(steeredRate - rate) > NOTABLE_MISS) {
+    warnings.push(`Steering moved the rate to ${formatPercent(steeredRate)}. rateGate would hold it.`);
+  }
+  return { threshold, rate, steeredRate, steps: entropies.length, warnings };
+}
+
+/** Of the cuts between unequal entropies, the one whose share above is nearest to `wanted`. */
+function nearestCut(entropies: readonly number[], wanted: number): { threshold: number; rate: number } {
+  const falling = entropies.toSorted((a, b) => b - a);
+  let best = { threshold: falling[0] + 1, rate: 0 };
+  for (let above = 1; above <= falling.length; above++) {
+    if (falling[above] === falling[above - 1]) continue;
+    const rate = above / falling.length;
+    if (Math.abs(rate - wanted) >= Math.abs(best.rate - wanted)) break;
+    best = { threshold: rate === 1 ? 0 : falling[above - 1], rate };
+  }
+  return best;
+}

@@ -1,0 +1,45 @@
+import { checkOptions } from '@theoremkit/core/internal';
+import { checkModel, checkPrompt, type LanguageModel } from '../language-model.js';
+import { type Generation, noProgress, type Step, summarize } from './generation.js';
+import { decodeSteps } from './loop.js';
+import { GENERATE_RULES, type GenerateOptions, withDefaults } from './options.js';
+
+/** The steps of one run, to be read once. */
+export interface StepStream extends AsyncIterable<Step> {
+  /** The run so far, also after a `break`, an abort or an error. `null` before the first step. */
+  readonly result: Generation | null;
+}
+
+/**
+ * Continues `prompt` a token at a time, and steers by `value` where `gate` opens.
+ * The model starts at the first read. A `break`, an abort or an error frees its decoder.
+ * @example for await (const step of stream(model, 'The film was', { value })) process.stdout.write(step.text);
+ */
+export function stream(model: LanguageModel, prompt: string, options: GenerateOptions = {}): StepStream {
+  checkModel(model);
+  checkPrompt(prompt);
+  checkOptions(options, GENERATE_RULES);
+  const progress = noProgress();
+  const steps = decodeSteps(model, prompt, withDefaults(options), progress);
+  const hasDefaultGate = !options.gate;
+  return {
+    [Symbol.asyncIterator]: () => steps,
+    get result() {
+      return progress.steps.length > 0 ? summarize(prompt, progress, hasDefaultGate) : null;
+    },
+  };
+}
+
+/**
+ * The whole of {@link stream}.
+ * @example const { text, junctionRate, kl } = await generate(model, 'The film was', { value, gate: entropyGate(1.8) });
+ */
+export async function generate(
+  model: LanguageModel,
+  prompt: string,
+  options: GenerateOptions = {},
+): Promise<Generation> {
+  const run = stream(model, prompt, options);
+  for await (const _ of run);
+  return run.result as Generation;
+}

@@ -1,0 +1,89 @@
+import type { Candidate } from '../language-model.js';
+
+/** A candidate as its step saw it. */
+export interface StepCandidate extends Candidate {
+  /** Its chance without steering. */
+  readonly base: number;
+  /** The chance with which it was in fact drawn. */
+  readonly probability: number;
+  /** The text that it would add. `null` unless the step is steered. */
+  readonly text: string | null;
+  /** What the value model gave it. `null` unless the step is steered. */
+  readonly value: number | null;
+}
+
+export interface Step {
+  readonly index: number;
+  readonly token: number;
+  /** Whole characters only. Empty for the end token, and for one that stops inside a character. */
+  readonly text: string;
+  /** Of the top-k candidates, before temperature, in nats. */
+  readonly entropy: number;
+  /** True at a junction. */
+  readonly steered: boolean;
+  /** How far steering moved this step's distribution, in nats. */
+  readonly kl: number;
+  readonly candidates: readonly StepCandidate[];
+}
+
+export interface Generation {
+  readonly prompt: string;
+  /** The response: the steps' texts, joined. */
+  readonly text: string;
+  readonly tokens: readonly number[];
+  readonly steps: readonly Step[];
+  /** `null` for a stream that has not run to its end. */
+  readonly finishReason: 'eos' | 'maxTokens' | null;
+  /** The share of the steps that were junctions. */
+  readonly junctionRate: number;
+  /**
+   * The steps' `kl`, summed. Its mean over seeds is the KL divergence of whole responses from unsteered sampling with
+   * the same `topK` and `temperature`.
+   */
+  readonly kl: number;
+  /** One for each junction, with all its candidates. */
+  readonly valueCalls: number;
+  readonly warnings: readonly string[];
+}
+
+/** What the decoding loop has done so far. */
+export interface Progress {
+  readonly steps: Step[];
+  finishReason: Generation['finishReason'];
+  valueCalls: number;
+  endsInsideCharacter: boolean;
+}
+
+const FEWEST_TO_JUDGE = 8;
+const NEGLIGIBLE_KL = 0.001;
+const NEARLY_DENSE = 0.8;
+
+export function noProgress(): Progress {
+  return { steps: [], finishReason: null, valueCalls: 0, endsInsideCharacter: false };
+}
+
+/** Needs at least one step. */
+export function summarize(prompt: string, progress: Progress, hasDefaultGate: boolean): Generation {
+  const { steps, finishReason, valueCalls } = progress;
+  const junctions = steps.filter(({ steered }) => steered).length;
+  const junctionRate = junctions / steps.length;
+  const kl = steps.reduce((sum, step) => sum + step.kl, 0);
+
+  const warnings: string[] = [];
+  if (junctions >= FEWEST_TO_JUDGE && kl / junctions < NEGLIGIBLE_KL) {
+    warnings.push(
+      `The values hardly moved the model: under ${NEGLIGIBLE_KL} nats a junction. Raise \`weight\`, or use a reward with a wider range.`,
+    );
+  }
+  if (hasDefaultGate && junctions >= FEWEST_TO_JUDGE && junctionRate > NEARLY_DENSE) {
+    warnings.push(
+      `The default gate steered ${junctions} of ${steps.length} tokens, which saves little. Choose a threshold for this model with calibrate.`,
+    );
+  }
+  if (finishReason && progress.endsInsideCharacter) {
+    warnings.push('The last tokens stop inside a character, which the text leaves out.');
+  }
+  const text = steps.map((step) => step.text).join('');
+  const tokens = steps.map(({ token }) => token);
+  return { prompt, text, tokens, steps: [...steps], finishReason, junctionRate, kl, valueCalls, warnings };
+}

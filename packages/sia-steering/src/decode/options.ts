@@ -1,0 +1,56 @@
+import { TheoremkitError } from '@theoremkit/core';
+import { type OptionRules, rule } from '@theoremkit/core/internal';
+import { WEIGHT_RULE } from '../step/distribution.js';
+import { entropyGate, type Gate } from '../step/gates.js';
+import type { ValueModel } from '../value/scores.js';
+
+export interface SamplingOptions {
+  /** Each token is drawn from this many of the likeliest. Default: 10. */
+  topK?: number;
+  /** 0 is greedy. Default: 1. */
+  temperature?: number;
+  /** The most tokens to add, counting the one that ends the response. Default: 128. */
+  maxTokens?: number;
+  /** Runs with one seed draw the same numbers, whatever their gates. Default: 0. */
+  seed?: number;
+}
+
+export interface GenerateOptions extends SamplingOptions {
+  /** Scores the candidates at a junction. Default: none, which is plain top-k sampling. */
+  value?: ValueModel;
+  /** Chooses the junctions. Default: `entropyGate(1)`. */
+  gate?: Gate;
+  /** Multiplies the values before they are added to the logits. Default: 1. */
+  weight?: number;
+  /** Closes the gate after this many junctions. Default: no limit. */
+  maxJunctions?: number;
+  /** An abort frees the decoder and rejects. */
+  signal?: AbortSignal;
+}
+
+export type Settings = Required<Omit<GenerateOptions, 'value' | 'signal'>> & Pick<GenerateOptions, 'value' | 'signal'>;
+
+export const SAMPLING_RULES: OptionRules<SamplingOptions> = {
+  topK: rule.integer(1),
+  temperature: rule.number(0),
+  maxTokens: rule.integer(1),
+  seed: rule.seed,
+};
+
+export const GENERATE_RULES: OptionRules<GenerateOptions> = {
+  ...SAMPLING_RULES,
+  value: { ...rule.callback, expected: 'a function, such as fromReward(reward) or head.value' },
+  gate: { ...rule.callback, expected: 'a function, such as entropyGate(1)' },
+  weight: WEIGHT_RULE,
+  maxJunctions: rule.integer(0),
+  signal: rule.signal,
+};
+
+export function withDefaults(options: GenerateOptions): Settings {
+  if (options.gate && !options.value) {
+    throw new TheoremkitError('INVALID_OPTION', '`gate` needs a `value` to steer by.');
+  }
+  const { topK = 10, temperature = 1, maxTokens = 128, seed = 0, value, signal } = options;
+  const { gate = entropyGate(), weight = 1, maxJunctions = Infinity } = options;
+  return { topK, temperature, maxTokens, seed, value, gate, weight, maxJunctions, signal };
+}

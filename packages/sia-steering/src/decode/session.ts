@@ -1,0 +1,56 @@
+import { TheoremkitError } from '@theoremkit/core';
+import { abortable, quote } from '@theoremkit/core/internal';
+import type { Candidate, Decoder, LanguageModel } from '../language-model.js';
+import { isScore } from '../step/distribution.js';
+
+/** A decoder whose answers are checked, whose calls heed `signal`, and which is disposed of exactly once. */
+export async function openDecoder(
+  model: LanguageModel,
+  prompt: string,
+  signal: AbortSignal | undefined,
+): Promise<Decoder> {
+  signal?.throwIfAborted();
+  const starting = Promise.resolve(model.start(prompt, { signal }));
+  let disposal: Promise<void> | undefined;
+  const dispose = (): Promise<void> => {
+    signal?.removeEventListener('abort', onAbort);
+    disposal ??= starting.then((started) => started.dispose());
+    return disposal;
+  };
+  // An abort may come before the decoder exists, or while nobody is asking the stream for a step.
+  const onAbort = (): void => void dispose().catch(() => {});
+  signal?.addEventListener('abort', onAbort);
+
+  const decoder = await abortable(starting, signal).catch((error) => {
+    onAbort();
+    throw error;
+  });
+  return {
+    promptTokens: decoder.promptTokens,
+    async top(k) {
+      signal?.throwIfAborted();
+      return likeliest(await abortable(decoder.top(k), signal), k);
+    },
+    async push(token) {
+      signal?.throwIfAborted();
+      await abortable(decoder.push(token), signal);
+    },
+    dispose,
+  };
+}
+
+function likeliest(candidates: readonly Candidate[], k: number): Candidate[] {
+  if (!Array.isArray(candidates)) {
+    throw new TheoremkitError('INVALID_DATA', `The model must give an array of candidates, got ${quote(candidates)}.`);
+  }
+  for (const candidate of candidates) {
+    if (Number.isInteger(candidate?.token) && isScore(candidate.logprob)) continue;
+    throw new TheoremkitError(
+      'INVALID_DATA',
+      `The model gave the token ${quote(candidate?.token)} the log-probability ${quote(candidate?.logprob)}. Each candidate needs a whole token number and a finite score; NaN often comes from an overflow in half precision.`,
+    );
+  }
+  const possible = candidates.filter(({ logprob }) => logprob > -Infinity);
+  if (possible.length === 0) throw new TheoremkitError('INVALID_DATA', 'The model gave no possible next token.');
+  return possible.sort((a, b) => b.logprob - a.logprob).slice(0, k);
+}

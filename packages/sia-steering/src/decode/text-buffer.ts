@@ -1,0 +1,57 @@
+import type { LanguageModel } from '../language-model.js';
+
+// An unfinished UTF-8 character has at most three bytes, and an unfinished UTF-16 one is a lone high surrogate.
+const UNFINISHED = /(?:\uFFFD{1,3}|[\uD800-\uDBFF])$/;
+// A token's text can depend on those before it, but not on many. So the cost of a step does not grow with the text.
+const CONTEXT_TOKENS = 4;
+
+/** Turns tokens into text as they come, and holds back the bytes of a character until it is whole. */
+export class TextBuffer {
+  text = '';
+  /** True while the last tokens end inside a character. */
+  isHolding = false;
+  readonly #model: LanguageModel;
+  #window: number[] = [];
+  /** How much of the window's text is the prompt's or already given out. */
+  #shown = 0;
+
+  constructor(model: LanguageModel, promptTokens: readonly number[] = []) {
+    this.#model = model;
+    this.#startWindow(promptTokens);
+  }
+
+  /** The text that `token` would add. */
+  peek(token: number): string {
+    return this.#model.isEos(token) ? '' : this.#unshown([...this.#window, token]).replace(UNFINISHED, '');
+  }
+
+  /** Appends `token`, and gives the text that it adds. */
+  push(token: number): string {
+    if (this.#model.isEos(token)) return '';
+    this.#window.push(token);
+    const unshown = this.#unshown(this.#window);
+    const whole = unshown.replace(UNFINISHED, '');
+    this.text += whole;
+    this.#shown += whole.length;
+    this.isHolding = whole !== unshown;
+    // Tokens without text must not push out the context, or a space that follows would pass for a leading one.
+    if (!this.isHolding && whole !== '') this.#startWindow(this.#window);
+    return whole;
+  }
+
+  #unshown(tokens: readonly number[]): string {
+    return this.#model.decode(tokens).slice(this.#shown);
+  }
+
+  #startWindow(tokens: readonly number[]): void {
+    // A window that starts inside a character makes some tokenizers give up on all the bytes that follow it.
+    for (let size = CONTEXT_TOKENS; ; size++) {
+      const window = tokens.slice(-size);
+      const text = window.length > 0 ? this.#model.decode(window) : '';
+      if (text.startsWith('\uFFFD') && size < Math.min(tokens.length, CONTEXT_TOKENS + 3)) continue;
+      this.#window = window;
+      this.#shown = text.length;
+      return;
+    }
+  }
+}

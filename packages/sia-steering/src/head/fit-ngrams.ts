@@ -1,0 +1,63 @@
+import { axpy, dot } from '@theoremkit/core';
+import { sum } from '@theoremkit/core/internal';
+import { nextTurn } from '../next-turn.js';
+import { type FitSettings, type LinearFit, penaltyFor, type RewardedText } from './fit.js';
+import { NgramDesign } from './ngram-design.js';
+import type { NgramFeatures } from './ngrams.js';
+
+const TOLERANCE = 1e-8;
+const MOST_ITERATIONS = 2000;
+
+/** Ridge regression by conjugate gradients, since there are too many n-grams for a matrix of their products. */
+export async function fitNgrams(
+  samples: readonly RewardedText[],
+  features: Required<NgramFeatures>,
+  { objective, ridge, signal }: FitSettings,
+): Promise<LinearFit> {
+  const design = new NgramDesign(samples, features, objective);
+  const { targets, buckets } = design;
+  const penalty = penaltyFor(ridge, targets.length, samples.length);
+  // Centring what goes between X and Xᵀ is the same as fitting a free intercept.
+  const applyNormal = (vector: Float64Array): Float64Array =>
+    axpy(penalty, vector, design.transposeTimes(centre(design.times(vector))));
+  // Common words are in far more rows than rare ones, and scaling by that count evens them out.
+  const diagonal = design.transposeTimes(targets.map(() => 1)).map((count) => count + penalty);
+  const precondition = (vector: Float64Array): Float64Array => vector.map((entry, i) => entry / diagonal[i]);
+
+  const spread = centre(targets);
+  const weights = new Float64Array(buckets.length);
+  const residual = design.transposeTimes(spread);
+  let direction = precondition(residual);
+  let size = dot(residual, direction);
+  const goal = size * TOLERANCE ** 2;
+  for (let iteration = 0; iteration < MOST_ITERATIONS && size > goal; iteration++) {
+    const bent = applyNormal(direction);
+    const length = size / dot(direction, bent);
+    axpy(length, direction, weights, weights);
+    axpy(-length, bent, residual, residual);
+    const scaled = precondition(residual);
+    const nextSize = dot(residual, scaled);
+    direction = axpy(nextSize / size, direction, scaled);
+    size = nextSize;
+    if (signal) await nextTurn();
+    signal?.throwIfAborted();
+  }
+
+  const misses = axpy(-1, design.times(weights), targets);
+  const errors = centre(misses);
+  const order = buckets.map((_, i) => i).sort((a, b) => buckets[a] - buckets[b]);
+  return {
+    intercept: sum(misses) / misses.length,
+    indices: order.map((i) => buckets[i]),
+    weights: order.map((i) => weights[i]),
+    rows: targets.length,
+    squaredError: dot(errors, errors),
+    squaredSpread: dot(spread, spread),
+    converged: size <= goal,
+  };
+}
+
+function centre(values: Float64Array): Float64Array {
+  const mean = sum(values) / values.length;
+  return values.map((value) => value - mean);
+}

@@ -1,0 +1,32 @@
+import type { Objective } from './stored-head.js';
+
+/** A response and the reward that it earned. `{ ...generation, reward }` is one. */
+export interface RewardedText {
+  readonly prompt: string;
+  readonly text: string;
+  readonly reward: number;
+}
+
+export interface FitSettings {
+  readonly objective: Objective;
+  readonly ridge: number;
+  readonly signal?: AbortSignal;
+}
+
+export interface LinearFit {
+  readonly intercept: number;
+  readonly weights: number[];
+  readonly indices?: number[];
+  /** The number of regression rows. */
+  readonly rows: number;
+  /** The squared errors of those rows, summed. */
+  readonly squaredError: number;
+  /** The same for the best constant. */
+  readonly squaredSpread: number;
+  readonly converged: boolean;
+}
+
+/** The penalty against a sum over rows. Scaling it lets `ridge` mean the same under both objectives. */
+export function penaltyFor(ridge: number, rows: number, samples: number): number {
+  return (ridge * rows) / samples;
+}

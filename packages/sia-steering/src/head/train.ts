@@ -1,0 +1,84 @@
+import { TheoremkitError } from '@theoremkit/core';
+import { checkOptions, quote, rule } from '@theoremkit/core/internal';
+import { FEATURES_RULE, type Features, resolveFeatures } from './features.js';
+import type { RewardedText } from './fit.js';
+import { fitCustom } from './fit-custom.js';
+import { fitNgrams } from './fit-ngrams.js';
+import { ENVELOPE, OBJECTIVE_RULE, type Objective } from './stored-head.js';
+import { ValueHead } from './value-head.js';
+
+export interface TrainOptions {
+  /** Default: `{ kind: 'ngrams' }`. */
+  features?: Features;
+  /** Default: `'prefix'`. */
+  objective?: Objective;
+  /** The fit minimises `samples · mean squared error + ridge · ‖weights‖²`. Default: 10. */
+  ridge?: number;
+  signal?: AbortSignal;
+}
+
+export interface TrainResult {
+  readonly model: ValueHead;
+  /** Regression rows: one for each prefix, or under `pooled` one for each sample. */
+  readonly rows: number;
+  /** The share of the variance that the head explains in those rows. `null` if all rewards are equal. */
+  readonly rSquared: number | null;
+  readonly warnings: readonly string[];
+}
+
+/**
+ * Fits a linear value model to responses and their rewards, by ridge regression on their prefixes.
+ * A prefix ends after each word or sign. The responses should come from the model that is to be steered.
+ * @example const { model: head } = await trainValueHead(samples); await generate(model, prompt, { value: head.value });
+ */
+export async function trainValueHead(
+  samples: readonly RewardedText[],
+  options: TrainOptions = {},
+): Promise<TrainResult> {
+  checkOptions(options, {
+    features: FEATURES_RULE,
+    objective: OBJECTIVE_RULE,
+    ridge: rule.positive,
+    signal: rule.signal,
+  });
+  checkSamples(samples);
+  const { objective = 'prefix', ridge = 10, signal } = options;
+  const features = resolveFeatures(options.features ?? { kind: 'ngrams' });
+  signal?.throwIfAborted();
+
+  const settings = { objective, ridge, signal };
+  const custom = features.kind === 'custom' ? features : undefined;
+  const fit = await (features.kind === 'custom'
+    ? fitCustom(samples, features, settings)
+    : fitNgrams(samples, features, settings));
+  const { intercept, indices, weights, rows } = fit;
+  const model = ValueHead.fromJSON({ ...ENVELOPE, objective, features, intercept, indices, weights }, { features: custom });
+
+  const isFlat = samples.every(({ reward }) => reward === samples[0].reward);
+  const warnings: string[] = [];
+  if (isFlat) warnings.push('All rewards are equal, so the head has learned nothing to steer by.');
+  if (!fit.converged) warnings.push('The fit stopped short of its optimum. Raise `ridge`.');
+  return { model, rows, rSquared: isFlat ? null : 1 - fit.squaredError / fit.squaredSpread, warnings };
+}
+
+// Squares of rewards are summed, and must not overflow.
+const REWARD_RULE = rule.number(-1e100, 1e100);
+
+function checkSamples(samples: readonly RewardedText[]): void {
+  if (!Array.isArray(samples) || samples.length === 0) {
+    throw new TheoremkitError(
+      'INVALID_DATA',
+      `trainValueHead needs an array of at least one { prompt, text, reward }, got ${quote(samples)}.`,
+    );
+  }
+  const rules = Object.entries({ prompt: rule.text, text: rule.text, reward: REWARD_RULE });
+  for (const [i, sample] of samples.entries()) {
+    for (const [name, { accepts, expected }] of rules) {
+      if (accepts(sample?.[name])) continue;
+      throw new TheoremkitError(
+        'INVALID_DATA',
+        `samples[${i}].${name} must be ${expected}, got ${quote(sample?.[name])}.`,
+      );
+    }
+  }
+}

@@ -1,0 +1,46 @@
+import { TheoremkitError } from '@theoremkit/core';
+import { quote } from '@theoremkit/core/internal';
+
+/** One of the likeliest next tokens. */
+export interface Candidate {
+  readonly token: number;
+  /** In nats, and right up to a constant that all candidates of a step share, so a logit will do. */
+  readonly logprob: number;
+}
+
+/** One text in the making, with its key/value cache. */
+export interface Decoder {
+  /** The prompt's tokens, or its last few. Some tokenizers need them to place the response's first space. */
+  readonly promptTokens?: readonly number[];
+  /** Up to `k` of the likeliest next tokens, likeliest first. */
+  top(k: number): Promise<readonly Candidate[]>;
+  /** Appends a token. */
+  push(token: number): Promise<void>;
+  /** Frees the cache. Called once, and after an abort perhaps while `top` is still at work. */
+  dispose(): Promise<void>;
+}
+
+/** What steering needs of a language model. The subpaths of this package make one of each supported runtime. */
+export interface LanguageModel {
+  start(prompt: string, options?: { signal?: AbortSignal }): Promise<Decoder>;
+  /** The text of these tokens, with U+FFFD for bytes that are not a whole character. */
+  decode(tokens: readonly number[]): string;
+  /** True for a token that ends the response. */
+  isEos(token: number): boolean;
+}
+
+export function checkModel(model: LanguageModel): void {
+  if ([model?.start, model?.decode, model?.isEos].every((method) => typeof method === 'function')) return;
+  throw new TheoremkitError(
+    'INVALID_DATA',
+    `The model must have start, decode and isEos, got ${quote(model)}. Wrap yours with transformersModel, llamaCppModel, llamaServerModel or completionsModel.`,
+  );
+}
+
+export function checkPrompt(prompt: string): void {
+  if (typeof prompt === 'string') return;
+  throw new TheoremkitError(
+    'INVALID_DATA',
+    `A prompt must be text, got ${quote(prompt)}. For a chat, apply the model's template first.`,
+  );
+}

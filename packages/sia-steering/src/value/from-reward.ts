@@ -1,0 +1,12 @@
+import { checkFunction } from '../callback.js';
+import { type Reward, scoreTexts, type ValueModel } from './scores.js';
+
+/**
+ * Values each candidate by the reward of the unfinished text. That suits a reward which half a text already shows,
+ * such as tone or topic.
+ * @example fromReward((texts, { prompt }) => sentiment(texts.map((text) => prompt + text)));
+ */
+export function fromReward(reward: Reward): ValueModel {
+  checkFunction('The reward', reward);
+  return ({ prompt, texts, signal }) => scoreTexts(reward, texts, { prompt, signal });
+}
