@@ -1,1 +1,2 @@
-export {};
+export { type CompletionsOptions, completionsModel } from './backends/server/completions.js';
+export { llamaServerModel } from './backends/server/llama-server.js';

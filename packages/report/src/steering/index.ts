@@ -1,1 +1,1 @@
-export {};
+export { steeringResultToHtml } from './to-html.js';

@@ -1,7 +1,7 @@
 import type { LanguageModel } from '../language-model.js';
 
-// An unfinished UTF-8 character has at most three bytes, and an unfinished UTF-16 one is a lone high surrogate.
-const UNFINISHED = /(?:\uFFFD{1,3}|[\uD800-\uDBFF])$/;
+// Tokenizers give one U+FFFD or several for an unfinished UTF-8 character. In UTF-16 it is a lone high surrogate.
+const UNFINISHED = /(?:\uFFFD+|[\uD800-\uDBFF])$/;
 // A token's text can depend on those before it, but not on many. So the cost of a step does not grow with the text.
 const CONTEXT_TOKENS = 4;
 

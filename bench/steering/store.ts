@@ -1,0 +1,21 @@
+import { appendFileSync, existsSync, mkdirSync, readFileSync } from 'node:fs';
+import { join, resolve } from 'node:path';
+
+/** Holds the samples and scores, so that an interrupted run goes on where it stopped. Times are never kept. */
+export const FOLDER = resolve(import.meta.dirname, '../../../out/sia-steering');
+const FILE = join(FOLDER, 'samples.jsonl');
+
+mkdirSync(FOLDER, { recursive: true });
+const lines = existsSync(FILE) ? readFileSync(FILE, 'utf8').split('\n').slice(0, -1) : [];
+const kept = new Map<string, unknown>(lines.map((line) => JSON.parse(line)));
+
+/** What `compute` gave for `key`, in this run or an earlier one. */
+export async function remember<Value>(key: readonly unknown[], compute: () => Promise<Value>): Promise<Value> {
+  const name = JSON.stringify(key);
+  if (!kept.has(name)) {
+    const value = await compute();
+    kept.set(name, value);
+    appendFileSync(FILE, `${JSON.stringify([name, value])}\n`);
+  }
+  return kept.get(name) as Value;
+}

@@ -1,0 +1,72 @@
+import { checkOptions, formatCount, formatPercent, rule } from '@theoremkit/core/internal';
+import type { Generation, Step } from '@theoremkit/sia-steering';
+import { type Markup, markup } from '../markup.js';
+import { headlineFigures, page, scrolling, section, warningList } from '../page.js';
+import { drawChart } from '../plot/chart.js';
+import { GREY } from '../plot/colours.js';
+import { junctionTable } from './junction-table.js';
+import { formatNats, JUNCTION_COLOUR, markedText } from './marked-text.js';
+
+const MOST_TABLES = 100;
+const ENDINGS = {
+  eos: 'The model ended the response.',
+  maxTokens: 'The response stops at the token limit.',
+  unfinished: 'The run was stopped before its end.',
+};
+
+/** A self-contained trace of one run: its text, each token's entropy, and what steering did at each junction. */
+export function steeringResultToHtml(result: Generation, options: { threshold?: number } = {}): string {
+  checkOptions(options, { threshold: rule.number(0) });
+  const { steps, junctionRate, kl, valueCalls, finishReason, warnings } = result;
+  const junctions = steps.filter(({ steered }) => steered);
+  const shown = mostMoved(junctions);
+  return page('Where the response was steered', [
+    headlineFigures([
+      ['tokens', formatCount(steps.length)],
+      ['steered', formatPercent(junctionRate)],
+      ['value calls', formatCount(valueCalls)],
+      ['KL from the base, nats', formatNats(kl)],
+    ]),
+    warningList(warnings),
+    section(
+      'The text',
+      `The prompt is grey. Junctions are underlined in orange, and the other tokens are bluer the less sure the model was. ${ENDINGS[finishReason ?? 'unfinished']}`,
+      markedText(result),
+    ),
+    section(
+      'Entropy',
+      'How unsure the model was among its candidates, before any steering.',
+      scrolling(drawEntropy(steps, options.threshold)),
+    ),
+    junctions.length > 0 &&
+      section(
+        'The junctions',
+        `${shown.length < junctions.length ? `The ${MOST_TABLES} that were moved most. ` : ''}Each candidate's value, and its chance without steering (grey) and with it (orange). The one in bold was drawn.`,
+        markup`<div class="beside">${shown.map((step) => junctionTable(step, steps))}</div>`,
+      ),
+  ]);
+}
+
+function mostMoved(junctions: readonly Step[]): Step[] {
+  const most = junctions.toSorted((a, b) => b.kl - a.kl).slice(0, MOST_TABLES);
+  return most.sort((a, b) => a.index - b.index);
+}
+
+function drawEntropy(steps: readonly Step[], threshold: number | undefined): Markup {
+  const pointsOf = (some: readonly Step[]) => some.map(({ index, entropy }) => ({ x: index + 1, y: entropy }));
+  const junctions = steps.filter(({ steered }) => steered);
+  const others = steps.filter(({ steered }) => !steered);
+  return drawChart({
+    description: 'The entropy at each token, with the junctions marked',
+    x: { label: 'token', include: [0, 10] },
+    y: { label: 'entropy, nats', include: [0] },
+    width: 860,
+    height: 280,
+    series: [
+      { kind: 'line', points: pointsOf(steps), colour: GREY, opacity: 0.5 },
+      { kind: 'dots', points: pointsOf(others), colour: GREY, name: 'not steered' },
+      { kind: 'dots', points: pointsOf(junctions), colour: JUNCTION_COLOUR, name: 'junction' },
+    ],
+    guides: threshold === undefined ? [] : [{ axis: 'y', value: threshold, label: 'threshold' }],
+  });
+}

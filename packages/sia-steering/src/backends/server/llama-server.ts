@@ -1,0 +1,79 @@
+import { type ServerOptions, TheoremkitError } from '@theoremkit/core';
+import { checkOptions, checkValue, SERVER_RULES } from '@theoremkit/core/internal';
+import type { Candidate, Decoder, LanguageModel } from '../../language-model.js';
+import { promptStart } from '../context.js';
+import { dig, isIntegers, noLogprobs, PLAIN_LETTER_BIAS, readLogprob, request } from './request.js';
+
+const ONE_TOKEN = { n_predict: 1, temperature: 0, cache_prompt: true };
+// A control token has no text or, if the server runs with --special, text like <|im_end|> or [EOS].
+const MAY_END = /^(<.+>|\[.+\])?$/;
+const CERTAIN_BIAS = 1000;
+
+/**
+ * Makes the model in llama.cpp's server steerable, through its own API. That takes token numbers, so the text is never
+ * tokenized anew, and each request computes one token on top of the server's cache.
+ * @example const model = llamaServerModel({ baseURL: 'http://127.0.0.1:8080' });
+ */
+export function llamaServerModel(options: ServerOptions): LanguageModel {
+  checkOptions(options, SERVER_RULES);
+  checkValue('baseURL', options.baseURL, SERVER_RULES.baseURL);
+  // The server's own API is beside /v1, not under it.
+  const server = { ...options, baseURL: options.baseURL.replace(/\/v1\/?(?=$|\?)/, '') };
+  /** Each token that has been a candidate. */
+  const known = new Map<number, { bytes: readonly number[]; isEnd: boolean }>();
+  const utf8 = new TextDecoder('utf-8', { ignoreBOM: true });
+
+  /** No route lists the end tokens, so the server is made to choose this one, and says whether that stopped it. */
+  async function endsText(token: number, prompt: readonly number[], signal?: AbortSignal): Promise<boolean> {
+    const body = { ...ONE_TOKEN, prompt, logit_bias: [[token, CERTAIN_BIAS]] };
+    return (await request(server, 'completion', body, signal)).stop_type === 'eos';
+  }
+
+  async function top(prompt: readonly number[], k: number, signal?: AbortSignal): Promise<Candidate[]> {
+    const body = {
+      ...ONE_TOKEN,
+      prompt,
+      n_probs: k,
+      logit_bias: PLAIN_LETTER_BIAS,
+      response_fields: ['completion_probabilities'],
+    };
+    const entries = dig(await request(server, 'completion', body, signal), 'completion_probabilities', 0, 'top_logprobs');
+    if (!Array.isArray(entries) || entries.length === 0) throw noLogprobs();
+    const candidates: Candidate[] = [];
+    for (const entry of entries) {
+      const [token, bytes] = [dig(entry, 'id'), dig(entry, 'bytes')];
+      if (typeof token !== 'number' || !isIntegers(bytes)) throw noLogprobs();
+      if (!known.has(token)) {
+        const isEnd = MAY_END.test(utf8.decode(Uint8Array.from(bytes))) && (await endsText(token, prompt, signal));
+        known.set(token, { bytes, isEnd });
+      }
+      candidates.push({ token, logprob: readLogprob(entry.logprob) });
+    }
+    return candidates;
+  }
+
+  async function start(prompt: string, { signal }: { signal?: AbortSignal } = {}): Promise<Decoder> {
+    const tokenize = async (content: string): Promise<number[]> => {
+      const { tokens } = await request(server, 'tokenize', { content, add_special: true }, signal);
+      if (isIntegers(tokens)) return tokens;
+      throw new TheoremkitError('SERVER_ERROR', "This is not llama.cpp's server: /tokenize gave no token numbers.");
+    };
+    const spelt = await tokenize(prompt);
+    // The start token is what the server adds to nothing. It matters only if it may be there twice.
+    const tokens = promptStart(spelt, spelt[0] === spelt[1] ? (await tokenize(''))[0] : undefined);
+    return {
+      top: (k) => top(tokens, k, signal),
+      async push(token) {
+        tokens.push(token);
+      },
+      // The server holds no slot between requests.
+      async dispose() {},
+    };
+  }
+
+  return {
+    start,
+    decode: (tokens) => utf8.decode(Uint8Array.from(tokens.flatMap((token) => known.get(token)?.bytes ?? []))),
+    isEos: (token) => known.get(token)?.isEnd ?? false,
+  };
+}

@@ -1,0 +1,62 @@
+import { type ServerOptions, TheoremkitError } from '@theoremkit/core';
+import { isRecord, postJson } from '@theoremkit/core/internal';
+import { contextFull } from '../context.js';
+
+// As llama.cpp, vLLM and OpenAI word it.
+const CONTEXT_FULL = /context (size|length|window)|maximum model length/i;
+
+/** Posts `body`, and gives the JSON object that comes back. */
+export async function request(
+  server: ServerOptions,
+  path: string,
+  body: object,
+  signal: AbortSignal | undefined,
+): Promise<Record<string, unknown>> {
+  // A signal of its own, since `fetch` leaves its listener on one until the next garbage collection.
+  const own = new AbortController();
+  const onAbort = (): void => own.abort(signal?.reason);
+  signal?.throwIfAborted();
+  signal?.addEventListener('abort', onAbort);
+  try {
+    const response = await postJson(server, path, body, own.signal);
+    const reply: unknown = await response.json().catch(() => signal?.throwIfAborted());
+    if (isRecord(reply)) return reply;
+    throw new TheoremkitError('SERVER_ERROR', `The server's answer to /${path} is not a JSON object. Check \`baseURL\`.`);
+  } catch (error) {
+    throw error instanceof TheoremkitError && CONTEXT_FULL.test(error.message)
+      ? contextFull(error.message.replace(/\.$/, ''), error)
+      : error;
+  } finally {
+    signal?.removeEventListener('abort', onAbort);
+  }
+}
+
+export function noLogprobs(cause?: unknown): TheoremkitError {
+  return new TheoremkitError(
+    'SERVER_ERROR',
+    'The server gave no log-probabilities for the next token, and steering needs them. Use a server and a model that return top log-probabilities for plain completions.',
+    { cause },
+  );
+}
+
+/**
+ * A bias that makes llama.cpp's own, unused choice a plain letter. Were that choice part of a character, the server would
+ * leave out the log-probabilities, which it takes before any bias.
+ */
+export const PLAIN_LETTER_BIAS = { a: 100 };
+
+/** Follows `path` into a reply of unknown shape. */
+export function dig(reply: unknown, ...path: readonly (string | number)[]): unknown {
+  return path.reduce((part, key) => (part as Record<string | number, unknown> | undefined)?.[key], reply);
+}
+
+/** JSON has no −∞, so servers write `null` for an impossible token. */
+export function readLogprob(found: unknown): number {
+  if (found === null) return -Infinity;
+  if (typeof found === 'number') return found;
+  throw noLogprobs();
+}
+
+export function isIntegers(found: unknown): found is number[] {
+  return Array.isArray(found) && found.every(Number.isInteger);
+}
