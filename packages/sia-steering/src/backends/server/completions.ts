@@ -37,19 +37,18 @@ export function completionsModel(options: CompletionsOptions): LanguageModel {
   }
 
   async function ask(prompt: string, k: number, signal?: AbortSignal): Promise<Spelt[]> {
-    const body = { model, prompt, max_tokens: 1, temperature: 0, logprobs: k };
-    const choice = dig(await request(server, 'completions', body, signal), 'choices', 0);
-    const spelt = readCandidates(choice);
+    const complete = async (extras?: object): Promise<unknown> => {
+      const body = { model, prompt, max_tokens: 1, temperature: 0, logprobs: k, ...extras };
+      return dig(await request(server, 'completions', body, signal), 'choices', 0);
+    };
+    // If its own choice is not a whole character, llama.cpp fails, or lists nothing. Other servers would refuse the cure.
+    const first = await complete().catch((error: Error) => {
+      if (error?.message?.includes('Failed to parse input')) return { text: '\uFFFD' };
+      throw error;
+    });
+    const needsCure = dig(first, 'text') === '\uFFFD' && !dig(first, 'logprobs');
+    const spelt = readCandidates(needsCure ? await complete({ logit_bias: PLAIN_LETTER_BIAS }) : first);
     if (spelt) return spelt;
-    if (dig(choice, 'text') !== '\uFFFD') throw noLogprobs();
-    const retried = await request(server, 'completions', { ...body, logit_bias: PLAIN_LETTER_BIAS }, signal).catch(
-      (cause) => {
-        signal?.throwIfAborted();
-        throw noLogprobs(cause);
-      },
-    );
-    const second = readCandidates(dig(retried, 'choices', 0));
-    if (second) return second;
     throw noLogprobs();
   }
 

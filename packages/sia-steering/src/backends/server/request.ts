@@ -31,11 +31,10 @@ export async function request(
   }
 }
 
-export function noLogprobs(cause?: unknown): TheoremkitError {
+export function noLogprobs(): TheoremkitError {
   return new TheoremkitError(
     'SERVER_ERROR',
     'The server gave no log-probabilities for the next token, and steering needs them. Use a server and a model that return top log-probabilities for plain completions.',
-    { cause },
   );
 }
 

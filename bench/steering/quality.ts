@@ -1,0 +1,121 @@
+import { formatPercent } from '@theoremkit/core/internal';
+import { type Result, result } from '../result.js';
+import { type Arm, type GateKind, nameOf } from './arms.js';
+import { NEW_TOKENS } from './models.js';
+import { judge, type Outcome, runArms } from './outcomes.js';
+import { HELD_OUT } from './prompts.js';
+import { distinct2, type Estimate, formatEstimate, junctionRate, mean, meanKl, meanReward, paired, perplexity, total } from './statistics.js';
+import { bestHead, classifierWeight, headArm } from './tuning.js';
+
+/** Seeds for each prompt: more for the arms that a target rests on. */
+export const [TARGET_SEEDS, SWEEP_SEEDS] = [2, 1];
+const KINDS: readonly GateKind[] = ['entropy', 'random', 'first'];
+const RATES = [0.1, 0.2, 0.4, 0.8];
+
+type Outcomes = readonly Outcome[];
+
+export async function classifierArms(): Promise<Record<'dense' | 'capped' | 'entropy' | 'random', Arm>> {
+  const dense: Arm = { value: 'classifier', weight: await classifierWeight() };
+  return {
+    dense,
+    // A threshold alone could end up above 40% on new text.
+    capped: { ...dense, gate: { kind: 'entropy', rate: 0.4 }, maxJunctions: Math.floor(0.4 * NEW_TOKENS) },
+    entropy: { ...dense, gate: { kind: 'entropy', rate: 0.2 } },
+    random: { ...dense, gate: { kind: 'random', rate: 0.2 } },
+  };
+}
+
+export function gainRatio(ours: Outcomes, theirs: Outcomes, plain: Outcomes): Estimate {
+  return paired([ours, theirs, plain], (a, b, c) => (meanReward(a) - meanReward(c)) / (meanReward(b) - meanReward(c)));
+}
+
+export function describe(outcomes: Outcomes, plain: Outcomes): string {
+  return [
+    `reward ${meanReward(outcomes).toFixed(2)}`,
+    `gain ${formatEstimate(paired([outcomes, plain], (a, b) => meanReward(a) - meanReward(b)))}`,
+    `steered ${formatPercent(junctionRate(outcomes))}`,
+    `KL ${meanKl(outcomes).toFixed(1)}`,
+    `perplexity ${perplexity(outcomes).toFixed(1)}`,
+    `distinct-2 ${distinct2(outcomes).toFixed(2)}`,
+    `value calls ${(total(outcomes, 'valueCalls') / outcomes.length).toFixed(1)}`,
+  ].join(', ');
+}
+
+/** Each arm's gain in reward over unsteered sampling, as a multiple of the peer's. */
+async function* compareGains(pairs: readonly [arm: Arm, peer: Arm, target?: number][], seeds: number): AsyncGenerator<Result> {
+  const arms = [...new Set(pairs.flatMap(([arm, peer]) => [arm, peer]))];
+  const [plain, ...outcomes] = await runArms([{}, ...arms], HELD_OUT, seeds);
+  console.error(`  held out, unsteered: ${describe(plain, plain)}`);
+  for (const [arm, peer, target = null] of pairs) {
+    const [ours, theirs] = [arm, peer].map((one) => outcomes[arms.indexOf(one)]);
+    const ratio = gainRatio(ours, theirs, plain);
+    const detail = `${formatEstimate(ratio)}; ${describe(ours, plain)}`;
+    yield result({ case: `gain of ${nameOf(arm)}`, peer: nameOf(peer), ratio: ratio.value, target, detail });
+  }
+}
+
+export async function* sparsity(): AsyncGenerator<Result> {
+  const { dense, capped, entropy, random } = await classifierArms();
+  const first: Arm = { ...dense, gate: { kind: 'first', rate: 0.4 } };
+  yield* compareGains(
+    [[capped, dense, 0.8], [entropy, random, 1.2], [random, dense], [first, dense], [dense, dense]],
+    TARGET_SEEDS,
+  );
+}
+
+function sweepOf(dense: Arm): Arm[] {
+  return [...KINDS.flatMap((kind) => RATES.map((rate) => ({ ...dense, gate: { kind, rate } }))), dense];
+}
+
+export async function* sweep(): AsyncGenerator<Result> {
+  const { dense, entropy } = await classifierArms();
+  const arms = [...sweepOf(dense), { ...entropy, bestOf: 2 }, ...[2, 4, 8].map((bestOf) => ({ bestOf }))];
+  yield* compareGains(arms.map((arm) => [arm, dense]), SWEEP_SEEDS);
+}
+
+export async function* head(): AsyncGenerator<Result> {
+  const [chosen, bestOf8] = [await headArm(), { bestOf: 8 }];
+  yield* compareGains([[chosen, bestOf8, 1], [bestOf8, bestOf8]], TARGET_SEEDS);
+
+  const [ours, theirs] = await runArms([chosen, bestOf8], HELD_OUT, TARGET_SEEDS);
+  const ratio = paired([ours, theirs], (a, b) => perplexity(b) / perplexity(a));
+  const detail = `${formatEstimate(ratio)}; ${perplexity(ours).toFixed(1)} against ${perplexity(theirs).toFixed(1)}`;
+  yield result({ case: `perplexity of ${nameOf(chosen)}`, peer: nameOf(bestOf8), ratio: ratio.value, target: 1, detail });
+}
+
+/** What the head owes to its temperature, its objective and its gate. */
+export async function* headVariants(): AsyncGenerator<Result> {
+  const chosen = await headArm();
+  const { temperature } = chosen;
+  const arms: Arm[] = [
+    chosen,
+    { ...chosen, temperature: 1 },
+    { ...chosen, value: await bestHead('pooled') },
+    ...[0.2, 0.4].map((rate): Arm => ({ ...chosen, gate: { kind: 'entropy', rate } })),
+    { ...chosen, bestOf: 2 },
+    { temperature },
+    { temperature, bestOf: 8 },
+  ];
+  const bestOf8 = { bestOf: 8 };
+  yield* compareGains(arms.map((arm) => [arm, bestOf8]), SWEEP_SEEDS);
+}
+
+export async function* secondOpinion(): AsyncGenerator<Result> {
+  const { dense, capped, entropy, random } = await classifierArms();
+  const arms = [{}, dense, capped, entropy, random, { bestOf: 8 }, await headArm()];
+  const judged: { prompt: string; verdict: number }[][] = [];
+  for (const outcomes of await runArms(arms, HELD_OUT, SWEEP_SEEDS)) {
+    judged.push((await judge(outcomes)).map((verdict, i) => ({ prompt: outcomes[i].prompt, verdict })));
+  }
+  const score = (rows: readonly { verdict: number }[]): number => mean(rows.map(({ verdict }) => verdict));
+  for (const [i, arm] of arms.entries()) {
+    const gain = paired([judged[i], judged[0]], (a, b) => score(a) - score(b));
+    yield result({
+      case: `second judge's gain of ${nameOf(arm)}`,
+      peer: nameOf(dense),
+      ratio: gain.value / (score(judged[1]) - score(judged[0])),
+      target: null,
+      detail: `positive with the chance ${score(judged[i]).toFixed(2)}, gain ${formatEstimate(gain)}`,
+    });
+  }
+}

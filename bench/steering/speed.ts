@@ -1,0 +1,120 @@
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { sum } from '@theoremkit/core/internal';
+import { entropyGate, generate, type LanguageModel } from '@theoremkit/sia-steering';
+import { transformersModel } from '@theoremkit/sia-steering/transformers';
+import { formatMs, type Result, result } from '../result.js';
+import { type Arm, nameOf, writerFor } from './arms.js';
+import { distilgpt2, NEW_TOKENS, quickClassifier, smolContext, smolModel } from './models.js';
+import { runArms } from './outcomes.js';
+import { plotRewardAgainstTime } from './plot.js';
+import { HELD_OUT } from './prompts.js';
+import { classifierArms, SWEEP_SEEDS } from './quality.js';
+import { formatEstimate, meanReward, paired } from './statistics.js';
+import { FOLDER } from './store.js';
+import { headArm } from './tuning.js';
+
+type Job = (prompt: string, seed: number) => Promise<unknown>;
+type Times = readonly { readonly prompt: string; readonly ms: number }[];
+
+const everyNth = (n: number): string[] => HELD_OUT.filter((_, i) => i % n === 0);
+const meanMs = (times: Times): number => sum(times.map(({ ms }) => ms)) / times.length;
+
+/** Runs the jobs in turn on each prompt, one response at a time, after a round that does not count. */
+async function timeJobs(jobs: readonly Job[], prompts: readonly string[]): Promise<Times[]> {
+  const times = jobs.map((): { prompt: string; ms: number }[] => []);
+  for (const job of jobs.slice(0, 2)) await job(prompts[0], 0);
+  for (const [seed, prompt] of prompts.entries()) {
+    // The order alternates, so that no job always follows the same one.
+    for (const [i, job] of seed % 2 ? [...jobs.entries()].reverse() : jobs.entries()) {
+      const start = performance.now();
+      await job(prompt, seed);
+      times[i].push({ prompt, ms: performance.now() - start });
+    }
+  }
+  return times;
+}
+
+async function timeArms(arms: readonly Arm[], model: LanguageModel, prompts: readonly string[]): Promise<Times[]> {
+  const reward = await quickClassifier();
+  return timeJobs(await Promise.all(arms.map((arm) => writerFor(arm, model, reward))), prompts);
+}
+
+function speedResult(name: string, peer: string, [ours, theirs]: readonly Times[], target: number | null): Result {
+  const ratio = paired([ours, theirs], (a, b) => meanMs(b) / meanMs(a));
+  const detail = `${formatEstimate(ratio)}; ${formatMs(meanMs(ours))} against ${formatMs(meanMs(theirs))} a response, on ${ours.length} prompts`;
+  return result({ case: `speed of ${name}`, peer, ratio: ratio.value, target, detail });
+}
+
+const plainModel = async (): Promise<LanguageModel> => transformersModel(await distilgpt2());
+
+export async function* sparseSpeed(): AsyncGenerator<Result> {
+  const { entropy, dense } = await classifierArms();
+  const times = await timeArms([entropy, dense], await plainModel(), everyNth(3));
+  yield speedResult(nameOf(entropy), nameOf(dense), times, 3);
+}
+
+export async function* headSpeed(): AsyncGenerator<Result> {
+  const arms = [await headArm(), { bestOf: 8 }];
+  const times = await timeArms(arms, await plainModel(), everyNth(2));
+  yield speedResult(nameOf(arms[0]), nameOf(arms[1]), times, 2);
+  const smolTimes = await timeArms(arms, await smolModel(), everyNth(5));
+  yield speedResult(`${nameOf(arms[0])} on SmolLM2`, nameOf(arms[1]), smolTimes, null);
+}
+
+/** Both sides are greedy, so that they write the same tokens. Ours still finds ten candidates and their entropy. */
+export async function* closedGate(): AsyncGenerator<Result> {
+  const closed = { value: () => [], gate: entropyGate(Math.log(10) + 1), temperature: 0, maxTokens: NEW_TOKENS };
+  async function race(name: string, model: LanguageModel, own: (prompt: string) => Promise<number[]>): Promise<Result> {
+    const written: [string[], string[]] = [[], []];
+    const ours: Job = async (prompt) => written[0].push(String((await generate(model, prompt, closed)).tokens));
+    const theirs: Job = async (prompt) => written[1].push(String(await own(prompt)));
+    const times = await timeJobs([ours, theirs], everyNth(2));
+    if (written[0].some((tokens, i) => tokens !== written[1][i])) throw new Error(`${name} wrote other tokens than we did.`);
+    return speedResult('a closed gate', name, times, 0.95);
+  }
+
+  const { model, tokenizer } = await distilgpt2();
+  yield race("@huggingface/transformers' generate()", await plainModel(), async (prompt) => {
+    const inputs = tokenizer(prompt);
+    const output = await model.generate({ ...inputs, max_new_tokens: NEW_TOKENS, do_sample: false });
+    return (output as { tolist(): bigint[][] }).tolist()[0].slice(inputs.input_ids.dims[1]).map(Number);
+  });
+
+  const context = await smolContext();
+  yield race("node-llama-cpp's evaluate()", await smolModel(), async (prompt) => {
+    const [sequence, tokens] = [context.getSequence(), [] as number[]];
+    for await (const token of sequence.evaluate(context.model.tokenize(prompt), { yieldEogToken: true })) {
+      if (tokens.push(token) === NEW_TOKENS || context.model.isEogToken(token)) break;
+    }
+    await sequence.dispose();
+    return tokens;
+  });
+}
+
+export async function* rewardAgainstTime(): AsyncGenerator<Result> {
+  const { dense, entropy } = await classifierArms();
+  const gated = [0.1, 0.2, 0.4, 0.8].map((rate): Arm => ({ ...dense, gate: { kind: 'entropy', rate } }));
+  const chosen = await headArm();
+  const points: { arm: Arm; series: string; label: string }[] = [
+    { arm: {}, series: 'Best-of-N', label: 'unsteered' },
+    ...[2, 4, 8].map((bestOf) => ({ arm: { bestOf }, series: 'Best-of-N', label: `N = ${bestOf}` })),
+    ...gated.map((arm) => ({ arm, series: 'classifier, entropy gate', label: `${100 * (arm.gate?.rate ?? 1)}%` })),
+    { arm: dense, series: 'classifier, entropy gate', label: 'dense' },
+    { arm: { ...entropy, bestOf: 2 }, series: 'classifier and Best-of-2', label: '20%, N = 2' },
+    { arm: chosen, series: 'linear head', label: 'head' },
+    { arm: { ...chosen, bestOf: 2 }, series: 'linear head', label: 'head, N = 2' },
+  ];
+  const arms = points.map(({ arm }) => arm);
+  const outcomes = await runArms(arms, HELD_OUT, SWEEP_SEEDS);
+  const times = await timeArms(arms, await plainModel(), everyNth(7));
+
+  const placed = points.map(({ series, label }, i) => ({
+    series,
+    label,
+    seconds: meanMs(times[i]) / 1000,
+    reward: paired([outcomes[i]], meanReward),
+  }));
+  writeFileSync(join(FOLDER, 'reward-against-time.svg'), await plotRewardAgainstTime(placed));
+  for (const [i, arm] of arms.entries()) if (i > 0) yield speedResult(nameOf(arm), 'unsteered', [times[i], times[0]], null);
+}
