@@ -1,6 +1,15 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { bestOfN, denseGate, entropyGate, firstTokensGate, fromReward, generate, rollout, stream } from '@theoremkit/sia-steering';
+import {
+  bestOfN,
+  denseGate,
+  entropyGate,
+  firstTokensGate,
+  fromReward,
+  generate,
+  rollout,
+  stream,
+} from '@theoremkit/sia-steering';
 import { llamaCppModel } from '@theoremkit/sia-steering/llama-cpp';
 import { completionsModel, llamaServerModel } from '@theoremkit/sia-steering/server';
 import { transformersModel } from '@theoremkit/sia-steering/transformers';
@@ -54,7 +63,9 @@ function testBackEnd(modelOf, { rounding, hasTokens = true }) {
   test('steering raises the reward', async () => {
     const totals = [];
     for (const steering of [{}, { value: fromReward(reward), gate: entropyGate(0.5), weight: 8 }]) {
-      const runs = [1, 2, 3, 4].map((seed) => generate(modelOf(), 'I hated it, but', { maxTokens: 10, seed, ...steering }));
+      const runs = [1, 2, 3, 4].map((seed) =>
+        generate(modelOf(), 'I hated it, but', { maxTokens: 10, seed, ...steering }),
+      );
       const texts = (await Promise.all(runs)).map(({ text }) => text);
       totals.push((await reward(texts, { prompt: 'I hated it, but' })).reduce((a, b) => a + b));
     }
@@ -63,7 +74,12 @@ function testBackEnd(modelOf, { rounding, hasTokens = true }) {
 
   test('the cache gives what the whole text gives afresh, after steered tokens too', async () => {
     const value = ({ candidates }) => candidates.map((_, rank) => rank);
-    const { tokens, steps } = await generate(modelOf(), PROMPT, { value, gate: firstTokensGate(3), maxTokens: 6, seed: 1 });
+    const { tokens, steps } = await generate(modelOf(), PROMPT, {
+      value,
+      gate: firstTokensGate(3),
+      maxTokens: 6,
+      seed: 1,
+    });
     expect(tokens).toHaveLength(6);
     await generate(modelOf(), 'Another text', { maxTokens: 1 });
     expectSameStep(await uncachedStep(modelOf(), tokens.slice(0, -1)), steps[5], rounding);
@@ -71,7 +87,8 @@ function testBackEnd(modelOf, { rounding, hasTokens = true }) {
 
   test('Best-of-N runs steered samples at once, with rollouts on the same model', async () => {
     const value = rollout(modelOf(), reward, { maxTokens: 2, topK: 3 });
-    const sample = (seed) => generate(modelOf(), PROMPT, { value, gate: firstTokensGate(1), topK: 4, maxTokens: 4, seed });
+    const sample = (seed) =>
+      generate(modelOf(), PROMPT, { value, gate: firstTokensGate(1), topK: 4, maxTokens: 4, seed });
     const { generations, valueCalls, reward: best, rewards } = await bestOfN(3, sample, reward);
     expect([generations.length, valueCalls, best]).toEqual([3, 3, Math.max(...rewards)]);
   });
@@ -94,7 +111,8 @@ function testBackEnd(modelOf, { rounding, hasTokens = true }) {
   test.runIf(hasTokens)('a character that spans tokens is streamed whole', async () => {
     // The generated models have a token for each byte, and are made to spell the text. The pretrained ones copy it.
     const bytes = new TextEncoder().encode('🦜🦜🦜');
-    const value = ({ candidates, tokens }) => candidates.map(({ token }) => (token === bytes[tokens.length] ? 0 : -Infinity));
+    const value = ({ candidates, tokens }) =>
+      candidates.map(({ token }) => (token === bytes[tokens.length] ? 0 : -Infinity));
     const options = PRETRAINED ? { temperature: 0 } : { value, gate: denseGate(), topK: 300 };
     const pieces = [];
     for await (const { text } of stream(modelOf(), '🦜'.repeat(8), { ...options, maxTokens: 10 })) pieces.push(text);
@@ -104,8 +122,7 @@ function testBackEnd(modelOf, { rounding, hasTokens = true }) {
 }
 
 describe('@huggingface/transformers', () => {
-  let generator;
-  let model;
+  let [generator, model] = [];
   beforeAll(async () => {
     prepareModel(ONNX);
     generator = await pipeline('text-generation', ONNX, { dtype: 'fp32', session_options: { intraOpNumThreads: 1 } });
@@ -115,12 +132,15 @@ describe('@huggingface/transformers', () => {
 
   testBackEnd(() => model, { rounding: 1e-4 });
 
-  test.each([PROMPT, 'Zoë paid 5 € and'])('greedy and unsteered, it continues %j as generate() does', async (prompt) => {
-    const inputs = generator.tokenizer(prompt);
-    const output = await generator.model.generate({ ...inputs, max_new_tokens: GREEDY.maxTokens, do_sample: false });
-    const expected = output.tolist()[0].slice(inputs.input_ids.dims[1]).map(Number);
-    expect((await generate(model, prompt, GREEDY)).tokens).toEqual(expected);
-  });
+  test.each([PROMPT, 'Zoë paid 5 € and'])(
+    'greedy and unsteered, it continues %j as generate() does',
+    async (prompt) => {
+      const inputs = generator.tokenizer(prompt);
+      const output = await generator.model.generate({ ...inputs, max_new_tokens: GREEDY.maxTokens, do_sample: false });
+      const expected = output.tolist()[0].slice(inputs.input_ids.dims[1]).map(Number);
+      expect((await generate(model, prompt, GREEDY)).tokens).toEqual(expected);
+    },
+  );
 
   test('runs that share passes, and leave them one by one, write what they write alone', async () => {
     const write = (seed) => generate(model, PROMPT, { seed, maxTokens: 8 - seed });
@@ -161,8 +181,7 @@ describe('@huggingface/transformers', () => {
 });
 
 describe('node-llama-cpp', () => {
-  let context;
-  let model;
+  let [context, model] = [];
   beforeAll(async () => {
     context = await loadLlamaContext(GGUF, { sequences: 2, contextSize: CONTEXT });
     model = llamaCppModel(context);
@@ -211,16 +230,15 @@ describe('node-llama-cpp', () => {
 });
 
 describeWithProgram("llama.cpp's server", 'llama-server', () => {
-  let server;
-  let native;
-  let completions;
+  let [server, native, completions] = [];
   beforeAll(async () => {
     server = await startLlamaServer(prepareModel(GGUF), { slots: 2, contextSize: CONTEXT });
     native = llamaServerModel({ baseURL: server.url });
     completions = completionsModel({ baseURL: `${server.url}/v1` });
   });
   afterAll(() => server.stop());
-  const post = async (path, body) => (await fetch(`${server.url}/${path}`, { method: 'POST', body: JSON.stringify(body) })).json();
+  const post = async (path, body) =>
+    (await fetch(`${server.url}/${path}`, { method: 'POST', body: JSON.stringify(body) })).json();
 
   describe('through its own API', () => {
     testBackEnd(() => native, { rounding: GGUF_ROUNDING });
@@ -239,7 +257,9 @@ describeWithProgram("llama.cpp's server", 'llama-server', () => {
         return response;
       };
       const model = llamaServerModel({ baseURL: `${server.url}/v1`, fetch: counting });
-      expect((await generate(model, PROMPT, { value, gate: denseGate(), topK: 20, temperature: 0, maxTokens: 8 })).tokens).toEqual(tokens);
+      expect(
+        (await generate(model, PROMPT, { value, gate: denseGate(), topK: 20, temperature: 0, maxTokens: 8 })).tokens,
+      ).toEqual(tokens);
       expect(computed.slice(1)).toEqual(Array(7).fill(1));
     });
   });
@@ -256,22 +276,32 @@ describeWithProgram("llama.cpp's server", 'llama-server', () => {
     });
   });
 
-  test.each([llamaServerModel, completionsModel])('%o names a server that gives no log-probabilities', async (connect) => {
-    // The server is never told that they are wanted.
-    const deaf = (url, init) => {
-      const { n_probs, logprobs, ...body } = JSON.parse(init.body);
-      return fetch(url, { ...init, body: JSON.stringify(body) });
-    };
-    const model = connect({ baseURL: `${server.url}/v1`, fetch: deaf });
-    await expect(generate(model, PROMPT)).rejects.toEqual(failure('SERVER_ERROR', 'no log-probabilities'));
-  });
+  test.each([llamaServerModel, completionsModel])(
+    '%o names a server that gives no log-probabilities',
+    async (connect) => {
+      // The server is never told that they are wanted.
+      const deaf = (url, init) => {
+        const { n_probs, logprobs, ...body } = JSON.parse(init.body);
+        return fetch(url, { ...init, body: JSON.stringify(body) });
+      };
+      const model = connect({ baseURL: `${server.url}/v1`, fetch: deaf });
+      await expect(generate(model, PROMPT)).rejects.toEqual(failure('SERVER_ERROR', 'no log-probabilities'));
+    },
+  );
 
   test('an end token ends the response, and another control token does not', async () => {
-    const [opens, ends] = (await post('tokenize', { content: PRETRAINED ? '<|im_start|><|endoftext|>' : '<|im_start|><|im_end|>' })).tokens;
-    const value = ({ candidates, tokens }) => candidates.map(({ token }) => (token === [opens, ends][tokens.length] ? 0 : -Infinity));
+    const [opens, ends] = (
+      await post('tokenize', { content: PRETRAINED ? '<|im_start|><|endoftext|>' : '<|im_start|><|im_end|>' })
+    ).tokens;
+    const value = ({ candidates, tokens }) =>
+      candidates.map(({ token }) => (token === [opens, ends][tokens.length] ? 0 : -Infinity));
     // Only the generated vocabulary is small enough to ask for whole.
     const result = PRETRAINED
-      ? await generate(native, 'Thanks for reading!', { value: ({ candidates }) => candidates.map(({ token }) => +(token === ends)), weight: 99, gate: denseGate() })
+      ? await generate(native, 'Thanks for reading!', {
+          value: ({ candidates }) => candidates.map(({ token }) => +(token === ends)),
+          weight: 99,
+          gate: denseGate(),
+        })
       : await generate(native, PROMPT, { value, gate: denseGate(), topK: 300 });
     expect([result.finishReason, result.tokens.at(-1), native.isEos(opens)]).toEqual(['eos', ends, false]);
   });
@@ -281,7 +311,9 @@ describeWithProgram("llama.cpp's server", 'llama-server', () => {
     await expect(generate(model, PROMPT)).rejects.toEqual(failure('SERVER_ERROR', 'Could not reach'));
   });
 
-  const snippets = snippetsOf('packages/sia-steering/README.md', 'ts').filter(({ source }) => PRETRAINED || !source.includes('sst2'));
+  const snippets = snippetsOf('packages/sia-steering/README.md', 'ts').filter(
+    ({ source }) => PRETRAINED || !source.includes('sst2'),
+  );
   test.each(snippets)("the README's snippet %$ runs", ({ source }) => {
     const local = source
       .replace('http://127.0.0.1:8080', server.url)

@@ -52,9 +52,12 @@ async function logprobOf(prompt: string, text: string): Promise<number> {
   const { model, tokenizer } = await distilgpt2();
   const { logits } = await model(tokenizer(prompt + text));
   const [start, size] = [tokenizer.encode(prompt).length, logits.dims[2]];
-  const logprobs = tokenizer.encode(prompt + text).slice(start).map((token, i) => {
-    const row = logits.data.subarray((start + i - 1) * size, (start + i) * size);
-    return row[token] - logSumExp(row);
-  });
+  const logprobs = tokenizer
+    .encode(prompt + text)
+    .slice(start)
+    .map((token, i) => {
+      const row = logits.data.subarray((start + i - 1) * size, (start + i) * size);
+      return row[token] - logSumExp(row);
+    });
   return sum(logprobs);
 }

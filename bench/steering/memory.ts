@@ -32,7 +32,9 @@ async function growth(name: string, model: LanguageModel): Promise<Result> {
     for (let batch = 0; batch < count / AT_ONCE; batch++) {
       const prompt = HELD_OUT[batch % HELD_OUT.length];
       const seeds = Array.from({ length: AT_ONCE }, (_, i) => AT_ONCE * batch + i);
-      await Promise.all(seeds.map((seed) => generate(model, prompt, { ...options, seed, signal: seed % 2 ? signal : undefined })));
+      await Promise.all(
+        seeds.map((seed) => generate(model, prompt, { ...options, seed, signal: seed % 2 ? signal : undefined })),
+      );
     }
   };
   await write(WARM_UP);

@@ -27,7 +27,9 @@ export const distilgpt2 = once(async () => {
 });
 
 /** With true log-probabilities, from which perplexity comes. */
-export const measuredModel = once(async () => transformersModel(await distilgpt2(), { normalize: true, batchSize: 16 }));
+export const measuredModel = once(async () =>
+  transformersModel(await distilgpt2(), { normalize: true, batchSize: 16 }),
+);
 
 export const smolContext = once(() => loadLlamaContext('smollm2.gguf', { sequences: 8 }));
 export const smolModel = once(async () => llamaCppModel(await smolContext()));
@@ -52,7 +54,7 @@ export const secondJudge = once(async () => {
   prepareModel('bart-large-mnli');
   const tokenizer = await AutoTokenizer.from_pretrained('bart-large-mnli');
   const model = await AutoModelForSequenceClassification.from_pretrained('bart-large-mnli', {
-    dtype: 'fp32',
+    dtype: 'q8',
     session_options: ONE_THREAD,
   });
   const { label2id } = model.config as unknown as { label2id: Record<string, number> };

@@ -70,7 +70,10 @@ function sharedReward(prompt: string): Reward {
   };
 }
 
-async function measure(prompt: string, { generation: { text, steps }, valueCalls, klBound }: Written): Promise<Outcome> {
+async function measure(
+  prompt: string,
+  { generation: { text, steps }, valueCalls, klBound }: Written,
+): Promise<Outcome> {
   const score = async (): Promise<number> => (await (await fullClassifier())([text], { prompt }))[0];
   return {
     prompt,

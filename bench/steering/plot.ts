@@ -20,7 +20,12 @@ export async function plotRewardAgainstTime(points: readonly Point[]): Promise<s
   const Plot: PlotLibrary = await import(PLOT_LIBRARY);
   const { document } = createRequire(import.meta.url)('linkedom').parseHTML('<html></html>');
   const names = [...new Set(points.map(({ series }) => series))];
-  const rows = points.map(({ reward: { value, interval }, ...point }) => ({ ...point, value, low: interval[0], high: interval[1] }));
+  const rows = points.map(({ reward: { value, interval }, ...point }) => ({
+    ...point,
+    value,
+    low: interval[0],
+    high: interval[1],
+  }));
   const at = { x: 'seconds', y: 'value' };
   const picture = Plot.plot({
     document,
@@ -39,7 +44,13 @@ export async function plotRewardAgainstTime(points: readonly Point[]): Promise<s
       Plot.dot(rows, { ...at, fill: 'series', r: 4 }),
       Plot.text(rows, { ...at, text: 'label', fill: 'series', stroke: 'white', textAnchor: 'start', dx: 7, dy: 10 }),
       names.map((name, i) =>
-        Plot.text([`● ${name}`], { frameAnchor: 'bottom-right', dx: -200, dy: 20 * (i - names.length), textAnchor: 'start', fill: COLOURS[i] }),
+        Plot.text([`● ${name}`], {
+          frameAnchor: 'bottom-right',
+          dx: -200,
+          dy: 20 * (i - names.length),
+          textAnchor: 'start',
+          fill: COLOURS[i],
+        }),
       ),
     ],
   });

@@ -4,7 +4,18 @@ import { type Arm, type GateKind, nameOf } from './arms.js';
 import { NEW_TOKENS } from './models.js';
 import { judge, type Outcome, runArms } from './outcomes.js';
 import { HELD_OUT } from './prompts.js';
-import { distinct2, type Estimate, formatEstimate, junctionRate, mean, meanKl, meanReward, paired, perplexity, total } from './statistics.js';
+import {
+  distinct2,
+  type Estimate,
+  formatEstimate,
+  junctionRate,
+  mean,
+  meanKl,
+  meanReward,
+  paired,
+  perplexity,
+  total,
+} from './statistics.js';
 import { bestHead, classifierWeight, headArm } from './tuning.js';
 
 /** Seeds for each prompt: more for the arms that a target rests on. */
@@ -42,8 +53,11 @@ export function describe(outcomes: Outcomes, plain: Outcomes): string {
 }
 
 /** Each arm's gain in reward over unsteered sampling, as a multiple of the peer's. */
-async function* compareGains(pairs: readonly [arm: Arm, peer: Arm, target?: number][], seeds: number): AsyncGenerator<Result> {
-  const arms = [...new Set(pairs.flatMap(([arm, peer]) => [arm, peer]))];
+async function* compareGains(
+  pairs: readonly [arm: Arm, peer: Arm, target?: number][],
+  seeds: number,
+): AsyncGenerator<Result> {
+  const arms = [...new Set(pairs.map(([arm]) => arm).concat(pairs.map(([, peer]) => peer)))];
   const [plain, ...outcomes] = await runArms([{}, ...arms], HELD_OUT, seeds);
   console.error(`  held out, unsteered: ${describe(plain, plain)}`);
   for (const [arm, peer, target = null] of pairs) {
@@ -58,7 +72,13 @@ export async function* sparsity(): AsyncGenerator<Result> {
   const { dense, capped, entropy, random } = await classifierArms();
   const first: Arm = { ...dense, gate: { kind: 'first', rate: 0.4 } };
   yield* compareGains(
-    [[capped, dense, 0.8], [entropy, random, 1.2], [random, dense], [first, dense], [dense, dense]],
+    [
+      [capped, dense, 0.8],
+      [entropy, random, 1.2],
+      [random, dense],
+      [first, dense],
+      [dense, dense],
+    ],
     TARGET_SEEDS,
   );
 }
@@ -70,17 +90,32 @@ function sweepOf(dense: Arm): Arm[] {
 export async function* sweep(): AsyncGenerator<Result> {
   const { dense, entropy } = await classifierArms();
   const arms = [...sweepOf(dense), { ...entropy, bestOf: 2 }, ...[2, 4, 8].map((bestOf) => ({ bestOf }))];
-  yield* compareGains(arms.map((arm) => [arm, dense]), SWEEP_SEEDS);
+  yield* compareGains(
+    arms.map((arm) => [arm, dense]),
+    SWEEP_SEEDS,
+  );
 }
 
 export async function* head(): AsyncGenerator<Result> {
   const [chosen, bestOf8] = [await headArm(), { bestOf: 8 }];
-  yield* compareGains([[chosen, bestOf8, 1], [bestOf8, bestOf8]], TARGET_SEEDS);
+  yield* compareGains(
+    [
+      [chosen, bestOf8, 1],
+      [bestOf8, bestOf8],
+    ],
+    TARGET_SEEDS,
+  );
 
   const [ours, theirs] = await runArms([chosen, bestOf8], HELD_OUT, TARGET_SEEDS);
   const ratio = paired([ours, theirs], (a, b) => perplexity(b) / perplexity(a));
   const detail = `${formatEstimate(ratio)}; ${perplexity(ours).toFixed(1)} against ${perplexity(theirs).toFixed(1)}`;
-  yield result({ case: `perplexity of ${nameOf(chosen)}`, peer: nameOf(bestOf8), ratio: ratio.value, target: 1, detail });
+  yield result({
+    case: `perplexity of ${nameOf(chosen)}`,
+    peer: nameOf(bestOf8),
+    ratio: ratio.value,
+    target: 1,
+    detail,
+  });
 }
 
 /** What the head owes to its temperature, its objective and its gate. */
@@ -97,7 +132,10 @@ export async function* headVariants(): AsyncGenerator<Result> {
     { temperature, bestOf: 8 },
   ];
   const bestOf8 = { bestOf: 8 };
-  yield* compareGains(arms.map((arm) => [arm, bestOf8]), SWEEP_SEEDS);
+  yield* compareGains(
+    arms.map((arm) => [arm, bestOf8]),
+    SWEEP_SEEDS,
+  );
 }
 
 export async function* secondOpinion(): AsyncGenerator<Result> {

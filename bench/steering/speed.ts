@@ -50,13 +50,13 @@ const plainModel = async (): Promise<LanguageModel> => transformersModel(await d
 
 export async function* sparseSpeed(): AsyncGenerator<Result> {
   const { entropy, dense } = await classifierArms();
-  const times = await timeArms([entropy, dense], await plainModel(), everyNth(3));
+  const times = await timeArms([entropy, dense], await plainModel(), everyNth(5));
   yield speedResult(nameOf(entropy), nameOf(dense), times, 3);
 }
 
 export async function* headSpeed(): AsyncGenerator<Result> {
   const arms = [await headArm(), { bestOf: 8 }];
-  const times = await timeArms(arms, await plainModel(), everyNth(2));
+  const times = await timeArms(arms, await plainModel(), everyNth(3));
   yield speedResult(nameOf(arms[0]), nameOf(arms[1]), times, 2);
   const smolTimes = await timeArms(arms, await smolModel(), everyNth(5));
   yield speedResult(`${nameOf(arms[0])} on SmolLM2`, nameOf(arms[1]), smolTimes, null);
@@ -69,8 +69,9 @@ export async function* closedGate(): AsyncGenerator<Result> {
     const written: [string[], string[]] = [[], []];
     const ours: Job = async (prompt) => written[0].push(String((await generate(model, prompt, closed)).tokens));
     const theirs: Job = async (prompt) => written[1].push(String(await own(prompt)));
-    const times = await timeJobs([ours, theirs], everyNth(2));
-    if (written[0].some((tokens, i) => tokens !== written[1][i])) throw new Error(`${name} wrote other tokens than we did.`);
+    const times = await timeJobs([ours, theirs], everyNth(3));
+    if (written[0].some((tokens, i) => tokens !== written[1][i]))
+      throw new Error(`${name} wrote other tokens than we did.`);
     return speedResult('a closed gate', name, times, 0.95);
   }
 
@@ -107,7 +108,7 @@ export async function* rewardAgainstTime(): AsyncGenerator<Result> {
   ];
   const arms = points.map(({ arm }) => arm);
   const outcomes = await runArms(arms, HELD_OUT, SWEEP_SEEDS);
-  const times = await timeArms(arms, await plainModel(), everyNth(7));
+  const times = await timeArms(arms, await plainModel(), everyNth(9));
 
   const placed = points.map(({ series, label }, i) => ({
     series,
@@ -116,5 +117,6 @@ export async function* rewardAgainstTime(): AsyncGenerator<Result> {
     reward: paired([outcomes[i]], meanReward),
   }));
   writeFileSync(join(FOLDER, 'reward-against-time.svg'), await plotRewardAgainstTime(placed));
-  for (const [i, arm] of arms.entries()) if (i > 0) yield speedResult(nameOf(arm), 'unsteered', [times[i], times[0]], null);
+  for (const [i, arm] of arms.entries())
+    if (i > 0) yield speedResult(nameOf(arm), 'unsteered', [times[i], times[0]], null);
 }

@@ -31,7 +31,9 @@ async function choose(
 
 /** One weight for all gates, which may cost half as much perplexity again. */
 export const classifierWeight = once(async () => {
-  const arms = CLASSIFIER_WEIGHTS.map((weight): Arm => ({ value: 'classifier', gate: { kind: 'entropy', rate: 0.2 }, weight }));
+  const arms = CLASSIFIER_WEIGHTS.map(
+    (weight): Arm => ({ value: 'classifier', gate: { kind: 'entropy', rate: 0.2 }, weight }),
+  );
   const { weight } = await choose(arms, 1, (outcomes, plain) => perplexity(outcomes) <= 1.5 * perplexity(plain));
   return weight;
 });
@@ -40,7 +42,8 @@ export const classifierWeight = once(async () => {
 export async function bestHead(objective: Objective): Promise<HeadSettings> {
   const grid = [1, 2].flatMap((order) => RIDGES.map((ridge) => ({ objective, order, ridge })));
   const errors: number[] = [];
-  for (const settings of grid) errors.push(await remember(['error', settings, TRAINING_BATCHES], () => errorOf(settings)));
+  for (const settings of grid)
+    errors.push(await remember(['error', settings, TRAINING_BATCHES], () => errorOf(settings)));
   return grid[errors.indexOf(Math.min(...errors))];
 }
 
@@ -49,7 +52,10 @@ async function errorOf(settings: HeadSettings): Promise<number> {
   let error = 0;
   for (const prompt of VALIDATION) {
     const own = samples.filter((sample) => sample.prompt === prompt);
-    const estimates = await head.predict(own.map(({ text }) => text), { prompt });
+    const estimates = await head.predict(
+      own.map(({ text }) => text),
+      { prompt },
+    );
     const misses = own.map(({ reward }, i) => reward - estimates[i]);
     // A constant does not steer, so it is no error.
     error += sum(misses.map((miss) => (miss - mean(misses)) ** 2));

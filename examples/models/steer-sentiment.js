@@ -29,7 +29,8 @@ const onOneLine = (text) => text.replace(/\p{Cc}/gu, ' ');
 async function show(title, steering) {
   process.stdout.write(`${title}\n  ${onOneLine(prompt)}`);
   const run = stream(model, prompt, { maxTokens: 40, seed: 1, ...steering });
-  for await (const { text, steered } of run) process.stdout.write(steered ? highlight(onOneLine(text)) : onOneLine(text));
+  for await (const { text, steered } of run)
+    process.stdout.write(steered ? highlight(onOneLine(text)) : onOneLine(text));
 
   const result = /** @type {import('@theoremkit/sia-steering').Generation} */ (run.result);
   const [reward] = await sentiment([prompt + result.text]);
@@ -42,9 +43,9 @@ await show('Unsteered', {});
 const steered = await show(`Steered where the entropy is ${threshold.toFixed(2)} nats or more`, {
   value,
   gate: entropyGate(threshold),
-  weight: 2,
+  weight: 4,
 });
 
 await mkdir('out', { recursive: true });
-await writeFile('out/example-steering.html', steeringResultToHtml(steered, { threshold }));
+await writeFile('out/example-steering.html', steeringResultToHtml(steered, { source: 'distilgpt2', threshold }));
 console.log('Wrote out/example-steering.html');

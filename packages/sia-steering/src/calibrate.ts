@@ -43,7 +43,10 @@ export async function calibrate(
   const { rate: wanted, concurrency = 1, seed = 0, signal, value, ...shared } = options;
   checkValue('rate', wanted, RATE_RULE);
   if (!Array.isArray(prompts) || prompts.length === 0) {
-    throw new TheoremkitError('INVALID_DATA', `calibrate needs an array of at least one prompt, got ${quote(prompts)}.`);
+    throw new TheoremkitError(
+      'INVALID_DATA',
+      `calibrate needs an array of at least one prompt, got ${quote(prompts)}.`,
+    );
   }
   prompts.forEach(checkPrompt);
 

@@ -9,7 +9,12 @@ test('keeps the best of distinct steered samples, and counts the value calls of 
   const found = await bestOfN(5, sampler(letterModel(), { value: likesA, gate: denseGate() }), reward);
   const texts = found.generations.map(({ text }) => text);
   expect(reward.mock.calls).toEqual([[texts, { prompt: 'p' }]]);
-  expect(found).toMatchObject({ rewards: countOf('a')(texts), reward: Math.max(...found.rewards), valueCalls: 60, warnings: [] });
+  expect(found).toMatchObject({
+    rewards: countOf('a')(texts),
+    reward: Math.max(...found.rewards),
+    valueCalls: 60,
+    warnings: [],
+  });
   expect(countOf('a')([found.best.text])).toEqual([found.reward]);
 });
 
@@ -36,7 +41,9 @@ test('one failure stops the other samples', async () => {
   const endless = sampler(model, { maxTokens: 1e9 });
   let calls = 0;
   const sample = (seed, signal) => (++calls === 3 ? Promise.reject(new Error('gone')) : endless(seed, signal));
-  await expect(bestOfN(3, sample, countOf('a'))).rejects.toEqual(failure('CALLBACK_FAILED', 'The sampler failed: gone'));
+  await expect(bestOfN(3, sample, countOf('a'))).rejects.toEqual(
+    failure('CALLBACK_FAILED', 'The sampler failed: gone'),
+  );
   await vi.waitFor(() => expect(model.open).toBe(0));
 });
 

@@ -36,7 +36,11 @@ export function toyModel(pieces, logitsAfter, { eos, pause = () => {} } = {}) {
 
 /** Writes the tokens of `script`, and nothing else. */
 export function scriptedModel(pieces, script, options) {
-  return toyModel(pieces, (_, { length }) => pieces.map((_, token) => (token === script[length] ? 0 : -Infinity)), options);
+  return toyModel(
+    pieces,
+    (_, { length }) => pieces.map((_, token) => (token === script[length] ? 0 : -Infinity)),
+    options,
+  );
 }
 
 /** Four letters, with logits that vary from step to step. */

@@ -18,7 +18,9 @@ class Tensor {
 export function treeRuntime(logitsOf, { pause = () => {}, config = {} } = {}) {
   const [passes, caches] = [[], []];
   const rowsOf = ({ data, dims }) =>
-    Array.from({ length: dims[0] }, (_, row) => Array.from(data, Number).slice((row * data.length) / dims[0], ((row + 1) * data.length) / dims[0]));
+    Array.from({ length: dims[0] }, (_, row) =>
+      Array.from(data, Number).slice((row * data.length) / dims[0], ((row + 1) * data.length) / dims[0]),
+    );
   async function forward({ input_ids, attention_mask, past_key_values }) {
     passes.push(input_ids.dims);
     await pause();

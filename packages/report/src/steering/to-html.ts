@@ -14,13 +14,20 @@ const ENDINGS = {
   unfinished: 'The run was stopped before its end.',
 };
 
-/** A self-contained trace of one run: its text, each token's entropy, and what steering did at each junction. */
-export function steeringResultToHtml(result: Generation, options: { threshold?: number } = {}): string {
-  checkOptions(options, { threshold: rule.number(0) });
+/**
+ * A self-contained trace of one run: its text, each token's entropy, and what steering did at each junction.
+ * `source` names the model, and `threshold` is the gate's, to be drawn.
+ */
+export function steeringResultToHtml(
+  result: Generation,
+  options: { source?: string; threshold?: number } = {},
+): string {
+  checkOptions(options, { source: rule.text, threshold: rule.number(0) });
   const { steps, junctionRate, kl, valueCalls, finishReason, warnings } = result;
   const junctions = steps.filter(({ steered }) => steered);
   const shown = mostMoved(junctions);
   return page('Where the response was steered', [
+    options.source && markup`<p>Written by ${options.source}</p>\n`,
     headlineFigures([
       ['tokens', formatCount(steps.length)],
       ['steered', formatPercent(junctionRate)],

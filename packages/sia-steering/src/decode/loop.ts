@@ -10,7 +10,7 @@ import { openDecoder } from './session.js';
 import { TextBuffer } from './text-buffer.js';
 
 /**
- * Sparse junction steering, a step at a time. It records its work in `progress`, and returns the response's text.
+ * Sparse junction steering, a step at a time. It records its work in `progress`.
  * The response starts with the tokens in `opening`, which are not steps.
  */
 export async function* decodeSteps(
@@ -19,7 +19,7 @@ export async function* decodeSteps(
   settings: Settings,
   progress: Progress,
   opening: readonly number[] = [],
-): AsyncGenerator<Step, string> {
+): AsyncGenerator<Step> {
   const { value, gate, topK, weight, temperature, maxTokens, maxJunctions, seed, signal } = settings;
   // One draw a step, from a stream that the gate cannot touch, so that runs with different gates can be paired.
   const seeded = createRandom(seed);
@@ -68,19 +68,11 @@ export async function* decodeSteps(
       progress.endsInsideCharacter = buffer.isHolding;
       progress.finishReason = model.isEos(token) ? 'eos' : tokensLeft === 0 ? 'maxTokens' : null;
       yield step;
-      if (progress.finishReason) return buffer.text;
+      if (progress.finishReason) return;
       await decoder.push(token);
     }
   } finally {
     await decoder.dispose();
-  }
-}
-
-/** Takes every step, and gives the response's text. */
-export async function runToEnd(steps: AsyncGenerator<Step, string>): Promise<string> {
-  for (;;) {
-    const next = await steps.next();
-    if (next.done) return next.value;
   }
 }
 

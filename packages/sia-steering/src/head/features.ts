@@ -51,7 +51,8 @@ export async function extractVectors(
   }
   const expected = size ?? Math.max(vectors[0]?.length, 1);
   return vectors.map((vector, i) => {
-    if (vector.length !== expected) throw refuse(`gave ${vector.length} numbers for ${quote(texts[i])}, not ${expected}`);
+    if (vector.length !== expected)
+      throw refuse(`gave ${vector.length} numbers for ${quote(texts[i])}, not ${expected}`);
     return Float64Array.from(vector, (entry) => {
       if (Number.isFinite(entry)) return entry as number;
       throw refuse(`gave ${quote(entry)} for ${quote(texts[i])}, where a finite number is needed`);

@@ -52,7 +52,10 @@ export async function trainValueHead(
     ? fitCustom(samples, features, settings)
     : fitNgrams(samples, features, settings));
   const { intercept, indices, weights, rows } = fit;
-  const model = ValueHead.fromJSON({ ...ENVELOPE, objective, features, intercept, indices, weights }, { features: custom });
+  const model = ValueHead.fromJSON(
+    { ...ENVELOPE, objective, features, intercept, indices, weights },
+    { features: custom },
+  );
 
   const isFlat = samples.every(({ reward }) => reward === samples[0].reward);
   const warnings: string[] = [];

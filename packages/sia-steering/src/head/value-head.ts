@@ -47,7 +47,8 @@ export class ValueHead {
 
   toString(): string {
     const { features, weights, objective } = this.#stored;
-    const source = features.kind === 'custom' ? quote(features.name) : `runs of up to ${plural(features.order, 'word')}`;
+    const source =
+      features.kind === 'custom' ? quote(features.name) : `runs of up to ${plural(features.order, 'word')}`;
     return `A value head with ${plural(weights.length, 'weight')} on ${source}, fitted by the ${objective} objective`;
   }
 

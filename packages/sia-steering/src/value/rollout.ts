@@ -2,7 +2,7 @@ import { createRandom } from '@theoremkit/core';
 import { checkOptions, logSumExp, rule, sum } from '@theoremkit/core/internal';
 import { checkFunction } from '../callback.js';
 import { noProgress } from '../decode/generation.js';
-import { decodeSteps, runToEnd } from '../decode/loop.js';
+import { decodeSteps } from '../decode/loop.js';
 import { SAMPLING_RULES, type SamplingOptions, withDefaults } from '../decode/options.js';
 import { inParallel } from '../in-parallel.js';
 import { checkModel, type LanguageModel } from '../language-model.js';
@@ -22,7 +22,7 @@ export interface RolloutOptions extends SamplingOptions {
 
 /**
  * Values each candidate by letting `model` write on from it, unsteered, and scoring what it wrote.
- * `model` must have the tokenizer of the model that is steered, and may be that model. The reward's may differ.
+ * `model` is the one that is steered, or another with the same token numbers. The reward's tokenizer may differ.
  */
 export function rollout(model: LanguageModel, reward: Reward, options: RolloutOptions = {}): ValueModel {
   checkModel(model);
@@ -46,7 +46,10 @@ export function rollout(model: LanguageModel, reward: Reward, options: RolloutOp
       const { token } = candidates[candidate];
       if (tokensLeft === 0 || model.isEos(token)) return texts[candidate];
       const settings = withDefaults({ ...sampling, seed: seeds[job % samples], signal });
-      return runToEnd(decodeSteps(model, prompt, settings, noProgress(), [...tokens, token]));
+      let written = texts[candidate];
+      for await (const step of decodeSteps(model, prompt, settings, noProgress(), [...tokens, token]))
+        written += step.text;
+      return written;
     };
     const written = await inParallel(candidates.length * samples, writeOn, { concurrency, signal });
     const rewards = await scoreTexts(reward, written, { prompt, signal });

@@ -20,18 +20,39 @@ const older = (top) => ({ choices: [{ text: 'x', logprobs: { top_logprobs: [top]
 
 test("reads OpenAI's older shape, merges its end tokens and leaves out parts of characters", async () => {
   const { server, requests } = serving(({ prompt }) =>
-    older(prompt === 'Hi' ? { ' you': -2, 'bytes:\\xe2\\x80': -0.1, '\uFFFD': -1, never: null } : { '!': -1, '</s>': -1.5, '': -1.5 }),
+    older(
+      prompt === 'Hi'
+        ? { ' you': -2, 'bytes:\\xe2\\x80': -0.1, '\uFFFD': -1, never: null }
+        : { '!': -1, '</s>': -1.5, '': -1.5 },
+    ),
   );
-  const result = await generate(completionsModel({ ...server, model: 'small', apiKey: 'k' }), 'Hi', { temperature: 0, topK: 4 });
+  const result = await generate(completionsModel({ ...server, model: 'small', apiKey: 'k' }), 'Hi', {
+    temperature: 0,
+    topK: 4,
+  });
   expect(result).toMatchObject({ text: ' you', finishReason: 'eos' });
-  expect(result.steps.map(({ candidates }) => candidates.map(({ logprob }) => logprob))).toEqual([[-2], [Math.LN2 - 1.5, -1]]);
-  expect(requests[1]).toEqual({ url: `${baseURL}/completions`, key: 'Bearer k', model: 'small', prompt: 'Hi you', max_tokens: 1, temperature: 0, logprobs: 4 });
+  expect(result.steps.map(({ candidates }) => candidates.map(({ logprob }) => logprob))).toEqual([
+    [-2],
+    [Math.LN2 - 1.5, -1],
+  ]);
+  expect(requests[1]).toEqual({
+    url: `${baseURL}/completions`,
+    key: 'Bearer k',
+    model: 'small',
+    prompt: 'Hi you',
+    max_tokens: 1,
+    temperature: 0,
+    logprobs: 4,
+  });
 });
 
 test('ends at a token that the caller names, and at a stop that lists no candidates', async () => {
   const named = completionsModel({ ...serving(() => older({ STOP: 0 })).server, endTokens: ['STOP'] });
-  const silent = completionsModel(serving(() => ({ choices: [{ text: '', finish_reason: 'stop', logprobs: { top_logprobs: [] } }] })).server);
-  for (const model of [named, silent]) expect(await generate(model, 'Hi')).toMatchObject({ text: '', finishReason: 'eos' });
+  const silent = completionsModel(
+    serving(() => ({ choices: [{ text: '', finish_reason: 'stop', logprobs: { top_logprobs: [] } }] })).server,
+  );
+  for (const model of [named, silent])
+    expect(await generate(model, 'Hi')).toMatchObject({ text: '', finishReason: 'eos' });
 });
 
 const tooLong = { error: { message: "This model's maximum context length is 8 tokens." } };

@@ -39,9 +39,14 @@ test('a failed pass fails its own runs and no later one', async () => {
 
 test('NaN in any logit, a model without a cache and a missing tokenizer are named', async () => {
   const broken = transformersModel(treeRuntime(() => [3, 2, 1, NaN]));
-  await expect(generate(broken, '', { topK: 2 })).rejects.toEqual(failure('INVALID_DATA', 'the token 3 the log-probability NaN'));
+  await expect(generate(broken, '', { topK: 2 })).rejects.toEqual(
+    failure('INVALID_DATA', 'the token 3 the log-probability NaN'),
+  );
   const { tokenizer } = treeRuntime(even);
-  const uncached = transformersModel({ tokenizer, model: { config: {}, forward: async () => ({ logits: { dims: [1, 1, 4] } }) } });
+  const uncached = transformersModel({
+    tokenizer,
+    model: { config: {}, forward: async () => ({ logits: { dims: [1, 1, 4] } }) },
+  });
   await expect(generate(uncached, '')).rejects.toEqual(failure('INVALID_DATA', 'text-generation-with-past'));
   expect(() => transformersModel(treeRuntime(even).model)).toThrow(failure('INVALID_DATA', '{ model, tokenizer }'));
 });

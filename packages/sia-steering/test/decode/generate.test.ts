@@ -19,7 +19,9 @@ test('a stream gives the steps of generate, and the result so far', async () => 
 });
 
 test('the value model sees the response so far, and an end token as the finished text', async () => {
-  const model = toyModel(['one', ' two', '<end>'], (_, { length }) => (length === 0 ? [0] : [-Infinity, 0, -1]), { eos: 2 });
+  const model = toyModel(['one', ' two', '<end>'], (_, { length }) => (length === 0 ? [0] : [-Infinity, 0, -1]), {
+    eos: 2,
+  });
   const value = vi.fn(({ texts }) => texts.map((text) => (text === 'one' ? 0 : -Infinity)));
   const result = await generate(model, 'Count: ', { ...dense(value), maxTokens: 5 });
   expect(value.mock.lastCall[0]).toEqual({
@@ -38,7 +40,8 @@ test('the value model sees the response so far, and an end token as the finished
 
 test('warns of values that do nothing, and of a default gate that is nearly dense', async () => {
   const model = toyModel([...'abcd'], () => [0, 0, 0, 0]);
-  const warningsWith = async (options) => (await generate(model, '', { value: likesA, maxTokens: 10, ...options })).warnings;
+  const warningsWith = async (options) =>
+    (await generate(model, '', { value: likesA, maxTokens: 10, ...options })).warnings;
   expect(await warningsWith({ gate: denseGate() })).toEqual([]);
   expect(await warningsWith({ gate: denseGate(), weight: 0.01 })).toEqual([expect.stringContaining('hardly moved')]);
   expect(await warningsWith({})).toEqual([expect.stringContaining('steered 10 of 10 tokens')]);
@@ -80,7 +83,7 @@ describe('frees the decoder', () => {
 
   test('at an abort while it is still starting', async () => {
     const [controller, dispose] = [new AbortController(), vi.fn()];
-    let finishStarting;
+    let finishStarting = null;
     const start = () => new Promise((resolve) => (finishStarting = resolve));
     const run = generate({ ...letterModel(), start }, '', { signal: controller.signal });
     controller.abort('enough');

@@ -4,7 +4,12 @@ import { TextBuffer } from '../../src/decode/text-buffer.js';
 import { denseGate, generate } from '../../src/index.js';
 import { scriptedModel } from '../support.js';
 
-const texts = fc.string({ unit: fc.constantFrom('a', ' ', 'é', '€', '語', '😀', '\n'), minLength: 1, maxLength: 30, size: 'max' });
+const texts = fc.string({
+  unit: fc.constantFrom('a', ' ', 'é', '€', '語', '😀', '\n'),
+  minLength: 1,
+  maxLength: 30,
+  size: 'max',
+});
 const sizes = fc.array(fc.integer({ min: 1, max: 5 }), { minLength: 1 });
 
 function cut(text, lengths) {
@@ -47,7 +52,11 @@ function pushAll(decode, promptTokens, tokens) {
 }
 
 test('a tokenizer that drops a leading space keeps it after the prompt, and after tokens without text', () => {
-  const decode = (tokens) => tokens.map((token) => ['', ' to', ' be'][token]).join('').trimStart();
+  const decode = (tokens) =>
+    tokens
+      .map((token) => ['', ' to', ' be'][token])
+      .join('')
+      .trimStart();
   expect(pushAll(decode, [1], [2, 0, 0, 0, 0, 0, 1]).join('')).toBe(' be to');
 });
 

@@ -10,25 +10,42 @@ const SAMPLES = [
   { prompt: 'It is', text: ' bad\nnews 語語', reward: -3 },
   { prompt: 'It is', text: '', reward: 0 },
 ];
-const LENGTHS = { kind: 'custom', name: 'lengths', extract: async (texts, { prompt }) => texts.map((text) => [text.length, prompt.length]) };
+const LENGTHS = {
+  kind: 'custom',
+  name: 'lengths',
+  extract: async (texts, { prompt }) => texts.map((text) => [text.length, prompt.length]),
+};
 const stored = (name) => readFileSync(new URL(`../fixtures/${name}.json`, import.meta.url), 'utf8');
 
 test('a head that is trained on samples steers, also when the tokens are parts of words', async () => {
-  const model = toyModel([' go', 'od', ' bad', ' so'], (_, tokens) => (tokens.at(-1) === 0 ? [-1, 0, -1, -1] : [0, -9, 0, 0]));
+  const model = toyModel([' go', 'od', ' bad', ' so'], (_, tokens) =>
+    tokens.at(-1) === 0 ? [-1, 0, -1, -1] : [0, -9, 0, 0],
+  );
   const reward = (text) => text.includes('good') - text.includes('bad');
   const runs = (options, first) =>
-    Promise.all(Array.from({ length: 60 }, (_, i) => generate(model, '', { maxTokens: 4, seed: first + i, ...options })));
+    Promise.all(
+      Array.from({ length: 60 }, (_, i) => generate(model, '', { maxTokens: 4, seed: first + i, ...options })),
+    );
   const mean = (list) => list.reduce((sum, { text }) => sum + reward(text), 0) / list.length;
   const plain = await runs({}, 0);
-  const { model: head, rSquared } = await trainValueHead(plain.map((run) => ({ ...run, reward: reward(run.text) })), { ridge: 1 });
+  const { model: head, rSquared } = await trainValueHead(
+    plain.map((run) => ({ ...run, reward: reward(run.text) })),
+    { ridge: 1 },
+  );
   expect(rSquared).toBeGreaterThan(0.5);
-  expect(mean(await runs({ value: head.value, gate: denseGate(), weight: 10 }, 100))).toBeGreaterThan(mean(plain) + 0.8);
+  expect(mean(await runs({ value: head.value, gate: denseGate(), weight: 10 }, 100))).toBeGreaterThan(
+    mean(plain) + 0.8,
+  );
 });
 
 test('the pooled objective fits averages, and gets single prefixes wrong', async () => {
   const texts = ['0', '1'].flatMap((a) => ['0', '1'].flatMap((b) => ['0', '1'].map((c) => `${a} ${b} ${c}`)));
   const prefixes = [...new Set(texts.flatMap((text) => [1, 3, 5].map((length) => text.slice(0, length))))];
-  const features = { kind: 'custom', name: 'one-hot', extract: (some) => some.map((text) => prefixes.map((p) => +(p === text))) };
+  const features = {
+    kind: 'custom',
+    name: 'one-hot',
+    extract: (some) => some.map((text) => prefixes.map((p) => +(p === text))),
+  };
   const samples = texts.map((text) => ({ prompt: '', text, reward: text[0] === '1' ? 1 : -1 }));
   for (const [objective, rows, values] of [
     ['pooled', 8, [12 / 7, 3 / 7]],
@@ -57,7 +74,11 @@ test.prop([fc.array(pieces, { minLength: 1, maxLength: 3 })], { numRuns: 50 })(
 );
 
 test('custom features give one fit across blocks of rows, and far from zero', async () => {
-  const samples = Array.from({ length: 700 }, (_, i) => ({ prompt: '', text: 'x'.repeat(i % 9), reward: 2 * (i % 9) + 1 }));
+  const samples = Array.from({ length: 700 }, (_, i) => ({
+    prompt: '',
+    text: 'x'.repeat(i % 9),
+    reward: 2 * (i % 9) + 1,
+  }));
   const features = { kind: 'custom', name: 'far', extract: (texts) => texts.map((text) => [1e8 + text.length]) };
   const { model } = await trainValueHead(samples, { features, ridge: 1e-9 });
   expectNear(await model.predict(['', 'x'.repeat(20)]), [1, 41], 1e-6);
@@ -86,7 +107,12 @@ test.each([
   [SAMPLES, { features: { kind: 'ngrams', order: 0 } }, 'INVALID_OPTION', '`order`'],
   [SAMPLES, { features: { ...LENGTHS, name: undefined } }, 'INVALID_OPTION', '`features.name`'],
   [SAMPLES, extracting(() => [[1]]), 'CALLBACK_FAILED', 'an array of 4 vectors'],
-  [SAMPLES, extracting((texts) => texts.map((_, i) => Array(i + 1).fill(0))), 'CALLBACK_FAILED', '2 numbers for " good,", not 1'],
+  [
+    SAMPLES,
+    extracting((texts) => texts.map((_, i) => Array(i + 1).fill(0))),
+    'CALLBACK_FAILED',
+    '2 numbers for " good,", not 1',
+  ],
   [SAMPLES, extracting((texts) => texts.map(() => [NaN])), 'CALLBACK_FAILED', 'gave NaN for " good"'],
   [SAMPLES, extracting((texts) => texts.map(() => new Float32Array(5000))), 'LIMIT_EXCEEDED', 'the limit is 4,096'],
 ])('training refusal %$', async (samples, options, code, message) => {
@@ -95,7 +121,11 @@ test.each([
 
 describe('the stored form', () => {
   test.each([
-    ['value-head-v1', undefined, 'A value head with 24 weights on runs of up to 2 words, fitted by the prefix objective'],
+    [
+      'value-head-v1',
+      undefined,
+      'A value head with 24 weights on runs of up to 2 words, fitted by the prefix objective',
+    ],
     ['value-head-custom-v1', LENGTHS, 'A value head with 2 weights on "lengths", fitted by the prefix objective'],
   ])('%s opens, and predicts as a head that is trained today', async (name, features, description) => {
     const { model } = await trainValueHead(SAMPLES, { features, ridge: 1 });
@@ -116,7 +146,9 @@ describe('the stored form', () => {
     [{ features: { kind: 'ngrams', order: 2, buckets: 4 } }, 'INVALID_FORMAT', 'indices[0]'],
     [{ features: { kind: 'custom', name: 'other' } }, 'INVALID_OPTION', 'trained on the features "other"'],
   ])('refuses %j', (change, code, message) => {
-    expect(() => ValueHead.fromJSON({ ...JSON.parse(stored('value-head-v1')), ...change })).toThrow(failure(code, message));
+    expect(() => ValueHead.fromJSON({ ...JSON.parse(stored('value-head-v1')), ...change })).toThrow(
+      failure(code, message),
+    );
   });
 
   test('refuses features that the head was not trained on', () => {

@@ -41,7 +41,9 @@ function makeTree(width, depth, nodes) {
 export function softValue(tree, beta, text) {
   if (text.length === tree.depth) return tree.reward(text);
   const p = tree.base(text);
-  return Math.log(total(tree.children(text).map((child, a) => p[a] * Math.exp(beta * softValue(tree, beta, child))))) / beta;
+  return (
+    Math.log(total(tree.children(text).map((child, a) => p[a] * Math.exp(beta * softValue(tree, beta, child))))) / beta
+  );
 }
 
 /** E[R | s] under the base model. */

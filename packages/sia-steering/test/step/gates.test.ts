@@ -1,5 +1,14 @@
 import { expect, test } from 'vitest';
-import { anyGate, denseGate, entropyGate, entropyJumpGate, firstTokensGate, generate, randomGate, rateGate } from '../../src/index.js';
+import {
+  anyGate,
+  denseGate,
+  entropyGate,
+  entropyJumpGate,
+  firstTokensGate,
+  generate,
+  randomGate,
+  rateGate,
+} from '../../src/index.js';
 import { failure, letterModel, likesA, toyModel } from '../support.js';
 
 // Step i has WIDTHS[i] equally likely tokens, and so an entropy of ln WIDTHS[i].
@@ -30,7 +39,9 @@ test('the random gate holds its rate, and leaves the sampling numbers alone', as
 
 test('the rate gate finds its rate from a poor threshold, in runs that share it', async () => {
   const options = { maxTokens: 300, value: likesA, gate: rateGate(0.25, { threshold: 0, stepSize: 0.3 }) };
-  for (const { junctionRate } of await Promise.all([1, 2].map((seed) => generate(letterModel(), '', { ...options, seed })))) {
+  for (const { junctionRate } of await Promise.all(
+    [1, 2].map((seed) => generate(letterModel(), '', { ...options, seed })),
+  )) {
     expect(Math.abs(junctionRate - 0.25)).toBeLessThan(0.02);
   }
 });

@@ -11,7 +11,8 @@ const runs = fc.array(fc.record({ seed: fc.nat(3), start: fc.nat(6) }), { minLen
 
 theorem(
   {
-    claim: 'With caches, batches and rollouts, a seed gives the run that it gives alone and uncached, however promises interleave',
+    claim:
+      'With caches, batches and rollouts, a seed gives the run that it gives alone and uncached, however promises interleave',
     source: 'derived',
     runs: 0.4,
   },

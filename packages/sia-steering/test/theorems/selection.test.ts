@@ -5,11 +5,14 @@ import { bestOfN, rateGate } from '../../src/index.js';
 import { divergence, normalised, total } from '../oracles/tree.js';
 import { expectNear } from '../support.js';
 
-const outcomes = fc.uniqueArray(fc.record({ reward: fc.integer({ min: -9, max: 9 }), weight: fc.integer({ min: 1, max: 20 }) }), {
-  minLength: 2,
-  maxLength: 4,
-  selector: ({ reward }) => reward,
-});
+const outcomes = fc.uniqueArray(
+  fc.record({ reward: fc.integer({ min: -9, max: 9 }), weight: fc.integer({ min: 1, max: 20 }) }),
+  {
+    minLength: 2,
+    maxLength: 4,
+    selector: ({ reward }) => reward,
+  },
+);
 
 theorem(
   {
@@ -22,7 +25,7 @@ theorem(
     const base = normalised(texts.map(({ weight }) => weight));
     const reward = (found) => found.map((text) => texts[text].reward);
     const law = base.map(() => 0);
-    let bound;
+    let bound = NaN;
     for (let code = 0; code < texts.length ** count; code++) {
       const drawn = [...code.toString(texts.length).padStart(count, '0')];
       const chance = drawn.reduce((product, text) => product * base[text], 1);
@@ -43,8 +46,16 @@ theorem(
 const share = fc.integer({ min: 0, max: 64 }).map((whole) => whole / 64);
 
 theorem(
-  { claim: 'Whatever the entropies, the rate gate is never more than 1 + ln k / η junctions off its rate', source: 'derived' },
-  [fc.array(fc.tuple(share, fc.integer({ min: 1, max: 60 })), { minLength: 1 }), share, share, fc.constantFrom(0.125, 0.5, 2)],
+  {
+    claim: 'Whatever the entropies, the rate gate is never more than 1 + ln k / η junctions off its rate',
+    source: 'derived',
+  },
+  [
+    fc.array(fc.tuple(share, fc.integer({ min: 1, max: 60 })), { minLength: 1 }),
+    share,
+    share,
+    fc.constantFrom(0.125, 0.5, 2),
+  ],
   (spells, rate, start, stepSize) => {
     // Binary fractions keep the running threshold exact.
     const LOG_K = 2;

@@ -32,7 +32,8 @@ const gatedBy = (tree, options) => (text) => ({ ...options, gate: () => tree.isC
 
 theorem(
   {
-    claim: 'A step is steered when its top-k entropy, before temperature, reaches τ, and then follows softmax((z + w·v)/T)',
+    claim:
+      'A step is steered when its top-k entropy, before temperature, reaches τ, and then follows softmax((z + w·v)/T)',
     source: 'paper',
     runs: TREE_RUNS,
   },
@@ -66,7 +67,11 @@ theorem(
   async (tree, weight) => {
     const lawWith = async (options) => sequenceLaw(tree, (await policyOf(tree, () => options)).policy);
     const dense = { value: valueFrom(tree.reward), gate: denseGate(), weight };
-    for (const change of [{ weight: 0 }, { value: valueFrom(() => 7) }, { gate: entropyGate(Math.log(tree.width) + 1e-9) }]) {
+    for (const change of [
+      { weight: 0 },
+      { value: valueFrom(() => 7) },
+      { gate: entropyGate(Math.log(tree.width) + 1e-9) },
+    ]) {
       expectNear(await lawWith({ ...dense, ...change }), sequenceLaw(tree, tree.base));
     }
     const tilted = (text) => normalised(tree.base(text).map((p, a) => p * Math.exp(weight * tree.reward(text + a))));
@@ -107,7 +112,8 @@ theorem(
 
 theorem(
   {
-    claim: 'Skipping a step of entropy H, with values spread over x/β, costs a KL of at most min(x²/8, (1 − e^−H)(eˣ − 1 − x))',
+    claim:
+      'Skipping a step of entropy H, with values spread over x/β, costs a KL of at most min(x²/8, (1 − e^−H)(eˣ − 1 − x))',
     source: 'derived',
     runs: 3,
   },
@@ -123,7 +129,11 @@ theorem(
 );
 
 theorem(
-  { claim: 'Values that are off by at most δ give a step within a KL of (βδ)²/2 of the ideal one', source: 'derived', runs: 3 },
+  {
+    claim: 'Values that are off by at most δ give a step within a KL of (βδ)²/2 of the ideal one',
+    source: 'derived',
+    runs: 3,
+  },
   [steps, betas, temperatures, tenths(0, 1)],
   ([logits, values, errors], weight, temperature, delta) => {
     const noisy = values.map((value, i) => value + delta * errors[i]);
@@ -134,7 +144,11 @@ theorem(
 );
 
 theorem(
-  { claim: 'Steering by E[R | prefix], under any gate, never has a lower J than the base model', source: 'derived', runs: TREE_RUNS },
+  {
+    claim: 'Steering by E[R | prefix], under any gate, never has a lower J than the base model',
+    source: 'derived',
+    runs: TREE_RUNS,
+  },
   [trees, betas],
   async (tree, beta) => {
     const value = valueFrom((text) => meanValue(tree, text));
@@ -145,7 +159,8 @@ theorem(
 
 theorem(
   {
-    claim: 'A constant added to all logits or all values changes nothing, and the value model is called once a junction',
+    claim:
+      'A constant added to all logits or all values changes nothing, and the value model is called once a junction',
     source: 'derived',
     runs: TREE_RUNS,
   },
@@ -160,7 +175,8 @@ theorem(
     };
     const moved = { logits: (text) => tree.logits(text).map((logit) => logit + logitShift) };
     const shifted = await generate(treeModel(moved), '', { ...options, value });
-    const numbers = ({ steps }) => steps.flatMap((step) => [step.entropy, ...step.candidates.map((one) => one.probability)]);
+    const numbers = ({ steps }) =>
+      steps.flatMap((step) => [step.entropy, ...step.candidates.map((one) => one.probability)]);
     expect(shifted.text).toBe(plain.text);
     expectNear(numbers(shifted), numbers(plain));
     const junctions = shifted.steps.filter(({ steered }) => steered).length;
@@ -169,7 +185,11 @@ theorem(
 );
 
 theorem(
-  { claim: 'The mean of the reported KL is the KL divergence of whole texts from the base', source: 'derived', runs: TREE_RUNS },
+  {
+    claim: 'The mean of the reported KL is the KL divergence of whole texts from the base',
+    source: 'derived',
+    runs: TREE_RUNS,
+  },
   [trees, betas],
   async (tree, weight) => {
     const { policy, steps } = await policyOf(tree, gatedBy(tree, { value: valueFrom(tree.reward), weight }));
@@ -182,7 +202,11 @@ theorem(
 const [DRAWS, SAMPLING_ERROR] = [1600, 0.06];
 
 theorem(
-  { claim: 'Over seeds, whole runs follow the law of their steps, also under a random gate', source: 'derived', runs: 0.02 },
+  {
+    claim: 'Over seeds, whole runs follow the law of their steps, also under a random gate',
+    source: 'derived',
+    runs: 0.02,
+  },
   [fc.noBias(trees).filter(({ width, depth }) => width <= 3 && depth === 2)],
   async (tree) => {
     const options = { ...optimal(tree, 2), gate: randomGate(0.5), maxTokens: tree.depth };

@@ -16,7 +16,11 @@ const RUNS = [...WORDS, ...WORDS.flatMap((first) => WORDS.map((second) => `${fir
 const presence = (text) => RUNS.map((run) => Number(text.includes(run)));
 
 theorem(
-  { claim: 'The value head is the ridge fit of its objective, on n-grams and on custom features', source: 'textbook', runs: 0.3 },
+  {
+    claim: 'The value head is the ridge fit of its objective, on n-grams and on custom features',
+    source: 'textbook',
+    runs: 0.3,
+  },
   [responses, fc.constantFrom('prefix', 'pooled'), fc.constantFrom(0.1, 1, 10), wordLists],
   async (list, objective, ridge, query) => {
     const rows = list.flatMap(({ words, reward }) => {
@@ -25,7 +29,12 @@ theorem(
       return (objective === 'prefix' ? vectors : [mean]).map((vector) => ({ vector, reward }));
     });
     const [vectors, rewards] = [rows.map(({ vector }) => vector), rows.map(({ reward }) => reward)];
-    const expected = ridgePredictions(vectors, rewards, (ridge * rows.length) / list.length, prefixesOf(query).map(presence));
+    const expected = ridgePredictions(
+      vectors,
+      rewards,
+      (ridge * rows.length) / list.length,
+      prefixesOf(query).map(presence),
+    );
     for (const features of [{ kind: 'ngrams' }, custom(presence)]) {
       const { model } = await trainValueHead(samplesOf(list), { features, objective, ridge });
       expectNear(await model.predict(prefixesOf(query)), expected, 1e-5);

@@ -30,7 +30,10 @@ test.each([
 
 test('a rollout stops at its own limit, at an end token and at the end of the run', async () => {
   const model = toyModel(['a', '.'], () => [0, -50], { eos: 1 });
-  const result = await generate(model, '', { ...dense(rollout(model, countOf('a'), { maxTokens: 2 }), 4), temperature: 0 });
+  const result = await generate(model, '', {
+    ...dense(rollout(model, countOf('a'), { maxTokens: 2 }), 4),
+    temperature: 0,
+  });
   expect([0, 1, 2, 3].map((index) => valuesOf(result, index))).toEqual([
     [3, 0],
     [4, 1],
@@ -50,5 +53,7 @@ test('an abort in the middle of rollouts frees all their decoders', async () => 
 test('a reward that is not a function, or gives NaN, is named', async () => {
   expect(() => fromReward()).toThrow(failure('INVALID_DATA', 'The reward must be a function'));
   const value = fromReward((texts) => texts.map(() => NaN));
-  await expect(generate(letterModel(), '', dense(value, 1))).rejects.toEqual(failure('CALLBACK_FAILED', 'The reward gave NaN'));
+  await expect(generate(letterModel(), '', dense(value, 1))).rejects.toEqual(
+    failure('CALLBACK_FAILED', 'The reward gave NaN'),
+  );
 });

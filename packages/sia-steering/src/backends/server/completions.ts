@@ -16,7 +16,16 @@ interface Spelt {
   readonly logprob: number;
 }
 
-const USUAL_END_TOKENS = ['<|endoftext|>', '<|im_end|>', '<|end_of_text|>', '<|eot_id|>', '<|end|>', '</s>', '<eos>', '<end_of_turn>'];
+const USUAL_END_TOKENS = [
+  '<|endoftext|>',
+  '<|im_end|>',
+  '<|end_of_text|>',
+  '<|eot_id|>',
+  '<|end|>',
+  '</s>',
+  '<eos>',
+  '<end_of_turn>',
+];
 const END = 0;
 
 /**
@@ -71,6 +80,12 @@ export function completionsModel(options: CompletionsOptions): LanguageModel {
     return {
       top: (k) => top(text, k, signal),
       async push(token) {
+        if (texts[token] === undefined) {
+          throw new TheoremkitError(
+            'INVALID_DATA',
+            `Token ${token} is from another model. Each completionsModel numbers its own.`,
+          );
+        }
         text += texts[token];
       },
       async dispose() {},

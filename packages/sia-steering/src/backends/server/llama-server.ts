@@ -37,7 +37,12 @@ export function llamaServerModel(options: ServerOptions): LanguageModel {
       logit_bias: PLAIN_LETTER_BIAS,
       response_fields: ['completion_probabilities'],
     };
-    const entries = dig(await request(server, 'completion', body, signal), 'completion_probabilities', 0, 'top_logprobs');
+    const entries = dig(
+      await request(server, 'completion', body, signal),
+      'completion_probabilities',
+      0,
+      'top_logprobs',
+    );
     if (!Array.isArray(entries) || entries.length === 0) throw noLogprobs();
     const candidates: Candidate[] = [];
     for (const entry of entries) {

@@ -21,7 +21,10 @@ export async function request(
     const response = await postJson(server, path, body, own.signal);
     const reply: unknown = await response.json().catch(() => signal?.throwIfAborted());
     if (isRecord(reply)) return reply;
-    throw new TheoremkitError('SERVER_ERROR', `The server's answer to /${path} is not a JSON object. Check \`baseURL\`.`);
+    throw new TheoremkitError(
+      'SERVER_ERROR',
+      `The server's answer to /${path} is not a JSON object. Check \`baseURL\`.`,
+    );
   } catch (error) {
     throw error instanceof TheoremkitError && CONTEXT_FULL.test(error.message)
       ? contextFull(error.message.replace(/\.$/, ''), error)
