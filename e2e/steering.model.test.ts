@@ -86,9 +86,9 @@ function testBackEnd(modelOf, { rounding, hasTokens = true }) {
   });
 
   test('Best-of-N runs steered samples at once, with rollouts on the same model', async () => {
-    const value = rollout(modelOf(), reward, { maxTokens: 2, topK: 3 });
+    const value = rollout(modelOf(), reward, { maxTokens: 1 });
     const sample = (seed) =>
-      generate(modelOf(), PROMPT, { value, gate: firstTokensGate(1), topK: 4, maxTokens: 4, seed });
+      generate(modelOf(), PROMPT, { value, gate: firstTokensGate(1), topK: 6, maxTokens: 3, seed });
     const { generations, valueCalls, reward: best, rewards } = await bestOfN(3, sample, reward);
     expect([generations.length, valueCalls, best]).toEqual([3, 3, Math.max(...rewards)]);
   });

@@ -40,7 +40,7 @@ export async function plotRewardAgainstTime(points: readonly Point[]): Promise<s
     y: { label: 'reward, with its 95% interval', nice: true },
     marks: [
       Plot.ruleX(rows, { x: 'seconds', y1: 'low', y2: 'high', stroke: 'series', strokeOpacity: 0.4 }),
-      Plot.line(rows, { ...at, stroke: 'series' }),
+      Plot.line(rows, { ...at, z: 'series', stroke: 'series' }),
       Plot.dot(rows, { ...at, fill: 'series', r: 4 }),
       Plot.text(rows, { ...at, text: 'label', fill: 'series', stroke: 'white', textAnchor: 'start', dx: 7, dy: 10 }),
       names.map((name, i) =>

@@ -21,7 +21,6 @@ import { bestHead, classifierWeight, headArm } from './tuning.js';
 /** Seeds for each prompt: more for the arms that a target rests on. */
 export const [TARGET_SEEDS, SWEEP_SEEDS] = [2, 1];
 const KINDS: readonly GateKind[] = ['entropy', 'random', 'first'];
-const RATES = [0.1, 0.2, 0.4, 0.8];
 
 type Outcomes = readonly Outcome[];
 
@@ -83,13 +82,19 @@ export async function* sparsity(): AsyncGenerator<Result> {
   );
 }
 
-function sweepOf(dense: Arm): Arm[] {
-  return [...KINDS.flatMap((kind) => RATES.map((rate) => ({ ...dense, gate: { kind, rate } }))), dense];
+/** Each kind of gate at these rates. */
+export async function* sweep(rates: readonly number[]): AsyncGenerator<Result> {
+  const { dense } = await classifierArms();
+  const arms = KINDS.flatMap((kind) => rates.map((rate) => ({ ...dense, gate: { kind, rate } })));
+  yield* compareGains(
+    [...arms, dense].map((arm) => [arm, dense]),
+    SWEEP_SEEDS,
+  );
 }
 
-export async function* sweep(): AsyncGenerator<Result> {
+export async function* bestOf(): AsyncGenerator<Result> {
   const { dense, entropy } = await classifierArms();
-  const arms = [...sweepOf(dense), { ...entropy, bestOf: 2 }, ...[2, 4, 8].map((bestOf) => ({ bestOf }))];
+  const arms = [...[2, 4, 8].map((bestOf) => ({ bestOf })), { ...entropy, bestOf: 2 }];
   yield* compareGains(
     arms.map((arm) => [arm, dense]),
     SWEEP_SEEDS,
@@ -126,8 +131,7 @@ export async function* headVariants(): AsyncGenerator<Result> {
     chosen,
     { ...chosen, temperature: 1 },
     { ...chosen, value: await bestHead('pooled') },
-    ...[0.2, 0.4].map((rate): Arm => ({ ...chosen, gate: { kind: 'entropy', rate } })),
-    { ...chosen, bestOf: 2 },
+    { ...chosen, gate: { kind: 'entropy', rate: 0.4 } },
     { temperature },
     { temperature, bestOf: 8 },
   ];

@@ -7,9 +7,9 @@ import { formatMs, type Result, result } from '../result.js';
 import { type Arm, nameOf, writerFor } from './arms.js';
 import { distilgpt2, NEW_TOKENS, quickClassifier, smolContext, smolModel } from './models.js';
 import { runArms } from './outcomes.js';
-import { plotRewardAgainstTime } from './plot.js';
+import { type Point, plotRewardAgainstTime } from './plot.js';
 import { HELD_OUT } from './prompts.js';
-import { classifierArms, SWEEP_SEEDS } from './quality.js';
+import { classifierArms, SWEEP_SEEDS, TARGET_SEEDS } from './quality.js';
 import { formatEstimate, meanReward, paired } from './statistics.js';
 import { FOLDER } from './store.js';
 import { headArm } from './tuning.js';
@@ -94,29 +94,27 @@ export async function* closedGate(): AsyncGenerator<Result> {
 }
 
 export async function* rewardAgainstTime(): AsyncGenerator<Result> {
-  const { dense, entropy } = await classifierArms();
-  const gated = [0.1, 0.2, 0.4, 0.8].map((rate): Arm => ({ ...dense, gate: { kind: 'entropy', rate } }));
-  const chosen = await headArm();
-  const points: { arm: Arm; series: string; label: string }[] = [
-    { arm: {}, series: 'Best-of-N', label: 'unsteered' },
-    ...[2, 4, 8].map((bestOf) => ({ arm: { bestOf }, series: 'Best-of-N', label: `N = ${bestOf}` })),
-    ...gated.map((arm) => ({ arm, series: 'classifier, entropy gate', label: `${100 * (arm.gate?.rate ?? 1)}%` })),
-    { arm: dense, series: 'classifier, entropy gate', label: 'dense' },
-    { arm: { ...entropy, bestOf: 2 }, series: 'classifier and Best-of-2', label: '20%, N = 2' },
-    { arm: chosen, series: 'linear head', label: 'head' },
-    { arm: { ...chosen, bestOf: 2 }, series: 'linear head', label: 'head, N = 2' },
+  const { dense, entropy, capped } = await classifierArms();
+  const [chosen, steered] = ['Best-of-N', 'classifier, entropy gate'];
+  const points: [series: string, label: string, arm: Arm, seeds: number][] = [
+    [chosen, 'unsteered', {}, TARGET_SEEDS],
+    [chosen, 'N = 2', { bestOf: 2 }, SWEEP_SEEDS],
+    [chosen, 'N = 4', { bestOf: 4 }, SWEEP_SEEDS],
+    [chosen, 'N = 8', { bestOf: 8 }, TARGET_SEEDS],
+    [steered, '20%', entropy, TARGET_SEEDS],
+    [steered, 'at most 40%', capped, TARGET_SEEDS],
+    [steered, 'dense', dense, TARGET_SEEDS],
+    ['classifier and Best-of-2', '20%, N = 2', { ...entropy, bestOf: 2 }, SWEEP_SEEDS],
+    ['linear head', 'head', await headArm(), TARGET_SEEDS],
   ];
-  const arms = points.map(({ arm }) => arm);
-  const outcomes = await runArms(arms, HELD_OUT, SWEEP_SEEDS);
-  const times = await timeArms(arms, await plainModel(), everyNth(9));
+  const arms = points.map(([, , arm]) => arm);
+  const times = await timeArms(arms, await plainModel(), everyNth(7));
 
-  const placed = points.map(({ series, label }, i) => ({
-    series,
-    label,
-    seconds: meanMs(times[i]) / 1000,
-    reward: paired([outcomes[i]], meanReward),
-  }));
-  writeFileSync(join(FOLDER, 'reward-against-time.svg'), await plotRewardAgainstTime(placed));
-  for (const [i, arm] of arms.entries())
+  const placed: Point[] = [];
+  for (const [i, [series, label, arm, seeds]] of points.entries()) {
+    const reward = paired(await runArms([arm], HELD_OUT, seeds), meanReward);
+    placed.push({ series, label, seconds: meanMs(times[i]) / 1000, reward });
     if (i > 0) yield speedResult(nameOf(arm), 'unsteered', [times[i], times[0]], null);
+  }
+  writeFileSync(join(FOLDER, 'reward-against-time.svg'), await plotRewardAgainstTime(placed));
 }

@@ -11,8 +11,8 @@ import { drawSamples, type HeadSettings, headFor, TRAINING_BATCHES } from './tra
 
 const CLASSIFIER_WEIGHTS = [1, 2, 4, 16];
 const RIDGES = [3, 10, 30];
-const HEAD_WEIGHTS = [1.5, 3, 6];
-const TEMPERATURES = [1, 0.6, 0.3];
+const HEAD_WEIGHTS = [1.5, 2.5, 3];
+const TEMPERATURES = [0.6, 0.3];
 
 /** The arm with the highest validation reward of those that `isAllowed` beside unsteered sampling, or else the first. */
 async function choose(

@@ -1,12 +1,14 @@
 import type { Part } from '../result.js';
 import { besideInstruct } from '../steering/instruct.js';
 import { memory } from '../steering/memory.js';
-import { head, headVariants, secondOpinion, sparsity, sweep } from '../steering/quality.js';
+import { bestOf, head, headVariants, secondOpinion, sparsity, sweep } from '../steering/quality.js';
 import { closedGate, headSpeed, rewardAgainstTime, sparseSpeed } from '../steering/speed.js';
 
 export default {
-  sweep,
   sparsity,
+  sweep: () => sweep([0.1, 0.2, 0.4]),
+  'sweep-80': () => sweep([0.8]),
+  'best-of': bestOf,
   head,
   'head-variants': headVariants,
   judge: secondOpinion,

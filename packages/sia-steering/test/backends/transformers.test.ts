@@ -31,6 +31,15 @@ test('the rollouts of a junction compute what they share once', async () => {
   expect(runtime.passes.map(String)).toEqual(['1,4', '1,4', '4,1', '1,1']);
 });
 
+test('when one row ends as another splits, both halves go on from the right cache', async () => {
+  const model = transformersModel(treeRuntime((text) => [Number(text), 0]));
+  const [left, right, ended] = await Promise.all(['1', '1', '2'].map((prompt) => model.start(prompt)));
+  await Promise.all([left, right, ended].map((decoder) => decoder.top(1)));
+  await Promise.all([left.push(0), right.push(1), ended.dispose()]);
+  const tops = await Promise.all([left.top(1), right.top(1)]);
+  expect(tops.map(([{ logprob }]) => logprob)).toEqual([10, 11]);
+});
+
 test('a failed pass fails its own runs and no later one', async () => {
   const model = transformersModel(treeRuntime((text) => (text === '3' ? null.logits : even())));
   await expect(generate(model, '3')).rejects.toThrow(TypeError);

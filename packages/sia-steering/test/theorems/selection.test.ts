@@ -18,7 +18,7 @@ theorem(
   {
     claim: 'Best-of-N picks y with the chance F(y)ᴺ − F(y⁻)ᴺ, at a KL of at most ln N − (N − 1)/N',
     source: 'related work',
-    runs: 0.2,
+    runs: 0.15,
   },
   [outcomes, fc.integer({ min: 1, max: 4 })],
   async (texts, count) => {

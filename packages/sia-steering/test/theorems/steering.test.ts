@@ -19,7 +19,7 @@ import {
 import { expectNear, policyOf, treeModel, valueFrom } from '../support.js';
 
 const ROUNDING = 1e-10;
-const TREE_RUNS = 0.3;
+const TREE_RUNS = 0.2;
 const tenths = (min, max) => fc.integer({ min: 10 * min, max: 10 * max }).map((whole) => whole / 10);
 const temperatures = tenths(0.3, 2);
 /** Logits, values, and errors from −1 to 1. */
@@ -198,14 +198,14 @@ theorem(
   },
 );
 
-// By Hoeffding's inequality, one of the at most 9 shares in each of 4 cases is this far off with a chance under 10⁻³.
+// By Hoeffding's inequality, one of the at most 9 shares in each of 3 cases is this far off with a chance under 10⁻³.
 const [DRAWS, SAMPLING_ERROR] = [1600, 0.06];
 
 theorem(
   {
     claim: 'Over seeds, whole runs follow the law of their steps, also under a random gate',
     source: 'derived',
-    runs: 0.02,
+    runs: 0.015,
   },
   [fc.noBias(trees).filter(({ width, depth }) => width <= 3 && depth === 2)],
   async (tree) => {

@@ -18,6 +18,6 @@ export interface LlamaCppContext {
     readonly tokens: { readonly bos: number | null; readonly shouldPrependBosToken: boolean };
     tokenize(text: string, specialTokens: boolean): readonly number[];
     detokenize(tokens: readonly number[]): string;
-    isEogToken(token: number): boolean;
+    isEogToken(token: number | undefined): boolean;
   };
 }
