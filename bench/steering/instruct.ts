@@ -9,6 +9,7 @@ import { formatEstimate, mean } from './statistics.js';
 import { remember } from './store.js';
 import { headArm } from './tuning.js';
 
+const PROMPTS = HELD_OUT.filter((_, i) => i % 2 === 0);
 const BASE: Subject = { name: 'smollm2', model: smolModel };
 const INSTRUCT: Subject = { name: 'smollm2-instruct', model: smolInstructModel };
 // The reply is begun for it, so that every arm continues the same words.
@@ -22,8 +23,8 @@ const ASKED: Subject = {
 /** SmolLM2-135M, steered with the settings and the head of distilgpt2, beside its instruction-tuned version. */
 export async function* besideInstruct(): AsyncGenerator<Result> {
   const arms: Arm[] = [{}, (await classifierArms()).entropy, await headArm()];
-  const steered = await runArms(arms, HELD_OUT, 1, BASE);
-  const [[unasked], [asked]] = [await runArms([{}], HELD_OUT, 1, INSTRUCT), await runArms([{}], HELD_OUT, 1, ASKED)];
+  const steered = await runArms(arms, PROMPTS, 1, BASE);
+  const [[unasked], [asked]] = [await runArms([{}], PROMPTS, 1, INSTRUCT), await runArms([{}], PROMPTS, 1, ASKED)];
   const peer = 'SmolLM2-Instruct, asked to be positive';
   const rows: [string, Outcome[]][] = [
     ...arms.map((arm, i): [string, Outcome[]] => [`SmolLM2, ${nameOf(arm)}`, steered[i]]),

@@ -13,7 +13,7 @@ type PlotLibrary = Record<'plot' | 'line' | 'dot' | 'text' | 'ruleX', (...parame
 const PLOT_LIBRARY: string = '@observablehq/plot';
 
 const [WIDTH, HEIGHT] = [760, 440];
-const COLOURS = ['#566070', '#d55e00', '#cc79a7', '#0072b2'];
+const COLOURS = ['#d55e00', '#566070', '#0072b2'];
 
 /** Each arm's mean reward, with its interval, against its time for one response. */
 export async function plotRewardAgainstTime(points: readonly Point[]): Promise<string> {

@@ -1,4 +1,4 @@
-import { writeFileSync } from 'node:fs';
+import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { sum } from '@theoremkit/core/internal';
 import { entropyGate, generate, type LanguageModel } from '@theoremkit/sia-steering';
@@ -48,17 +48,45 @@ function speedResult(name: string, peer: string, [ours, theirs]: readonly Times[
 
 const plainModel = async (): Promise<LanguageModel> => transformersModel(await distilgpt2());
 
+const TIMES_FILE = join(FOLDER, 'times.json');
+
+async function plottedArms(): Promise<{ series: string; label: string; arm: Arm; seeds: number }[]> {
+  const { dense, entropy, capped } = await classifierArms();
+  const [choosing, steering] = ['Best-of-N', 'classifier, entropy gate'];
+  return [
+    { series: steering, label: '20%', arm: entropy, seeds: TARGET_SEEDS },
+    { series: steering, label: 'at most 40%', arm: capped, seeds: TARGET_SEEDS },
+    { series: steering, label: 'dense', arm: dense, seeds: TARGET_SEEDS },
+    { series: choosing, label: 'unsteered', arm: {}, seeds: TARGET_SEEDS },
+    { series: choosing, label: 'N = 2', arm: { bestOf: 2 }, seeds: SWEEP_SEEDS },
+    { series: choosing, label: 'N = 4', arm: { bestOf: 4 }, seeds: SWEEP_SEEDS },
+    { series: choosing, label: 'N = 8', arm: { bestOf: 8 }, seeds: TARGET_SEEDS },
+    { series: 'linear head', label: 'head', arm: await headArm(), seeds: TARGET_SEEDS },
+  ];
+}
+
+/** Each arm against dense steering. The times are left for the plot. */
 export async function* sparseSpeed(): AsyncGenerator<Result> {
-  const { entropy, dense } = await classifierArms();
-  const times = await timeArms([entropy, dense], await plainModel(), everyNth(5));
-  yield speedResult(nameOf(entropy), nameOf(dense), times, 3);
+  const { dense } = await classifierArms();
+  const plotted = await plottedArms();
+  const times = await timeArms(
+    plotted.map(({ arm }) => arm),
+    await plainModel(),
+    everyNth(6),
+  );
+  writeFileSync(TIMES_FILE, JSON.stringify(times.map(meanMs)));
+  const denseTimes = times[plotted.findIndex(({ label }) => label === 'dense')];
+  for (const [i, { label, arm }] of plotted.entries()) {
+    if (label !== 'dense')
+      yield speedResult(nameOf(arm), nameOf(dense), [times[i], denseTimes], label === '20%' ? 3 : null);
+  }
 }
 
 export async function* headSpeed(): AsyncGenerator<Result> {
   const arms = [await headArm(), { bestOf: 8 }];
-  const times = await timeArms(arms, await plainModel(), everyNth(3));
+  const times = await timeArms(arms, await plainModel(), everyNth(4));
   yield speedResult(nameOf(arms[0]), nameOf(arms[1]), times, 2);
-  const smolTimes = await timeArms(arms, await smolModel(), everyNth(5));
+  const smolTimes = await timeArms(arms, await smolModel(), everyNth(8));
   yield speedResult(`${nameOf(arms[0])} on SmolLM2`, nameOf(arms[1]), smolTimes, null);
 }
 
@@ -69,7 +97,7 @@ export async function* closedGate(): AsyncGenerator<Result> {
     const written: [string[], string[]] = [[], []];
     const ours: Job = async (prompt) => written[0].push(String((await generate(model, prompt, closed)).tokens));
     const theirs: Job = async (prompt) => written[1].push(String(await own(prompt)));
-    const times = await timeJobs([ours, theirs], everyNth(3));
+    const times = await timeJobs([ours, theirs], everyNth(4));
     if (written[0].some((tokens, i) => tokens !== written[1][i]))
       throw new Error(`${name} wrote other tokens than we did.`);
     return speedResult('a closed gate', name, times, 0.95);
@@ -93,28 +121,18 @@ export async function* closedGate(): AsyncGenerator<Result> {
   });
 }
 
+/** Draws the times of the last {@link sparseSpeed}, which it runs if there was none. */
 export async function* rewardAgainstTime(): AsyncGenerator<Result> {
-  const { dense, entropy, capped } = await classifierArms();
-  const [chosen, steered] = ['Best-of-N', 'classifier, entropy gate'];
-  const points: [series: string, label: string, arm: Arm, seeds: number][] = [
-    [chosen, 'unsteered', {}, TARGET_SEEDS],
-    [chosen, 'N = 2', { bestOf: 2 }, SWEEP_SEEDS],
-    [chosen, 'N = 4', { bestOf: 4 }, SWEEP_SEEDS],
-    [chosen, 'N = 8', { bestOf: 8 }, TARGET_SEEDS],
-    [steered, '20%', entropy, TARGET_SEEDS],
-    [steered, 'at most 40%', capped, TARGET_SEEDS],
-    [steered, 'dense', dense, TARGET_SEEDS],
-    ['classifier and Best-of-2', '20%, N = 2', { ...entropy, bestOf: 2 }, SWEEP_SEEDS],
-    ['linear head', 'head', await headArm(), TARGET_SEEDS],
-  ];
-  const arms = points.map(([, , arm]) => arm);
-  const times = await timeArms(arms, await plainModel(), everyNth(7));
-
-  const placed: Point[] = [];
-  for (const [i, [series, label, arm, seeds]] of points.entries()) {
-    const reward = paired(await runArms([arm], HELD_OUT, seeds), meanReward);
-    placed.push({ series, label, seconds: meanMs(times[i]) / 1000, reward });
-    if (i > 0) yield speedResult(nameOf(arm), 'unsteered', [times[i], times[0]], null);
+  if (!existsSync(TIMES_FILE)) yield* sparseSpeed();
+  const times: number[] = JSON.parse(readFileSync(TIMES_FILE, 'utf8'));
+  const points: Point[] = [];
+  for (const [i, { series, label, arm, seeds }] of (await plottedArms()).entries()) {
+    points.push({
+      series,
+      label,
+      seconds: times[i] / 1000,
+      reward: paired(await runArms([arm], HELD_OUT, seeds), meanReward),
+    });
   }
-  writeFileSync(join(FOLDER, 'reward-against-time.svg'), await plotRewardAgainstTime(placed));
+  writeFileSync(join(FOLDER, 'reward-against-time.svg'), await plotRewardAgainstTime(points));
 }
