@@ -26,7 +26,10 @@ random (
     float[batch_size, sequence_length, {END + 1}] logits,
     float[batch_size, 1, total_length, {WIDTH}] "present.0.key",
     float[batch_size, 1, total_length, {WIDTH}] "present.0.value"
-) <int64 one = {{1}}, int64[1] head = {{1}}, int64[2] rows = {{1, 2}}, int64[2] columns = {{1, 3}}, float never = {{-1e9}}> {{
+) <
+    int64 one = {{1}}, float never = {{-1e9}},
+    int64[1] head = {{1}}, int64[2] rows = {{1, 2}}, int64[2] columns = {{1, 3}}
+> {{
     meanings = Gather(token_table, input_ids)
     places = Gather(position_table, position_ids)
     flat = Add(meanings, places)
