@@ -72,7 +72,7 @@ export async function* sparseSpeed(): AsyncGenerator<Result> {
   const times = await timeArms(
     plotted.map(({ arm }) => arm),
     await plainModel(),
-    everyNth(6),
+    everyNth(9),
   );
   writeFileSync(TIMES_FILE, JSON.stringify(times.map(meanMs)));
   const denseTimes = times[plotted.findIndex(({ label }) => label === 'dense')];

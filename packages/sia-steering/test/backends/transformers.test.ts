@@ -1,5 +1,5 @@
-import { fc, test } from '@fast-check/vitest';
-import { expect } from 'vitest';
+import { fc, it } from '@fast-check/vitest';
+import { expect, test } from 'vitest';
 import { topK } from '../../src/backends/transformers/top-k.js';
 import { bestOfN, firstTokensGate, generate, rollout } from '../../src/index.js';
 import { transformersModel } from '../../src/transformers.js';
@@ -8,7 +8,7 @@ import { treeRuntime } from '../tree-runtime.js';
 
 const even = () => [0, 0, 0, 0];
 
-test.prop([fc.array(fc.integer({ min: -5, max: 5 }), { maxLength: 40, size: 'max' }), fc.integer({ min: 1, max: 12 })])(
+it.prop([fc.array(fc.integer({ min: -5, max: 5 }), { maxLength: 40, size: 'max' }), fc.integer({ min: 1, max: 12 })])(
   'top-k is the head of a stable sort',
   (logits, k) => {
     const sorted = logits.map((logprob, token) => ({ token, logprob })).sort((a, b) => b.logprob - a.logprob);

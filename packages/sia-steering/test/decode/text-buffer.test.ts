@@ -1,5 +1,5 @@
-import { fc, test } from '@fast-check/vitest';
-import { expect } from 'vitest';
+import { fc, it } from '@fast-check/vitest';
+import { expect, test } from 'vitest';
 import { TextBuffer } from '../../src/decode/text-buffer.js';
 import { denseGate, generate } from '../../src/index.js';
 import { scriptedModel } from '../support.js';
@@ -22,7 +22,7 @@ function cut(text, lengths) {
 const writing = (pieces, options) =>
   generate(scriptedModel(pieces, [...pieces.keys()]), '', { maxTokens: pieces.length, ...options });
 
-test.prop([texts, sizes], { numRuns: 100 })(
+it.prop([texts, sizes], { numRuns: 100 })(
   'wherever tokens cut a text, each character comes out whole, with the token that ends it',
   async (text, lengths) => {
     const pieces = cut(text, lengths);
