@@ -18,8 +18,8 @@ import {
 } from './statistics.js';
 import { bestHead, classifierWeight, headArm } from './tuning.js';
 
-/** Seeds for each prompt: more for the arms that a target rests on. */
-export const [TARGET_SEEDS, SWEEP_SEEDS] = [2, 1];
+/** Seeds for each prompt. The gates differ by less than the other arms do, so their targets get more. */
+export const [SEEDS, GATE_SEEDS] = [1, 2];
 const KINDS: readonly GateKind[] = ['entropy', 'random', 'first'];
 
 type Outcomes = readonly Outcome[];
@@ -78,7 +78,7 @@ export async function* sparsity(): AsyncGenerator<Result> {
       [first, dense],
       [dense, dense],
     ],
-    TARGET_SEEDS,
+    GATE_SEEDS,
   );
 }
 
@@ -88,7 +88,7 @@ export async function* sweep(rates: readonly number[]): AsyncGenerator<Result> {
   const arms = KINDS.flatMap((kind) => rates.map((rate) => ({ ...dense, gate: { kind, rate } })));
   yield* compareGains(
     [...arms, dense].map((arm) => [arm, dense]),
-    SWEEP_SEEDS,
+    SEEDS,
   );
 }
 
@@ -97,7 +97,7 @@ export async function* bestOf(): AsyncGenerator<Result> {
   const arms = [...[2, 4, 8].map((bestOf) => ({ bestOf })), { ...entropy, bestOf: 2 }];
   yield* compareGains(
     arms.map((arm) => [arm, dense]),
-    SWEEP_SEEDS,
+    SEEDS,
   );
 }
 
@@ -108,10 +108,10 @@ export async function* head(): AsyncGenerator<Result> {
       [chosen, bestOf8, 1],
       [bestOf8, bestOf8],
     ],
-    TARGET_SEEDS,
+    SEEDS,
   );
 
-  const [ours, theirs] = await runArms([chosen, bestOf8], HELD_OUT, TARGET_SEEDS);
+  const [ours, theirs] = await runArms([chosen, bestOf8], HELD_OUT, SEEDS);
   const ratio = paired([ours, theirs], (a, b) => perplexity(b) / perplexity(a));
   const detail = `${formatEstimate(ratio)}; ${perplexity(ours).toFixed(1)} against ${perplexity(theirs).toFixed(1)}`;
   yield result({
@@ -138,7 +138,7 @@ export async function* headVariants(): AsyncGenerator<Result> {
   const bestOf8 = { bestOf: 8 };
   yield* compareGains(
     arms.map((arm) => [arm, bestOf8]),
-    SWEEP_SEEDS,
+    SEEDS,
   );
 }
 
@@ -146,7 +146,7 @@ export async function* secondOpinion(): AsyncGenerator<Result> {
   const { dense, capped, entropy, random } = await classifierArms();
   const arms = [{}, dense, capped, entropy, random, { bestOf: 8 }, await headArm()];
   const judged: { prompt: string; verdict: number }[][] = [];
-  for (const outcomes of await runArms(arms, HELD_OUT, SWEEP_SEEDS)) {
+  for (const outcomes of await runArms(arms, HELD_OUT, SEEDS)) {
     judged.push((await judge(outcomes)).map((verdict, i) => ({ prompt: outcomes[i].prompt, verdict })));
   }
   const score = (rows: readonly { verdict: number }[]): number => mean(rows.map(({ verdict }) => verdict));

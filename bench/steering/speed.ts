@@ -9,7 +9,7 @@ import { distilgpt2, NEW_TOKENS, quickClassifier, smolContext, smolModel } from 
 import { runArms } from './outcomes.js';
 import { type Point, plotRewardAgainstTime } from './plot.js';
 import { HELD_OUT } from './prompts.js';
-import { classifierArms, SWEEP_SEEDS, TARGET_SEEDS } from './quality.js';
+import { classifierArms, GATE_SEEDS, SEEDS } from './quality.js';
 import { formatEstimate, meanReward, paired } from './statistics.js';
 import { FOLDER } from './store.js';
 import { headArm } from './tuning.js';
@@ -54,14 +54,14 @@ async function plottedArms(): Promise<{ series: string; label: string; arm: Arm;
   const { dense, entropy, capped } = await classifierArms();
   const [choosing, steering] = ['Best-of-N', 'classifier, entropy gate'];
   return [
-    { series: steering, label: '20%', arm: entropy, seeds: TARGET_SEEDS },
-    { series: steering, label: 'at most 40%', arm: capped, seeds: TARGET_SEEDS },
-    { series: steering, label: 'dense', arm: dense, seeds: TARGET_SEEDS },
-    { series: choosing, label: 'unsteered', arm: {}, seeds: TARGET_SEEDS },
-    { series: choosing, label: 'N = 2', arm: { bestOf: 2 }, seeds: SWEEP_SEEDS },
-    { series: choosing, label: 'N = 4', arm: { bestOf: 4 }, seeds: SWEEP_SEEDS },
-    { series: choosing, label: 'N = 8', arm: { bestOf: 8 }, seeds: TARGET_SEEDS },
-    { series: 'linear head', label: 'head', arm: await headArm(), seeds: TARGET_SEEDS },
+    { series: steering, label: '20%', arm: entropy, seeds: GATE_SEEDS },
+    { series: steering, label: 'at most 40%', arm: capped, seeds: GATE_SEEDS },
+    { series: steering, label: 'dense', arm: dense, seeds: GATE_SEEDS },
+    { series: choosing, label: 'unsteered', arm: {}, seeds: GATE_SEEDS },
+    { series: choosing, label: 'N = 2', arm: { bestOf: 2 }, seeds: SEEDS },
+    { series: choosing, label: 'N = 4', arm: { bestOf: 4 }, seeds: SEEDS },
+    { series: choosing, label: 'N = 8', arm: { bestOf: 8 }, seeds: SEEDS },
+    { series: 'linear head', label: 'head', arm: await headArm(), seeds: SEEDS },
   ];
 }
 
