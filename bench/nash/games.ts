@@ -29,10 +29,6 @@ export function gameOf(family: Family, size: number, seed: number): number[][] {
   return FAMILIES[family](size, createRandom(seed).stream(size));
 }
 
-export function mean(values: readonly number[]): number {
-  return values.reduce((a, b) => a + b) / values.length;
-}
-
 /** What the functions that take a judge need, for a known matrix. */
 export function contestOf(matrix: readonly number[][]): { candidates: number[]; judge(i: number, j: number): number } {
   return { candidates: [...matrix.keys()], judge: (i, j) => matrix[i][j] };

@@ -1,6 +1,7 @@
 import { bestOfNash, dualityGap } from '@theoremkit/nash-inference';
 import { type Result, result } from '../result.js';
-import { contestOf, type Family, gameOf, mean } from './games.js';
+import { mean } from '../steering/statistics.js';
+import { contestOf, type Family, gameOf } from './games.js';
 
 const CASES: [Family, size: number, games: number, mostShare?: number][] = [
   ['near-transitive', 8, 200],

@@ -1,6 +1,7 @@
 import { nashMirrorDescent } from '@theoremkit/nash-inference';
 import { type Result, result } from '../result.js';
-import { gameOf, mean } from './games.js';
+import { mean } from '../steering/statistics.js';
+import { gameOf } from './games.js';
 
 const [SIZE, GAMES, ITERATIONS] = [64, 20, 1000];
 

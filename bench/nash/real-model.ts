@@ -1,4 +1,3 @@
-import { createRandom } from '@theoremkit/core';
 import {
   bestOfBorda,
   bestOfN,
@@ -10,12 +9,11 @@ import {
   nashMirrorDescent,
 } from '@theoremkit/nash-inference';
 import { type Result, result } from '../result.js';
-import { mean } from './games.js';
+import { mean, paired } from '../steering/statistics.js';
 import { type Sample, sampleContinuations } from './samples.js';
 
 const POOL_SIZES = [16, 32];
 const FRESH = 16;
-const RESAMPLES = 2000;
 
 const judge = majority(
   (['sentiment', 'fluency', 'brevity'] as const).map((name) =>
@@ -53,6 +51,7 @@ async function knockout(candidates: Sample[]): ReturnType<Method> {
 }
 
 interface Score {
+  readonly prompt: string;
   readonly winRate: number;
   readonly gap: number;
   readonly judgeCalls: number;
@@ -65,7 +64,7 @@ async function score(method: Method, candidates: Sample[], fresh: Sample[], seed
   for (const [i, sample] of candidates.entries()) {
     winRate += probabilities[i] * mean(await Promise.all(fresh.map((other) => judge(sample, other, {}))));
   }
-  return { winRate, gap: dualityGap(preferences, probabilities), judgeCalls };
+  return { prompt: candidates[0].prompt, winRate, gap: dualityGap(preferences, probabilities), judgeCalls };
 }
 
 export async function* realModel(): AsyncGenerator<Result> {
@@ -80,11 +79,12 @@ export async function* realModel(): AsyncGenerator<Result> {
     const [ours, borda] = [scores['Best-of-Nash'], scores.Borda];
     for (const [name, own] of Object.entries(scores)) {
       const gaps = own.map(({ gap }) => gap);
-      const [low, high] = ratioInterval(own, borda);
+      const { value, interval } = paired([own, borda], (one, other) => winRateOf(one) / winRateOf(other));
+      const [low, high] = interval;
       yield result({
         case: `N = ${size}, win rate of ${name}`,
         peer: 'Borda',
-        ratio: winRateOf(own) / winRateOf(borda),
+        ratio: value,
         target: own === ours ? 0.95 : null,
         detail: `win rate ${winRateOf(own).toFixed(3)} (ratio ${low.toFixed(3)} to ${high.toFixed(3)}); gap mean ${mean(gaps).toPrecision(2)}, worst ${Math.max(...gaps).toPrecision(2)}; ${mean(own.map(({ judgeCalls }) => judgeCalls)).toFixed(0)} judge calls`,
       });
@@ -94,14 +94,4 @@ export async function* realModel(): AsyncGenerator<Result> {
 
 function winRateOf(scores: readonly Score[]): number {
   return mean(scores.map(({ winRate }) => winRate));
-}
-
-/** A paired 95% bootstrap interval over the openings. */
-function ratioInterval(own: readonly Score[], peer: readonly Score[]): [number, number] {
-  const random = createRandom(0);
-  const ratios = Float64Array.from({ length: RESAMPLES }, () => {
-    const picks = own.map(() => random.integer(own.length));
-    return winRateOf(picks.map((i) => own[i])) / winRateOf(picks.map((i) => peer[i]));
-  }).sort();
-  return [ratios[0.025 * RESAMPLES], ratios[0.975 * RESAMPLES]];
 }

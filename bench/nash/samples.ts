@@ -1,9 +1,13 @@
-import { startLlamaServer } from 'theoremkit-e2e/models/llama-server.js';
-import { prepareModel } from 'theoremkit-e2e/models/prepare.js';
-import { loadSentiment } from 'theoremkit-e2e/models/transformers.js';
+import { stream } from '@theoremkit/sia-steering';
+import { transformersModel } from '@theoremkit/sia-steering/transformers';
+import { distilgpt2, NEW_TOKENS, quickClassifier } from '../steering/models.js';
+import { HELD_OUT } from '../steering/prompts.js';
+import { mean } from '../steering/statistics.js';
+import { remember } from '../steering/store.js';
 
 /** A continuation, and its score on each criterion. Higher is better. */
 export interface Sample {
+  readonly prompt: string;
   readonly text: string;
   readonly sentiment: number;
   /** The mean log-probability of its tokens under the model that wrote it. */
@@ -11,68 +15,32 @@ export interface Sample {
   readonly brevity: number;
 }
 
-// Model-written openings that lean neither way.
-const SUBJECTS = [
-  'film',
-  'hotel',
-  'restaurant',
-  'novel',
-  'concert',
-  'new phone',
-  'train journey',
-  'museum',
-  'course',
-  'game',
-];
-const FRAMES = [
-  'I thought that the # was',
-  'My review of the #: it',
-  'What I will remember about the # is',
-  'After a week, I can say that the #',
-  'My sister told me that the #',
-];
-const OPENINGS = FRAMES.flatMap((frame) => SUBJECTS.map((subject) => frame.replace('#', subject)));
-const MOST_TOKENS = 24;
-// conda-forge's build has no AVX kernels of its own, but hands batches of 32 tokens or more to BLAS.
-const SLOTS = 64;
-
-/** For each opening, `count` continuations by SmolLM2-135M up to the end of the sentence. */
+/** For each opening, `count` continuations by distilgpt2 up to the end of the sentence. */
 export async function sampleContinuations(count: number): Promise<Sample[][]> {
-  const flags = ['--cache-ram', '0', '--kv-unified'];
-  const server = await startLlamaServer(prepareModel('smollm2.gguf'), { slots: SLOTS, contextSize: 48, flags });
-  const written: Awaited<ReturnType<typeof complete>>[] = [];
-  let next = 0;
-  const fillSlot = async (): Promise<void> => {
-    for (let k = next++; k < count * OPENINGS.length; k = next++) {
-      written[k] = await complete(server.url, OPENINGS[Math.floor(k / count)], k);
+  const model = transformersModel(await distilgpt2(), { normalize: true, batchSize: count });
+  const sentimentOf = await quickClassifier();
+
+  const finishSentence = async (prompt: string, seed: number): Promise<Pick<Sample, 'text' | 'fluency'>> => {
+    let text = '';
+    const logprobs: number[] = [];
+    for await (const step of stream(model, prompt, { topK: 50, maxTokens: NEW_TOKENS, seed })) {
+      text += step.text;
+      logprobs.push(...step.candidates.filter(({ token }) => token === step.token).map(({ logprob }) => logprob));
+      if (/[.!?\n]/.test(step.text)) break;
     }
+    return { text, fluency: mean(logprobs) };
   };
-  await Promise.all(Array.from({ length: SLOTS }, fillSlot));
-  await server.stop();
+  const samplePool = async (prompt: string, firstSeed: number): Promise<Sample[]> => {
+    const written = await Promise.all(Array.from({ length: count }, (_, i) => finishSentence(prompt, firstSeed + i)));
+    const sentiments = await sentimentOf(
+      written.map(({ text }) => text),
+      { prompt },
+    );
+    return written.map((sample, i) => ({ prompt, ...sample, sentiment: sentiments[i], brevity: -sample.text.length }));
+  };
 
-  const sentimentOf = await loadSentiment();
   const pools: Sample[][] = [];
-  for (const opening of OPENINGS) {
-    const pool = written.splice(0, count);
-    const sentiments = await sentimentOf(pool.map(({ text }) => opening + text));
-    pools.push(pool.map((sample, i) => ({ ...sample, sentiment: sentiments[i], brevity: -sample.text.length })));
-  }
+  for (const [k, prompt] of HELD_OUT.entries())
+    pools.push(await remember(['sentences', prompt, count], () => samplePool(prompt, k * count)));
   return pools;
-}
-
-async function complete(url: string, prompt: string, seed: number): Promise<Pick<Sample, 'text' | 'fluency'>> {
-  const settings = {
-    n_predict: MOST_TOKENS,
-    n_probs: 1,
-    temperature: 1,
-    top_k: 50,
-    top_p: 1,
-    min_p: 0,
-    stop: ['.', '!', '?', '\n'],
-  };
-  const body = JSON.stringify({ prompt, seed, ...settings });
-  const response = await fetch(`${url}/completion`, { method: 'POST', headers: { connection: 'close' }, body });
-  const { content, completion_probabilities: tokens = [] } = await response.json();
-  const total = tokens.reduce((sum: number, { logprob }: { logprob: number }) => sum + logprob, 0);
-  return { text: content, fluency: tokens.length > 0 ? total / tokens.length : -Infinity };
 }
