@@ -1,5 +1,12 @@
 import { type CategoricalColumn, type ColumnOption, TheoremkitError } from '@theoremkit/core';
-import { asCategorical, type ColumnSource, quoteList, resolveColumn } from '@theoremkit/core/internal';
+import {
+  asCategorical,
+  type ColumnSource,
+  findName,
+  quoteList,
+  requireName,
+  resolveColumn,
+} from '@theoremkit/core/internal';
 
 /** Which columns hold the votes. The defaults are columns with the usual names, or else the only three. */
 export interface VoteColumns {
@@ -31,23 +38,39 @@ export function bare(name: string): string {
   return name.toLowerCase().replace(/[^\p{L}\p{N}]/gu, '');
 }
 
-/** The names of the three columns, as far as they can be told from the header. */
-export function guessVoteColumns(names: readonly string[]): Record<keyof VoteColumns, string | undefined> {
-  const named = (wanted: string): string | undefined => names.find((name) => bare(name) === wanted);
+/** The columns that `options` leaves open, as far as they can be told from the rest of the header. */
+function guessVoteColumns(
+  names: readonly string[],
+  options: VoteColumns & { weights?: ColumnOption },
+): Record<keyof VoteColumns, ColumnOption | undefined> {
+  const nameOf = (column?: ColumnOption): string | undefined =>
+    typeof column === 'string' ? findName(column, names) : undefined;
+  const usable = names.filter((name) => name !== nameOf(options.weights));
+  const named = (wanted: string): string | undefined => usable.find((name) => bare(name) === wanted);
+  const winner = options.winner ?? WINNER_NAMES.map(named).find(Boolean);
   const sides = SIDE_NAMES.map((pair) => pair.map(named)).find(([first, second]) => first && second);
-  const winner = WINNER_NAMES.map(named).find(Boolean);
-  if (names.length !== 3) return { first: sides?.[0], second: sides?.[1], winner };
-  const [first, second] = sides ?? names.filter((name) => name !== winner);
-  return { first, second, winner: winner ?? names.find((name) => name !== first && name !== second) };
+  const pool: (string | undefined)[] =
+    sides ?? (usable.length === 3 ? usable.filter((name) => name !== nameOf(winner)) : []);
+  const given = [options.first, options.second].filter((column) => column !== undefined).map(nameOf);
+  // A side that is none of the expected ones says nothing of where the other is.
+  const free = given.every((name) => pool.includes(name)) ? pool.filter((name) => !given.includes(name)) : [];
+  const first = options.first ?? free.shift();
+  const second = options.second ?? free.shift();
+  const rest = usable.filter((name) => name !== nameOf(first) && name !== nameOf(second));
+  return { first, second, winner: winner ?? (usable.length === 3 && rest.length === 1 ? rest[0] : undefined) };
 }
 
 export function resolveVoteColumns(
   source: ColumnSource,
-  options: VoteColumns,
+  options: VoteColumns & { weights?: ColumnOption },
 ): Record<keyof VoteColumns, CategoricalColumn> {
-  const guessed = guessVoteColumns(source.names);
+  // A misspelt column is reported before those that could not be guessed for it.
+  for (const option of ['first', 'second', 'winner', 'weights'] as const) {
+    if (typeof options[option] === 'string') requireName(options[option], source.names, option);
+  }
+  const guessed = guessVoteColumns(source.names, options);
   const resolve = (option: keyof VoteColumns): CategoricalColumn => {
-    const column = options[option] ?? guessed[option];
+    const column = guessed[option];
     if (column !== undefined) return asCategorical(resolveColumn(source, column, option));
     throw new TheoremkitError(
       'UNKNOWN_COLUMN',

@@ -9,6 +9,9 @@ test.each([
   ['names', rowsOf('first,second,winner', 'x,y,x', 'y,x,x', 'x,y,y', 'y,x,Tie')],
   ['sides', rowsOf('id,Model A,Model B,winner', '1,x,y,model_a', '2,y,x,model_b', '3,x,y,B', '4,y,x,tie (bothbad)')],
   ['the only three columns', rowsOf('result,p,q', 'p,x,y', 'q,y,x', 'second,x,y', 'draw,y,x')],
+  ['the two beside a named winner', rowsOf('won,p,q', 'x,x,y', 'x,y,x', 'y,x,y', 'tie,y,x'), { winner: 'Won' }],
+  ['the two beside a named side', rowsOf('p,q,won', 'x,y,x', 'y,x,x', 'x,y,y', 'y,x,tie'), { first: 'q' }],
+  ['the only three beside the weights', rowsOf('n,p,q,won', '5,x,y,x', '3,x,y,y'), { weights: 'n' }],
   ['winners and losers', rowsOf('loser,winner', ...Array(5).fill('y,x'), ...Array(3).fill('x,y'))],
   ['codes', rowsOf('a,b,score', 'x,y,1.0', 'y,x,0', 'x,y,0', 'y,x,.5'), { firstWins: 1, secondWins: 0, tie: [0.5] }],
   ['weights', rowsOf('a,b,winner,n', 'x,y,x,5', 'x,y,y,3'), { weights: 'n' }],
@@ -82,6 +85,7 @@ test('a long chain gives a tier for each candidate', () => {
 test.each([
   [() => rankVotes([]), /no rows/],
   [() => rankVotes(rowsOf('p,q,r,s', '1,2,3,4')), /Name their columns.*"p", "q"/],
+  [() => rankVotes(rowsOf('a,b,c,winner', 'x,y,z,z'), { first: 'c' }), /Name their columns/],
   [() => rankVotes(rowsOf('a,b,winner', 'x,y,1')), /Row 1 compares "x" with "y", but its "winner" is "1"/],
   [() => rankVotes(rowsOf('a,b,winner', 'x,x,x')), /None of the 1 row/],
   [() => rankVotes(rowsOf('a,b,winner', 'x,y,1'), { firstWins: 1, tie: '1' }), /both `firstWins` and `tie`/],
