@@ -11,8 +11,12 @@ export interface Square {
 function matchingLabels(table: Table): string | undefined {
   const { names, columns, rowCount } = table;
   if (names.length !== rowCount + 1) return undefined;
-  const isHeader = (label: Cell): boolean => findName(String(label), names) !== undefined;
-  return columns.find(({ name, kind }) => kind === 'categorical' && table.values(name).every(isHeader))?.name;
+  const namesOthers = ({ name, kind }: Column): boolean => {
+    if (kind !== 'categorical') return false;
+    const headers = new Set(table.values(name).map((label) => findName(String(label), names)));
+    return headers.size === rowCount && !headers.has(undefined);
+  };
+  return columns.find(namesOthers)?.name;
 }
 
 /** The columns of cells and any column of row names, if the table has the shape of a matrix. */
@@ -23,19 +27,29 @@ function layOut(table: Table): { columns: Column[]; labelColumn?: string } | und
   return { columns: table.columns.filter(({ name }) => name !== labelColumn), labelColumn };
 }
 
-/** A table of votes can be square too, but its rows are not named as its columns, and its diagonal varies. */
+/** A few votes can be square too, and their winners can name columns, but they lack numbers or a constant diagonal. */
 export function looksLikeMatrix(table: Table): boolean {
-  if (matchingLabels(table) !== undefined) return true;
   const columns = layOut(table)?.columns ?? [];
   const diagonal = new Set(columns.map((column, i) => toNumber(cellAt(column, i))));
   const hasNumbers = columns.some((column) => columns.some((_, i) => !Number.isNaN(toNumber(cellAt(column, i)))));
-  return hasNumbers && diagonal.size === 1;
+  return hasNumbers && (diagonal.size === 1 || matchingLabels(table) !== undefined);
 }
 
 /** Whether the first row of a matrix was taken for its header, which then starts with a cell of the diagonal. */
 export function lacksHeader(table: Table): boolean {
   const isNumber = (name: string): boolean => /^[\d.,%e+-]+(_\d+)?$/i.test(name);
-  return table.columns.length === table.rowCount + 1 && table.names.every(isNumber);
+  const [corner, ...headers] = table.names;
+  if (headers.length !== table.rowCount || !headers.every(isNumber)) return false;
+  if (isNumber(corner)) return true;
+  // With an empty diagonal, only their values tell the first row and column from candidates that are numbered.
+  const [first, ...others] = table.columns;
+  const starts = headers.map((_, row) => toNumber(cellAt(first, row)));
+  const justCount = headers.length > 1 && headers.every((header, column) => header === String(column + 1));
+  return (
+    !justCount &&
+    others.every((column, row) => Number.isNaN(toNumber(cellAt(column, row)))) &&
+    starts.some((start, row) => !Number.isNaN(start) && start !== toNumber(headers[row]))
+  );
 }
 
 /** `written` is the same table with its numbers as text. */

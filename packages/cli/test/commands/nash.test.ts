@@ -40,6 +40,11 @@ test('names that look like numbers stay as written', async () => {
   ).toEqual(['3.10', '3.9', '3.1']);
 });
 
+test.each(['a,b,winner\nx,y,a\ny,x,b\n', 'a,b,winner,turns\nx,y,a,1\ny,x,b,1\nx,y,a,2\n'])(
+  'a few votes whose winners name columns are no matrix %$',
+  async (text) => expect(await nash(text)).toMatchObject({ candidates: ['x', 'y'], probabilities: [1, 0] }),
+);
+
 test('codes need their meaning', async () => {
   const games = 'white;black;result;n\nx;y;1;1,5\ny;x;1;0,5\n';
   expect((await nash(games)).stderr).toContain('--first-wins, --second-wins and --tie');
@@ -52,6 +57,11 @@ test.each([
   ['labels last', 'x,y,model\n0.5,0.75,x\n0.25,0.5,y\n'],
   ['a header alone', 'x,y\n0.5,0.75\n0.25,0.5\n'],
   ['no header', '0.5,0.75\n0.25,0.5\n'],
+  ['no header and an empty diagonal', ',0.75\n0.25,\n'],
+  ['no header and NA on the diagonal', 'NA,0.75\n0.25,NA\n'],
+  ['numbered candidates and an empty diagonal', ',0,1\n0,,0.75\n1,0.25,\n'],
+  ['numbered rows and counted columns', 'id,1,2\n101,,3\n102,1,\n', '--input', 'wins'],
+  ['null on the diagonal', '[[null,0.75],[0.25,null]]'],
   ['JSON', '[[0.5,0.75],[0.25,0.5]]'],
   ['one triangle', 'name,x,y\nx,,0.75\ny,,\n'],
   ['dashes and percentages', 'name,x,y\nx,—,75%\ny,25%,—\n'],
