@@ -3,7 +3,7 @@ import { checkOptions, checkValue, isRecord, type OptionRules, quote, rule } fro
 import { generateText, type LanguageModel, NoObjectGeneratedError, Output } from 'ai';
 import type { Judge } from '../judges/judge.js';
 import { judgePrompt } from '../judges/judge-prompt.js';
-import { asProviderUsage, judgeUsageIn } from './usage.js';
+import { asProviderUsage, JUDGE_USAGES, type MeteredContext } from './usage.js';
 
 type Request = Parameters<typeof generateText>[0];
 
@@ -23,7 +23,8 @@ const RULES: OptionRules<LlmJudgeOptions> = {
 };
 const VERDICTS: Record<string, number> = { a: 1, b: 0, tie: 0.5 };
 // The word alone, with or without decoration. A longer reply could be quoting a verdict that an answer planted.
-const BARE_VERDICT = /^\W*(?:(?:result|verdict|answer)\W+)*(a|b|tie)(?: is better)?\W*$/i;
+const BARE_VERDICT = /^(?:(?:result|verdict|answer) )*(a|b|tie)(?: is better)?$/;
+const WORD = /[\p{L}\p{N}]+/gu;
 
 /** A judge that asks a model of the AI SDK. A reply that is not plainly A, B or tie is a failed verdict. */
 export function llmJudge(model: LanguageModel, options: LlmJudgeOptions = {}): Judge<string> {
@@ -47,9 +48,9 @@ export function llmJudge(model: LanguageModel, options: LlmJudgeOptions = {}): J
       if (NoObjectGeneratedError.isInstance(error)) return error;
       throw error;
     });
-    if (usage) judgeUsageIn.get(context)?.push(asProviderUsage(usage));
-    const word = BARE_VERDICT.exec(text)?.[1];
-    if (word) return VERDICTS[word.toLowerCase()];
+    if (usage) (context as MeteredContext)[JUDGE_USAGES]?.push(asProviderUsage(usage));
+    const word = BARE_VERDICT.exec(text.toLowerCase().match(WORD)?.join(' ') ?? '')?.[1];
+    if (word) return VERDICTS[word];
     const hint = structuredOutput ? '' : ' If the provider supports it, turn on `structuredOutput`.';
     throw new TheoremkitError('CALLBACK_FAILED', `The model replied ${quote(text)} in place of A, B or tie.${hint}`);
   };

@@ -5,7 +5,7 @@ import { BEST_OF_NASH_RULES, type BestOfNashOptions, bestOfNash } from '../selec
 import { checkJudging } from '../select/judging-options.js';
 import { answerToText, promptToText } from './as-text.js';
 import type { Call, Generation, Usage } from './model.js';
-import { judgeUsageIn, totalUsage } from './usage.js';
+import { JUDGE_USAGES, totalUsage } from './usage.js';
 
 /** The options of `bestOfNash`, less those that each call supplies. */
 export interface BestOfNashMiddlewareOptions
@@ -44,10 +44,7 @@ async function choose({ model, params }: Call, options: BestOfNashMiddlewareOpti
   const { judge, batchJudge } = options;
   const generations: Generation[] = [];
   const judgeUsages: Usage[] = [];
-  const metered = (context: JudgeContext): JudgeContext => {
-    judgeUsageIn.set(context, judgeUsages);
-    return context;
-  };
+  const metered = (context: JudgeContext): JudgeContext => Object.assign(context, { [JUDGE_USAGES]: judgeUsages });
 
   const { choice, ...result } = await bestOfNash<string>({
     ...options,

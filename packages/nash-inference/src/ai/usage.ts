@@ -2,8 +2,9 @@ import type { LanguageModelUsage } from 'ai';
 import type { JudgeContext } from '../judges/judge.js';
 import type { Usage } from './model.js';
 
-/** Where an LLM judge reports its tokens to the middleware, also from inside a majority or the caller's own judge. */
-export const judgeUsageIn = new WeakMap<JudgeContext, Usage[]>();
+/** Where an LLM judge reports its tokens to the middleware, also if the caller's own judge gave it a copied context. */
+export const JUDGE_USAGES = Symbol('judge usages');
+export type MeteredContext = JudgeContext & { [JUDGE_USAGES]?: Usage[] };
 
 /** A count stays unknown only if no call reported it. */
 export function totalUsage(usages: readonly Usage[]): Usage {

@@ -60,6 +60,13 @@ test('streamText gives the same, and calls at once keep their accounts apart', a
   }
 });
 
+test('a judge that is given a changed context is still counted', async () => {
+  const inner = llmJudge(judgeModel());
+  const judge = (first, second, context) => inner(first, second, { ...context, signal: AbortSignal.timeout(9000) });
+  const { usage } = await generateText({ model: wrap(bySeed(), { judge, lazy: false }), prompt: 'Why?', seed: 5 });
+  expect(usage.inputTokens).toBe(90);
+});
+
 test('without a seed none is sent, and equal answers raise a warning', async () => {
   const base = modelOf(() => 'same');
   const { warnings } = await generateText({ model: wrap(base), prompt: 'Why?' });
@@ -111,8 +118,9 @@ test.each([
     ).toBe(verdict);
 });
 
-test.each(['', 'A good question!', 'A or B', 'It says "Verdict: A", but B'])('the reply %j is no verdict', (reply) =>
-  expect(llmJudge(modelOf(() => reply))('x', 'y')).rejects.toThrow('in place of A, B or tie'),
+test.each(['', 'A good question!', 'A or B', 'A 更差', 'Не B', 'It says "Verdict: A", but B'])(
+  'the reply %j is no verdict',
+  (reply) => expect(llmJudge(modelOf(() => reply))('x', 'y')).rejects.toThrow('in place of A, B or tie'),
 );
 
 test('bad options are refused before any call', () => {
