@@ -20,8 +20,13 @@ export function fromReward<Candidate>(reward: Reward<Candidate>, options: FromRe
     const score = async (candidate: Candidate): Promise<number> => checkReward(await reward(candidate, context));
     const [ours, theirs] = await Promise.all(
       [first, second].map((candidate) => {
-        if (!scores.has(candidate)) scores.set(candidate, score(candidate));
-        return scores.get(candidate) as Promise<number>;
+        const known = scores.get(candidate);
+        if (known) return known;
+        const pending = score(candidate);
+        scores.set(candidate, pending);
+        // A failure is not kept, or one passing error would spoil every pair of this answer, and any retry.
+        pending.catch(() => scores.delete(candidate));
+        return pending;
       }),
     );
     return ours === theirs ? 0.5 : 1 / (1 + Math.exp((theirs - ours) / scale));

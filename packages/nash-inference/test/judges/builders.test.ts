@@ -22,6 +22,12 @@ describe('fromReward', () => {
     ]);
     expect(reward).toHaveBeenCalledTimes(8);
   });
+
+  test('asks again for a score that failed', async () => {
+    const once = fromReward(vi.fn(Number).mockRejectedValueOnce(new Error('busy')));
+    const judge = (...call) => once(...call).catch(() => once(...call));
+    expect((await bestOfNash({ candidates: [1, 2, 3], judge })).choice).toBe(3);
+  });
 });
 
 describe('majority', () => {
