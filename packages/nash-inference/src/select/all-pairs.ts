@@ -29,12 +29,13 @@ export function judgePairs<Candidate>(options: JudgingOptions<Candidate>): Promi
 
 /** A baseline: the answer with the best mean win rate. It does best on average, but another may always beat it. */
 export function bestOfBorda<Candidate>(options: JudgingOptions<Candidate>): Promise<BestOfBordaResult<Candidate>> {
-  return withWholeGame(options, ({ candidates, entrants, random }, game, entrantAt) => {
+  return withWholeGame(options, (contest, game, entrantAt) => {
+    const { candidates, entrants } = contest;
     const shares = entrants.map(({ places }) => places.length / candidates.length);
     const margins = marginsAgainst(game, shares);
     const weights = weightsOnBest(margins, ROUNDING);
     return {
-      ...draw(candidates, entrants, weights, random),
+      ...draw(contest, weights),
       winRates: entrantAt.map((entrant) => 0.5 + margins[entrant]),
       gap: gapOf(marginsAgainst(game, weights)),
     };

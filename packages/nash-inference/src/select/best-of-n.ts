@@ -20,7 +20,8 @@ export async function bestOfN<Candidate>(options: BestOfNOptions<Candidate>): Pr
   checkOptions(options, { ...CANDIDATE_RULES, reward: rule.callback });
   const { reward, prompt, concurrency = DEFAULT_CONCURRENCY } = options;
   checkValue('reward', reward, rule.callback);
-  return holdContest(options, async ({ candidates, entrants, random, signal, warnings }) => {
+  return holdContest(options, async (contest) => {
+    const { candidates, entrants, signal, warnings } = contest;
     const context = { signal, prompt };
     const scores = new Float64Array(entrants.length);
     const rewards = candidates.map(() => 0);
@@ -28,6 +29,6 @@ export async function bestOfN<Candidate>(options: BestOfNOptions<Candidate>): Pr
       scores[k] = checkReward(await reward(entrants[k].value, context));
       for (const place of entrants[k].places) rewards[place] = scores[k];
     });
-    return { ...draw(candidates, entrants, weightsOnBest(scores), random), rewards, warnings };
+    return { ...draw(contest, weightsOnBest(scores)), rewards, warnings };
   });
 }

@@ -44,14 +44,15 @@ export async function bestOfNash<Candidate>(
 ): Promise<BestOfNashResult<Candidate>> {
   checkJudging(options, BEST_OF_NASH_RULES);
   const tolerance = Math.max(options.tolerance ?? 0, PROMISED_GAP);
-  return holdContest(options, async ({ candidates, entrants, random, signal, warnings }) => {
+  return holdContest(options, async (contest) => {
+    const { entrants, signal, warnings } = contest;
     const board = new Scoreboard(entrants, options, signal);
     const { weights, gap } = await (options.lazy === false ? solveInFull(board) : searchLazily(board, tolerance));
     const converged = gap <= tolerance;
     if (!converged) warnings.push(`\`maxJudgeCalls\` ran out at a gap of ${gap.toPrecision(2)}.`);
     const report = board.report();
     return {
-      ...draw(candidates, entrants, weights, random),
+      ...draw(contest, weights),
       gap,
       converged,
       ...report,

@@ -8,6 +8,7 @@ import { pairsAmong, type Scoreboard } from './scoreboard.js';
 export interface Contest<Candidate> {
   readonly candidates: Candidate[];
   readonly entrants: readonly Entrant<Candidate>[];
+  readonly prompt: string | undefined;
   readonly random: Random;
   readonly signal: AbortSignal;
   readonly warnings: string[];
@@ -26,7 +27,7 @@ export function holdContest<Candidate, Result>(
       entrants.length === 1 && candidates.length > 1
         ? [`All ${candidates.length} answers are the same. Sample each with its own seed, at a temperature above 0.`]
         : [];
-    return decide({ candidates, entrants, random, signal, warnings });
+    return decide({ candidates, entrants, prompt: options.prompt, random, signal, warnings });
   });
 }
 

@@ -1,6 +1,5 @@
-import type { Random } from '@theoremkit/core';
 import { indices } from '../game/game.js';
-import type { Entrant } from './candidates.js';
+import type { Contest } from './contest.js';
 
 /** The answer that was picked, and the lottery that it was drawn from. */
 export interface Selection<Candidate> {
@@ -14,18 +13,16 @@ export interface Selection<Candidate> {
 
 /** Draws an answer by the entrants' `weights`. */
 export function draw<Candidate>(
-  candidates: Candidate[],
-  entrants: readonly Entrant<Candidate>[],
+  { candidates, entrants, prompt, random }: Contest<Candidate>,
   weights: Float64Array,
-  random: Random,
 ): Selection<Candidate> {
   const probabilities = candidates.map(() => 0);
   for (const [k, { places }] of entrants.entries())
     for (const place of places) probabilities[place] = weights[k] / places.length;
 
-  // One seed often serves many questions. Mixing in the answers keeps their draws independent.
+  // One seed often serves many questions. Mixing in the question and the answers keeps their draws independent.
   const possible = indices(entrants.length).filter((k) => weights[k] > 0);
-  const own = random.stream(JSON.stringify(possible.map((k) => [entrants[k].key ?? k, weights[k]])));
+  const own = random.stream((prompt ?? '') + JSON.stringify(possible.map((k) => [entrants[k].key ?? k, weights[k]])));
   let left = own.float();
   const drawn = possible.find((k, rank) => {
     left -= weights[k];

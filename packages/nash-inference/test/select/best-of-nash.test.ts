@@ -21,6 +21,7 @@ test('a clear winner is found with a fraction of the pairs', async () => {
 test.each([
   ['seeds', (run) => ({ seed: run, candidates: ['0', '1', '2'] })],
   ['questions under one seed', (run) => ({ candidates: [0, 1, 2].map((answer) => `${answer}.${run}`) })],
+  ['questions with the same answers', (run) => ({ prompt: `Question ${run}`, candidates: ['0', '1', '2'] })],
 ])('the choice follows the lottery over many %s', async (_, optionsFor) => {
   const counts = [0, 0, 0];
   const judge = (first, second) => LOPSIDED[first[0]][second[0]];
