@@ -65,8 +65,10 @@ export function readSurvey(data: TableInput, options: SurveyOptions): Survey {
     }
     return silent < 0 ? [counts] : [];
   });
-  if (tallies.length === 0)
-    throw new TheoremkitError('INVALID_DATA', 'There is no question that every group answered.');
+  if (tallies.length === 0) {
+    const problem = ['There is no question that every group answered.', ...warnings.slice(0, 1)];
+    throw new TheoremkitError('INVALID_DATA', problem.join(' '));
+  }
 
   const inconsistency = inconsistencyFrom(groups.map((_, group) => tallies.map((counts) => counts[group])));
   return {

@@ -101,6 +101,7 @@ test('a survey gives its groups, shares and disagreement', () => {
     warnings: ['Left out "pets", which nobody in "town" answered.'],
   });
   expect(() => readSurvey(rows, { group: 'area', questions: ['tux'] })).toThrow('"tux" for `questions`');
+  expect(() => readSurvey(rows, { group: 'area', questions: ['pets'] })).toThrow('nobody in "town" answered');
 });
 
 test.each([
