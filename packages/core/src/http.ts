@@ -14,15 +14,21 @@ export interface ServerOptions {
   fetch?: typeof fetch;
 }
 
+// `Headers` refuses anything else with a TypeError, which may quote the key.
+const HEADER_NAME = /^[\w!#$%&'*+.^`|~-]+$/;
+const isHeaderValue = (value: unknown): boolean => typeof value === 'string' && /^[\t -~\xa0-\xff]*$/.test(value);
+
 export const SERVER_RULES: OptionRules<ServerOptions> = {
   baseURL: {
     expected: 'an http or https address, such as "http://127.0.0.1:8080/v1"',
     accepts: (value) => typeof value === 'string' && /^https?:\/\//i.test(value) && URL.canParse(value),
   },
-  apiKey: { expected: 'text on one line', accepts: (value) => typeof value === 'string' && !/[\r\n]/.test(value) },
+  apiKey: { expected: 'Latin-1 text without a line break', accepts: isHeaderValue, secret: true },
   headers: {
-    expected: 'an object of strings',
-    accepts: (value) => isRecord(value) && Object.values(value).every((text) => typeof text === 'string'),
+    expected: 'an object of header names, each with Latin-1 text without a line break',
+    accepts: (value) =>
+      isRecord(value) && Object.entries(value).every(([name, text]) => HEADER_NAME.test(name) && isHeaderValue(text)),
+    secret: true,
   },
   fetch: rule.callback,
 };
@@ -57,6 +63,7 @@ export async function postJson(
   });
   if (response.ok) return response;
   const explanation = printable(explain(await response.text().catch(() => '')).slice(0, LONGEST_REPLY_SHOWN));
+  signal?.throwIfAborted();
   throw new TheoremkitError('SERVER_ERROR', `${shown} answered ${response.status}${explanation && `: ${explanation}`}`);
 }
 

@@ -6,6 +6,8 @@ import { quote } from './text.js';
 export interface OptionRule {
   readonly expected: string;
   accepts(value: unknown): boolean;
+  /** Keeps refused text out of the message, which may end up in a log. */
+  readonly secret?: boolean;
 }
 
 /** One rule for every option, so that the compiler catches an option that is added without its check. */
@@ -28,9 +30,10 @@ export function checkOptions<Options extends object>(options: Options, rules: Op
   }
 }
 
-export function checkValue(name: string, value: unknown, { accepts, expected }: OptionRule): void {
+export function checkValue(name: string, value: unknown, { accepts, expected, secret }: OptionRule): void {
   if (accepts(value)) return;
-  throw new TheoremkitError('INVALID_OPTION', `\`${name}\` must be ${expected}, got ${quote(value)}.`);
+  const found = secret && typeof value === 'string' ? 'other text' : quote(value);
+  throw new TheoremkitError('INVALID_OPTION', `\`${name}\` must be ${expected}, got ${found}.`);
 }
 
 /** True for an object with named fields, as opposed to an array, a typed array or `null`. */

@@ -1,4 +1,4 @@
-import { postJson } from '@theoremkit/core/internal';
+import { checkOptions, postJson, SERVER_RULES } from '@theoremkit/core/internal';
 import { expect, test, vi } from 'vitest';
 
 const baseURL = 'https://models.example/v1/?key=secret';
@@ -39,4 +39,23 @@ test('a failed connection names its cause, and an abort stays an abort', async (
     'Could not reach https://models.example/v1/x (ECONNREFUSED).',
   );
   await expect(postJson({ baseURL, fetch }, 'x', {}, AbortSignal.abort('stop'))).rejects.toBe('stop');
+});
+
+test('an abort while a refusal is read stays an abort', async () => {
+  const controller = new AbortController();
+  const fetch = async () => {
+    controller.abort('stop');
+    return new Response('Busy.', { status: 503 });
+  };
+  await expect(postJson({ baseURL, fetch }, 'x', {}, controller.signal)).rejects.toBe('stop');
+});
+
+test.each([
+  { apiKey: 'secret\n' },
+  { apiKey: 'secret…' },
+  { headers: { 'x-key': 'secret\nmore' } },
+  { headers: { 'x key': 'secret' } },
+  { headers: 'x-key: secret' },
+])('%j cannot be sent, and is refused without being shown', (options) => {
+  expect(() => checkOptions(options, SERVER_RULES)).toThrow(/^`(apiKey|headers)` must be (?!.*secret)/);
 });
