@@ -58,8 +58,6 @@ async function plottedArms(): Promise<{ series: string; label: string; arm: Arm;
     { series: steering, label: 'at most 40%', arm: capped, seeds: GATE_SEEDS },
     { series: steering, label: 'dense', arm: dense, seeds: GATE_SEEDS },
     { series: choosing, label: 'unsteered', arm: {}, seeds: GATE_SEEDS },
-    { series: choosing, label: 'N = 2', arm: { bestOf: 2 }, seeds: SEEDS },
-    { series: choosing, label: 'N = 4', arm: { bestOf: 4 }, seeds: SEEDS },
     { series: choosing, label: 'N = 8', arm: { bestOf: 8 }, seeds: SEEDS },
     { series: 'linear head', label: 'head', arm: await headArm(), seeds: SEEDS },
   ];
