@@ -5,7 +5,7 @@ const [YALPS, HIGHS]: string[] = ['yalps', 'highs'];
 
 /**
  * Both peers get the smallest programme for the game: maximise Σx subject to (P + ½)·x ≤ 1, with one phase and no free
- * variable. Their input is built beforehand, outside the timing.
+ * variable. Their input is built beforehand; like ours, their times include reading it.
  */
 export async function linearProgramPeers(): Promise<Record<string, Solver>> {
   const { solve } = await import(YALPS);

@@ -86,7 +86,7 @@ export async function* realModel(): AsyncGenerator<Result> {
         peer: 'Borda',
         ratio: value,
         target: own === ours ? 0.95 : null,
-        detail: `win rate ${winRateOf(own).toFixed(3)} (ratio ${low.toFixed(3)} to ${high.toFixed(3)}); gap mean ${mean(gaps).toPrecision(2)}, worst ${Math.max(...gaps).toPrecision(2)}; ${mean(own.map(({ judgeCalls }) => judgeCalls)).toFixed(0)} judge calls`,
+        detail: `win rate ${winRateOf(own).toFixed(3)} (ratio ${low.toFixed(3)} to ${high.toFixed(3)}); gap mean ${mean(gaps).toPrecision(2)}, worst ${Math.max(...gaps).toPrecision(2)}; ${callsOf(own).toFixed(0)} judge calls, ${(callsOf(own) / callsOf(borda)).toFixed(3)} of all pairs`,
       });
     }
   }
@@ -94,4 +94,8 @@ export async function* realModel(): AsyncGenerator<Result> {
 
 function winRateOf(scores: readonly Score[]): number {
   return mean(scores.map(({ winRate }) => winRate));
+}
+
+function callsOf(scores: readonly Score[]): number {
+  return mean(scores.map(({ judgeCalls }) => judgeCalls));
 }

@@ -42,5 +42,6 @@ export async function sampleContinuations(count: number): Promise<Sample[][]> {
   const pools: Sample[][] = [];
   for (const [k, prompt] of HELD_OUT.entries())
     pools.push(await remember(['sentences', prompt, count], () => samplePool(prompt, k * count)));
-  return pools;
+  // One text can be spelt in other tokens, with another fluency. The judge must score equal texts alike.
+  return pools.map((pool) => pool.map((sample) => pool.find(({ text }) => text === sample.text) ?? sample));
 }

@@ -3,7 +3,7 @@
 import time
 
 import numpy as np
-from nashpy.algorithms.linear_program import linear_program as solve
+from nashpy.linalg.minimax import linear_program as solve
 from serve import serve
 
 

@@ -10,6 +10,7 @@ export default {
   random: () => solvers('random', 1),
   async *memory() {
     const { gap, ms, megabytes } = JSON.parse((await node('bench/dist/nash/large-game.js', '2000')()).answer.stdout);
+    if (!(gap <= 1e-9)) throw new Error(`The gap is ${gap}.`);
     const detail = `peak ${megabytes.toFixed(0)} MB resident, ${formatMs(ms)}, gap ${gap.toExponential(0)}`;
     yield result({
       case: 'near-transitive, N = 2,000, memory',
