@@ -93,28 +93,35 @@ export function marginsAgainst({ size, margins }: Game, weights: ArrayLike<numbe
 
 /** The duality gap of a lottery, from the candidates' margins against it. */
 export function gapOf(against: Float64Array): number {
-  return 2 * against.reduce((most, margin) => Math.max(most, margin), 0);
+  return 2 * largestOf(against);
 }
 
 export function certify(game: Game, weights: Float64Array): Lottery {
-  return { probabilities: Array.from(weights), gap: gapOf(marginsAgainst(game, weights)) };
+  return { probabilities: indices(game.size).map((i) => weights[i]), gap: gapOf(marginsAgainst(game, weights)) };
 }
 
 /** The weights of `members` as weights of all `size` candidates. */
 export function spread(weights: Float64Array, members: readonly number[], size: number): Float64Array {
   const all = new Float64Array(size);
-  for (const [k, member] of members.entries()) all[member] = weights[k];
+  for (let k = 0; k < members.length; k++) all[members[k]] = weights[k];
   return all;
 }
 
 export function largestMargin({ margins }: Game): number {
+  return largestOf(margins);
+}
+
+/** At least 0. */
+function largestOf(values: Float64Array): number {
   let largest = 0;
-  for (let k = 0; k < margins.length; k++) if (margins[k] > largest) largest = margins[k];
+  for (let k = 0; k < values.length; k++) largest = Math.max(largest, values[k]);
   return largest;
 }
 
 export function indices(count: number): number[] {
-  return Array.from({ length: count }, (_, i) => i);
+  const all: number[] = [];
+  for (let i = 0; i < count; i++) all.push(i);
+  return all;
 }
 
 export function normalise(weights: Float64Array): Float64Array {

@@ -1,4 +1,4 @@
-import { createRandom } from '@theoremkit/core';
+import { heapFor, type TableauHeap } from '../kernels/heap.js';
 import { type Game, largestMargin, normalise } from './game.js';
 
 // Ties make the programme degenerate. Nudging its bounds by different amounts ends the stalls, and costs no
@@ -27,95 +27,100 @@ export function simplex(game: Game): Float64Array {
 /** A column for each variable outside the basis, then one for the bounds. Each ends in its entry of the objective. */
 class Tableau {
   readonly #size: number;
-  readonly #columns: Float64Array[] = [];
+  /** Of a column, with the zeros that the kernel needs at its end. */
+  readonly #height: number;
+  readonly #heap: TableauHeap;
+  readonly #cells: Float64Array;
   readonly #squaredLengths: Float64Array;
   // A variable is its candidate's number, or the complement of that for the candidate's slack.
-  readonly #outside: Int32Array;
-  readonly #basis: Int32Array;
+  readonly #outside: number[] = [];
+  readonly #basis: number[] = [];
 
   constructor(game: Game) {
     const { size, margins } = game;
-    const scale = 0.5 / (largestMargin(game) || 1);
-    const cells = new Float64Array((size + 1) ** 2);
-    for (let j = 0; j <= size; j++) this.#columns.push(cells.subarray(j * (size + 1), (j + 1) * (size + 1)));
+    const height = 4 * Math.ceil((size + 1) / 4);
+    const heap = heapFor(height);
+    const cells = new Float64Array(heap.f64.buffer, heap.at.columns, height * (size + 1)).fill(0);
     this.#size = size;
-    this.#squaredLengths = new Float64Array(size + 1);
-    this.#outside = new Int32Array(size);
-    this.#basis = new Int32Array(size);
+    this.#height = height;
+    this.#heap = heap;
+    this.#cells = cells;
+    this.#squaredLengths = new Float64Array(heap.f64.buffer, heap.at.squaredLengths, size);
 
-    const random = createRandom(0);
+    const scale = 0.5 / (largestMargin(game) || 1);
     for (let j = 0; j < size; j++) {
-      const column = this.#columns[j];
+      let squaredLength = 0;
       for (let i = 0; i < size; i++) {
-        column[i] = 1 - scale * margins[j * size + i];
-        this.#squaredLengths[j] += column[i] ** 2;
+        const entry = 1 - scale * margins[j * size + i];
+        cells[j * height + i] = entry;
+        squaredLength += entry * entry;
       }
-      column[size] = -1;
-      this.#columns[size][j] = 1 + NUDGE * random.float();
-      this.#outside[j] = j;
-      this.#basis[j] = ~j;
+      cells[j * height + size] = -1;
+      // The digits of these logarithms have no pattern that a game's small whole-number relations could match.
+      cells[size * height + j] = 1 + NUDGE * ((1000 * Math.log(j + Math.PI)) % 1);
+      this.#squaredLengths[j] = squaredLength;
+      this.#outside.push(j);
+      this.#basis.push(~j);
     }
   }
 
   /** The column that gains most for the distance moved, or −1 at the optimum. */
   steepestColumn(): number {
-    let [best, bestSlope] = [-1, 0];
-    for (let j = 0; j < this.#size; j++) {
-      const gain = -this.#columns[j][this.#size];
+    let best = -1;
+    for (let j = 0, bestSlope = 0; j < this.#size; j++) {
+      const gain = -this.#cells[j * this.#height + this.#size];
       const slope = (gain * gain) / (1 + this.#squaredLengths[j]);
-      if (gain > LEAST_GAIN && slope > bestSlope) [best, bestSlope] = [j, slope];
+      if (gain > LEAST_GAIN && slope > bestSlope) {
+        best = j;
+        bestSlope = slope;
+      }
     }
     return best;
   }
 
   /** Harris's ratio test: of the rows that block the step almost first, the one with the largest pivot. */
   blockingRow(entering: number): number {
-    const [column, bounds] = [this.#columns[entering], this.#columns[this.#size]];
+    const cells = this.#cells;
+    const column = entering * this.#height;
+    const bounds = this.#size * this.#height;
     let longestStep = Infinity;
     for (let i = 0; i < this.#size; i++) {
-      if (column[i] > LEAST_PIVOT) longestStep = Math.min(longestStep, (Math.max(bounds[i], 0) + SLACK) / column[i]);
+      const entry = cells[column + i];
+      if (entry > LEAST_PIVOT) longestStep = Math.min(longestStep, (Math.max(cells[bounds + i], 0) + SLACK) / entry);
     }
-    let [best, largest] = [-1, LEAST_PIVOT];
-    for (let i = 0; i < this.#size; i++) {
-      if (column[i] > largest && bounds[i] <= longestStep * column[i]) [best, largest] = [i, column[i]];
+    let best = -1;
+    for (let i = 0, largest = LEAST_PIVOT; i < this.#size; i++) {
+      const entry = cells[column + i];
+      if (entry > largest && cells[bounds + i] <= longestStep * entry) {
+        best = i;
+        largest = entry;
+      }
     }
     return best;
   }
 
   pivot(row: number, entering: number): void {
-    const size = this.#size;
-    const source = this.#columns[entering];
-    const pivot = source[row];
+    const { at, f64, kernels } = this.#heap;
+    const start = at.columns / 8 + entering * this.#height;
+    const pivot = f64[start + row];
+    // The entering column moves aside, and the leaving variable's unit column takes its place.
+    f64.copyWithin(at.source / 8, start, start + this.#height).fill(0, start, start + this.#height);
+    f64[start + row] = 1;
     // With this entry, one subtraction gives the pivot's row its new values too.
-    source[row] = pivot - 1;
-    for (let j = 0; j <= size; j++) {
-      const column = this.#columns[j];
-      const factor = column[row] / pivot;
-      if (j !== entering && factor !== 0) this.#squaredLengths[j] = subtract(column, factor, source);
-    }
-    source[row] = -1;
-    this.#squaredLengths[entering] = subtract(source, 1 + 1 / pivot, source);
-    [this.#basis[row], this.#outside[entering]] = [this.#outside[entering], this.#basis[row]];
+    f64[at.source / 8 + row] = pivot - 1;
+    kernels.eliminateRow(at.columns, this.#size + 1, this.#height, row, pivot, at.source, at.squaredLengths);
+    const leaving = this.#basis[row];
+    this.#basis[row] = this.#outside[entering];
+    this.#outside[entering] = leaving;
   }
 
   /** The dual solution. The game is symmetric, so it is an equilibrium too. */
   prices(): Float64Array {
     const prices = new Float64Array(this.#size);
-    for (const [j, variable] of this.#outside.entries()) {
-      const price = this.#columns[j][this.#size];
-      if (variable < 0 && price > LEAST_GAIN) prices[~variable] = price;
+    for (let j = 0; j < this.#size; j++) {
+      const price = this.#cells[j * this.#height + this.#size];
+      if (this.#outside[j] < 0 && price > LEAST_GAIN) prices[~this.#outside[j]] = price;
     }
     return prices;
   }
-}
-
-/** Takes `factor · source` from `column`, and gives the squared length of what is left. */
-function subtract(column: Float64Array, factor: number, source: Float64Array): number {
-  let squaredLength = 0;
-  for (let i = 0; i < column.length; i++) {
-    const entry = column[i] - factor * source[i];
-    column[i] = entry;
-    squaredLength += entry * entry;
-  }
-  return squaredLength;
 }

@@ -1,7 +1,7 @@
 import { createRandom } from '@theoremkit/core';
 import { dualityGap, maxEntropyNash, nashMirrorDescent, regularizedNash, solveNash } from '@theoremkit/nash-inference';
 import { Matrix } from 'ml-matrix';
-import { describe, expect, test } from 'vitest';
+import { describe, expect, test, vi } from 'vitest';
 import { readGame } from '../../src/game/game.js';
 import { simplex } from '../../src/game/simplex.js';
 import { fromPayoffs, gapByDefinition, preferencesFrom, ROCK_PAPER_SCISSORS } from '../oracles/games.js';
@@ -57,6 +57,15 @@ test('the simplex alone solves large games, tied or not, so the slower fallback 
   for (const matrix of [randomGame(90, 1), preferencesFrom(90, () => random.integer(3) / 2)]) {
     expect(gapByDefinition(matrix, [...simplex(readGame(matrix))])).toBeLessThan(1e-10);
   }
+});
+
+test('the kernel and its JavaScript twin give the same bits', async () => {
+  const matrices = [randomGame(7, 4), randomGame(140, 4)];
+  const expected = matrices.map((matrix) => solveNash(matrix));
+  vi.stubGlobal('WebAssembly', undefined);
+  vi.resetModules();
+  const fresh = await import('../../src/game/solve.js');
+  expect(matrices.map((matrix) => fresh.solveNash(matrix))).toEqual(expected);
 });
 
 test('near-copies that spoil the simplex are still solved', () => {
