@@ -81,6 +81,8 @@ export class Collector {
 
   async #take(message: Incoming, round: number, expectedBytes: number): Promise<void> {
     const mail: Mail = JSON.parse(message.header);
+    // Only a later reducer can have opened a later round, and while it runs there is no silence to tell us so.
+    if (mail.round > round) await this.lead.claim();
     if (!this.roster.receive(mail, round)) return;
     const bytes = await this.connection.call(() => message.read());
     if (!bytes) return;

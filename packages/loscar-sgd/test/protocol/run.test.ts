@@ -220,6 +220,21 @@ describe('joining', () => {
     }),
   );
 
+  scenario('a reducer that was replaced while cut off stops, though mail keeps coming', async (network) => {
+    // No snapshot falls due, whose refusal would tell it too.
+    network.logCopies = Infinity;
+    network.worker(0);
+    const cutOff = ({ round }) => {
+      if (round === 2) earlier.downUntil = performance.now() + 300;
+    };
+    const earlier = network.reducer({ workers: 1, rounds: 100, onProgress: cutOff });
+    await sleep(200);
+    const later = network.reducer({ workers: 1, rounds: 100 });
+    expect(await earlier.outcome).toEqual(refusal('RUN_CONFLICT', /taken over/));
+    expect(network.history.length).toBeLessThan(50);
+    expect(await later.outcome).toHaveProperty('rounds', 100);
+  });
+
   scenario('a run of a newer version is refused', async (network) => {
     await network.store.connect().open('{"format":"theoremkit/loscar-run","version":2}');
     expect(await network.worker(0).outcome).toEqual(refusal('NEWER_VERSION', /Upgrade/));
