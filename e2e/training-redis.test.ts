@@ -31,10 +31,9 @@ function untilTheEnd(thing, end = 'stop') {
 
 /** A worker if it has an `id`, and otherwise a reducer. */
 function startParty(options) {
-  const child = untilTheEnd(
-    fork(join(ROOT, 'e2e/training/party.js'), { serialization: 'advanced', execArgv: [] }),
-    'kill',
-  );
+  const child = fork(join(ROOT, 'e2e/training/party.js'), { serialization: 'advanced', execArgv: [] });
+  // No other signal ends a process that a failed test has left frozen.
+  onTestFinished(() => child.kill('SIGKILL'));
   child.send(options);
   const reports = [];
   const outcome = new Promise((resolve) => {
@@ -178,6 +177,25 @@ describeWithProgram('training over Redis', 'redis-server', () => {
     expect(replayed(result, 50, resume)).toEqual(result.model);
   });
 
+  test('when Redis comes back with older data, no round is committed over the gap, and all parties say so', async () => {
+    const stale = untilTheEnd(await startRedis());
+    const own = await connect({ url: stale.url });
+    own.on('error', () => {});
+    const run = { url: stale.url, runId: 'stale' };
+    const parties = [startParty({ ...run, ...ENDLESS, workers: 1 }), startParty({ ...run, ...WINDOW, id: 0 })];
+    const lastRound = async () => Number(await own.hGet('theoremkit:loscar:{stale}:run', 'round'));
+    await parties[0].sees(() => true);
+    await own.sendCommand(['SAVE']);
+    const savedBy = await lastRound();
+    await parties[1].sees(({ round }) => round > savedBy + 2);
+    await stale.restart();
+    for (const { outcome } of parties) {
+      expect(await outcome).toMatchObject({ code: 'SERVER_ERROR', message: expect.stringMatching(/older data/) });
+    }
+    await vi.waitUntil(() => own.isReady, PATIENCE);
+    expect(await lastRound()).toBeLessThanOrEqual(savedBy);
+  });
+
   test('on a slow link a synchronous step overlaps, and in as many rounds gets further than blocking', async () => {
     const proxy = untilTheEnd(await startProxy(redis.port, { delayMs: 25 }));
     const losses = [];
@@ -256,7 +274,7 @@ describeWithProgram('training over Redis', 'redis-server', () => {
   });
 
   test('the example’s commands train on the wages, and survive a killed worker', async () => {
-    const env = { ...process.env, REDIS_URL: redis.url, ROUNDS: '30' };
+    const env = { ...process.env, REDIS_URL: redis.url, ROUNDS: '60' };
     const start = (...args) =>
       untilTheEnd(
         spawn(process.execPath, ['examples/wages/over-redis.js', 'wages', ...args], { cwd: ROOT, env }),

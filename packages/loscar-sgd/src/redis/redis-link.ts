@@ -3,7 +3,7 @@ import { quote } from '@theoremkit/core/internal';
 import type { Incoming, Link, Outgoing, ReadLimits } from '../protocol/transport.js';
 import { Clients, type Command, type RedisClient } from './client.js';
 import { PieceStore } from './pieces.js';
-import { COMMIT, GONE, LEAD, OPEN, SAVE_SNAPSHOT, TAKE_TICKET } from './scripts.js';
+import { COMMIT, GONE, LEAD, OPEN, ROLLED_BACK, SAVE_SNAPSHOT, TAKE_TICKET } from './scripts.js';
 
 export interface RedisSettings {
   readonly client: RedisClient;
@@ -24,6 +24,8 @@ export class RedisLink implements Link {
   readonly #clients: Clients;
   readonly #pieces: PieceStore;
   readonly #keys: { run: string; mail: string; results: string };
+  /** The last round that this party knows to be committed. */
+  #round = 0;
 
   constructor(private readonly settings: RedisSettings) {
     const prefix = `theoremkit:loscar:{${settings.runId}}`;
@@ -46,6 +48,7 @@ export class RedisLink implements Link {
   }
 
   async readResults(after: number, limits: ReadLimits): Promise<Incoming[]> {
+    this.#round = after;
     const entries = await this.#read(this.#keys.results, `${after}-0`, limits);
     return entries.map(([, fields]) => this.#pieces.fromFields(fields));
   }
@@ -78,7 +81,9 @@ export class RedisLink implements Link {
   async commit(result: Outgoing, cursor: string | null): Promise<boolean> {
     const [time, sequence] = (cursor ?? '0-0').split('-');
     const fields = await this.#pieces.toFields('result', result);
-    return (await this.#run(COMMIT, result.ticket, result.round, `${time}-${Number(sequence) + 1}`, ...fields)) === 1;
+    const reply = await this.#run(COMMIT, result.ticket, result.round, `${time}-${Number(sequence) + 1}`, ...fields);
+    if (reply === 1) this.#round = result.round;
+    return reply === 1;
   }
 
   async saveSnapshot(snapshot: Outgoing, keepFrom: number): Promise<boolean> {
@@ -104,6 +109,7 @@ export class RedisLink implements Link {
       ...parameters,
     ]);
     if (reply === GONE) throw this.#gone();
+    if (reply === ROLLED_BACK) throw this.#rolledBack();
     return reply;
   }
 
@@ -114,12 +120,26 @@ export class RedisLink implements Link {
     const command = ['XREAD', 'COUNT', count, ...block, 'STREAMS', key, after];
     const reply = await this.#clients.sendBlocking<unknown[] | null>(command);
     if (!reply) {
-      // A server that came back empty would look like silence for ever.
-      if (waitMs > 0 && (await this.readRecord()) === null) throw this.#gone();
+      if (waitMs > 0) await this.#checkNothingIsLost();
       return [];
     }
     // Version 2 of the Redis protocol has [[key, entries]] where version 3 has a map.
     return (Array.isArray(reply[0]) ? reply[0] : reply)[1] as Entry[];
+  }
+
+  /** A server that came back empty, or with older data, would look like silence for ever. */
+  async #checkNothingIsLost(): Promise<void> {
+    const known = this.#round;
+    const [record, round] = await this.#clients.send<(Buffer | null)[]>(['HMGET', this.#keys.run, 'record', 'round']);
+    if (record === null) throw this.#gone();
+    if (Number(round?.toString() ?? 0) < known) throw this.#rolledBack();
+  }
+
+  #rolledBack(): TheoremkitError {
+    return new TheoremkitError(
+      'SERVER_ERROR',
+      `Redis has gone back to older data, and lacks rounds that the run ${quote(this.settings.runId)} committed. Start it again with \`resume\`, under a new \`runId\`.`,
+    );
   }
 
   #gone(): TheoremkitError {

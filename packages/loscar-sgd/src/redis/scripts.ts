@@ -2,6 +2,8 @@
 
 /** A script's answer when the keys are not there. */
 export const GONE = -1;
+/** Its answer when the server lacks rounds that were committed. */
+export const ROLLED_BACK = -2;
 
 /** Pieces are fields named KIND:ROUND:TICKET:INDEX, so those of a writer that died half-way are dropped with the rest. */
 const dropPieces = (kind: string, before: string): string => `
@@ -39,15 +41,21 @@ return 1`;
 
 /** Takes the expiry, the ticket, the round, the first mail to keep, and the fields of the entry. */
 export const COMMIT = `${ONLY_THE_LEADER}
-if tonumber(ARGV[3]) > tonumber(redis.call('HGET', KEYS[1], 'round') or 0) then
+local gap = ARGV[3] - (redis.call('HGET', KEYS[1], 'round') or 0)
+if gap > 1 then return ${ROLLED_BACK} end
+if gap == 1 then
   redis.call('XADD', KEYS[3], ARGV[3] .. '-0', unpack(ARGV, 5))
   redis.call('HSET', KEYS[1], 'round', ARGV[3])
 end
 redis.call('XTRIM', KEYS[2], 'MINID', ARGV[4])${dropPieces('mail', 'ARGV[3] + 1')}${RENEW}
 return 1`;
 
-/** Takes the expiry, the ticket, the round, the first result to keep, and the snapshot's description. */
+/**
+ * Takes the expiry, the ticket, the round, the first result to keep, and the snapshot's description.
+ * A run that begins from a checkpoint gets its round here.
+ */
 export const SAVE_SNAPSHOT = `${ONLY_THE_LEADER}
 redis.call('HSET', KEYS[1], 'snapshot', ARGV[5])
+redis.call('HSETNX', KEYS[1], 'round', ARGV[3])
 redis.call('XTRIM', KEYS[3], 'MINID', ARGV[4])${dropPieces('result', 'tonumber(ARGV[4])')}${dropPieces('snapshot', 'tonumber(ARGV[3])')}
 return 1`;
