@@ -85,12 +85,15 @@ def train(batch: int, rate: float, period: int, rounds: int) -> dict[str, object
     dist.all_reduce(torch.zeros(1), group=state["group"])
     started_at = 1000 * time.time()
     trace = []
+    compute_s = 0.0
     for _ in range(rounds):
         for _ in range(period):
+            start = time.perf_counter()
             take_step(weights, batch, rate)
+            compute_s += time.perf_counter() - start
             averager.average_parameters([weights])
         trace.append({"at": 1000 * time.time(), "model": weights.tolist(), "steps": period})
-    return {"startedAt": started_at, "trace": trace}
+    return {"startedAt": started_at, "computeMs": 1000 * compute_s, "trace": trace}
 
 
 serve(join, step_ms, train)

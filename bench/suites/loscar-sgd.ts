@@ -5,7 +5,7 @@ import { slowLink } from '../training/slow-link.js';
 
 export default {
   a9a: paperExperiment,
-  'slow-link': slowLink(0.05),
+  'slow-link': slowLink,
   bytes: wireBytes,
   'memory-redis': memoryOverRedis,
   'memory-threads': memoryInThreads,

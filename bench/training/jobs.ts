@@ -1,7 +1,6 @@
 // What the benchmarks run in processes of their own. See party.ts.
-import { readFileSync } from 'node:fs';
-import { createRandom } from '@theoremkit/core';
-import { type MergeRule, runReducer, runWorker, type Transport } from '@theoremkit/loscar-sgd';
+import { existsSync, readFileSync } from 'node:fs';
+import { type MergeRule, runReducer, runWorker, type TrainingProgress, type Transport } from '@theoremkit/loscar-sgd';
 import { redisTransport } from '@theoremkit/loscar-sgd/redis';
 import { trainInThreads } from '@theoremkit/loscar-sgd/threads';
 import { createClient } from 'redis';
@@ -18,12 +17,13 @@ interface Method {
   readonly workers: number;
   readonly density: number;
   readonly rounds: number;
-  readonly rule?: MergeRule;
 }
 
 export interface Trace {
   /** Of the first step. Times are milliseconds since 1970, so that processes share them. */
   readonly startedAt: number;
+  /** The wall time spent inside steps. */
+  readonly computeMs: number;
   readonly trace: readonly { at: number; model: number[]; steps: number }[];
 }
 
@@ -47,22 +47,27 @@ async function footprintOf(run: (onProgress: () => void) => Promise<unknown>): P
   const before = process.memoryUsage.rss();
   const byRound: number[] = [];
   await run(() => void byRound.push(process.memoryUsage.rss()));
-  return { before, byRound, peak: 1024 * process.resourceUsage().maxRSS };
+  return { before, byRound, peak: peakBytes() };
+}
+
+/** On Linux a child's `maxRSS` starts at what its parent held, so it would depend on the parts that ran before. */
+function peakBytes(): number {
+  if (!existsSync('/proc/self/status')) return 1024 * process.resourceUsage().maxRSS;
+  return 1024 * Number(/^VmHWM:\s*(\d+)/m.exec(readFileSync('/proc/self/status', 'utf8'))?.[1]);
 }
 
 export const jobs = {
   /** Also gives the processor's time and the wall time by round. */
-  reducer: ({ url, runId, size, isLogistic, ...method }: Place & Method & { isLogistic?: boolean }) =>
+  reducer: ({ url, runId, size, ...method }: Place & Method) =>
     over({ url, runId }, async (transport) => {
       const clocks: { cpuMs: number; wallMs: number }[] = [];
-      const init = isLogistic ? new Float32Array(size) : onesOf(size);
       const footprint = await footprintOf((sample) => {
         const onProgress = (): void => {
           const { user, system } = process.cpuUsage();
           clocks.push({ cpuMs: (user + system) / 1000, wallMs: now() });
           sample();
         };
-        return runReducer({ ...method, transport, init, minWorkers: method.workers, onProgress });
+        return runReducer({ ...method, transport, init: onesOf(size), minWorkers: method.workers, onProgress });
       });
       return { ...footprint, clocks };
     }),
@@ -88,32 +93,42 @@ export const jobs = {
       }),
     ),
 
-  /** Compiles the gradient, as the peer's calibration does for it. */
-  async warmUp({ data, batch }: { data: string; batch: number }): Promise<null> {
-    const [step, x] = [logisticStep(readRows(data), batch, 0.01), new Float32Array(SIZE)];
-    const context = { worker: 0, step: 0, round: 1, scale: 1, random: createRandom(0) };
-    for (let taken = 0; taken < 100; taken++) step(x, context);
-    return null;
-  },
+  /** Runs until the mean worker has taken `steps`, however fast the machine is just then. */
+  logisticReducer: (job: Place & { workers: number; density: number; rule: MergeRule; steps: number }) =>
+    over(job, async (transport): Promise<null> => {
+      const { workers, density, rule } = job;
+      let taken = 0;
+      const onProgress = ({ contributions }: TrainingProgress): unknown => {
+        for (const past of contributions.flatMap(({ earlierRounds }) => earlierRounds)) {
+          taken += past.windowSteps + past.overlapSteps;
+        }
+        return taken >= workers * job.steps && 'stop';
+      };
+      const init = new Float32Array(SIZE);
+      await runReducer({ transport, init, workers, minWorkers: workers, density, rule, rounds: 1e6, onProgress });
+      return null;
+    }),
 
   logisticWorker: (job: Place & { id: number; data: string; batch: number; rate: number; windowMs: number }) =>
     over(job, async (transport): Promise<Trace> => {
       const inner = logisticStep(readRows(job.data), job.batch, job.rate);
       const trace: Trace['trace'][number][] = [];
-      let startedAt = 0;
+      let [startedAt, computeMs] = [0, 0];
       await runWorker({
         transport,
         id: job.id,
         init: new Float32Array(SIZE),
         window: { ms: job.windowMs },
         step(x, context) {
-          startedAt ||= now();
+          const start = now();
+          startedAt ||= start;
           inner(x, context);
+          computeMs += now() - start;
         },
         onProgress: ({ model, windowSteps, overlapSteps }) =>
           trace.push({ at: now(), model: [...model], steps: windowSteps + overlapSteps }),
       });
-      return { startedAt, trace };
+      return { startedAt, computeMs, trace };
     }),
 };
 

@@ -59,19 +59,23 @@ export const memoryOverRedis: Part = async function* () {
   yield* memoryResults('a worker over Redis', larger, others);
 };
 
-/** Threads share a process, so a worker's part is what one more of them adds. */
+/**
+ * Threads share a process, so a worker's part is what one more of them adds. The two runs that are compared are equally
+ * long, as a longer one has a higher peak by chance alone, and four threads apart, which quarters the noise of the peaks.
+ */
 export const memoryInThreads: Part = async function* () {
-  const two = await runAlone('threads', LARGE);
-  const four = await runAlone('threads', { ...LARGE, workers: 4, rounds: 30 });
-  const copies = (four.peak - two.peak) / 2 / MODEL_BYTES;
+  const rounds = 20;
+  const one = await runAlone('threads', { ...LARGE, workers: 1, rounds });
+  const five = await runAlone('threads', { ...LARGE, workers: 5, rounds });
+  const copies = (five.peak - one.peak) / 4 / MODEL_BYTES;
   yield result({
     case: '10,000,000 parameters, peak memory of one more thread',
     peer: '4 copies of the model',
     ratio: 4 / copies,
     target: 1,
-    detail: `${copies.toFixed(2)} copies; with the reducer, two threads add ${megabytes(two.peak - two.before)} and four ${megabytes(four.peak - four.before)}`,
+    detail: `${copies.toFixed(2)} copies over ${rounds} rounds; with the reducer, one thread adds ${megabytes(one.peak - one.before)} and five ${megabytes(five.peak - five.before)}`,
   });
-  yield flatness('two threads and their reducer', two);
+  yield flatness('two threads and their reducer', await runAlone('threads', LARGE));
 };
 
 function* memoryResults(who: string, footprint: Footprint, more: string): Generator<Result> {

@@ -15,7 +15,8 @@ interface Setting {
 }
 
 export interface PyTorch {
-  train(rate: number, rounds: number): Promise<Trace[]>;
+  /** Each rank takes at least `steps`. */
+  train(rate: number, steps: number): Promise<Trace[]>;
   close(): Promise<void>;
 }
 
@@ -36,12 +37,14 @@ export async function startPyTorch({ ranks, data, batch, windowMs, delayMs }: Se
   await Promise.all(peers.map((peer, rank) => peer.call('join', { ...place, rank })));
   broker.close();
 
-  // It has one period for all, which is set to fill the same window.
-  const stepTimes = await Promise.all(peers.map((peer) => peer.call<number>('step_ms', { batch })));
-  const period = Math.ceil(windowMs / Math.max(...stepTimes));
   return {
-    train: (rate, rounds) =>
-      Promise.all(peers.map((peer) => peer.call<Trace>('train', { batch, rate, period, rounds }))),
+    async train(rate, steps) {
+      // It has one period for all. That is set to fill the same window, at the speed that the machine has now.
+      const stepTimes = await Promise.all(peers.map((peer) => peer.call<number>('step_ms', { batch })));
+      const period = Math.ceil(windowMs / Math.max(...stepTimes));
+      const rounds = Math.ceil(steps / period);
+      return Promise.all(peers.map((peer) => peer.call<Trace>('train', { batch, rate, period, rounds })));
+    },
     async close() {
       for (const peer of peers) peer.close();
       await Promise.all(proxies.map((proxy) => proxy.stop()));
