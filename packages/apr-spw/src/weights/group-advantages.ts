@@ -34,7 +34,9 @@ export function groupAdvantages(
   return { total, early: partOf('winner'), late: partOf('probe'), unbiased, warnings: [...warnings] };
 }
 
-function standardDeviation(values: readonly number[]): number {
+function standardDeviation(rewards: readonly number[]): number {
+  // Measured from one of them, so that equal rewards give exactly 0, not a rounding error to divide by.
+  const values = rewards.map((reward) => reward - rewards[0]);
   const mean = sum(values) / values.length;
   return Math.sqrt(sum(values.map((value) => (value - mean) ** 2)) / (values.length - 1));
 }

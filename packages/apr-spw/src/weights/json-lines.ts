@@ -24,7 +24,8 @@ export function toJsonLines(
   const idRule = rule.either(rule.text, rule.seed);
   checkOptions(options, { id: idRule, baseline: PASSED_ON, scale: PASSED_ON, weights: PASSED_ON });
   const { id, ...method } = options;
-  const isGrouped = isList(rewards) && isList(rewards[0]);
+  // A race to a deadline may keep nothing, and then only the options tell its kind.
+  const isGrouped = isList(rewards) && (rewards.length > 0 ? isList(rewards[0]) : method.scale === 'group-std');
   const found = isGrouped
     ? groupAdvantages(result as RaceResult<unknown[]>, rewards as ArrayLike<number>[], method)
     : advantages(result, rewards as ArrayLike<number>, method as AdvantageOptions);

@@ -2,6 +2,7 @@ import { readFileSync } from 'node:fs';
 import {
   advantages,
   earlyAdvantages,
+  groupAdvantages,
   kaplanMeier,
   modelWeights,
   race,
@@ -116,4 +117,16 @@ test('JSON Lines have one line for each rollout of a group, whatever its value h
   ]);
   const unwritable = await race(() => 1n, { n: 1, k: 1 }).settled;
   expect(() => toJsonLines(unwritable, [1])).toThrow(refusal('INVALID_DATA', /cannot be written as JSON/));
+});
+
+test('a group of equal rewards is not scaled by the rounding in its spread', async () => {
+  const result = await raceGroups(() => 0, { n: 1, k: 1, groupSize: 3 }).settled;
+  const { total } = groupAdvantages(result, [[0.1, 0.1, 0.1]], { baseline: 0, scale: 'group-std' });
+  expect(total).toEqual([[0.1, 0.1, 0.1]]);
+});
+
+test('a race of groups that kept nothing has no lines', async () => {
+  const options = { n: 2, groupSize: 2, deadlineMs: 0, probes: { rate: 1e-9 }, seed: 1 };
+  const result = await raceGroups(() => new Promise(() => {}), options).settled;
+  expect(toJsonLines(result, [], { scale: 'group-std' })).toBe('');
 });
