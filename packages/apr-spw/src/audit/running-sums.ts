@@ -13,12 +13,14 @@ export interface RunningSums {
 export function runningSums({ starts, lengths, rewards }: Groups): RunningSums {
   const [gaps, gradients, totals] = [0, 0, 0].map(() => new Float64Array(lengths.length));
   const shared = shareAmongTies(starts, lengths, rewards);
+  // Stands for a length of 0, which has no logarithm. Times in seconds can lie below 1.
+  const least = lengths.reduce((low, length) => (length > 0 && length < low ? length : low), 1);
   for (let g = 1; g < starts.length; g++) {
     const [start, end] = [starts[g - 1], starts[g]];
     let [meanReward, meanScore, comoment, total] = [0, 0, 0, 0];
     for (let i = start, count = 1; i < end; i++, count++) {
       // Welford's update, which gives exactly 0 while either the rewards or the lengths are all equal.
-      const scoreStep = Math.log(lengths[i] || 1) - meanScore;
+      const scoreStep = Math.log(lengths[i] || least) - meanScore;
       meanScore += scoreStep / count;
       meanReward += (shared[i] - meanReward) / count;
       comoment += scoreStep * (shared[i] - meanReward);

@@ -77,3 +77,8 @@ test.each([
 ])('%j with %j is refused', (data, options, code, message) => {
   expect(() => auditRollouts(data, options)).toThrow(refusal(code, message));
 });
+
+test('a length of 0 never counts as longer than a fraction', () => {
+  const { lengthGradient } = auditRollouts({ group: [1, 1, 1], length: [0, 0.1, 0.4], reward: [0, 1, 1] });
+  expect(lengthGradient).toBeCloseTo(Math.log(4) / 6, 12);
+});
