@@ -1,8 +1,9 @@
-import { abortable, postJson } from '@theoremkit/core/internal';
+import { abortable } from '@theoremkit/core/internal';
 import { onAbort } from '../on-abort.js';
 import type { RolloutContext } from '../race/race.js';
 import { type Completion, CompletionBuilder } from './completion.js';
 import { readEvents } from './events.js';
+import { openStream } from './open-stream.js';
 import { checkRolloutOptions, type OpenAIRolloutOptions } from './options.js';
 import { abortRequest, newRequestId } from './sglang.js';
 
@@ -42,9 +43,11 @@ export function openAIRollout(
     };
     const generate = async (): Promise<Completion> => {
       const completion = new CompletionBuilder();
-      await readEvents(await postJson(server, path, { ...request, seed, rid }, connection.signal), (chunk) => {
+      const isWanted = (): boolean => !signal?.aborted;
+      const response = await openStream(server, path, { ...request, seed, rid }, connection.signal, isWanted);
+      await readEvents(response, (chunk) => {
         const text = completion.add(chunk);
-        if (text !== '' && !signal?.aborted) onToken?.(text, { index });
+        if (text !== '' && isWanted()) onToken?.(text, { index });
       });
       return completion.finish();
     };

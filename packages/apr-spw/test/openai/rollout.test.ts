@@ -103,6 +103,23 @@ test('a reply that is no stream, or that breaks, is an error', async () => {
   await expect(answering(new Response(broken))).rejects.toEqual(refusal('SERVER_ERROR', /connection broke/));
 });
 
+const failure = (code) => new TypeError('fetch failed', { cause: { code } });
+
+test('a request on a connection that the server had closed is sent again, with its seed', async () => {
+  const fetch = streaming(END).mockRejectedValueOnce(failure('UND_ERR_SOCKET'));
+  expect(await openAIRollout({ ...BASE, fetch })({ seed: 3 })).toMatchObject({ finishReason: 'stop' });
+  expect(fetch.mock.calls.map(([, { body }]) => JSON.parse(body).seed)).toEqual([3, 3]);
+});
+
+test.each([
+  ['ECONNRESET', 3],
+  ['ECONNREFUSED', 1],
+])('a lasting %s is an error after %i attempts', async (code, attempts) => {
+  const fetch = vi.fn().mockRejectedValue(failure(code));
+  await expect(openAIRollout({ ...BASE, fetch })()).rejects.toEqual(refusal('SERVER_ERROR', code));
+  expect(fetch).toHaveBeenCalledTimes(attempts);
+});
+
 /** Stands for SGLang: generations never end, and `onAbortRequest` answers the aborts. */
 function hanging(onAbortRequest) {
   const [generations, aborts] = [[], []];
