@@ -18,6 +18,8 @@ export class FieldFilter {
   private readonly groups: string[];
   private readonly measured: string | undefined;
   private last = { text: '', digest: '' };
+  /** What the current file had in the field that is measured. Other formats than JSON bypass the filter. */
+  measuredAs: 'nothing' | 'numbers' | 'text' = 'nothing';
 
   constructor({ group = [], length, lengthOf, reward, where }: LogFlags) {
     this.formulas = fold([length, reward, where].join('\n'));
@@ -38,8 +40,8 @@ export class FieldFilter {
     return this.uses.size > 0 && this.dropped.length === this.uses.size;
   }
 
-  wasMeasured(name: string): boolean {
-    return this.uses.get(name) === 'measure';
+  startFile(): void {
+    this.measuredAs = 'nothing';
   }
 
   readonly mapField = (name: string, value: unknown): unknown => {
@@ -50,7 +52,7 @@ export class FieldFilter {
     }
     if (use === 'drop') return undefined;
     if (use === 'keep' || value === null) return value;
-    if (use === 'measure') return (Array.isArray(value) ? value : String(value)).length;
+    if (use === 'measure') return this.measure(value);
     // A prompt may be a list of messages.
     const text = Array.isArray(value) ? JSON.stringify(value) : value;
     return typeof text === 'string' && text.length > LONGEST_KEPT ? this.digest(text) : text;
@@ -62,6 +64,11 @@ export class FieldFilter {
     if (this.groups.includes(name)) return 'digest';
     if (name === this.measured) return 'measure';
     return name !== 'output' && LAYOUTS.some(({ marks }) => marks.includes(name)) ? 'keep' : 'drop';
+  }
+
+  private measure(value: unknown): number {
+    if (this.measuredAs !== 'text') this.measuredAs = typeof value === 'number' ? 'numbers' : 'text';
+    return (Array.isArray(value) ? value : String(value)).length;
   }
 
   private digest(text: string): string {

@@ -38,6 +38,7 @@ export async function readLog(
 
   async function add(path: string): Promise<void> {
     const note: Warn = (texts) => notes.push(...texts.map((text) => (isFolder ? `${path}: ${text}` : text)));
+    filter.startFile();
     const read = await (isFolder ? readMember : readFile)(path, options).catch((error) => {
       // "No data" would mislead: the file has columns, but none that we know.
       if (filter.keptNothing) chooseLayout(filter.names, flags);

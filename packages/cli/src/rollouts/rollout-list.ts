@@ -24,7 +24,8 @@ export class RolloutList {
       }
     };
     const { group, length, lengthOf, reward } = columns;
-    const lengths = length === null ? lengthsOf(table.column(lengthOf as string), filter) : numbers(length, 'length');
+    const lengths =
+      length === null ? lengthsOf(table.column(lengthOf as string), filter, warn) : numbers(length, 'length');
     const negative = lengths.findIndex((value) => value < 0);
     if (negative >= 0) {
       const found = `${quote(length)} is ${lengths[negative]} in row ${negative + 1}`;
@@ -77,8 +78,12 @@ function numbersOf(column: Column): Float64Array {
 }
 
 /** Formats other than JSON arrive with their text. */
-function lengthsOf(column: Column, filter: FieldFilter): Float64Array {
-  if (filter.wasMeasured(column.name)) return numbersOf(column);
+function lengthsOf(column: Column, { measuredAs }: FieldFilter, warn: Warn): Float64Array {
+  const isWhole = measuredAs === 'nothing';
+  if (isWhole ? column.kind === 'numeric' && column.values.some(Number.isFinite) : measuredAs === 'numbers') {
+    warn([`${quote(column.name)} holds numbers, so their digits were counted. If they are lengths, use \`length\`.`]);
+  }
+  if (!isWhole) return numbersOf(column);
   const { codes, categories } = asCategorical(column);
   const lengths = categories.map((label) => itemsIn(String(label)));
   return Float64Array.from(codes, (code) => lengths[code] ?? NaN);

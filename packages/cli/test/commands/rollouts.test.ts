@@ -111,6 +111,17 @@ test('the text of a table is measured too', async () => {
   expect(found.meanLength).toBe(3);
 });
 
+test.each([csv, jsonl])('counting the digits of a column of lengths is warned of (%#)', async (write) => {
+  const { stderr } = await inFolder({ log: write(ROWS) }).run('rollouts', '@log', '--length-of', 'length');
+  expect(stderr).toMatch(/"length" holds numbers.*use --length\./);
+});
+
+test('text is measured in a table that follows JSON', async () => {
+  const rows = (...texts) => texts.map((text, reward) => ({ group: 1, text, reward }));
+  const files = { log: jsonl(rows('a', 'abc')), 'more.csv': csv(rows('abcde', 'abcdefg')) };
+  expect(await auditOf(files, '@more.csv', '--length-of', 'text')).toMatchObject({ rows: 4, meanLength: 4 });
+});
+
 test('a filter may leave nothing of some files, and may read the text', async () => {
   expect(await auditOf(VERL, '--where', 'step >= 1', '--k', '3,2')).toMatchObject({
     rows: 120,
