@@ -1,5 +1,6 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { BiasMonitor, race, raceGroups, weightedMean } from '@theoremkit/apr-spw';
 import { openAIRollout } from '@theoremkit/apr-spw/openai';
 import { afterAll, beforeAll, expect, onTestFinished, test, vi } from 'vitest';
@@ -13,8 +14,9 @@ import { runSnippet, snippetsOf, workFolder } from './snippets.js';
 const README = 'packages/apr-spw/README.md';
 const [N, K] = [8, 4];
 const TRUE_MEAN = 20;
+// A pretrained model may write under 50 tokens a second, so it is asked only to finish a clause.
 const REQUEST = PRETRAINED
-  ? { messages: [{ role: 'user', content: 'Name a fruit.' }], temperature: 1, max_tokens: 32 }
+  ? { prompt: 'My favourite fruit is', stop: ['.', ',', '\n'], temperature: 1, max_tokens: 12 }
   : geometricRequest(TRUE_MEAN);
 const tokensOf = (kept) => kept.map(({ value }) => value.tokens);
 
@@ -30,30 +32,52 @@ describeWithProgram('races on llama-server', 'llama-server', () => {
 
   beforeAll(async () => {
     const model = prepareModel(PRETRAINED ? 'smollm2-instruct.gguf' : 'uniform.gguf');
-    server = await startLlamaServer(model, { slots: N, contextSize: 4096, threads: 1 });
+    server = await startLlamaServer(model, { slots: N, contextSize: PRETRAINED ? 1024 : 4096, threads: 1 });
   });
   afterAll(() => server?.stop());
 
   // Four standard errors leave a chance of about 1 in 1,000 that a correct estimate fails.
-  test('the winners are short, the weights recover the mean, and the monitor sees the bias', async () => {
-    const races = PRETRAINED ? 24 : 80;
+  test.runIf(!PRETRAINED)('the winners are short, the weights recover the mean, and the alarm is raised', async () => {
     const rollout = rolloutOf(REQUEST);
     const monitor = new BiasMonitor();
-    const means = { naive: [], weighted: [], all: [] };
-    for (let seed = 0; seed < races; seed++) {
+    const means = { naive: [], weighted: [] };
+    for (let seed = 0; seed < 80; seed++) {
       const result = await race(rollout, { n: N, k: K, seed }).settled;
       means.naive.push(estimate(tokensOf(result.kept.slice(0, K))).mean);
       means.weighted.push(weightedMean(result, tokensOf(result.kept)));
       monitor.add(result, tokensOf(result.kept));
-      // Nobody knows a pretrained model's mean, so the same seeds are run to their ends.
-      if (PRETRAINED) means.all.push(estimate(tokensOf(await race(rollout, { n: N, k: N, seed }).winners)).mean);
     }
-    const errorOf = (values) => estimate(values.map((value, i) => value - (means.all[i] ?? TRUE_MEAN)));
+    const errorOf = (values) => estimate(values.map((value) => value - TRUE_MEAN));
     const [naive, weighted] = [means.naive, means.weighted].map(errorOf);
-    if (PRETRAINED) console.log(Object.entries(means).map(([name, values]) => [name, estimate(values)]));
     expect(naive.mean).toBeLessThan(-6 * naive.error);
     expect(Math.abs(weighted.mean)).toBeLessThan(4 * weighted.error);
     expect(monitor.report().alarm).toBe(true);
+  });
+
+  // Nobody knows a pretrained model's mean, so the same seeds are run to their ends.
+  test.runIf(PRETRAINED)('a race keeps the answers of a full wait, and its weights recover their mean', async () => {
+    const rollout = rolloutOf(REQUEST);
+    const monitor = new BiasMonitor();
+    const errors = { naive: [], weighted: [] };
+    const areSame = [];
+    for (let seed = 0; seed < 10; seed++) {
+      const all = await race(rollout, { n: N, k: N, seed }).winners;
+      const result = await race(rollout, { n: N, k: K, seed }).settled;
+      const [tokens, { mean }] = [tokensOf(result.kept), estimate(tokensOf(all))];
+      errors.naive.push(estimate(tokens.slice(0, K)).mean - mean);
+      errors.weighted.push(weightedMean(result, tokens) - mean);
+      monitor.add(result, tokens);
+      const texts = new Map(all.map(({ index, value }) => [index, value.text]));
+      areSame.push(...result.kept.map(({ index, value }) => Number(value.text === texts.get(index))));
+    }
+    const [naive, weighted] = [errors.naive, errors.weighted].map(estimate);
+    // Another batch can round the logits differently, and so change a token now and then.
+    expect(estimate(areSame).mean).toBeGreaterThan(0.9);
+    expect(naive.mean).toBeLessThan(-6 * naive.error);
+    // The winners' own mean would fail the second of these.
+    expect(Math.abs(weighted.mean)).toBeLessThan(4 * weighted.error);
+    expect(Math.abs(weighted.mean)).toBeLessThan(-naive.mean / 2);
+    expect(monitor.report().z).toBeLessThan(-3);
   });
 
   test('aborted rollouts free their slots, while the probes keep theirs', async () => {
@@ -61,7 +85,7 @@ describeWithProgram('races on llama-server', 'llama-server', () => {
     onTestFinished(() => stop.abort());
     const started = new Set();
     const endless = rolloutOf(
-      { ...REQUEST, ignore_eos: true, max_tokens: 4000 },
+      { ...REQUEST, stop: [], ignore_eos: true, max_tokens: 4000 },
       { onToken: (_, { index }) => started.add(index) },
     );
     let finishFirst: () => void;
@@ -90,8 +114,11 @@ describeWithProgram('races on llama-server', 'llama-server', () => {
       ...settings,
       messages: [{ role: 'user', content: 'Count to twenty.' }],
       max_tokens: 6,
+      stop: [],
       ignore_eos: true,
       logprobs: true,
+      // A cached prompt gives slightly different logits, and so another answer for the same seed.
+      cache_prompt: false,
     };
     const rollout = rolloutOf(body, { onToken: (text) => pieces.push(text) });
     const answer = await rollout({ seed: 1 });
@@ -118,6 +145,15 @@ describeWithProgram('races on llama-server', 'llama-server', () => {
     await expect(settled).rejects.toMatchObject({ code: 'SERVER_ERROR', message: expect.stringMatching(/context/) });
   });
 
+  test.runIf(!PRETRAINED)('a race follows a training step that outlasts the idle connections', async () => {
+    await race(rolloutOf({ ...REQUEST, ignore_eos: true }), { n: N, deadlineMs: 100, probes: 0 }).settled;
+    // Node opens a spare connection for each abort.
+    await sleep(200);
+    // llama.cpp closes them after 5 seconds, and a blocked thread does not notice.
+    Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 6000);
+    expect(await race(rolloutOf(REQUEST), { n: N, k: N }).winners).toHaveLength(N);
+  });
+
   test("the README's rollouts reach its Python", () => {
     const cwd = workFolder();
     const [{ source }] = snippetsOf(README, 'ts');
@@ -135,9 +171,9 @@ describeWithProgram('races on llama-server', 'llama-server', () => {
   });
 
   test.runIf(PRETRAINED)('the example shows shorter winners', () => {
-    const printed = run(process.execPath, ['examples/models/race-lengths.js', `${server.url}/v1`, '3']);
-    const [winners, , all] = printed.match(/[\d.]+(?= tokens)/g).map(Number);
-    expect(winners).toBeLessThan(all);
+    const printed = run(process.execPath, ['examples/models/race-lengths.js', `${server.url}/v1`, '2']);
+    const [winners, weighted, all] = printed.match(/[\d.]+(?= tokens)/g).map(Number);
+    expect(winners).toBeLessThan(Math.min(weighted, all));
   });
 
   test.runIf(!PRETRAINED)('the audit of a log from the server foretells the length of its winners', async () => {

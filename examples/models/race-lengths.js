@@ -6,11 +6,18 @@ import { openAIRollout } from '@theoremkit/apr-spw/openai';
 
 const [baseURL, count = '30', model] = process.argv.slice(2);
 const races = Number(count);
-const rollout = openAIRollout({
-  baseURL,
-  model,
-  body: { messages: [{ role: 'user', content: 'Name a fruit.' }], temperature: 1, max_tokens: 48 },
-});
+if (!baseURL || !Number.isInteger(races) || races < 1) {
+  console.error('Usage: node examples/models/race-lengths.js BASE_URL [RACES] [MODEL]');
+  process.exit(2);
+}
+// One sentence at most, so that a small model on a CPU is soon done.
+const body = {
+  messages: [{ role: 'user', content: 'Name a fruit.' }],
+  stop: ['.', '\n'],
+  temperature: 1,
+  max_tokens: 24,
+};
+const rollout = openAIRollout({ baseURL, model, body });
 
 /** @param {import('@theoremkit/apr-spw').Kept<import('@theoremkit/apr-spw/openai').Completion>[]} kept */
 const tokensOf = (kept) => kept.map(({ value }) => value.tokens ?? NaN);
@@ -20,6 +27,8 @@ const record = (name, tokens, ms) => {
   means[name] = [means[name][0] + tokens / races, means[name][1] + ms / races];
 };
 
+// Every slot reads the prompt first, or the first race alone would pay for that.
+await race(openAIRollout({ baseURL, model, body: { ...body, max_tokens: 1 } }), { n: 8, k: 8 }).settled;
 for (let seed = 0; seed < races; seed++) {
   const raced = await race(rollout, { n: 8, k: 4, probes: 2, seed }).settled;
   const tokens = tokensOf(raced.kept);
