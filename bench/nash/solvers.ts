@@ -8,29 +8,30 @@ import { linearProgramPeers } from './lp-peers.js';
 /** Readies a solver for one game, and gives the call to time. That gives weights in any unit. */
 export type Solver = (matrix: number[][]) => () => number[];
 
-const GAMES = 5;
+// Enough small games for a round to outlast the timer's noise and the caches' refilling.
+const GAME_COUNTS = new Map([
+  [64, 40],
+  [256, 5],
+]);
 
 export async function* solvers(family: Family, target: number): AsyncGenerator<Result> {
   const peers = await linearProgramPeers();
   const ours: Solver = (matrix) => () => solveNash(matrix).probabilities;
   const python = startPeer('nash.py', 'nash');
-  for (const size of [64, 256]) {
-    const games = Array.from({ length: GAMES }, (_, seed) => gameOf(family, size, seed));
+  for (const [size, count] of GAME_COUNTS) {
+    const games = Array.from({ length: count }, (_, seed) => gameOf(family, size, seed));
     const local = [ours, ...Object.values(peers)].map((solver) => {
       const calls = games.map(solver);
       return timed(() => calls.map((call) => call()));
     });
     const nashpy: Contender<number[][]> = () => python.call('linear_program', { games });
-    const runs = await interleave(
-      [...local, nashpy],
-      size > 100 ? { rounds: 3, warmUps: 1 } : { rounds: 9, warmUps: 5 },
-    );
+    const runs = await interleave([...local, nashpy], { rounds: 5, warmUps: size > 100 ? 1 : 3 });
 
     const names = ['ours', ...Object.keys(peers), 'Nashpy'];
     const described = runs.map(({ ms, answer }, i) => {
       const gap = Math.max(...answer.map((weights, k) => dualityGap(games[k], normalised(weights))));
       if (gap > (i === 0 ? 1e-9 : 1e-5)) throw new Error(`${names[i]} has a gap of ${gap}.`);
-      return `${names[i]} ${formatMs(ms / GAMES)} (gap ${gap.toExponential(0)})`;
+      return `${names[i]} ${formatMs(ms / count)} (gap ${gap.toExponential(0)})`;
     });
     const fastest = Math.min(...runs.slice(1, -1).map(({ ms }) => ms));
     const name = `${family}, N = ${size}`;

@@ -30,7 +30,8 @@ export function readGame(preferences: MatrixInput): Game {
       `The preferences must be square, with a row and a column for each candidate, but they are ${size} × ${columns}.`,
     );
   }
-  const margins = new Float64Array(size * size);
+  // Rows were copied already, so that copy can be overwritten. Any other input may be the caller's own array.
+  const margins = Array.isArray(preferences) ? values : new Float64Array(size * size);
   for (let i = 0; i < size; i++) {
     for (let j = 0; j <= i; j++) {
       const wins = values[i * size + j];
