@@ -200,6 +200,16 @@ describe('node-llama-cpp', () => {
     expect((await generate(model, PROMPT, GREEDY)).tokens).toEqual(expected);
   });
 
+  test.skipIf(PRETRAINED)('no character is lost where the runtime tidies spaces away', async () => {
+    const wanted = "the 'real' one , ok .";
+    const bytes = [...new TextEncoder().encode(wanted)];
+    expect(model.decode(bytes)).toBe("the'real' one, ok.");
+    const value = ({ candidates, tokens }) =>
+      candidates.map(({ token }) => (token === bytes[tokens.length] ? 0 : -Infinity));
+    const { text } = await generate(model, PROMPT, { value, gate: denseGate(), topK: 300, maxTokens: bytes.length });
+    expect(text).toBe(wanted);
+  });
+
   test('more runs than sequences each get their own steps', async () => {
     const runs = await Promise.all([1, 2, 3, 4, 5].map((seed) => generate(model, PROMPT, { seed, maxTokens: 4 })));
     for (const { tokens, steps } of runs) {

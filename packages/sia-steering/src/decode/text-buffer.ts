@@ -12,8 +12,8 @@ export class TextBuffer {
   isHolding = false;
   readonly #model: LanguageModel;
   #window: number[] = [];
-  /** How much of the window's text is the prompt's or already given out. */
-  #shown = 0;
+  /** The part of the window's text that is the prompt's or already given out. */
+  #shown = '';
 
   constructor(model: LanguageModel, promptTokens: readonly number[] = []) {
     this.#model = model;
@@ -32,7 +32,7 @@ export class TextBuffer {
     const unshown = this.#unshown(this.#window);
     const whole = unshown.replace(UNFINISHED, '');
     this.text += whole;
-    this.#shown += whole.length;
+    this.#shown += whole;
     this.isHolding = whole !== unshown;
     // Tokens without text must not push out the context, or a space that follows would pass for a leading one.
     if (!this.isHolding && whole !== '') this.#startWindow(this.#window);
@@ -40,7 +40,11 @@ export class TextBuffer {
   }
 
   #unshown(tokens: readonly number[]): string {
-    return this.#model.decode(tokens).slice(this.#shown);
+    const text = this.#model.decode(tokens);
+    // llama.cpp tidies some models' text, so that "s" after "he '" gives "he's". A space that has gone takes no room.
+    let end = 0;
+    for (let at = 0; at < this.#shown.length; at++) if (this.#shown[at] !== ' ' || text[end] === ' ') end++;
+    return text.slice(end);
   }
 
   #startWindow(tokens: readonly number[]): void {
@@ -50,7 +54,7 @@ export class TextBuffer {
       const text = window.length > 0 ? this.#model.decode(window) : '';
       if (text.startsWith('\uFFFD') && size < Math.min(tokens.length, CONTEXT_TOKENS + 3)) continue;
       this.#window = window;
-      this.#shown = text.length;
+      this.#shown = text;
       return;
     }
   }

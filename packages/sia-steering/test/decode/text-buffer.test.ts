@@ -68,6 +68,12 @@ test('a tokenizer that gives up on a whole run of bytes, one U+FFFD for each, lo
   expect(pushAll(decode, [], cut('語€語語', [1]).flat()).join('')).toBe('語€語語');
 });
 
+test('a tokenizer that takes back a space loses no character', () => {
+  const decode = (tokens) => String.fromCharCode(...tokens).replace(/ (?=[,.]|'s|'re)/g, '');
+  const text = "the 'real' one , a 'so' .";
+  expect(pushAll(decode, [], [...Buffer.from(text)]).join('')).toBe(text);
+});
+
 test('half a surrogate pair is held back', () => {
   const decode = (tokens) => String.fromCharCode(...tokens);
   expect(pushAll(decode, [], [0x61, 0xd83d, 0xde00])).toEqual(['a', '', '😀']);
