@@ -12,10 +12,15 @@ export async function callBack<Answer>(
     return await abortable(call(), signal);
   } catch (cause) {
     signal?.throwIfAborted();
-    if (cause instanceof TheoremkitError) throw cause;
-    const reason = cause instanceof Error ? printable(cause.message) : quote(cause);
-    throw new TheoremkitError('CALLBACK_FAILED', `${name} failed: ${reason}`, { cause });
+    throw callbackFailure(name, cause);
   }
+}
+
+/** The error for what a function of the user's threw. */
+export function callbackFailure(name: string, cause: unknown): TheoremkitError {
+  if (cause instanceof TheoremkitError) return cause;
+  const reason = cause instanceof Error ? printable(cause.message) : quote(cause);
+  return new TheoremkitError('CALLBACK_FAILED', `${name} failed: ${reason}`, { cause });
 }
 
 export function checkFunction(name: string, given: unknown): void {

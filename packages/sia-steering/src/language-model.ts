@@ -37,6 +37,27 @@ export function checkModel(model: LanguageModel): void {
   );
 }
 
+export function checkDecoder(decoder: Decoder): Decoder {
+  if ([decoder?.top, decoder?.push, decoder?.dispose].every((method) => typeof method === 'function')) return decoder;
+  throw new TheoremkitError(
+    'INVALID_DATA',
+    `The model's start must give a decoder with top, push and dispose, got ${quote(decoder)}.`,
+  );
+}
+
+export function textOf(model: LanguageModel, tokens: readonly number[]): string {
+  const text = model.decode(tokens);
+  if (typeof text === 'string') return text;
+  throw new TheoremkitError('INVALID_DATA', `The model's decode must return text, got ${quote(text)}.`);
+}
+
+/** Checked, since a promise would pass for true and end every response at once. */
+export function isEnd(model: LanguageModel, token: number): boolean {
+  const answer = model.isEos(token);
+  if (typeof answer === 'boolean') return answer;
+  throw new TheoremkitError('INVALID_DATA', `The model's isEos must return true or false, got ${quote(answer)}.`);
+}
+
 export function checkPrompt(prompt: string): void {
   if (typeof prompt === 'string') return;
   throw new TheoremkitError(

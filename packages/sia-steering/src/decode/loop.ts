@@ -1,8 +1,7 @@
-import { createRandom, TheoremkitError } from '@theoremkit/core';
-import { quote } from '@theoremkit/core/internal';
+import { createRandom } from '@theoremkit/core';
 import type { LanguageModel } from '../language-model.js';
 import { entropyOf, pick, steer } from '../step/distribution.js';
-import type { Gate, GateState } from '../step/gates.js';
+import { isOpen } from '../step/gates.js';
 import { askForScores } from '../value/scores.js';
 import type { Progress, Step } from './generation.js';
 import type { Settings } from './options.js';
@@ -74,11 +73,4 @@ export async function* decodeSteps(
   } finally {
     await decoder.dispose();
   }
-}
-
-function isOpen(gate: Gate, state: GateState): boolean {
-  const answer = gate(state);
-  if (typeof answer === 'boolean') return answer;
-  const hint = typeof answer === 'function' ? ' Pass denseGate(), not denseGate.' : '';
-  throw new TheoremkitError('CALLBACK_FAILED', `\`gate\` must return true or false, got ${quote(answer)}.${hint}`);
 }

@@ -1,6 +1,6 @@
 import { TheoremkitError } from '@theoremkit/core';
 import { abortable, quote } from '@theoremkit/core/internal';
-import type { Candidate, Decoder, LanguageModel } from '../language-model.js';
+import { type Candidate, checkDecoder, type Decoder, type LanguageModel } from '../language-model.js';
 import { isScore } from '../step/distribution.js';
 
 /** A decoder whose answers are checked, whose calls heed `signal`, and which is disposed of exactly once. */
@@ -21,7 +21,7 @@ export async function openDecoder(
   const onAbort = (): void => void dispose().catch(() => {});
   signal?.addEventListener('abort', onAbort);
 
-  const decoder = await abortable(starting, signal).catch((error) => {
+  const decoder = await abortable(starting.then(checkDecoder), signal).catch((error) => {
     onAbort();
     throw error;
   });

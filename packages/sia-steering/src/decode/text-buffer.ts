@@ -1,4 +1,4 @@
-import type { LanguageModel } from '../language-model.js';
+import { isEnd, type LanguageModel, textOf } from '../language-model.js';
 
 // Tokenizers give one U+FFFD or several for an unfinished UTF-8 character. In UTF-16 it is a lone high surrogate.
 const UNFINISHED = /(?:\uFFFD+|[\uD800-\uDBFF])$/;
@@ -22,12 +22,12 @@ export class TextBuffer {
 
   /** The text that `token` would add. */
   peek(token: number): string {
-    return this.#model.isEos(token) ? '' : this.#unshown([...this.#window, token]).replace(UNFINISHED, '');
+    return isEnd(this.#model, token) ? '' : this.#unshown([...this.#window, token]).replace(UNFINISHED, '');
   }
 
   /** Appends `token`, and gives the text that it adds. */
   push(token: number): string {
-    if (this.#model.isEos(token)) return '';
+    if (isEnd(this.#model, token)) return '';
     this.#window.push(token);
     const unshown = this.#unshown(this.#window);
     const whole = unshown.replace(UNFINISHED, '');
@@ -40,7 +40,7 @@ export class TextBuffer {
   }
 
   #unshown(tokens: readonly number[]): string {
-    const text = this.#model.decode(tokens);
+    const text = textOf(this.#model, tokens);
     // llama.cpp tidies some models' text, so that "s" after "he '" gives "he's". A space that has gone takes no room.
     let end = 0;
     for (let at = 0; at < this.#shown.length; at++) if (this.#shown[at] !== ' ' || text[end] === ' ') end++;
@@ -51,7 +51,7 @@ export class TextBuffer {
     // A window that starts inside a character makes some tokenizers give up on all the bytes that follow it.
     for (let size = CONTEXT_TOKENS; ; size++) {
       const window = tokens.slice(-size);
-      const text = window.length > 0 ? this.#model.decode(window) : '';
+      const text = window.length > 0 ? textOf(this.#model, window) : '';
       if (text.startsWith('\uFFFD') && size < Math.min(tokens.length, CONTEXT_TOKENS + 3)) continue;
       this.#window = window;
       this.#shown = text;

@@ -1,5 +1,6 @@
-import { checkOptions, checkValue, rule } from '@theoremkit/core/internal';
-import { checkFunction } from '../callback.js';
+import { TheoremkitError } from '@theoremkit/core';
+import { checkOptions, checkValue, quote, rule } from '@theoremkit/core/internal';
+import { callbackFailure, checkFunction } from '../callback.js';
 
 /** What a gate may look at. It never sees the token that is then drawn. */
 export interface GateState {
@@ -72,5 +73,18 @@ export function rateGate(rate: number, options: RateGateOptions = {}): Gate {
 /** Steers where any of `gates` would. */
 export function anyGate(...gates: readonly Gate[]): Gate {
   for (const gate of gates) checkFunction('Each gate', gate);
-  return (state) => gates.some((gate) => gate(state));
+  return (state) => gates.some((gate) => isOpen(gate, state));
+}
+
+/** Asks a gate, and checks its answer. */
+export function isOpen(gate: Gate, state: GateState): boolean {
+  let answer: unknown;
+  try {
+    answer = gate(state);
+  } catch (cause) {
+    throw callbackFailure('The gate', cause);
+  }
+  if (typeof answer === 'boolean') return answer;
+  const hint = typeof answer === 'function' ? ' Pass denseGate(), not denseGate.' : '';
+  throw new TheoremkitError('CALLBACK_FAILED', `\`gate\` must return true or false, got ${quote(answer)}.${hint}`);
 }

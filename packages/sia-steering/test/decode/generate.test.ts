@@ -1,6 +1,6 @@
 import { getEventListeners } from 'node:events';
 import { describe, expect, test, vi } from 'vitest';
-import { denseGate, generate, stream } from '../../src/index.js';
+import { anyGate, denseGate, generate, stream } from '../../src/index.js';
 import { failure, letterModel, likesA, scriptedModel, toyModel } from '../support.js';
 
 const never = () => new Promise(() => {});
@@ -117,6 +117,11 @@ test.each([
   [letterModel(), '', { gate: denseGate() }, 'INVALID_OPTION', '`gate` needs a `value`'],
   [letterModel(), '', { value: likesA, gate: denseGate }, 'CALLBACK_FAILED', 'Pass denseGate(), not denseGate'],
   [letterModel(), '', { value: likesA, gate: async () => false }, 'CALLBACK_FAILED', 'got a Promise'],
+  [letterModel(), '', { value: likesA, gate: anyGate(async () => false) }, 'CALLBACK_FAILED', 'got a Promise'],
+  [letterModel(), '', { value: likesA, gate: () => null.entropy }, 'CALLBACK_FAILED', 'The gate failed: Cannot read'],
+  [{ ...letterModel(), start: async () => {} }, '', {}, 'INVALID_DATA', 'top, push and dispose, got undefined'],
+  [{ ...letterModel(), decode: async () => '' }, '', {}, 'INVALID_DATA', 'decode must return text, got a Promise'],
+  [{ ...letterModel(), isEos: async () => false }, '', {}, 'INVALID_DATA', 'true or false, got a Promise'],
   [scriptedModel(['a'], [0]), '', { value: {} }, 'INVALID_OPTION', 'head.value'],
 ])('refusal %$', async (model, prompt, options, code, message) => {
   await expect(generate(model, prompt, options)).rejects.toEqual(failure(code, message));
