@@ -1,5 +1,5 @@
 import { createRandom } from '@theoremkit/core';
-import { checkOptions, logSumExp, rule, sum } from '@theoremkit/core/internal';
+import { checkOptions, rule, sum } from '@theoremkit/core/internal';
 import { checkFunction } from '../callback.js';
 import { noProgress } from '../decode/generation.js';
 import { decodeSteps } from '../decode/loop.js';
@@ -59,5 +59,9 @@ export function rollout(model: LanguageModel, reward: Reward, options: RolloutOp
 
 function softMean(rewards: readonly number[], beta: number): number {
   if (beta === 0) return sum(rewards) / rewards.length;
-  return (logSumExp(rewards.map((reward) => beta * reward)) - Math.log(rewards.length)) / beta;
+  const leader = rewards.reduce((a, b) => (beta < 0 ? Math.min(a, b) : Math.max(a, b)));
+  if (leader === -Infinity) return leader;
+  // In this form a large beta cannot overflow, and a small one is not lost in rounding.
+  const shortfalls = rewards.map((reward) => Math.expm1(beta * (reward - leader)));
+  return leader + Math.log1p(sum(shortfalls) / rewards.length) / beta;
 }

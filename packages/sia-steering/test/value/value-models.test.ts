@@ -28,6 +28,22 @@ test.each([
   expect(forked.open).toBe(0);
 });
 
+test.each([
+  [1e-17, [2, 4], 3],
+  [1e308, [2, 4], 4],
+  [-1e308, [2, 4], 2],
+  [0, [-Infinity, 4], -Infinity],
+  [-1, [-Infinity, 4], -Infinity],
+  [1, [-Infinity, 4], 4 - Math.LN2],
+  [1, [-Infinity, -Infinity], -Infinity],
+])('with a beta of %d, rollouts that earn %s are worth %d', async (beta, rewards, expected) => {
+  let started = 0;
+  const takingTurns = toyModel([...'ab'], () => (started++ % 2 ? [-Infinity, 0] : [0]));
+  const value = rollout(takingTurns, () => rewards, { samples: 2, beta });
+  const query = { prompt: '', text: '', tokens: [], candidates: [{ token: 0 }], texts: ['a'], tokensLeft: 1 };
+  expect((await value(query))[0]).toBeCloseTo(expected, 10);
+});
+
 test('a rollout stops at its own limit, at an end token and at the end of the run', async () => {
   const model = toyModel(['a', '.'], () => [0, -50], { eos: 1 });
   const result = await generate(model, '', {
