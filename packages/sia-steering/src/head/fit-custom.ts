@@ -1,4 +1,12 @@
-import { axpy, dot, gram, multiplyVector, TheoremkitError, transposeMultiplyVector } from '@theoremkit/core';
+import {
+  axpy,
+  dot,
+  gram,
+  type Matrix,
+  multiplyVector,
+  TheoremkitError,
+  transposeMultiplyVector,
+} from '@theoremkit/core';
 import { formatCount, quote } from '@theoremkit/core/internal';
 import { type CustomFeatures, extractVectors } from './features.js';
 import { type FitSettings, type LinearFit, penaltyFor, type RewardedText } from './fit.js';
@@ -30,10 +38,8 @@ export async function fitCustom(
   const penalised = scatter.slice();
   for (let i = 0; i < size; i++) penalised[i * size + i] += penaltyFor(ridge, rows, samples.length);
 
-  // Loaded only here, as it is slow to import.
-  const { solvePositiveDefinite } = await import('@theoremkit/core/decompose');
   const square = { rows: size, columns: size };
-  const weights = solvePositiveDefinite({ ...square, values: penalised }, cross);
+  const weights = await solve({ ...square, values: penalised }, cross, features);
   const explained = 2 * dot(weights, cross) - dot(weights, multiplyVector({ ...square, values: scatter }, weights));
   return {
     intercept: meanTarget - dot(weights, meanRow),
@@ -43,6 +49,21 @@ export async function fitCustom(
     squaredSpread,
     converged: true,
   };
+}
+
+async function solve(matrix: Matrix, vector: Float64Array, { name }: CustomFeatures): Promise<Float64Array> {
+  // Loaded only here, as it is slow to import.
+  const { solvePositiveDefinite } = await import('@theoremkit/core/decompose');
+  try {
+    return solvePositiveDefinite(matrix, vector);
+  } catch (cause) {
+    if (!(cause instanceof TheoremkitError)) throw cause;
+    throw new TheoremkitError(
+      'INVALID_DATA',
+      `The features ${quote(name)} are too large for this \`ridge\`, so the fit is lost in rounding. Scale them down, or raise \`ridge\`.`,
+      { cause },
+    );
+  }
 }
 
 /** The text up to the end of each word. A text without words is its own only prefix. */

@@ -25,8 +25,9 @@ export class NgramScorer {
     this.#weights = weights;
   }
 
-  /** Each of `texts` starts with `shared`. */
-  score(prompt: string, texts: readonly string[], shared: string): number[] {
+  /** `start` is the response so far. A value model that wraps this one may have edited `texts` so that they lack it. */
+  score(prompt: string, texts: readonly string[], start: string): number[] {
+    const shared = texts.every((text) => text.startsWith(start)) ? start : '';
     const bookmark = this.#bookmarkFor(prompt, shared);
     const words = wordsOf(shared, bookmark.offset);
     // The last word stays unread, since the next token may lengthen it.

@@ -5,7 +5,7 @@ import { type CustomFeatures, extractVectors, FEATURES_RULE, resolveFeatures } f
 import { NgramScorer } from './ngram-scorer.js';
 import { readStoredHead, type StoredValueHead } from './stored-head.js';
 
-/** θ · φ for each text. They all start with `shared`. */
+/** θ · φ for each text. `shared` is how they are expected to start. */
 type Scorer = (texts: readonly string[], shared: string, context: TextContext) => Promise<number[]>;
 
 /** A linear estimate of the reward that an unfinished response will earn. It reads text, so it suits any tokenizer. */

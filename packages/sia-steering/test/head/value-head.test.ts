@@ -73,6 +73,12 @@ it.prop([fc.array(pieces, { minLength: 1, maxLength: 3 })], { numRuns: 50 })(
   },
 );
 
+test('texts that a wrapper has edited are read as they are', async () => {
+  const head = ValueHead.fromJSON(stored('value-head-v1'));
+  const texts = ['very good', 'very bad'];
+  expectNear(await head.value({ prompt: '', text: ' not good, very', texts }), await head.predict(texts));
+});
+
 test('custom features give one fit across blocks of rows, and far from zero', async () => {
   const samples = Array.from({ length: 700 }, (_, i) => ({
     prompt: '',
@@ -115,6 +121,13 @@ test.each([
   ],
   [SAMPLES, extracting((texts) => texts.map(() => [NaN])), 'CALLBACK_FAILED', 'gave NaN for " good"'],
   [SAMPLES, extracting((texts) => texts.map(() => new Float32Array(5000))), 'LIMIT_EXCEEDED', 'the limit is 4,096'],
+  [
+    SAMPLES,
+    extracting((texts) => texts.map(({ length }) => [1e9 * length, 1e9 * length])),
+    'INVALID_DATA',
+    'raise `ridge`',
+  ],
+  [SAMPLES, extracting((texts) => texts.map(({ length }) => [1e200 * length])), 'INVALID_DATA', 'Scale them down'],
 ])('training refusal %$', async (samples, options, code, message) => {
   await expect(trainValueHead(samples, options)).rejects.toEqual(failure(code, message));
 });
