@@ -1,6 +1,8 @@
 import { expect } from 'vitest';
 import { generate } from '../src/index.js';
 
+const utf8 = new TextDecoder();
+
 /**
  * A language model whose logits are `logitsAfter(prompt, tokens)`, and whose tokens are the texts or byte arrays in `pieces`.
  * `open` counts the decoders that have not been disposed of. `pause` is awaited in every call.
@@ -28,7 +30,7 @@ export function toyModel(pieces, logitsAfter, { eos, pause = () => {} } = {}) {
         },
       };
     },
-    decode: (tokens) => new TextDecoder().decode(Uint8Array.from(tokens.flatMap((token) => bytes[token]))),
+    decode: (tokens) => utf8.decode(Uint8Array.from(tokens.flatMap((token) => bytes[token]))),
     isEos: (token) => token === eos,
   };
   return model;
