@@ -357,8 +357,9 @@ test.runIf(PRETRAINED)('the example streams a happier text, with its junctions m
   const cwd = workFolder();
   const printed = run(process.execPath, [join(ROOT, 'examples/models/steer-sentiment.js')], { cwd });
   const [plain, steered] = [...printed.matchAll(/Sentiment (\S+), \d+% of tokens steered, (\d+) value calls/g)];
-  expect(Number(steered[1])).toBeGreaterThan(Number(plain[1]));
+  expect(Number(steered[1])).toBeGreaterThan(Math.max(Number(plain[1]), 0));
   const junctions = Number(steered[2]);
+  expect(junctions).toBeGreaterThan(5);
   expect(printed.match(/\[.*?\]/g)).toHaveLength(junctions);
   expect(readFileSync(join(cwd, 'out/example-steering.html'), 'utf8').match(/<mark/g)).toHaveLength(junctions);
 });

@@ -14,7 +14,7 @@ const model = transformersModel(await pipeline('text-generation', 'distilgpt2', 
 const sentiment = await loadSentiment({ dtype: 'q8' });
 const value = fromReward((texts) => sentiment(texts.map((text) => prompt + text)));
 
-const { threshold } = await calibrate(model, Array(8).fill(prompt), { rate: 0.25, maxTokens: 20, concurrency: 8 });
+const { threshold } = await calibrate(model, Array(8).fill(prompt), { rate: 0.3, maxTokens: 20, concurrency: 8 });
 
 const hasColour = process.stdout.isTTY && process.stdout.hasColors();
 /** @type {(text: string) => string} */
@@ -43,7 +43,7 @@ await show('Unsteered', {});
 const steered = await show(`Steered where the entropy is ${threshold.toFixed(2)} nats or more`, {
   value,
   gate: entropyGate(threshold),
-  weight: 4,
+  weight: 16,
 });
 
 await mkdir('out', { recursive: true });
