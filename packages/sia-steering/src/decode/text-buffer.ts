@@ -1,4 +1,4 @@
-import type { LanguageModel } from '../language-model.js';
+import { isEnd, type LanguageModel, textOf } from '../language-model.js';
 
 // Tokenizers give one U+FFFD or several for an unfinished UTF-8 character. In UTF-16 it is a lone high surrogate.
 const UNFINISHED = /(?:\uFFFD+|[\uD800-\uDBFF])$/;
@@ -12,8 +12,8 @@ export class TextBuffer {
   isHolding = false;
   readonly #model: LanguageModel;
   #window: number[] = [];
-  /** How much of the window's text is the prompt's or already given out. */
-  #shown = 0;
+  /** The part of the window's text that is the prompt's or already given out. */
+  #shown = '';
 
   constructor(model: LanguageModel, promptTokens: readonly number[] = []) {
     this.#model = model;
@@ -22,17 +22,17 @@ export class TextBuffer {
 
   /** The text that `token` would add. */
   peek(token: number): string {
-    return this.#model.isEos(token) ? '' : this.#unshown([...this.#window, token]).replace(UNFINISHED, '');
+    return isEnd(this.#model, token) ? '' : this.#unshown([...this.#window, token]).replace(UNFINISHED, '');
   }
 
   /** Appends `token`, and gives the text that it adds. */
   push(token: number): string {
-    if (this.#model.isEos(token)) return '';
+    if (isEnd(this.#model, token)) return '';
     this.#window.push(token);
     const unshown = this.#unshown(this.#window);
     const whole = unshown.replace(UNFINISHED, '');
     this.text += whole;
-    this.#shown += whole.length;
+    this.#shown += whole;
     this.isHolding = whole !== unshown;
     // Tokens without text must not push out the context, or a space that follows would pass for a leading one.
     if (!this.isHolding && whole !== '') this.#startWindow(this.#window);
@@ -40,17 +40,21 @@ export class TextBuffer {
   }
 
   #unshown(tokens: readonly number[]): string {
-    return this.#model.decode(tokens).slice(this.#shown);
+    const text = textOf(this.#model, tokens);
+    // llama.cpp tidies some models' text, so that "s" after "he '" gives "he's". A space that has gone takes no room.
+    let end = 0;
+    for (let at = 0; at < this.#shown.length; at++) if (this.#shown[at] !== ' ' || text[end] === ' ') end++;
+    return text.slice(end);
   }
 
   #startWindow(tokens: readonly number[]): void {
     // A window that starts inside a character makes some tokenizers give up on all the bytes that follow it.
     for (let size = CONTEXT_TOKENS; ; size++) {
       const window = tokens.slice(-size);
-      const text = window.length > 0 ? this.#model.decode(window) : '';
+      const text = window.length > 0 ? textOf(this.#model, window) : '';
       if (text.startsWith('\uFFFD') && size < Math.min(tokens.length, CONTEXT_TOKENS + 3)) continue;
       this.#window = window;
-      this.#shown = text.length;
+      this.#shown = text;
       return;
     }
   }
