@@ -34,7 +34,7 @@ const BAD_USAGE = 2;
 export async function main(args: readonly string[], streams: Streams = process): Promise<number> {
   const terminal = new Terminal(streams);
   const program = new Command('theoremkit')
-    .description('Readable models, fairness audits and noisy tuning, on your own data.')
+    .description('Readable models, fairness audits, noisy tuning, rankings and rollout audits, on your own data.')
     .version(manifest.version)
     .exitOverride()
     .configureOutput({ writeOut: (text) => streams.stdout.write(text), writeErr: (text) => streams.stderr.write(text) })
