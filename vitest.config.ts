@@ -2,6 +2,8 @@ import { fileURLToPath } from 'node:url';
 import { defineConfig } from 'vitest/config';
 
 const root = fileURLToPath(new URL('.', import.meta.url));
+// These leave no state behind, so their files share one import of the sources, which halves their time.
+const SHARING = 'packages/{apr-spw,loscar-sgd,nash-inference,sia-steering}/test/**/*.test.ts';
 
 export default defineConfig({
   resolve: {
@@ -13,7 +15,17 @@ export default defineConfig({
     ],
   },
   test: {
-    include: ['packages/*/test/**/*.test.ts', 'scripts/test/*.test.ts'],
+    projects: [
+      { extends: true, test: { name: 'shared', include: [SHARING], isolate: false } },
+      {
+        extends: true,
+        test: {
+          name: 'isolated',
+          include: ['packages/*/test/**/*.test.ts', 'scripts/test/*.test.ts'],
+          exclude: [SHARING],
+        },
+      },
+    ],
     setupFiles: ['test-support/setup.ts'],
     testTimeout: process.env.FC_RUNS ? 0 : 60_000,
     unstubGlobals: true,

@@ -5,7 +5,7 @@ import { entropyGate, generate, type LanguageModel } from '@theoremkit/sia-steer
 import { transformersModel } from '@theoremkit/sia-steering/transformers';
 import { formatMs, type Result, result } from '../result.js';
 import { type Arm, nameOf, writerFor } from './arms.js';
-import { distilgpt2, NEW_TOKENS, quickClassifier, smolContext, smolModel } from './models.js';
+import { distilgpt2, fullClassifier, NEW_TOKENS, quickClassifier, smolContext, smolModel } from './models.js';
 import { runArms } from './outcomes.js';
 import { type Point, plotRewardAgainstTime } from './plot.js';
 import { HELD_OUT } from './prompts.js';
@@ -35,8 +35,13 @@ async function timeJobs(jobs: readonly Job[], prompts: readonly string[]): Promi
   return times;
 }
 
-async function timeArms(arms: readonly Arm[], model: LanguageModel, prompts: readonly string[]): Promise<Times[]> {
-  const reward = await quickClassifier();
+async function timeArms(
+  arms: readonly Arm[],
+  model: LanguageModel,
+  prompts: readonly string[],
+  classifier = quickClassifier,
+): Promise<Times[]> {
+  const reward = await classifier();
   return timeJobs(await Promise.all(arms.map((arm) => writerFor(arm, model, reward))), prompts);
 }
 
@@ -58,7 +63,7 @@ async function plottedArms(): Promise<{ series: string; label: string; arm: Arm;
     { series: steering, label: 'at most 40%', arm: capped, seeds: GATE_SEEDS },
     { series: steering, label: 'dense', arm: dense, seeds: GATE_SEEDS },
     { series: choosing, label: 'unsteered', arm: {}, seeds: GATE_SEEDS },
-    { series: choosing, label: 'N = 8', arm: { bestOf: 8 }, seeds: SEEDS },
+    ...[2, 4, 8].map((bestOf) => ({ series: choosing, label: `N = ${bestOf}`, arm: { bestOf }, seeds: SEEDS })),
     { series: 'linear head', label: 'head', arm: await headArm(), seeds: SEEDS },
   ];
 }
@@ -78,6 +83,13 @@ export async function* sparseSpeed(): AsyncGenerator<Result> {
     if (label !== 'dense')
       yield speedResult(nameOf(arm), nameOf(dense), [times[i], denseTimes], label === '20%' ? 3 : null);
   }
+}
+
+/** The classifier at the language model's own precision, where it costs more and sparsity saves more. */
+export async function* fullPrecisionSpeed(): AsyncGenerator<Result> {
+  const { entropy, dense } = await classifierArms();
+  const times = await timeArms([entropy, dense], await plainModel(), everyNth(9), fullClassifier);
+  yield speedResult(`${nameOf(entropy)}, in 32 bits`, nameOf(dense), times, 3);
 }
 
 export async function* headSpeed(): AsyncGenerator<Result> {

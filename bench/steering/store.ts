@@ -1,4 +1,4 @@
-import { appendFileSync, existsSync, mkdirSync, readFileSync } from 'node:fs';
+import { appendFileSync, existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 
 /** Holds the samples and scores, so that an interrupted run goes on where it stopped. Times are measured anew. */
@@ -6,7 +6,11 @@ export const FOLDER = resolve(import.meta.dirname, '../../../out/sia-steering');
 const FILE = join(FOLDER, 'samples.jsonl');
 
 mkdirSync(FOLDER, { recursive: true });
-const lines = existsSync(FILE) ? readFileSync(FILE, 'utf8').split('\n').slice(0, -1) : [];
+const stored = existsSync(FILE) ? readFileSync(FILE, 'utf8') : '';
+const lines = stored.split('\n');
+// An interrupted run can leave half a line, which the next one would otherwise write on from.
+const unfinished = lines.pop();
+if (unfinished) writeFileSync(FILE, stored.slice(0, -unfinished.length));
 const kept = new Map<string, unknown>(lines.map((line) => JSON.parse(line)));
 
 /** What `compute` gave for `key`, in this run or an earlier one. */

@@ -2,7 +2,7 @@ import type { Part } from '../result.js';
 import { besideInstruct } from '../steering/instruct.js';
 import { memory } from '../steering/memory.js';
 import { bestOf, head, headVariants, secondOpinion, sparsity, sweep } from '../steering/quality.js';
-import { closedGate, headSpeed, rewardAgainstTime, sparseSpeed } from '../steering/speed.js';
+import { closedGate, fullPrecisionSpeed, headSpeed, rewardAgainstTime, sparseSpeed } from '../steering/speed.js';
 
 export default {
   sparsity,
@@ -14,6 +14,7 @@ export default {
   judge: secondOpinion,
   instruct: besideInstruct,
   'sparse-speed': sparseSpeed,
+  'sparse-speed-32': fullPrecisionSpeed,
   'head-speed': headSpeed,
   'closed-gate': closedGate,
   plot: rewardAgainstTime,

@@ -1,7 +1,7 @@
 import { createRandom } from '@theoremkit/core';
 import { dualityGap, maxEntropyNash, nashMirrorDescent, regularizedNash, solveNash } from '@theoremkit/nash-inference';
 import { Matrix } from 'ml-matrix';
-import { describe, expect, test, vi } from 'vitest';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { readGame } from '../../src/game/game.js';
 import { simplex } from '../../src/game/simplex.js';
 import { fromPayoffs, gapByDefinition, preferencesFrom, ROCK_PAPER_SCISSORS } from '../oracles/games.js';
@@ -64,6 +64,7 @@ test('the kernel and its JavaScript twin give the same bits', async () => {
   const expected = matrices.map((matrix) => solveNash(matrix));
   vi.stubGlobal('WebAssembly', undefined);
   vi.resetModules();
+  onTestFinished(() => vi.resetModules());
   const fresh = await import('../../src/game/solve.js');
   expect(matrices.map((matrix) => fresh.solveNash(matrix))).toEqual(expected);
 });
