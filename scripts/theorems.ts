@@ -1,5 +1,7 @@
 // Runs the theorem tests and prints the ledger. --write makes docs/theorems.md; --check compares with it.
+// --from REPORT takes the results from Vitest's JSON report of a whole run, in place of running them again.
 import { readFileSync, writeFileSync } from 'node:fs';
+import { relative, sep } from 'node:path';
 import { parseArgs } from 'node:util';
 import { startVitest } from 'vitest/node';
 
@@ -7,6 +9,12 @@ interface Entry {
   readonly claim: string;
   readonly source: string;
   readonly cases: number;
+}
+
+/** What is read of Vitest's JSON report. */
+interface Report {
+  readonly success: boolean;
+  readonly testResults: { name: string; assertionResults: { meta: { theorem?: Entry } }[] }[];
 }
 
 const PAGE = 'docs/theorems.md';
@@ -22,19 +30,28 @@ The source is *paper* if the claim comes from a paper's abstract or its authors'
 full text), *related work* or *textbook* if it is known from elsewhere, and *derived* if it is ours.
 `;
 
-const { values } = parseArgs({ options: { write: { type: 'boolean' }, check: { type: 'boolean' } } });
-const vitest = await startVitest('test', ['test/theorems/'], { watch: false, reporters: ['dot'] });
+const { values } = parseArgs({
+  options: { write: { type: 'boolean' }, check: { type: 'boolean' }, from: { type: 'string' } },
+});
+const report = values.from ?? 'out/theorem-tests.json';
+if (values.from === undefined) {
+  const vitest = await startVitest('test', ['test/theorems/'], {
+    watch: false,
+    reporters: ['dot', ['json', { outputFile: report }]],
+  });
+  await vitest.close();
+}
+
+const { success, testResults }: Report = JSON.parse(readFileSync(report, 'utf8'));
 const byPackage = new Map<string, Entry[]>();
-for (const module of vitest.state.getTestModules().toSorted((a, b) => (a.moduleId < b.moduleId ? -1 : 1))) {
-  const name = module.relativeModuleId.split('/')[1];
-  for (const test of module.children.allTests('passed')) {
-    const { theorem } = test.meta() as { theorem?: Entry };
+for (const file of testResults.toSorted((a, b) => (a.name < b.name ? -1 : 1))) {
+  const name = relative('packages', file.name).split(sep)[0];
+  for (const { theorem } of file.assertionResults.map(({ meta }) => meta)) {
     if (theorem) byPackage.set(name, [...(byPackage.get(name) ?? []), theorem]);
   }
 }
-await vitest.close();
-// Vitest sets the exit code if a test failed, and a ledger without that claim would hide it.
-if (process.exitCode || byPackage.size === 0) process.exit(1);
+// A ledger without a claim that failed would hide the failure.
+if (process.exitCode || !success || byPackage.size === 0) process.exit(1);
 
 let page = INTRODUCTION;
 for (const [name, entries] of byPackage) {

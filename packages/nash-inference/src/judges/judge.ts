@@ -1,5 +1,6 @@
 import { TheoremkitError } from '@theoremkit/core';
 import { quote } from '@theoremkit/core/internal';
+import { isChance } from '../game/game.js';
 
 /** One object for all the calls of one selection. */
 export interface JudgeContext {
@@ -25,12 +26,8 @@ export type BatchJudge<Candidate> = (
 /** Scores one answer. Higher is better. */
 export type Reward<Candidate> = (candidate: Candidate, context: JudgeContext) => number | PromiseLike<number>;
 
-export function isVerdict(value: unknown): value is number {
-  return typeof value === 'number' && value >= 0 && value <= 1;
-}
-
 export function checkVerdict(value: unknown): number {
-  if (isVerdict(value)) return value;
+  if (isChance(value)) return value;
   throw new TheoremkitError('CALLBACK_FAILED', `A verdict must be a probability from 0 to 1, got ${quote(value)}.`);
 }
 
