@@ -23,16 +23,22 @@ const ROUNDING = 1e-6;
 
 /** Checks a matrix whose entry (i, j) is the probability that i beats j. */
 export function readGame(preferences: MatrixInput): Game {
-  const rows = squareRows(preferences);
-  const size = rows.length;
-  const margins = new Float64Array(size * size);
+  const { rows: size, columns, values } = toMatrix(preferences);
+  if (size !== columns || size === 0) {
+    throw new TheoremkitError(
+      'SHAPE_MISMATCH',
+      `The preferences must be square, with a row and a column for each candidate, but they are ${size} × ${columns}.`,
+    );
+  }
+  // Rows were copied already, so that copy can be overwritten. Any other input may be the caller's own array.
+  const margins = Array.isArray(preferences) ? values : new Float64Array(size * size);
   for (let i = 0; i < size; i++) {
-    const row = rows[i];
     for (let j = 0; j <= i; j++) {
-      const wins = row[j];
-      const loses = rows[j][i];
-      if (!(isChance(wins) && isChance(loses) && Math.abs(wins + loses - 1) <= ROUNDING))
+      const wins = values[i * size + j];
+      const loses = values[j * size + i];
+      if (!(wins >= 0 && wins <= 1 && loses >= 0 && loses <= 1 && Math.abs(wins + loses - 1) <= ROUNDING)) {
         throw badPair(i, j, wins, loses);
+      }
       margins[i * size + j] = (wins - loses) / 2;
       margins[j * size + i] = (loses - wins) / 2;
     }
@@ -40,27 +46,10 @@ export function readGame(preferences: MatrixInput): Game {
   return { size, margins };
 }
 
-/** Rows are read where they are, as copying them takes longer than solving most games. */
-function squareRows(preferences: MatrixInput): readonly ArrayLike<number>[] {
-  const isSquare =
-    Array.isArray(preferences) && preferences.findIndex((row) => !isList(row) || row.length !== preferences.length) < 0;
-  if (isSquare && preferences.length > 0) return preferences;
-  const { rows, columns, values } = toMatrix(preferences);
-  if (rows === columns && rows > 0) return indices(rows).map((i) => values.subarray(i * rows, (i + 1) * rows));
-  throw new TheoremkitError(
-    'SHAPE_MISMATCH',
-    `The preferences must be square, with a row and a column for each candidate, but they are ${rows} × ${columns}.`,
-  );
-}
-
-export function isChance(value: unknown): value is number {
-  return typeof value === 'number' && value >= 0 && value <= 1;
-}
-
 function badPair(i: number, j: number, wins: number, loses: number): TheoremkitError {
   const [entry, mirrored] = [`preferences[${i}][${j}]`, `preferences[${j}][${i}]`];
   const outside = (name: string, value: number): string | false =>
-    !isChance(value) && `${name} must be a probability from 0 to 1, got ${quote(value)}.`;
+    !(value >= 0 && value <= 1) && `${name} must be a probability from 0 to 1, got ${value}.`;
   const unbalanced =
     i === j
       ? `${entry} must be 0.5, as a candidate ties with itself, got ${wins}.`

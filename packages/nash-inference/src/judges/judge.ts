@@ -1,6 +1,5 @@
 import { TheoremkitError } from '@theoremkit/core';
 import { quote } from '@theoremkit/core/internal';
-import { isChance } from '../game/game.js';
 
 /** One object for all the calls of one selection. */
 export interface JudgeContext {
@@ -26,8 +25,12 @@ export type BatchJudge<Candidate> = (
 /** Scores one answer. Higher is better. */
 export type Reward<Candidate> = (candidate: Candidate, context: JudgeContext) => number | PromiseLike<number>;
 
+export function isVerdict(value: unknown): value is number {
+  return typeof value === 'number' && value >= 0 && value <= 1;
+}
+
 export function checkVerdict(value: unknown): number {
-  if (isChance(value)) return value;
+  if (isVerdict(value)) return value;
   throw new TheoremkitError('CALLBACK_FAILED', `A verdict must be a probability from 0 to 1, got ${quote(value)}.`);
 }
 

@@ -1,7 +1,6 @@
 import { TheoremkitError } from '@theoremkit/core';
 import { isList, plural, quote } from '@theoremkit/core/internal';
-import { isChance } from '../game/game.js';
-import { checkVerdict, type JudgeContext } from '../judges/judge.js';
+import { checkVerdict, isVerdict, type JudgeContext } from '../judges/judge.js';
 import { DEFAULT_CONCURRENCY, type Entrant } from './candidates.js';
 import type { JudgingOptions } from './judging-options.js';
 import { runEach } from './pool.js';
@@ -36,7 +35,7 @@ export class Referee<Candidate> {
     const verdicts = new Array<number | undefined>(showings.length).fill(undefined);
     await this.#runEach(cache ? showings.length : 0, async (k) => {
       const verdict = (await cache?.get(this.#keyOf(showings[k]))) ?? undefined;
-      if (verdict !== undefined && !isChance(verdict)) {
+      if (verdict !== undefined && !isVerdict(verdict)) {
         throw new TheoremkitError('INVALID_DATA', `\`cache\` must give numbers from 0 to 1, got ${quote(verdict)}.`);
       }
       verdicts[k] = verdict;

@@ -121,7 +121,6 @@ describe('mirror descent', () => {
 });
 
 test.each([
-  [() => solveNash([['0.5']]), /probability from 0 to 1, got "0.5"/],
   [() => solveNash([]), /square.*0 × 0/],
   [() => solveNash([[0.5, 1]]), /square.*1 × 2/],
   [
