@@ -25,6 +25,13 @@ async function memoryInUse(): Promise<{ held: number; resident: number }> {
   return { held: (heapUsed + external) / 1e6, resident: rss / 1e6 };
 }
 
+/** After a load, @huggingface/transformers goes on reading the model's file into memory whenever the thread is free. */
+async function untilIdle(): Promise<void> {
+  for (let last = -1; last < process.memoryUsage().arrayBuffers; await sleep(1000)) {
+    last = process.memoryUsage().arrayBuffers;
+  }
+}
+
 async function growth(name: string, model: LanguageModel): Promise<Result> {
   const options = { value: (await headFor(await bestHead('prefix'))).value, gate: denseGate(), maxTokens: TOKENS };
   const { signal } = new AbortController();
@@ -38,6 +45,7 @@ async function growth(name: string, model: LanguageModel): Promise<Result> {
     }
   };
   await write(WARM_UP);
+  await untilIdle();
   const before = await memoryInUse();
   await write(GENERATIONS);
   const after = await memoryInUse();

@@ -32,6 +32,7 @@ export async function plotRewardAgainstTime(points: readonly Point[]): Promise<s
     width: WIDTH,
     height: HEIGHT,
     marginTop: 34,
+    marginRight: 50,
     marginBottom: 42,
     style: { fontSize: '13px' },
     grid: true,

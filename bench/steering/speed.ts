@@ -60,7 +60,7 @@ async function plottedArms(): Promise<{ series: string; label: string; arm: Arm;
   const [choosing, steering] = ['Best-of-N', 'classifier, entropy gate'];
   return [
     { series: steering, label: '20%', arm: entropy, seeds: GATE_SEEDS },
-    { series: steering, label: 'at most 40%', arm: capped, seeds: GATE_SEEDS },
+    { series: steering, label: '≤ 40%', arm: capped, seeds: GATE_SEEDS },
     { series: steering, label: 'dense', arm: dense, seeds: GATE_SEEDS },
     { series: choosing, label: 'unsteered', arm: {}, seeds: GATE_SEEDS },
     ...[2, 4, 8].map((bestOf) => ({ series: choosing, label: `N = ${bestOf}`, arm: { bestOf }, seeds: SEEDS })),
