@@ -42,7 +42,8 @@ test('npm start shows the multiway tree and the audit that are in the README, an
 });
 
 test('npm start -- ARGS runs the command where the user stands', () => {
-  const cwd = workFolder();
+  // Under e2e/, npm would find that folder's package.json.
+  const cwd = workFolder('out');
   writeFileSync(join(cwd, 'rows.csv'), 'x,y\n1,a\n2,b\n');
   const printed = run('npm', ['start', '--silent', '--', 'tree', 'rows.csv', '--target', 'y', '--json'], { cwd });
   expect(JSON.parse(printed).rows).toBe(2);

@@ -5,9 +5,9 @@ import { ROOT } from './requirements.js';
 import { run } from './run.js';
 
 /** A folder within the repository, from which its packages and those of the end-to-end tests can be imported. */
-export function workFolder() {
-  mkdirSync(join(ROOT, 'e2e/out'), { recursive: true });
-  const folder = mkdtempSync(join(ROOT, 'e2e/out/docs-'));
+export function workFolder(parent = 'e2e/out') {
+  mkdirSync(join(ROOT, parent), { recursive: true });
+  const folder = mkdtempSync(join(ROOT, parent, 'docs-'));
   onTestFinished(() => rmSync(folder, { recursive: true }));
   return folder;
 }
