@@ -41,7 +41,7 @@ export interface NashRanking extends Lottery {
   readonly warnings: string[];
 }
 
-export const MOST_RANKED = 2000;
+const MOST_RANKED = 2000;
 
 const RULES: OptionRules<NashRankingOptions> = {
   candidates: {
