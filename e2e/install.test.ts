@@ -10,7 +10,7 @@ const CSV = 'age,hired\n20,no\n25,no\n40,yes\n45,yes\n';
 
 const library = (scope) => `
 import { Table, TheoremkitError } from '${scope}/core';
-import { solve } from '${scope}/core/decompose';
+import { solvePositiveDefinite } from '${scope}/core/decompose';
 import { fitTree } from '${scope}/splinter-trees';
 
 const rows = [{ age: 20, hired: 'no' }, { age: 40, hired: 'yes' }];
@@ -23,7 +23,7 @@ try {
   // @ts-expect-error The options are typed.
   fitTree(rows, { target: 'hired', maxDepth: 'deep' });
 } catch (error) {
-  console.log(labels.join(), backend, error instanceof TheoremkitError, solve([[2]], [6])[0]);
+  console.log(labels.join(), backend, error instanceof TheoremkitError, solvePositiveDefinite([[4]], [12])[0]);
 }
 `;
 

@@ -41,7 +41,7 @@ type Unset = 'tolerance' | 'valueTolerance' | 'maxSamples' | 'step';
 export type SearchSettings = Readonly<Required<Omit<SearchOptions, Unset>> & Record<Unset, number | null>>;
 
 /** Beyond this size, squares of sums would overflow. */
-export const LARGEST = 1e100;
+const LARGEST = 1e100;
 /** Settings that differ by less than this share of their size are too close for floating point to search between. */
 export const RESOLUTION = 1e-12;
 

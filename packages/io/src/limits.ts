@@ -1,7 +1,7 @@
 import { TheoremkitError } from '@theoremkit/core';
 import { formatCount } from '@theoremkit/core/internal';
 
-export const MAX_BYTES = 2 ** 31;
+const MAX_BYTES = 2 ** 31;
 export const MAX_ROWS = 20_000_000;
 export const MAX_COLUMNS = 10_000;
 export const MAX_CELL_BYTES = 2 ** 20;

@@ -4,7 +4,7 @@ import { TheoremkitError } from '../errors.js';
 // Far above the rounding that a product such as B·C·Bᵀ leaves, and far below any intended difference.
 const SYMMETRY_TOLERANCE = 1e-10;
 
-export function finiteMatrix(input: MatrixInput): Matrix {
+function finiteMatrix(input: MatrixInput): Matrix {
   const matrix = toMatrix(input);
   const { columns, values } = matrix;
   if (values.length === 0) {

@@ -43,7 +43,7 @@ function factor(square: Matrix): { factors: CholeskyDecomposition; scales: Float
   const balanced = scaleColumns(scaleRows(square, scales), scales);
   const factors = new CholeskyDecomposition(toSymmetricMlMatrix(balanced));
   const solve = (vector: Float64Array): Float64Array => solveVector(factors, vector);
-  if (!factors.isPositiveDefinite() || isNearlySingular(balanced, rows, solve, solve)) {
+  if (!factors.isPositiveDefinite() || isNearlySingular(balanced, solve, solve)) {
     throw notPositiveDefinite(
       'an eigenvalue is negative or within rounding of 0. Adding to the diagonal raises them all',
     );

@@ -6,18 +6,18 @@ import { largestSize } from './scaling.js';
 type Solver = (vector: Float64Array) => Float64Array;
 
 /**
- * Whether rounding in sums of `terms` numbers could account for the distance from `square` to a singular matrix.
+ * Whether rounding in its sums could account for the distance from `square` to a singular matrix.
  * ml-matrix only notices a pivot of exactly zero, and otherwise answers a singular system with numbers near 1e16.
  *
  * The inverse's 1-norm is estimated from below by one step of Hager's method. That is tight when one direction
  * dominates the inverse, as it does near a singular matrix.
  */
-export function isNearlySingular(square: Matrix, terms: number, solve: Solver, solveTransposed: Solver): boolean {
+export function isNearlySingular(square: Matrix, solve: Solver, solveTransposed: Solver): boolean {
   // A regular start, such as all ones, would be blind to the commonest case: two equal rows.
   const random = createRandom(0);
   const image = solve(Float64Array.from({ length: square.rows }, () => random.float() - 0.5));
   const inverseNorm = largestSize(solveTransposed(image.map((value) => (value < 0 ? -1 : 1))));
-  return !(oneNorm(square) * inverseNorm * terms * Number.EPSILON < 1);
+  return !(oneNorm(square) * inverseNorm * square.rows * Number.EPSILON < 1);
 }
 
 function oneNorm({ columns, values }: Matrix): number {

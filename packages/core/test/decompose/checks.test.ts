@@ -38,17 +38,15 @@ describe.each(Object.entries(decompose))('%s', (_, work) => {
   });
 });
 
-test.each(['solve', 'inverse', 'cholesky', 'solvePositiveDefinite', 'symmetricEigen', 'leastSquares'])(
-  '%s refuses a wide matrix',
-  (name) => {
-    expectRefusal(() => decompose[name]([[1, 2]], [1]), 'SHAPE_MISMATCH', 'got 1 × 2.');
-  },
-);
+test.each(Object.keys(decompose))('%s refuses a wide matrix', (name) => {
+  expectRefusal(() => decompose[name]([[1, 2]], [1]), 'SHAPE_MISMATCH', 'got 1 × 2.');
+});
 
-test.each(['solve', 'solvePositiveDefinite', 'leastSquares'])('%s checks its vector and its result', (name) => {
-  expectRefusal(() => decompose[name](rows, [1]), 'SHAPE_MISMATCH', 'vector has 1 value');
-  expectRefusal(() => decompose[name](rows, [1, NaN]), 'INVALID_DATA', 'vector[1] must be finite');
-  expectRefusal(() => decompose[name]([[1e-300]], [1e300]), 'LIMIT_EXCEEDED', 'too large');
+test('solvePositiveDefinite checks its vector and its result', () => {
+  const solve = decompose.solvePositiveDefinite;
+  expectRefusal(() => solve(rows, [1]), 'SHAPE_MISMATCH', 'vector has 1 value');
+  expectRefusal(() => solve(rows, [1, NaN]), 'INVALID_DATA', 'vector[1] must be finite');
+  expectRefusal(() => solve([[1e-300]], [1e300]), 'LIMIT_EXCEEDED', 'too large');
 });
 
 test.each(['cholesky', 'solvePositiveDefinite', 'symmetricEigen'])(

@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { cholesky, inverse, leastSquares, solve, solvePositiveDefinite } from '../../src/decompose.js';
+import { cholesky, inverse, solvePositiveDefinite } from '../../src/decompose.js';
+import { multiplyVector } from '../../src/index.js';
 import { largestDifference, loopProduct, loopTranspose } from '../oracles/loops.js';
 import { noise, size, tabulate } from '../support/matrices.js';
 import { expectRefusal } from '../support/refusal.js';
@@ -9,8 +10,7 @@ const hilbert = (n) => tabulate(n, n, (i, j) => 1 / (i + j + 1));
 const ones = (length) => Array(length).fill(1);
 const rowSums = (rows) => rows.map((row) => row.reduce((a, b) => a + b));
 const SOLVERS = [
-  ['solve', solve, 'SINGULAR_MATRIX'],
-  ['leastSquares', leastSquares, 'SINGULAR_MATRIX'],
+  ['inverse', (matrix, vector) => multiplyVector(inverse(matrix), vector), 'SINGULAR_MATRIX'],
   ['solvePositiveDefinite', solvePositiveDefinite, 'NOT_POSITIVE_DEFINITE'],
 ];
 
@@ -37,15 +37,6 @@ test.each(SOLVERS)('%s does not mistake units for singularity', (_, work) => {
     [2e-200, 8e200],
   );
   expect([x, y]).toEqual([expect.closeTo(1, 12), expect.closeTo(2, 12)]);
-});
-
-test('a line is fitted to timestamps in milliseconds', () => {
-  const times = [0, 1, 2, 3].map((day) => 1.7e12 + day * 86_400_000);
-  const [, slope] = leastSquares(
-    times.map((time) => [1, time]),
-    [5, 7, 9, 11],
-  );
-  expect(slope * 86_400_000).toBeCloseTo(2, 9);
 });
 
 test('near singularity is found even when every pivot is 1', () => {

@@ -1,15 +1,7 @@
 import fc from 'fast-check';
 import { theorem } from 'test-support/theorem.js';
 import { expect } from 'vitest';
-import {
-  cholesky,
-  inverse,
-  leastSquares,
-  solve,
-  solvePositiveDefinite,
-  svd,
-  symmetricEigen,
-} from '../../src/decompose.js';
+import { cholesky, inverse, solvePositiveDefinite, symmetricEigen } from '../../src/decompose.js';
 import { toArrays } from '../../src/index.js';
 import {
   column,
@@ -66,32 +58,14 @@ function expectOrthonormalColumns(q, count) {
 const expectDescending = (values) => expect(values).toEqual(values.toSorted((a, b) => b - a));
 
 theorem(
-  { claim: 'solve and inverse refuse a whole-number matrix if it is singular, and otherwise err by O(κ·ε)', source },
-  [withRightSide(squares)],
-  ([matrix, vector]) => {
+  { claim: 'inverse refuses a whole-number matrix if it is singular, and otherwise errs by O(κ·ε)', source },
+  [squares],
+  (matrix) => {
     const a = fractions(matrix);
     if (isSingular(a)) {
-      expectRefusal(() => solve(matrix, vector), 'SINGULAR_MATRIX', 'singular');
       expectRefusal(() => inverse(matrix), 'SINGULAR_MATRIX', 'singular');
     } else {
-      expectNear(column(solve(matrix, vector)), product(inverted(a), fractions(column(vector))), condition(a));
       expectNear(toArrays(inverse(matrix)), inverted(a), condition(a));
-    }
-  },
-);
-
-theorem(
-  { claim: 'leastSquares refuses dependent columns, and otherwise agrees with the exact normal equations', source },
-  [withRightSide(talls)],
-  ([matrix, vector]) => {
-    const [a, b] = [fractions(matrix), fractions(column(vector))];
-    const normal = product(transposed(a), a);
-    if (isSingular(normal)) {
-      expectRefusal(() => leastSquares(matrix, vector), 'SINGULAR_MATRIX', 'combination of the others');
-    } else {
-      const best = product(inverted(normal), transposed(a), b);
-      const bound = ROUNDING * condition(normal) * (norm(best) + norm(b) / norm(a));
-      expect(distance(fractions(column(leastSquares(matrix, vector))), best)).toBeLessThanOrEqual(bound);
     }
   },
 );
@@ -137,22 +111,5 @@ theorem(
     expectDescending(values);
     expectOrthonormalColumns(v, matrix.length);
     expect(distance(product(v, diagonal(values), transposed(v)), a)).toBeLessThanOrEqual(ROUNDING * norm(a));
-  },
-);
-
-theorem(
-  {
-    claim: 'svd gives orthonormal U and V and descending σ ≥ 0 with U·diag(σ)·Vᵀ = A, for any shape and rank',
-    source,
-    runs: 0.5,
-  },
-  [fc.tuple(size(5), size(5)).chain(([rows, columns]) => ofAnyRank(rows, columns))],
-  (matrix) => {
-    const { values, left, right } = svd(matrix);
-    const [a, u, v] = [matrix, toArrays(left), toArrays(right)].map(fractions);
-    expectDescending(values);
-    expect(values.at(-1)).toBeGreaterThanOrEqual(0);
-    for (const q of [u, v]) expectOrthonormalColumns(q, Math.min(matrix.length, matrix[0].length));
-    expect(distance(product(u, diagonal(values), transposed(v)), a)).toBeLessThanOrEqual(ROUNDING * norm(a));
   },
 );

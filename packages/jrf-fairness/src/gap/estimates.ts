@@ -17,11 +17,6 @@ export interface Ratio {
   readonly denominator: Estimate;
 }
 
-/** How much a row of each cell counts towards one true group within a stratum of true labels. */
-export function cellWeights(channels: Channels, group: number, stratum: Stratum): Float64Array {
-  return outer(columnOf(channels.group, group), labelWeights(channels, stratum));
-}
-
 /** What `table` would hold for one true group and stratum, had nothing been recorded wrongly. */
 export function corrected(
   cells: Cells,

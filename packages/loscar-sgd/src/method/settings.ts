@@ -55,7 +55,7 @@ export function resolveSettings(init: Vector, options: MethodOptions): RunSettin
 }
 
 /** A run closes with one round that averages every parameter. */
-export function countIn({ size, count }: RunSettings, closing: boolean): number {
+function countIn({ size, count }: RunSettings, closing: boolean): number {
   return closing ? size : count;
 }
 

@@ -24,7 +24,7 @@ export function toPoints(weights: ArrayLike<number>, most: number): Int32Array {
 }
 
 /** The halfspace with these `points` that makes exactly this selection, if there is one. */
-export function matchSelection(patterns: Patterns, points: Int32Array, selection: Uint8Array): Halfspace | undefined {
+function matchSelection(patterns: Patterns, points: Int32Array, selection: Uint8Array): Halfspace | undefined {
   const scores = scorePatterns(patterns, points);
   let [highestNo, lowestYes] = [-Infinity, Infinity];
   for (let p = 0; p < scores.length; p++) {

@@ -57,7 +57,7 @@ function championOf({ size, margins }: Game, rivals: readonly number[]): number 
 }
 
 /** An equilibrium of a game in which any candidate may matter. */
-export function solveWhole(game: Game): Float64Array {
+function solveWhole(game: Game): Float64Array {
   const vertex = simplex(game);
   if (gapOf(marginsAgainst(game, vertex)) <= SETTLED) return vertex;
   // Near-copies of a candidate can force tiny pivots. Newton's method is slower, but corrects its own rounding.

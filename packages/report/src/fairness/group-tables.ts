@@ -2,7 +2,7 @@ import type { Predicate } from '@theoremkit/core';
 import { formatCount, labelToText, plural, predicateToText, printable, sum } from '@theoremkit/core/internal';
 import type { Group, GroupGaps, GroupMetrics } from '@theoremkit/mio-fairness';
 
-export const RATE_COLUMNS = [
+const RATE_COLUMNS = [
   ['selectionRate', 'Rate of yes', 'yes'],
   ['truePositiveRate', 'True-positive rate', 'TPR'],
   ['falsePositiveRate', 'False-positive rate', 'FPR'],

@@ -15,7 +15,7 @@ import { checkPartition, readCondition, readCounts } from '../model/stored-tree.
 import type { Graph, GraphNode, Way } from './graph.js';
 import { RASHOMON_RULES, type RashomonSettings } from './options.js';
 
-export const SET_FORMAT = { format: 'theoremkit/rashomon-set', version: 1 } as const;
+const SET_FORMAT = { format: 'theoremkit/rashomon-set', version: 1 } as const;
 
 /** All that a set consists of, but for its graph. */
 export interface SetParts<L extends Label = Label> {

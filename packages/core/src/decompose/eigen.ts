@@ -1,8 +1,8 @@
-import { EigenvalueDecomposition, SingularValueDecomposition } from 'ml-matrix';
+import { EigenvalueDecomposition } from 'ml-matrix';
 import { type Matrix, type MatrixInput, toMatrix } from '../algebra/matrix.js';
 import { createRandom } from '../random.js';
-import { checkSymmetric, finiteMatrix, finiteResult, squareMatrix } from './checks.js';
-import { toMlMatrix, toSymmetricMlMatrix } from './convert.js';
+import { checkSymmetric, finiteResult, squareMatrix } from './checks.js';
+import { toSymmetricMlMatrix } from './convert.js';
 import { largestSize, scaleFor } from './scaling.js';
 
 /** `matrix = vectors · diag(values) · vectorsᵀ` */
@@ -11,16 +11,6 @@ export interface SymmetricEigen {
   readonly values: Float64Array;
   /** Orthonormal eigenvectors: column j belongs to `values[j]`. */
   readonly vectors: Matrix;
-}
-
-/** `matrix = left · diag(values) · rightᵀ` */
-export interface Svd {
-  /** The singular values, largest first: as many as the matrix's shorter side. */
-  readonly values: Float64Array;
-  /** Orthonormal left singular vectors: column j belongs to `values[j]`. */
-  readonly left: Matrix;
-  /** Orthonormal right singular vectors, likewise in columns. */
-  readonly right: Matrix;
 }
 
 /**
@@ -37,22 +27,8 @@ export function symmetricEigen(matrix: MatrixInput): SymmetricEigen {
 }
 
 /**
- * The thin singular value decomposition of a matrix of any shape, with errors of the order of rounding in its largest
- * singular value.
- */
-export function svd(matrix: MatrixInput): Svd {
-  const { prepared, unscale } = guardAgainstUnderflow(finiteMatrix(matrix));
-  const found = new SingularValueDecomposition(toMlMatrix(prepared), { autoTranspose: true });
-  return {
-    values: unscale(found.diagonal),
-    left: toMatrix(found.leftSingularVectors),
-    right: toMatrix(found.rightSingularVectors),
-  };
-}
-
-/**
  * On a regular matrix of low rank, such as 64 × 64 ones, each of ml-matrix's reflections leaves only the rounding error
- * of the one before. That underflows, and then its SVD never returns and its eigenvectors are wrong. Scaling to size 1
+ * of the one before. That underflows, and then its eigenvectors are wrong. Scaling to size 1
  * and stirring the last bits with fixed noise keeps every step far from underflow.
  */
 function guardAgainstUnderflow(matrix: Matrix): { prepared: Matrix; unscale(values: number[]): Float64Array } {

@@ -1,25 +1,13 @@
 import { LuDecomposition, Matrix as MlMatrix } from 'ml-matrix';
 import { type Matrix, type MatrixInput, toMatrix } from '../algebra/matrix.js';
 import { TheoremkitError } from '../errors.js';
-import { finiteResult, rightHandSide, squareMatrix } from './checks.js';
+import { finiteResult, squareMatrix } from './checks.js';
 import { isNearlySingular, substitute } from './condition.js';
 import { solveVector, toMlMatrix } from './convert.js';
-import { columnScalesOf, rowScalesOf, scaleColumns, scaleEntries, scaleRows } from './scaling.js';
+import { columnScalesOf, rowScalesOf, scaleColumns, scaleRows } from './scaling.js';
 
 /**
- * The x with `matrix · x = vector`, for a square matrix. LU with partial pivoting, O(n³).
- * @throws TheoremkitError SINGULAR_MATRIX if the matrix is singular, or within rounding of it.
- * @example solve([[2, 1], [1, 3]], [3, 4]); // Float64Array [1, 1]
- */
-export function solve(matrix: MatrixInput, vector: ArrayLike<number>): Float64Array {
-  const square = squareMatrix(matrix);
-  const right = rightHandSide(square, vector);
-  const { factors, rowScales, columnScales } = factor(square);
-  return finiteResult(scaleEntries(solveVector(factors, scaleEntries(right, rowScales)), columnScales));
-}
-
-/**
- * The inverse of a square matrix. To apply it to one vector, {@link solve} is faster and more accurate.
+ * The inverse of a square matrix. LU with partial pivoting, O(n³).
  * @throws TheoremkitError SINGULAR_MATRIX if the matrix is singular, or within rounding of it.
  */
 export function inverse(matrix: MatrixInput): Matrix {
@@ -42,10 +30,7 @@ function factor(square: Matrix): { factors: LuDecomposition; rowScales: Float64A
     const halfway = substitute(factors.upperTriangularMatrix.transpose(), 'lower', vector);
     return substitute(factors.lowerTriangularMatrix.transpose(), 'upper', halfway);
   };
-  if (
-    factors.isSingular() ||
-    isNearlySingular(balanced, square.rows, (vector) => solveVector(factors, vector), solveTransposed)
-  ) {
+  if (factors.isSingular() || isNearlySingular(balanced, (vector) => solveVector(factors, vector), solveTransposed)) {
     throw new TheoremkitError(
       'SINGULAR_MATRIX',
       'The matrix is singular, or within rounding of it: some row is a combination of the others.',
