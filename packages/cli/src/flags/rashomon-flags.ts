@@ -1,22 +1,10 @@
 import { type Table, TheoremkitError } from '@theoremkit/core';
 import type { RashomonOptions } from '@theoremkit/splinter-trees';
 import { type Command, InvalidArgumentError } from 'commander';
-import { checkCuts, repeated, toCuts, toMilliseconds, toNumber, toSeconds } from './values.js';
+import { addBinFlags, addShapeFlags, SHARED_TREE_OPTIONS, searchOptionsOf } from './tree-shape-flags.js';
+import { repeated, toNumber, toSeconds } from './values.js';
 
-const PASSED_ON = [
-  'tolerance',
-  'maxDepth',
-  'maxBranches',
-  'minLeaf',
-  'leafPenalty',
-  'pathPenalty',
-  'balanceClasses',
-  'maxBins',
-  'cuts',
-  'maxCategories',
-  'maxNodes',
-  'cacheMb',
-] as const;
+const PASSED_ON = [...SHARED_TREE_OPTIONS, 'tolerance', 'maxCategories', 'maxNodes'] as const;
 
 type PassedOn = Pick<RashomonOptions, (typeof PASSED_ON)[number]>;
 
@@ -36,7 +24,7 @@ export const SEARCH_FLAGS = [...PASSED_ON.filter((name) => name !== 'maxDepth'),
 const MOST_LISTED = 10_000;
 
 export function addRashomonFlags(command: Command): Command {
-  return command
+  command
     .optionsGroup('The set:')
     .option('--tolerance <share>', 'how much worse than the best a tree may be (default: 0.05)', toNumber)
     .option(
@@ -44,14 +32,9 @@ export function addRashomonFlags(command: Command): Command {
       'the most tests on one path (default: 3); for a saved set, of the chosen tree',
       toNumber,
     )
-    .option('--max-branches <count>', 'the most children of one node (default: 3)', toNumber)
-    .option('--min-leaf <rows>', 'the least size of a leaf (default: 20, less on small data)', toNumber)
-    .option('--leaf-penalty <price>', 'the price of a leaf (default: 0.01)', toNumber)
-    .option('--path-penalty <price>', 'the price of a test for the average row (default: 0)', toNumber)
-    .option('--balance-classes', 'give every class the same total weight')
-    .optionsGroup('The search:')
-    .option('--max-bins <count>', 'the most bins for one feature (default: 16)', toNumber)
-    .option('--cuts <column=points>', 'your own cut points, such as age=30,45; can be repeated', toCuts)
+    .option('--leaf-penalty <price>', 'the price of a leaf (default: 0.01)', toNumber);
+  addShapeFlags(command).optionsGroup('The search:');
+  return addBinFlags(command, 16)
     .option('--max-categories <count>', 'try every grouping of up to this many categories (default: 8)', toNumber)
     .option('--max-nodes <count>', 'narrow the tolerance if the set outgrows this (default: 200000)', toNumber)
     .option('--cache-mb <megabytes>', 'the most memory for solved subproblems (default: 256)', toNumber)
@@ -85,9 +68,5 @@ export function checkChoice({ rank, without, maxLeaves, maxDepth }: RashomonFlag
 }
 
 export function rashomonOptions(flags: RashomonFlags, table: Table): PassedOn & Pick<RashomonOptions, 'timeLimitMs'> {
-  checkCuts(flags.cuts, table);
-  return {
-    ...Object.fromEntries(PASSED_ON.map((name) => [name, flags[name]])),
-    timeLimitMs: toMilliseconds(flags.timeLimit),
-  };
+  return searchOptionsOf(flags, PASSED_ON, table);
 }
