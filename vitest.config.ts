@@ -21,7 +21,7 @@ export default defineConfig({
         extends: true,
         test: {
           name: 'isolated',
-          include: ['packages/*/test/**/*.test.ts', 'scripts/test/*.test.ts'],
+          include: ['packages/*/test/**/*.test.ts', 'scripts/test/*.test.ts', 'test/**/*.test.ts'],
           exclude: [SHARING],
         },
       },

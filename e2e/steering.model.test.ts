@@ -89,8 +89,8 @@ function testBackEnd(modelOf, { rounding, hasTokens = true }) {
     const value = rollout(modelOf(), reward, { maxTokens: 1 });
     const sample = (seed) =>
       generate(modelOf(), PROMPT, { value, gate: firstTokensGate(1), topK: 6, maxTokens: 3, seed });
-    const { generations, valueCalls, reward: best, rewards } = await bestOfN(3, sample, reward);
-    expect([generations.length, valueCalls, best]).toEqual([3, 3, Math.max(...rewards)]);
+    const { candidates, valueCalls, index, rewards } = await bestOfN(3, sample, reward);
+    expect([candidates.length, valueCalls, rewards[index]]).toEqual([3, 3, Math.max(...rewards)]);
   });
 
   test('a full context gets a clear error', async () => {

@@ -27,7 +27,7 @@ async function millisecondsToHash(kibibytes) {
 const search = new ConvexSearch({ domain: [4, 4096], step: 4, scale: 'log', tolerance: 2 });
 /** @type {import('@theoremkit/bandit-convex').Sample[]} */
 const measurements = [];
-/** @type {{ samples: number, interval: import('@theoremkit/bandit-convex').Interval }[]} */
+/** @type {{ samples: number, interval: import('@theoremkit/core').Interval }[]} */
 const intervals = [];
 /** @param {(typeof measurements)[number]} sample */
 function onSample(sample) {

@@ -47,8 +47,8 @@ export async function writerFor(arm: Arm, model: LanguageModel, reward: Reward):
   return async (prompt, seed) => {
     const sample = (own: number): Promise<Generation> => generate(model, prompt, { ...options, seed: own });
     if (bestOf) {
-      const { best, valueCalls, klBound } = await bestOfN(bestOf, sample, reward, { seed });
-      return { generation: best, valueCalls, klBound };
+      const { choice, valueCalls, klBound } = await bestOfN(bestOf, sample, reward, { seed });
+      return { generation: choice, valueCalls, klBound };
     }
     const generation = await sample(seed);
     return { generation, valueCalls: generation.valueCalls, klBound: 0 };

@@ -1,10 +1,10 @@
-import { createRandom } from '@theoremkit/core';
+import { createRandom, type Interval } from '@theoremkit/core';
 import { sum } from '@theoremkit/core/internal';
 import type { Outcome } from './outcomes.js';
 
 export interface Estimate {
   readonly value: number;
-  readonly interval: readonly [low: number, high: number];
+  readonly interval: Interval;
 }
 
 const RESAMPLES = 4000;

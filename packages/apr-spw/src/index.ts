@@ -1,12 +1,12 @@
 export {
+  type AuditRolloutsOptions,
   auditRollouts,
   type CutoffAudit,
   type RolloutAudit,
-  type RolloutAuditOptions,
 } from './audit/audit-rollouts.js';
 export { BiasMonitor, type BiasReport } from './diagnostics/bias-monitor.js';
 export type { Verdict } from './diagnostics/egi.js';
-export type { MonitorOptions } from './diagnostics/monitor-state.js';
+export type { BiasMonitorOptions, StoredBiasMonitor } from './diagnostics/monitor-state.js';
 export type { CutoffOptions, RaceOptions } from './race/options.js';
 export { type Race, type RolloutContext, race } from './race/race.js';
 export { type GroupContext, type GroupRaceOptions, raceGroups } from './race/race-groups.js';

@@ -1,4 +1,5 @@
-import { type Interval, RESOLUTION, type SearchSettings } from './options.js';
+import type { Interval } from '@theoremkit/core';
+import { RESOLUTION, type SearchSettings } from './options.js';
 
 /** Forgives the rounding in a count of steps, as in 0.3 / 0.1. Settings far from 0 add rounding of their own. */
 const STEP_SLOP = 1e-9;

@@ -4,9 +4,9 @@ import { advance, reconsider } from './advance.js';
 import { IN_FLIGHT, isModest, resolveSettings, SEARCH_RULES, type SearchOptions } from './options.js';
 import { countAnswers, findTrial, isAnswered, type Queue, shuffler } from './queue.js';
 import { resultOf, type SearchResult } from './result.js';
-import { type Measure, RUN_RULES, type RunOptions, type RunResult, runSearch } from './run.js';
+import { type Experiment, RUN_RULES, type RunOptions, type RunResult, runSearch } from './run.js';
 import { initialState, type Problem, problemOf, type State } from './state.js';
-import { readSearch, type StoredSearch, writeSearch } from './stored-search.js';
+import { readSearch, type StoredConvexSearch, writeSearch } from './stored-search.js';
 
 /** One measurement to make, at the setting `x`. */
 export interface Trial {
@@ -89,8 +89,8 @@ export class ConvexSearch {
   }
 
   /** Asks, measures and tells until the search stops. */
-  run(measure: Measure, options: RunOptions = {}): Promise<RunResult> {
-    return runSearch(this, measure, options);
+  run(experiment: Experiment, options: RunOptions = {}): Promise<RunResult> {
+    return runSearch(this, experiment, options);
   }
 
   get result(): SearchResult {
@@ -99,7 +99,7 @@ export class ConvexSearch {
     return resultOf(this.#state, this.#problem, countAnswers(this.#queue), isSpent);
   }
 
-  toJSON(): StoredSearch {
+  toJSON(): StoredConvexSearch {
     return writeSearch(this.#problem.settings, this.#state, this.#queue);
   }
 
@@ -147,11 +147,11 @@ export class ConvexSearch {
 }
 
 /**
- * Runs a new {@link ConvexSearch} on `measure`, which may be asynchronous.
+ * Runs a new {@link ConvexSearch} on `experiment`, which may be asynchronous.
  * @example const { x, interval } = await minimize(timeWithThreads, { domain: [1, 64], step: 1, tolerance: 2 });
  */
-export async function minimize(measure: Measure, options: SearchOptions & RunOptions): Promise<RunResult> {
+export async function minimize(experiment: Experiment, options: SearchOptions & RunOptions): Promise<RunResult> {
   checkOptions(options, { ...SEARCH_RULES, ...RUN_RULES });
   const { concurrency, signal, timeLimitMs, onProgress, onSample, ...searchOptions } = options;
-  return new ConvexSearch(searchOptions).run(measure, { concurrency, signal, timeLimitMs, onProgress, onSample });
+  return new ConvexSearch(searchOptions).run(experiment, { concurrency, signal, timeLimitMs, onProgress, onSample });
 }

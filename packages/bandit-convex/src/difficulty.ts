@@ -1,9 +1,21 @@
 import { TheoremkitError } from '@theoremkit/core';
-import { checkOptions, checkValue, quote, rule } from '@theoremkit/core/internal';
+import { callbackFailure, checkOptions, checkValue, quote, rule } from '@theoremkit/core/internal';
 import { Axis } from './axis.js';
 import { POSITIVE, resolveSettings, SEARCH_RULES, type SearchOptions } from './options.js';
 
-type GapOptions = Pick<SearchOptions, 'domain' | 'goal' | 'scale'> & { tolerance: number };
+export interface LocalizationGapOptions extends Pick<SearchOptions, 'domain' | 'goal' | 'scale'> {
+  /** How near to the best setting the search is to come. */
+  tolerance: number;
+}
+
+export interface EstimateSamplesOptions {
+  /** From `localizationGap`. If it is 0, both figures are infinite. */
+  gap: number;
+  /** The standard deviation of the noise. */
+  sigma: number;
+  /** Default: 0.95. */
+  confidence?: number;
+}
 
 export interface SampleEstimate {
   /** No method that is right with this confidence on every convex function takes fewer samples on average. */
@@ -24,7 +36,7 @@ const TYPICAL_WITHOUT_NOISE = 130;
  * It is 0 where the minimum is flat over that width, and infinite where the domain is no wider.
  * @example localizationGap((x) => (x - 0.3) ** 2, { domain: [0, 1], tolerance: 0.1 }); // 0.01
  */
-export function localizationGap(f: (x: number) => number, options: GapOptions): number {
+export function localizationGap(f: (x: number) => number, options: LocalizationGapOptions): number {
   const { domain, goal, scale } = SEARCH_RULES;
   checkValue('f', f, rule.callback);
   checkOptions(options, { domain, goal, scale, tolerance: POSITIVE });
@@ -34,7 +46,7 @@ export function localizationGap(f: (x: number) => number, options: GapOptions): 
   if (axis.slack(...axis.domain) === 0) return Infinity;
   const costAt = (distance: number): number => {
     const x = axis.move(axis.domain[0], distance);
-    const value = f(x);
+    const value = valueAt(f, x);
     if (Number.isFinite(value)) return settings.goal === 'maximize' ? -value : value;
     throw new TheoremkitError('INVALID_DATA', `The value at ${x} must be a finite number, got ${quote(value)}.`);
   };
@@ -58,11 +70,16 @@ export function localizationGap(f: (x: number) => number, options: GapOptions): 
   return Math.max(0, rim - costAt(low));
 }
 
-/**
- * What a search will cost under normal noise with the standard deviation `sigma`, before it is paid for.
- * `gap` comes from {@link localizationGap}. If it is 0, both figures are infinite.
- */
-export function estimateSamples(options: { gap: number; sigma: number; confidence?: number }): SampleEstimate {
+function valueAt(f: (x: number) => number, x: number): number {
+  try {
+    return f(x);
+  } catch (cause) {
+    throw callbackFailure(`\`f\` at ${x}`, cause);
+  }
+}
+
+/** What a search will cost under normal noise, before it is paid for. */
+export function estimateSamples(options: EstimateSamplesOptions): SampleEstimate {
   const gapRule = {
     expected: 'a number of at least 0',
     accepts: (value: unknown) => typeof value === 'number' && value >= 0,

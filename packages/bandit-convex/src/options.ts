@@ -1,7 +1,5 @@
-import { TheoremkitError } from '@theoremkit/core';
+import { type Interval, TheoremkitError } from '@theoremkit/core';
 import { checkOptions, checkValue, isRecord, type OptionRules, quote, rule } from '@theoremkit/core/internal';
-
-export type Interval = readonly [low: number, high: number];
 
 /** What the certificate may assume of the noise. Measurements must be independent under all three. */
 export type Noise =

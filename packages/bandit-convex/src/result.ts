@@ -1,6 +1,7 @@
+import type { Interval } from '@theoremkit/core';
 import { clamp } from './axis.js';
 import { hull } from './certificate/cells.js';
-import type { Interval, SearchSettings } from './options.js';
+import type { SearchSettings } from './options.js';
 import type { Problem, State, Verdict } from './state.js';
 
 export interface SearchResult {

@@ -1,11 +1,26 @@
 import type { LongWorkOptions, StopReason } from '@theoremkit/core';
-import { checkOptions, checkValue, LONG_WORK_RULES, type OptionRules, rule, Watch } from '@theoremkit/core/internal';
+import {
+  callBack,
+  checkOptions,
+  checkValue,
+  LONG_WORK_RULES,
+  type OptionRules,
+  rule,
+  Watch,
+} from '@theoremkit/core/internal';
 import type { ConvexSearch, Trial } from './convex-search.js';
 import { IN_FLIGHT } from './options.js';
 import type { SearchResult } from './result.js';
 
-/** Measures once at the setting `x`. `id` numbers the trial. */
-export type Measure = (x: number, id: number) => number | PromiseLike<number>;
+export interface TrialContext {
+  /** Numbers the trial, from 0. */
+  readonly id: number;
+  /** The run's own, if it has one. */
+  readonly signal?: AbortSignal;
+}
+
+/** Gives one noisy value at the setting `x`. */
+export type Experiment = (x: number, context: TrialContext) => number | PromiseLike<number>;
 
 export interface Sample extends Trial {
   readonly value: number;
@@ -42,8 +57,8 @@ const YIELD_EVERY_MS = 50;
  */
 const LEAD = 16;
 
-export async function runSearch(search: ConvexSearch, measure: Measure, options: RunOptions): Promise<RunResult> {
-  checkValue('measure', measure, rule.callback);
+export async function runSearch(search: ConvexSearch, experiment: Experiment, options: RunOptions): Promise<RunResult> {
+  checkValue('experiment', experiment, rule.callback);
   checkOptions(options, RUN_RULES);
   const { concurrency = 1, signal, onSample, onProgress, timeLimitMs } = options;
   signal?.throwIfAborted();
@@ -57,7 +72,7 @@ export async function runSearch(search: ConvexSearch, measure: Measure, options:
   const take = async ({ id, x }: Trial): Promise<void> => {
     active++;
     try {
-      const value = await measure(x, id);
+      const value = await callBack(`The experiment at ${x}`, () => experiment(x, { id, signal }));
       // A measurement that the abort cut short is not to be trusted.
       if (signal?.aborted) return;
       search.tell(id, value);

@@ -1,4 +1,4 @@
-import { TheoremkitError } from '@theoremkit/core';
+import { type Envelope, TheoremkitError } from '@theoremkit/core';
 import { damaged, isRecord, openStored } from '@theoremkit/core/internal';
 import { HIGHEST_STAKE } from './certificate/wager.js';
 import { isModest, resolveSettings, type SearchOptions, type SearchSettings } from './options.js';
@@ -9,15 +9,13 @@ import type { State } from './state.js';
 const NEWEST = { format: 'theoremkit/convex-search', version: 1 } as const;
 
 /** A saved search. `state` and `queue` are for {@link ConvexSearch.fromJSON} alone. */
-export interface StoredSearch {
-  readonly format: typeof NEWEST.format;
-  readonly version: number;
+export interface StoredConvexSearch extends Envelope<'theoremkit/convex-search'> {
   readonly settings: SearchSettings;
   readonly state: unknown;
   readonly queue: unknown;
 }
 
-export function writeSearch(settings: SearchSettings, state: State, queue: Queue): StoredSearch {
+export function writeSearch(settings: SearchSettings, state: State, queue: Queue): StoredConvexSearch {
   return copy({ ...NEWEST, settings, state, queue });
 }
 

@@ -5,17 +5,18 @@ import { solve } from './support.js';
 
 const UNIT = { domain: [0, 1], tolerance: 0.05 };
 const measure = (x, id) => Math.abs(x - 0.3) + Math.sin(id ** 2) / 50;
+const experiment = (x, { id }) => measure(x, id);
 
 test('minimize is ask and tell, whether or not the function waits', async () => {
   const expected = { ...solve(UNIT, measure), stoppedBy: null };
-  expect(await minimize(measure, UNIT)).toEqual(expected);
-  expect(await minimize(async (x, id) => measure(x, id), UNIT)).toEqual(expected);
+  expect(await minimize(experiment, UNIT)).toEqual(expected);
+  expect(await minimize(async (x, { id }) => measure(x, id), UNIT)).toEqual(expected);
 });
 
 test('it keeps as many measurements under way as it may, and measures each trial once', async () => {
   const [started, told] = [[], []];
   let most = 0;
-  const slowly = async (x, id) => {
+  const slowly = async (x, { id }) => {
     most = Math.max(most, started.push(id) - told.length);
     for (let i = 0; i < (7 * id) % 5; i++) await tick();
     return measure(x, id);
@@ -27,7 +28,7 @@ test('it keeps as many measurements under way as it may, and measures each trial
 });
 
 test('while one measurement is slow, the others do not spend the budget', async () => {
-  const firstIsSlow = async (x, id) => {
+  const firstIsSlow = async (x, { id }) => {
     for (let i = 0; id === 0 && i < 20; i++) await tick();
     return measure(x, id);
   };
@@ -36,14 +37,17 @@ test('while one measurement is slow, the others do not spend the budget', async 
 
 test('a failure rejects, after the measurements under way are told, and the search can go on', async () => {
   const search = new ConvexSearch(UNIT);
-  const failing = async (x, id) => {
+  const failing = async (x, { id }) => {
     if (id === 1) throw new Error('out of memory');
     await tick();
     return measure(x, id);
   };
-  await expect(search.run(failing, { concurrency: 3 })).rejects.toThrow('out of memory');
+  await expect(search.run(failing, { concurrency: 3 })).rejects.toMatchObject({
+    code: 'CALLBACK_FAILED',
+    cause: { message: 'out of memory' },
+  });
   expect(search.ask().map(({ id }) => id)).toEqual([1]);
-  expect((await search.run(measure)).status).toBe('located');
+  expect((await search.run(experiment)).status).toBe('located');
 });
 
 test('an abort rejects, even if the function never waits or never returns', async () => {
@@ -66,7 +70,7 @@ test('a time limit or the listener stops it with the result so far', async () =>
 });
 
 test('bad options and values reject', async () => {
-  await expect(minimize(measure, { ...UNIT, concurency: 2 })).rejects.toThrow('Did you mean `concurrency`?');
-  await expect(minimize(5, UNIT)).rejects.toThrow('`measure` must be a function');
+  await expect(minimize(experiment, { ...UNIT, concurency: 2 })).rejects.toThrow('Did you mean `concurrency`?');
+  await expect(minimize(5, UNIT)).rejects.toThrow('`experiment` must be a function');
   await expect(minimize(() => undefined, UNIT)).rejects.toThrow('must be a finite number');
 });

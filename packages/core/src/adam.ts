@@ -1,19 +1,23 @@
-const RATE = 0.005;
 const MEAN_DECAY = 0.9;
-const SQUARE_DECAY = 0.999;
 
-/** Returns a function that moves `parameters` one step of Adam against a gradient. */
-export function adam(parameters: Float64Array): (gradient: Float64Array) => void {
+/**
+ * Returns a function that moves `parameters` one step of Adam (Kingma and Ba, 2015) against a gradient.
+ * A lower `squareDecay` forgets old gradients sooner.
+ */
+export function adam(
+  parameters: Float64Array,
+  squareDecay = 0.999,
+): (gradient: ArrayLike<number>, rate: number) => void {
   const means = new Float64Array(parameters.length);
   const squares = new Float64Array(parameters.length);
   let count = 0;
-  return (gradient) => {
+  return (gradient, rate) => {
     count++;
-    const rate = (RATE * Math.sqrt(1 - SQUARE_DECAY ** count)) / (1 - MEAN_DECAY ** count);
+    const unbiased = (rate * Math.sqrt(1 - squareDecay ** count)) / (1 - MEAN_DECAY ** count);
     for (let i = 0; i < parameters.length; i++) {
       means[i] += (1 - MEAN_DECAY) * (gradient[i] - means[i]);
-      squares[i] += (1 - SQUARE_DECAY) * (gradient[i] ** 2 - squares[i]);
-      parameters[i] -= (rate * means[i]) / (Math.sqrt(squares[i]) + 1e-12);
+      squares[i] += (1 - squareDecay) * (gradient[i] ** 2 - squares[i]);
+      parameters[i] -= (unbiased * means[i]) / (Math.sqrt(squares[i]) + 1e-12);
     }
   };
 }

@@ -7,6 +7,8 @@ export type { ServerOptions } from './http.js';
 export type { Backend } from './kernels/load.js';
 export type { CategoryPredicate, Predicate, Range, RangePredicate } from './predicate/predicate.js';
 export { createRandom, type Random } from './random.js';
+export type { Interval } from './statistics/interval.js';
+export type { Envelope } from './stored.js';
 export type { CategoricalColumn, Cell, Column, ColumnSchema, Label, OrderedColumn } from './table/column.js';
 export type { Cuts } from './table/cuts.js';
 export type { Positive } from './table/positive.js';

@@ -1,12 +1,15 @@
 // What theoremkit's own packages share. This entry is not public API.
 
 export { abortable } from './abortable.js';
+export { adam } from './adam.js';
+export { callBack, callbackFailure, reasonOf } from './callback.js';
 export { postJson, SERVER_RULES } from './http.js';
 export { type KernelHeap, layOutHeap } from './kernels/heap.js';
 export { kernelLoader } from './kernels/load.js';
 export { featuresFromJson, readFeatures } from './model/features.js';
 export { freeze } from './model/freeze.js';
 export type { LabelOf } from './model/label-of.js';
+export { nextTurn } from './next-turn.js';
 export { checkOptions, checkValue, isList, isRecord, type OptionRule, type OptionRules, rule } from './options.js';
 export { labelsFromJson, predicateFromJson } from './predicate/from-json.js';
 export { coverage, range, rowTest, simplify } from './predicate/predicate.js';
@@ -20,6 +23,7 @@ export { exactlySummable, sum } from './sum.js';
 export { binStarts } from './table/bin-starts.js';
 export {
   asCategorical,
+  asNumbers,
   asOrdered,
   cellAt,
   compareLabels,

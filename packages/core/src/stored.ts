@@ -3,8 +3,8 @@ import { isRecord } from './options.js';
 import { quote } from './text.js';
 
 /** The two fields that open everything theoremkit stores. */
-export interface Envelope {
-  readonly format: string;
+export interface Envelope<Format extends string = string> {
+  readonly format: Format;
   readonly version: number;
 }
 

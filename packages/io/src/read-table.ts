@@ -15,11 +15,11 @@ import { textTable, typedTable } from './typing/typed-table.js';
 const MOST_WARNINGS = 50;
 
 export interface ReadResult {
-  table: Table;
+  readonly table: Table;
   /** Whatever was skipped, renamed, merged or guessed. */
-  warnings: string[];
+  readonly warnings: readonly string[];
   /** With `keepText`: the same rows and columns, all categorical, with each cell as it was written. */
-  text?: Table;
+  readonly text?: Table;
 }
 
 /**

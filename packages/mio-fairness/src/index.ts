@@ -2,7 +2,7 @@ export { type Audit, type AuditOptions, audit } from './audit/audit.js';
 export { type AuditLinearOptions, auditLinear, type LinearAudit, type LinearSubgroup } from './audit/audit-linear.js';
 export type { Certificate, Subgroup } from './audit/certificate.js';
 export type { Measure } from './audit/measure.js';
-export type { FairFit, FrontierPoint, HeldOut } from './fit/fit-fair.js';
+export type { FairFit, FairTest, FrontierPoint } from './fit/fit-fair.js';
 export { type FitLinearOptions, fitLinear } from './fit/fit-linear.js';
 export { type FitRuleSetOptions, fitRuleSet } from './fit/fit-rule-set.js';
 export type { ProtectedColumn } from './groups/protected.js';

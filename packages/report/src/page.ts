@@ -1,4 +1,12 @@
+import { type OptionRules, rule } from '@theoremkit/core/internal';
 import { type Content, type Markup, markup } from './markup.js';
+
+export interface PageOptions {
+  /** Names the data, or whatever else the page is about. */
+  source?: string;
+}
+
+export const PAGE_RULES: OptionRules<PageOptions> = { source: rule.text };
 
 const STYLE = markup`
 body { margin: 0; color: #1c2430; background: #fff; font: 15px/1.5 system-ui, Helvetica, Arial, sans-serif; }
@@ -20,6 +28,7 @@ caption { padding: 4px 0; font-weight: 600; text-align: left; white-space: nowra
 th, td { padding: 5px 12px; border-bottom: 1px solid #e2e6ec; text-align: right; vertical-align: top; }
 th { color: #566070; font-weight: 500; }
 .text { text-align: left; }
+.figure { white-space: nowrap; }
 td small { display: block; color: #566070; font-size: 11px; white-space: nowrap; }
 .findings { max-width: 80ch; padding-left: 20px; overflow-wrap: anywhere; }
 .chosen { font-weight: 700; }
@@ -63,16 +72,4 @@ export function headlineFigures(figures: readonly (readonly [name: string, value
 
 export function warningList(warnings: readonly string[]): Content {
   return warnings.length > 0 && markup`<ul class="warnings">${warnings.map((text) => markup`<li>${text}</li>`)}</ul>\n`;
-}
-
-/** A header and rows, as `textTable` takes them: the first column to the left, the rest to the right. */
-export function table(caption: string, [header, ...rows]: readonly (readonly string[])[]): Markup {
-  const [first, ...rest] = header;
-  const body = rows.map(
-    ([name, ...cells]) =>
-      markup`<tr><td class="text">${name}</td>${cells.map((cell) => markup`<td style="white-space:nowrap">${cell}</td>`)}</tr>\n`,
-  );
-  return scrolling(
-    markup`<table>${caption && markup`<caption>${caption}</caption>`}<tr><th class="text">${first}</th>${rest.map((name) => markup`<th>${name}</th>`)}</tr>\n${body}</table>`,
-  );
 }

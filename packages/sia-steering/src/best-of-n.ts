@@ -1,12 +1,11 @@
 import { createRandom, TheoremkitError } from '@theoremkit/core';
-import { checkOptions, checkValue, quote, rule } from '@theoremkit/core/internal';
-import { callBack, checkFunction } from './callback.js';
+import { callBack, checkOptions, checkValue, quote, rule } from '@theoremkit/core/internal';
 import type { Generation } from './decode/generation.js';
 import { inParallel } from './in-parallel.js';
 import { type Reward, scoreTexts } from './value/scores.js';
 
 export interface BestOfNOptions {
-  /** The samples' seeds come from this one. A larger `count` keeps the earlier samples. Default: 0. */
+  /** The samples' seeds come from this one. A larger `n` keeps the earlier samples. Default: 0. */
   seed?: number;
   /** How many samples may be under way at once. The back ends batch those. Default: all. */
   concurrency?: number;
@@ -15,9 +14,11 @@ export interface BestOfNOptions {
 
 export interface BestOfNResult {
   /** The first of the samples with the highest reward. */
-  readonly best: Generation;
-  readonly reward: number;
-  readonly generations: readonly Generation[];
+  readonly choice: Generation;
+  /** Where `choice` stands in `candidates`. */
+  readonly index: number;
+  readonly candidates: readonly Generation[];
+  /** In the order of `candidates`. */
   readonly rewards: readonly number[];
   /** `ln N − (N − 1) / N`: the most that choosing can add in KL divergence from one sample's law, in nats. */
   readonly klBound: number;
@@ -27,25 +28,29 @@ export interface BestOfNResult {
 }
 
 /**
- * Draws `count` samples, steered or not, scores them in one batch and keeps the best.
- * @example await bestOfN(8, (seed, signal) => generate(model, prompt, { seed, signal }), reward);
+ * Draws `n` samples, steered or not, scores them in one batch and keeps the best.
+ * @example await bestOfN(8, (seed, { signal }) => generate(model, prompt, { seed, signal }), reward);
  */
 export async function bestOfN(
-  count: number,
-  sample: (seed: number, signal: AbortSignal) => PromiseLike<Generation>,
+  n: number,
+  sample: (seed: number, context: { readonly signal: AbortSignal }) => PromiseLike<Generation>,
   reward: Reward,
   options: BestOfNOptions = {},
 ): Promise<BestOfNResult> {
-  checkValue('count', count, rule.integer(1));
-  checkFunction('The sampler', sample);
-  checkFunction('The reward', reward);
+  checkValue('n', n, rule.integer(1));
+  checkValue('sample', sample, rule.callback);
+  checkValue('reward', reward, rule.callback);
   checkOptions(options, { seed: rule.seed, concurrency: rule.integer(1), signal: rule.signal });
-  const { seed = 0, concurrency = count, signal } = options;
+  const { seed = 0, concurrency = n, signal } = options;
 
   const random = createRandom(seed);
   const draw = (index: number, lane: AbortSignal): Promise<Generation> =>
-    callBack('The sampler', () => sample(random.stream(index).integer(Number.MAX_SAFE_INTEGER), lane), lane);
-  const generations = await inParallel(count, draw, { concurrency, signal });
+    callBack(
+      'The sampler',
+      () => sample(random.stream(index).integer(Number.MAX_SAFE_INTEGER), { signal: lane }),
+      lane,
+    );
+  const generations = await inParallel(n, draw, { concurrency, signal });
   const prompt = sharedPrompt(generations);
   const texts = generations.map(({ text }) => text);
   const rewards = await scoreTexts(reward, texts, { prompt, signal });
@@ -55,15 +60,15 @@ export async function bestOfN(
     throw new TheoremkitError('INVALID_DATA', 'Every sample is vetoed by a reward of -Infinity. Draw more of them.');
   }
   const warnings = [...generations[winner].warnings];
-  if (count > 1 && texts.every((text) => text === texts[0])) {
+  if (n > 1 && texts.every((text) => text === texts[0])) {
     warnings.push('All samples are the same. Pass each its `seed`, with a `temperature` above 0.');
   }
   return {
-    best: generations[winner],
-    reward: rewards[winner],
-    generations,
+    choice: generations[winner],
+    index: winner,
+    candidates: generations,
     rewards,
-    klBound: Math.log(count) - (count - 1) / count,
+    klBound: Math.log(n) - (n - 1) / n,
     valueCalls: generations.reduce((total, { valueCalls }) => total + valueCalls, 0),
     warnings,
   };

@@ -1,12 +1,22 @@
-import { createRandom, TheoremkitError } from '@theoremkit/core';
-import { checkOptions, checkValue, formatPercent, plural, quote, rule } from '@theoremkit/core/internal';
+import { createRandom, type LongWorkOptions, type StopReason, TheoremkitError } from '@theoremkit/core';
+import {
+  checkOptions,
+  checkValue,
+  formatPercent,
+  LONG_WORK_RULES,
+  plural,
+  quote,
+  rule,
+  Watch,
+} from '@theoremkit/core/internal';
 import { generate } from './decode/generate.js';
 import { GENERATE_RULES, type GenerateOptions } from './decode/options.js';
 import { inParallel } from './in-parallel.js';
 import { checkPrompt, type LanguageModel } from './language-model.js';
 import { entropyGate, RATE_RULE } from './step/gates.js';
 
-export interface CalibrateOptions extends Omit<GenerateOptions, 'gate'> {
+/** Stopped early, it starts no further prompt. The first is always answered. */
+export interface CalibrateOptions extends Omit<GenerateOptions, 'gate'>, LongWorkOptions {
   /** The share of tokens to steer, from 0 to 1. */
   rate: number;
   /** How many prompts may be under way at once. Default: 1. */
@@ -18,10 +28,11 @@ export interface Calibration {
   readonly threshold: number;
   /** The share of the unsteered tokens that reach it. Ties can keep it from the rate asked for. */
   readonly rate: number;
-  /** The share that was steered in a second pass with `value`, or `null` if none was given. */
+  /** The share that was steered in a second pass with `value`, or `null` if there was none. */
   readonly steeredRate: number | null;
   /** The number of unsteered tokens. */
   readonly steps: number;
+  readonly stoppedBy: StopReason | null;
   readonly warnings: readonly string[];
 }
 
@@ -39,8 +50,8 @@ export async function calibrate(
   options: CalibrateOptions,
 ): Promise<Calibration> {
   const { gate: _, ...runRules } = GENERATE_RULES;
-  checkOptions(options, { ...runRules, rate: RATE_RULE, concurrency: rule.integer(1) });
-  const { rate: wanted, concurrency = 1, seed = 0, signal, value, ...shared } = options;
+  checkOptions(options, { ...runRules, ...LONG_WORK_RULES, rate: RATE_RULE, concurrency: rule.integer(1) });
+  const { rate: wanted, concurrency = 1, seed = 0, signal, value, timeLimitMs, onProgress, ...shared } = options;
   checkValue('rate', wanted, RATE_RULE);
   if (!Array.isArray(prompts) || prompts.length === 0) {
     throw new TheoremkitError(
@@ -51,10 +62,14 @@ export async function calibrate(
   prompts.forEach(checkPrompt);
 
   const random = createRandom(seed);
+  const watch = new Watch({ timeLimitMs, onProgress }, {});
+  const runs = { started: 0, ended: 0, planned: prompts.length * (value ? 2 : 1) };
   const pass = async (steering: GenerateOptions): Promise<{ entropy: number; steered: boolean }[]> => {
     const run = async (index: number, lane: AbortSignal) => {
+      if (runs.started++ > 0 && watch.shouldStop()) return [];
       const seed = random.stream(index).integer(Number.MAX_SAFE_INTEGER);
       const { steps } = await generate(model, prompts[index], { ...shared, ...steering, seed, signal: lane });
+      watch.update({ fraction: ++runs.ended / runs.planned });
       return steps.map(({ entropy, steered }) => ({ entropy, steered }));
     };
     return (await inParallel(prompts.length, run, { concurrency, signal })).flat();
@@ -63,7 +78,7 @@ export async function calibrate(
   const entropies = (await pass({})).map(({ entropy }) => entropy);
   const { threshold, rate } = nearestCut(entropies, wanted);
   const steered = value && (await pass({ value, gate: entropyGate(threshold) }));
-  const steeredRate = steered ? steered.filter((step) => step.steered).length / steered.length : null;
+  const steeredRate = steered?.length ? steered.filter((step) => step.steered).length / steered.length : null;
 
   const warnings: string[] = [];
   if (entropies.length < FEWEST_STEPS) {
@@ -74,7 +89,7 @@ export async function calibrate(
   if (steeredRate !== null && Math.abs(steeredRate - rate) > NOTABLE_MISS) {
     warnings.push(`Steering moved the rate to ${formatPercent(steeredRate)}. rateGate would hold it.`);
   }
-  return { threshold, rate, steeredRate, steps: entropies.length, warnings };
+  return { threshold, rate, steeredRate, steps: entropies.length, stoppedBy: watch.stoppedBy, warnings };
 }
 
 /** Of the cuts between unequal entropies, the one whose share above is nearest to `wanted`. */

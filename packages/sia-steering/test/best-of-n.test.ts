@@ -2,27 +2,30 @@ import { expect, test, vi } from 'vitest';
 import { bestOfN, denseGate, generate } from '../src/index.js';
 import { countOf, failure, letterModel, likesA } from './support.js';
 
-const sampler = (model, options) => (seed, signal) => generate(model, 'p', { maxTokens: 12, seed, signal, ...options });
+const sampler =
+  (model, options) =>
+  (seed, { signal }) =>
+    generate(model, 'p', { maxTokens: 12, seed, signal, ...options });
 
 test('keeps the best of distinct steered samples, and counts the value calls of all', async () => {
   const reward = vi.fn(countOf('a'));
   const found = await bestOfN(5, sampler(letterModel(), { value: likesA, gate: denseGate() }), reward);
-  const texts = found.generations.map(({ text }) => text);
+  const texts = found.candidates.map(({ text }) => text);
   expect(reward.mock.calls).toEqual([[texts, { prompt: 'p' }]]);
   expect(found).toMatchObject({
     rewards: countOf('a')(texts),
-    reward: Math.max(...found.rewards),
+    index: found.rewards.indexOf(Math.max(...found.rewards)),
     valueCalls: 60,
     warnings: [],
   });
-  expect(countOf('a')([found.best.text])).toEqual([found.reward]);
+  expect(found.choice).toBe(found.candidates[found.index]);
 });
 
 test('the seed fixes the samples, whatever the count and the concurrency', async () => {
   let most = 0;
   const model = letterModel({ pause: () => (most = Math.max(most, model.open)) });
   const textsOf = async (count, options) =>
-    (await bestOfN(count, sampler(model), countOf('a'), options)).generations.map(({ text }) => text);
+    (await bestOfN(count, sampler(model), countOf('a'), options)).candidates.map(({ text }) => text);
   const few = await textsOf(4, { seed: 1, concurrency: 2 });
   expect(most).toBe(2);
   expect((await textsOf(8, { seed: 1 })).slice(0, 4)).toEqual(few);
@@ -40,7 +43,7 @@ test('one failure stops the other samples', async () => {
   const model = letterModel();
   const endless = sampler(model, { maxTokens: 1e9 });
   let calls = 0;
-  const sample = (seed, signal) => (++calls === 3 ? Promise.reject(new Error('gone')) : endless(seed, signal));
+  const sample = (seed, { signal }) => (++calls === 3 ? Promise.reject(new Error('gone')) : endless(seed, { signal }));
   await expect(bestOfN(3, sample, countOf('a'))).rejects.toEqual(
     failure('CALLBACK_FAILED', 'The sampler failed: gone'),
   );
@@ -48,7 +51,7 @@ test('one failure stops the other samples', async () => {
 });
 
 test.each([
-  [0, sampler(letterModel()), countOf('a'), 'INVALID_OPTION', '`count`'],
+  [0, sampler(letterModel()), countOf('a'), 'INVALID_OPTION', '`n`'],
   [2, async () => 'text', countOf('a'), 'CALLBACK_FAILED', 'must give what generate gives'],
   [2, (seed) => generate(letterModel(), `${seed}`, { maxTokens: 1 }), countOf('a'), 'CALLBACK_FAILED', 'one prompt'],
   [2, sampler(letterModel()), () => [-Infinity, -Infinity], 'INVALID_DATA', 'Every sample is vetoed'],

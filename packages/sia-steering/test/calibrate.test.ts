@@ -37,3 +37,12 @@ test.each([
 ])('refusal %$', async (prompts, options, code, message) => {
   await expect(calibrate(letterModel(), prompts, options)).rejects.toEqual(failure(code, message));
 });
+
+test('out of time, it rests on the first prompt and makes no second pass', async () => {
+  const options = { rate: 0.5, maxTokens: 8 };
+  const stopped = await calibrate(letterModel(), PROMPTS, { ...options, value: likesA, timeLimitMs: 0 });
+  expect(stopped).toEqual({
+    ...(await calibrate(letterModel(), PROMPTS.slice(0, 1), options)),
+    stoppedBy: 'timeLimit',
+  });
+});

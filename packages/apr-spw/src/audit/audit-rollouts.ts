@@ -1,4 +1,4 @@
-import type { TableInput } from '@theoremkit/core';
+import type { Interval, TableInput } from '@theoremkit/core';
 import {
   checkOptions,
   checkValue,
@@ -10,11 +10,11 @@ import {
   sum,
 } from '@theoremkit/core/internal';
 import { effectiveGradient, type GradientDistortion, undetermined } from '../diagnostics/egi.js';
-import { FEWEST_FOR_INTERVAL, type Interval, meanInterval } from '../diagnostics/mean.js';
+import { FEWEST_FOR_INTERVAL, meanInterval } from '../diagnostics/mean.js';
 import { type Groups, type RolloutColumns, readGroups } from './groups.js';
 import { type RunningSums, runningSums } from './running-sums.js';
 
-export interface RolloutAuditOptions extends RolloutColumns {
+export interface AuditRolloutsOptions extends RolloutColumns {
   /** The cutoffs to try. Default: every one up to the size of a group, or 64 of them evenly spaced. */
   k?: number | readonly number[];
   /** The level of each interval, taken by itself. Default: 0.95. */
@@ -23,39 +23,39 @@ export interface RolloutAuditOptions extends RolloutColumns {
 
 /** What keeping only the `k` shortest of each group would have done. */
 export interface CutoffAudit extends GradientDistortion {
-  k: number;
+  readonly k: number;
   /** The share of the wait for each group's longest rollout that is saved. */
-  timeSaved: number;
+  readonly timeSaved: number;
   /** The share of all generation that is saved by aborting the rest. */
-  tokensSaved: number;
+  readonly tokensSaved: number;
   /** Of the winners. */
-  meanLength: number;
+  readonly meanLength: number;
   /** The winners' mean reward minus that of all rollouts. */
-  rewardGap: number;
+  readonly rewardGap: number;
   /** `null` with fewer than 20 groups. */
-  rewardGapInterval: Interval | null;
+  readonly rewardGapInterval: Interval | null;
 }
 
 /** Every group counts the same in the means. */
 export interface RolloutAudit {
-  rows: number;
-  excludedRows: number;
-  groups: number;
+  readonly rows: number;
+  readonly excludedRows: number;
+  readonly groups: number;
   /** The size of the groups that hold the most rollouts. Groups of other sizes keep the share k/n, rounded up. */
-  n: number;
-  meanLength: number;
-  meanReward: number;
+  readonly n: number;
+  readonly meanLength: number;
+  readonly meanReward: number;
   /** The mean covariance of reward and log length in a group: above 0, training pulls towards longer answers. */
-  lengthGradient: number;
-  lengthGradientInterval: Interval | null;
-  cutoffs: CutoffAudit[];
-  confidence: number;
-  warnings: string[];
+  readonly lengthGradient: number;
+  readonly lengthGradientInterval: Interval | null;
+  readonly cutoffs: CutoffAudit[];
+  readonly confidence: number;
+  readonly warnings: readonly string[];
 }
 
 const MOST_CUTOFFS = 64;
 const CUTOFF = rule.integer(1);
-const RULES: OptionRules<RolloutAuditOptions> = {
+const RULES: OptionRules<AuditRolloutsOptions> = {
   group: rule.column,
   length: rule.column,
   reward: rule.column,
@@ -71,7 +71,7 @@ const RULES: OptionRules<RolloutAuditOptions> = {
  * the bias. A log of winners alone cannot show its own bias. O(rows × log n).
  * @example auditRollouts(rows, { group: 'prompt_id', length: 'tokens' }).cutoffs;
  */
-export function auditRollouts(data: TableInput, options: RolloutAuditOptions = {}): RolloutAudit {
+export function auditRollouts(data: TableInput, options: AuditRolloutsOptions = {}): RolloutAudit {
   checkOptions(options, RULES);
   const { confidence = 0.95 } = options;
   const groups = readGroups(data, options);
@@ -155,7 +155,7 @@ function usualSize(sizes: Int32Array): number {
   return [...rowsBySize].sort((a, b) => b[1] - a[1] || b[0] - a[0])[0][0];
 }
 
-function cutoffsFor(wanted: RolloutAuditOptions['k'], n: number): number[] {
+function cutoffsFor(wanted: AuditRolloutsOptions['k'], n: number): number[] {
   const count = Math.min(n, MOST_CUTOFFS);
   const cutoffs = [wanted ?? Array.from({ length: count }, (_, i) => Math.ceil(((i + 1) * n) / count))].flat();
   for (const k of cutoffs) {

@@ -1,7 +1,7 @@
 import type { Column, ColumnOption, TableInput } from '@theoremkit/core';
 import {
   asCategorical,
-  asOrdered,
+  asNumbers,
   columnSource,
   MISSING_CODE,
   plural,
@@ -84,11 +84,7 @@ function exclusionWarnings(incomplete: number, alone: number): string[] {
 }
 
 function numbersOf(column: Column, least: number): Float64Array {
-  const counted =
-    column.kind === 'categorical'
-      ? { ...column, categories: column.categories.map((label) => (typeof label === 'boolean' ? +label : label)) }
-      : column;
-  const { values } = asOrdered(counted, 'numeric');
+  const values = asNumbers(column);
   const bad = values.findIndex((value) => value < least || value > LARGEST);
   if (bad < 0) return values;
   throw invalidData(

@@ -1,45 +1,46 @@
+import type { Interval } from '@theoremkit/core';
 import { checkOptions, criticalValue, plural, sum } from '@theoremkit/core/internal';
 import { finiteNumbers, invalidData } from '../checks.js';
 import { checkResult, type RaceResult } from '../race/result.js';
 import { bet, evidenceOf, newAlarm } from './alarm.js';
 import { effectiveGradient, type GradientDistortion, undetermined } from './egi.js';
-import { type Interval, meanAndError, meanInterval } from './mean.js';
+import { meanAndError, meanInterval } from './mean.js';
 import {
+  type BiasMonitorOptions,
   ENVELOPE,
   MONITOR_RULES,
-  type MonitorOptions,
   type MonitorState,
-  type StoredMonitor,
+  type StoredBiasMonitor,
   stateFromJson,
 } from './monitor-state.js';
 import { type Observation, observe, type Scores } from './observe.js';
 
 /** The alarm covers all races, and may be read at any time. The rest covers the window, and holds for one look. */
 export interface BiasReport extends GradientDistortion {
-  races: number;
+  readonly races: number;
   /** Races with a failure or without a winner. They are not among `races`. */
-  skippedRaces: number;
+  readonly skippedRaces: number;
   /** Whether winners and stragglers have been shown to differ in reward. Once raised, it stays so. */
-  alarm: boolean;
-  alarmAtRace: number | null;
+  readonly alarm: boolean;
+  readonly alarmAtRace: number | null;
   /** The alarm is raised when this reaches 1 / (1 − `confidence`), and it then stands still. */
-  evidence: number;
+  readonly evidence: number;
   /** The winners' mean reward minus that of all rollouts. `null` before the first race. */
-  rewardGap: number | null;
+  readonly rewardGap: number | null;
   /** `null` before the twentieth race. */
-  rewardGapInterval: Interval | null;
+  readonly rewardGapInterval: Interval | null;
   /** The gap in standard errors, or `null` while it has not varied. */
-  z: number | null;
+  readonly z: number | null;
   /** The mean effective sample size of a race. `null` before the first. */
-  ess: number | null;
-  warnings: string[];
+  readonly ess: number | null;
+  readonly warnings: readonly string[];
 }
 
 /** Watches races with probes for the bias that training on their winners alone would have. */
 export class BiasMonitor {
   #state: MonitorState;
 
-  constructor(options: MonitorOptions = {}) {
+  constructor(options: BiasMonitorOptions = {}) {
     checkOptions(options, MONITOR_RULES);
     const { confidence = 0.99, window = 512, rewardRange } = options;
     this.#state = {
@@ -117,7 +118,7 @@ export class BiasMonitor {
     };
   }
 
-  toJSON(): StoredMonitor {
+  toJSON(): StoredBiasMonitor {
     return { ...ENVELOPE, ...structuredClone(this.#state) };
   }
 

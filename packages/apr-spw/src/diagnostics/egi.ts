@@ -1,15 +1,16 @@
-import { FEWEST_FOR_INTERVAL, type Interval, meanAndError } from './mean.js';
+import type { Interval } from '@theoremkit/core';
+import { FEWEST_FOR_INTERVAL, meanAndError } from './mean.js';
 
 /** Where the interval of EGI lies: below 0, else below 1, above 1, or around 1. */
 export type Verdict = 'inverted' | 'weakened' | 'amplified' | 'no-distortion-seen' | 'undetermined';
 
 export interface GradientDistortion {
   /** How much of the true gradient naive racing keeps: 1 is all of it, and below 0 it points the wrong way. */
-  egi: number | null;
-  egiInterval: Interval | null;
+  readonly egi: number | null;
+  readonly egiInterval: Interval | null;
   /** Why `egi` is `null`. */
-  egiReason: string | null;
-  verdict: Verdict;
+  readonly egiReason: string | null;
+  readonly verdict: Verdict;
 }
 
 const ROUNDING = 1e-9;

@@ -1,17 +1,18 @@
+import type { Envelope, Interval } from '@theoremkit/core';
 import { damaged, isRecord, type OptionRule, type OptionRules, openStored, rule } from '@theoremkit/core/internal';
 import { type AlarmState, BETTOR_COUNT } from './alarm.js';
 import type { Observation } from './observe.js';
 
-export interface MonitorOptions {
+export interface BiasMonitorOptions {
   /** Without bias, the alarm stays silent for ever with this chance. Also the intervals' level. Default: 0.99. */
   confidence?: number;
   /** How many of the latest races EGI and the reward gap cover. Default: 512. */
   window?: number;
   /** Bounds on every reward. With them, the alarm tests the mean gap alone. Default: none. */
-  rewardRange?: readonly [low: number, high: number];
+  rewardRange?: Interval;
 }
 
-export const MONITOR_RULES: OptionRules<MonitorOptions> = {
+export const MONITOR_RULES: OptionRules<BiasMonitorOptions> = {
   confidence: rule.confidence,
   window: rule.integer(20),
   rewardRange: {
@@ -25,7 +26,7 @@ export const ENVELOPE = { format: 'theoremkit/bias-monitor', version: 1 } as con
 export interface MonitorState {
   confidence: number;
   window: number;
-  rewardRange: readonly [low: number, high: number] | null;
+  rewardRange: Interval | null;
   races: number;
   skippedRaces: number;
   lastSeed: number | null;
@@ -35,7 +36,8 @@ export interface MonitorState {
   recent: Observation[];
 }
 
-export type StoredMonitor = typeof ENVELOPE & MonitorState;
+/** A monitor as JSON. */
+export type StoredBiasMonitor = Envelope<'theoremkit/bias-monitor'> & MonitorState;
 
 const orNull = (other: OptionRule): OptionRule => rule.either(other, rule.oneOf(null));
 

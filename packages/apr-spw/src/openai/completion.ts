@@ -2,26 +2,26 @@ import { quote } from '@theoremkit/core/internal';
 import { serverError } from './events.js';
 
 export interface ToolCall {
-  id: string;
-  name: string;
+  readonly id: string;
+  readonly name: string;
   /** JSON text, as the model wrote it. */
-  arguments: string;
+  readonly arguments: string;
 }
 
 export interface Completion {
-  text: string;
+  readonly text: string;
   /** What the server set apart as the model's thinking. */
-  reasoning: string;
-  toolCalls: ToolCall[];
+  readonly reasoning: string;
+  readonly toolCalls: ToolCall[];
   /** Such as `'stop'`, or `'length'` at the token limit, which is a completion too. */
-  finishReason: string;
+  readonly finishReason: string;
   /** By the server's own count, or `null` if it gives none. Pieces of text are not tokens. */
-  tokens: number | null;
-  promptTokens: number | null;
+  readonly tokens: number | null;
+  readonly promptTokens: number | null;
   /** Of each sampled token, if the request asked for `logprobs`. */
-  logprobs: number[] | null;
+  readonly logprobs: number[] | null;
   /** If the server gives them: vLLM does under `return_token_ids`, and llama.cpp under `logprobs`. */
-  tokenIds: number[] | null;
+  readonly tokenIds: number[] | null;
 }
 
 /** The fields that we read of a streamed chunk, from either endpoint. */
@@ -54,7 +54,7 @@ export class CompletionBuilder {
   private reasoning = '';
   private finishReason = '';
   private usage: Chunk['usage'];
-  private readonly calls = new Map<unknown, ToolCall>();
+  private readonly calls = new Map<unknown, Record<keyof ToolCall, string>>();
   private readonly logprobs: number[] = [];
   private readonly tokenIds: number[] = [];
 

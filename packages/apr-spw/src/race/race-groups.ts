@@ -11,7 +11,7 @@ export interface GroupRaceOptions extends RaceOptions {
 
 export interface GroupContext extends RolloutContext {
   /** The group, from 0 to `n − 1`. `index` is the rollout's place within it. */
-  group: number;
+  readonly group: number;
 }
 
 /**

@@ -1,5 +1,5 @@
 import { TheoremkitError } from '@theoremkit/core';
-import { checkValue, printable, quote, rule } from '@theoremkit/core/internal';
+import { checkValue, reasonOf, rule } from '@theoremkit/core/internal';
 import { onAbort } from '../on-abort.js';
 import { checkRaceOptions, type RaceOptions, type RacePlan } from './options.js';
 import { drawProbes, type ProbeDraw } from './probes.js';
@@ -8,19 +8,19 @@ import { rolloutSeeds } from './seeds.js';
 
 export interface RolloutContext {
   /** The rollout's place in the order of launch, from 0. */
-  index: number;
+  readonly index: number;
   /** Aborts when the rollout is no longer wanted. Pass it to everything that the rollout starts. */
-  signal: AbortSignal;
+  readonly signal: AbortSignal;
   /** For the rollout's own sampling: below 2³¹, and different for each rollout of the race. */
-  seed: number;
+  readonly seed: number;
 }
 
 /** Either promise may be left unawaited: its rejection is never reported as unhandled. */
 export interface Race<Value> {
   /** Resolves at the cutoff. By themselves, the winners are biased. */
-  winners: Promise<Kept<Value>[]>;
+  readonly winners: Promise<Kept<Value>[]>;
   /** Resolves when the probes have ended too. */
-  settled: Promise<RaceResult<Value>>;
+  readonly settled: Promise<RaceResult<Value>>;
 }
 
 /**
@@ -90,7 +90,7 @@ class Referee<Value> {
   private fail(index: number, cause: unknown): void {
     if (!this.running.has(index)) return;
     const probe = this.cutoff !== undefined;
-    const message = cause instanceof Error ? printable(cause.message) : quote(cause);
+    const message = reasonOf(cause);
     if (this.options.onFailure === 'flag') {
       this.finished.failed.push({ index, probe, latencyMs: this.elapsedMs, message });
       // What it started, such as a judge, may still run.

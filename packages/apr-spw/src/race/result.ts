@@ -6,42 +6,42 @@ import type { ProbeDraw } from './probes.js';
 /** A rollout that ran to its end, and counts. */
 export interface Kept<Value> {
   /** Its place in the order of launch, from 0. */
-  index: number;
-  value: Value;
-  role: 'winner' | 'probe';
+  readonly index: number;
+  readonly value: Value;
+  readonly role: 'winner' | 'probe';
   /** From the start of the race. */
-  latencyMs: number;
+  readonly latencyMs: number;
   /** One over its chance of being kept: 1 for a winner. */
-  weight: number;
+  readonly weight: number;
 }
 
 export interface Failed {
-  index: number;
+  readonly index: number;
   /** Whether it failed as a probe, after the cutoff. */
-  probe: boolean;
-  latencyMs: number;
-  message: string;
+  readonly probe: boolean;
+  readonly latencyMs: number;
+  readonly message: string;
 }
 
 export interface RaceResult<Value = unknown> {
-  n: number;
+  readonly n: number;
   /** The winners in the order they finished, then the probes in the order of launch. */
-  kept: Kept<Value>[];
+  readonly kept: Kept<Value>[];
   /** The indices of the stragglers that were aborted at the cutoff. */
-  aborted: number[];
+  readonly aborted: number[];
   /** Empty unless `onFailure` is `'flag'`. */
-  failed: Failed[];
+  readonly failed: Failed[];
   /** The chance that a given straggler became a probe. */
-  probeProbability: number;
+  readonly probeProbability: number;
   /** The chance that two given stragglers both did. */
-  probePairProbability: number;
-  cutoffMs: number;
+  readonly probePairProbability: number;
+  readonly cutoffMs: number;
   /** When the last probe ended. */
-  settledMs: number;
-  seed: number;
+  readonly settledMs: number;
+  readonly seed: number;
   /** Whether the weights stand for all `n` rollouts: false without probes, and after a failure. */
-  unbiased: boolean;
-  warnings: string[];
+  readonly unbiased: boolean;
+  readonly warnings: readonly string[];
 }
 
 export interface Outcome<Value> {

@@ -20,14 +20,14 @@ export interface AdvantageOptions extends BaselineOptions {
 
 /** One entry for each of `kept`, with its weight included. Sum the loss over them, and divide by `n`. */
 export interface Advantages<Entry = number> {
-  total: Entry[];
+  readonly total: Entry[];
   /** The part that is known at the cutoff. It is 0 for probes. */
-  early: Entry[];
+  readonly early: Entry[];
   /** `total − early`. Winners have a late part too. */
-  late: Entry[];
+  readonly late: Entry[];
   /** Whether the gradient's mean is that of waiting for all. If not, `warnings` says why. */
-  unbiased: boolean;
-  warnings: string[];
+  readonly unbiased: boolean;
+  readonly warnings: readonly string[];
 }
 
 export const BASELINE_RULES: OptionRules<BaselineOptions> = {

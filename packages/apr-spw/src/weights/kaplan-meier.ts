@@ -12,7 +12,7 @@ export interface LatencyModel {
   /** The share of rollouts that finish within this time. */
   cdf(latencyMs: number): number;
   /** The share that is slower than any rollout seen to finish. Nothing more is known of it. */
-  unidentifiedMass: number;
+  readonly unidentifiedMass: number;
 }
 
 /**

@@ -12,12 +12,12 @@ export interface ModelWeightOptions extends RaceShape {
 }
 
 export interface ModelWeights {
-  weights: number[];
+  readonly weights: number[];
   /** The effective sample size, (Σw)² / Σw². */
-  ess: number;
+  readonly ess: number;
   /** The share of the weights that were cut to `clip`. */
-  clippedShare: number;
-  warnings: string[];
+  readonly clippedShare: number;
+  readonly warnings: readonly string[];
 }
 
 /** The weights 1/α of a race's winners, from a model of latency. They need no probes, and are approximate. */

@@ -1,3 +1,4 @@
+import type { Interval } from '@theoremkit/core';
 import { checkOptions, checkValue, type OptionRule, rule, sum } from '@theoremkit/core/internal';
 import { RACE_SIZE } from '../race/options.js';
 
@@ -26,10 +27,7 @@ export function checkShape({ n, k }: RaceShape): void {
  * For a latency that others can tie with, give `[F(t−), F(t)]`; ties are taken to be broken at random.
  * @example selectionProbability(0.75, { n: 16, k: 8 }); // 0.0173
  */
-export function selectionProbability(
-  quantile: number | readonly [low: number, high: number],
-  shape: RaceShape,
-): number {
+export function selectionProbability(quantile: number | Interval, shape: RaceShape): number {
   checkOptions(shape, SHAPE_RULES);
   checkShape(shape);
   checkValue('quantile', quantile, rule.either(SHARE, SHARE_RANGE));

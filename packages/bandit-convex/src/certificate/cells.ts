@@ -1,5 +1,6 @@
+import type { Interval } from '@theoremkit/core';
 import type { Axis } from '../axis.js';
-import type { Interval, Noise } from '../options.js';
+import type { Noise } from '../options.js';
 import { logGrowth, type Wager } from './wager.js';
 
 /** Settings that have made the same bets. `evidence` is the logarithm of their wealth, won against "the best is here". */

@@ -1,5 +1,5 @@
+import type { Interval } from '@theoremkit/core';
 import type { Axis } from '../axis.js';
-import type { Interval } from '../options.js';
 
 /** A claim that the mean value at probe `upper` exceeds that at probe `lower` by less than `limit`. */
 export interface Claim {

@@ -1,6 +1,6 @@
+import type { Interval } from '@theoremkit/core';
 import { type Axis, clamp } from '../axis.js';
 import type { Cell } from '../certificate/cells.js';
-import type { Interval } from '../options.js';
 import { meanGaps, type Outlook } from './outlook.js';
 import { yieldUnder } from './stakes.js';
 

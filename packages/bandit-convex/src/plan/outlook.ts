@@ -1,6 +1,6 @@
+import type { Interval } from '@theoremkit/core';
 import { clamp } from '../axis.js';
 import { type Cell, hull } from '../certificate/cells.js';
-import type { Interval } from '../options.js';
 import type { Problem, State } from '../state.js';
 import { type Curve, heightAt, plausibleCurves } from './curves.js';
 import { differenceVariance, type Observations } from './observations.js';

@@ -13,7 +13,7 @@ export interface LogFlags extends ReadFlags {
 }
 
 /** Where a log keeps its groups, lengths and rewards. */
-export type Layout = Pick<RolloutsResult, 'layout' | 'columns'>;
+export type Layout = Pick<Required<RolloutsResult>, 'layout' | 'columns'>;
 
 const PLAIN: Layout = {
   layout: 'table',

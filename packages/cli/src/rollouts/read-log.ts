@@ -12,7 +12,7 @@ import { readMember } from './files.js';
 import { chooseLayout, type Layout, type LogFlags } from './layout.js';
 import { RolloutList } from './rollout-list.js';
 
-export interface Log extends Layout, Pick<RolloutsResult, 'files' | 'filteredRows'> {
+export interface Log extends Layout, Pick<Required<RolloutsResult>, 'files' | 'filteredRows'> {
   /** The columns `group`, `length` and `reward`. */
   table: Table;
 }

@@ -1,5 +1,5 @@
 import { type Column, Table, TheoremkitError } from '@theoremkit/core';
-import { asCategorical, asOrdered, MISSING_CODE, quote } from '@theoremkit/core/internal';
+import { asCategorical, asNumbers, MISSING_CODE, quote } from '@theoremkit/core/internal';
 import { columnOrFormula } from '../formula/columns.js';
 import type { Warn } from '../output/terminal.js';
 import type { FieldFilter } from './field-filter.js';
@@ -17,7 +17,7 @@ export class RolloutList {
     const numbers = (text: string, option: string): Float64Array => {
       const found = columnOrFormula(table, text, option, warn);
       try {
-        return numbersOf(found.table.column(found.name));
+        return asNumbers(found.table.column(found.name));
       } catch (error) {
         if (option !== 'length' || !(error instanceof TheoremkitError)) throw error;
         throw new TheoremkitError(error.code, `${error.message} To measure text or lists, use \`lengthOf\`.`);
@@ -71,19 +71,13 @@ export class RolloutList {
 }
 
 /** True counts as 1. */
-function numbersOf(column: Column): Float64Array {
-  if (column.kind !== 'categorical') return asOrdered(column, 'numeric').values;
-  const categories = column.categories.map((label) => (typeof label === 'boolean' ? Number(label) : label));
-  return asOrdered({ ...column, categories }, 'numeric').values;
-}
-
 /** Formats other than JSON arrive with their text. */
 function lengthsOf(column: Column, { measuredAs }: FieldFilter, warn: Warn): Float64Array {
   const isWhole = measuredAs === 'nothing';
   if (isWhole ? column.kind === 'numeric' && column.values.some(Number.isFinite) : measuredAs === 'numbers') {
     warn([`${quote(column.name)} holds numbers, so their digits were counted. If they are lengths, use \`length\`.`]);
   }
-  if (!isWhole) return numbersOf(column);
+  if (!isWhole) return asNumbers(column);
   const { codes, categories } = asCategorical(column);
   const lengths = categories.map((label) => itemsIn(String(label)));
   return Float64Array.from(codes, (code) => lengths[code] ?? NaN);

@@ -1,5 +1,5 @@
-import type { Interval, Noise, SearchOptions } from '@theoremkit/bandit-convex';
-import { TheoremkitError } from '@theoremkit/core';
+import type { Noise, SearchOptions } from '@theoremkit/bandit-convex';
+import { type Interval, TheoremkitError } from '@theoremkit/core';
 import { checkValue, rule } from '@theoremkit/core/internal';
 import { type Command, InvalidArgumentError } from 'commander';
 import { toNumber, toSeconds } from '../flags/values.js';

@@ -1,4 +1,4 @@
-import { estimateSamples, localizationGap, type Measure, type SampleEstimate } from '@theoremkit/bandit-convex';
+import { type Experiment, estimateSamples, localizationGap, type SampleEstimate } from '@theoremkit/bandit-convex';
 import { createRandom, Table, TheoremkitError } from '@theoremkit/core';
 import { formatCount } from '@theoremkit/core/internal';
 import { evaluateFormula } from '../formula/evaluate.js';
@@ -41,9 +41,9 @@ function parse(text: string): Formula {
 }
 
 /** Adds normal noise that depends on the trial's number alone, so that a resumed search sees the same. */
-export function withNoise(f: (x: number) => number, { sigma = 0, seed = 0 }: TuneFlags): Measure {
+export function withNoise(f: (x: number) => number, { sigma = 0, seed = 0 }: TuneFlags): Experiment {
   const noise = createRandom(seed).stream('noise');
-  return (x, id) => f(x) + sigma * noise.stream(id).normal();
+  return (x, { id }) => f(x) + sigma * noise.stream(id).normal();
 }
 
 /** What locating the formula's optimum should cost, or `null` without a tolerance above 0. */

@@ -10,7 +10,7 @@ const DEFAULT_TIMEOUT_SECONDS = 3600;
 const LONGEST_EXCERPT = 200;
 
 /** Measures by running `command`. `onPenalty` hears of each failed run that is given the penalty. */
-export function programMeasure(
+export function programExperiment(
   command: readonly string[],
   flags: TuneFlags,
   signal: AbortSignal,

@@ -1,11 +1,12 @@
-import { ConvexSearch, type Measure, type RunOptions, type RunResult, type Sample } from '@theoremkit/bandit-convex';
+import { ConvexSearch, type Experiment, type RunOptions, type RunResult, type Sample } from '@theoremkit/bandit-convex';
 import { plural } from '@theoremkit/core/internal';
 import { tuneResultToHtml, tuneResultToText } from '@theoremkit/report';
+import { toMilliseconds } from '../flags/values.js';
 import { checkOutputs, saveOutput } from '../output/files.js';
 import type { Terminal } from '../output/terminal.js';
 import { refuse, searchOptions, type TuneFlags } from './flags.js';
 import { compileFormula, costOf, describeCost, withNoise } from './formula.js';
-import { programMeasure } from './program.js';
+import { programExperiment } from './program.js';
 import { resume, type Source, saver, type Tuning } from './state-file.js';
 import { suspicions } from './suspicions.js';
 import { Trace } from './trace.js';
@@ -31,9 +32,9 @@ export async function runTuning(
     if (!estimate) refuse('`estimate` needs a `tolerance` above 0.');
     return flags.json ? terminal.printJson({ estimate }) : terminal.print(describeCost(estimate));
   }
-  const measure = f
+  const experiment = f
     ? withNoise(f, flags)
-    : programMeasure(command, flags, signal, (failure) => {
+    : programExperiment(command, flags, signal, (failure) => {
         if (tuning.penalties++ === 0) terminal.warn([`${failure} Such runs take the \`penalty\`.`]);
       });
   const tuning = state === undefined ? fresh : await resume(state, fresh);
@@ -41,7 +42,7 @@ export async function runTuning(
   if (estimate) terminal.note(describeCost(estimate));
 
   const { warn, warnings } = terminal.collectWarnings();
-  const outcome = await measureUntilStopped(tuning, measure, flags, {
+  const outcome = await measureUntilStopped(tuning, experiment, flags, {
     signal,
     warn,
     onProgress: terminal.progressBar(),
@@ -57,7 +58,7 @@ export async function runTuning(
 
 async function measureUntilStopped(
   tuning: Tuning,
-  measure: Measure,
+  experiment: Experiment,
   { state, formula, concurrency, timeLimit }: TuneFlags,
   {
     signal,
@@ -82,8 +83,8 @@ async function measureUntilStopped(
   // A file that cannot be written should cost no measurement.
   await save?.();
   try {
-    const timeLimitMs = timeLimit === undefined ? undefined : 1000 * timeLimit;
-    return await search.run(measure, { concurrency, timeLimitMs, signal, onSample, onProgress });
+    const timeLimitMs = toMilliseconds(timeLimit);
+    return await search.run(experiment, { concurrency, timeLimitMs, signal, onSample, onProgress });
   } catch (error) {
     if (signal.aborted) return { ...search.result, stoppedBy: null };
     throw error;

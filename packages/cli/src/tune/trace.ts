@@ -1,4 +1,5 @@
-import type { Interval, Sample, SearchResult } from '@theoremkit/bandit-convex';
+import type { Sample, SearchResult } from '@theoremkit/bandit-convex';
+import type { Interval } from '@theoremkit/core';
 import type { TuneResult } from '@theoremkit/report';
 
 export type Triple = readonly [number, number, number];

@@ -90,7 +90,7 @@ test.each(['rules', 'linear'])(
     const result = JSON.parse(fit.stdout);
     expect(result).toMatchObject({
       certificate: { fair: true, measure: 'spsf' },
-      heldOut: { error: result.error },
+      test: { error: result.error },
       frontier: [{ gamma: 0.02 }, { gamma: 0.2 }],
     });
     expect(result.lowerBound).toBeLessThanOrEqual(result.error);
@@ -137,7 +137,7 @@ test('a test file may lack a feature that the model does not use', async () => {
   const { run } = inFolder({ 'a.csv': 'g,x,z,y\na,0,0,0\na,1,0,1\nb,0,0,0\nb,1,0,1', 'b.csv': 'g,x,y\na,0,0\nb,1,1' });
   const flags = ['--target', 'y', '--protected', 'g', '--features', 'x,z', '--gamma', '0', '--json'];
   const { stdout } = await run('fit-fair', '@a.csv', ...flags, '--test', '@b.csv');
-  expect(JSON.parse(stdout).heldOut.error).toBe(0);
+  expect(JSON.parse(stdout).test.error).toBe(0);
 });
 
 test('labels that a plot cuts short are numbered, in the plot and in the table', async () => {

@@ -114,3 +114,10 @@ export function asOrdered(column: Column, kind: OrderedColumn['kind']): OrderedC
   }
   return { name: column.name, kind, values };
 }
+
+/** The column as numbers, with true as 1 and false as 0. */
+export function asNumbers(column: Column): Float64Array {
+  if (column.kind !== 'categorical') return asOrdered(column, 'numeric').values;
+  const categories = column.categories.map((label) => (typeof label === 'boolean' ? Number(label) : label));
+  return asOrdered({ ...column, categories }, 'numeric').values;
+}

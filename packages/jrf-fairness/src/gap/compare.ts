@@ -1,6 +1,7 @@
+import type { Interval } from '@theoremkit/core';
 import { type Estimator, type Measure, RATES_OF, type RateName } from '../measures.js';
 import { quotient, type Ratio } from './estimates.js';
-import { hoeffdingBounds, type Interval, normalBounds, within } from './intervals.js';
+import { hoeffdingBounds, normalBounds, within } from './intervals.js';
 import { type Evidence, groupRates, undefinedRate } from './rates.js';
 
 export interface Method {

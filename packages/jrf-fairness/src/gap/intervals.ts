@@ -1,9 +1,8 @@
+import type { Interval } from '@theoremkit/core';
 import { criticalValue } from '@theoremkit/core/internal';
 import type { Channel } from '../noise/channel.js';
 import { covariance, type Estimate, quotient, type Ratio, subtract } from './estimates.js';
 import type { Evidence } from './rates.js';
-
-export type Interval = readonly [low: number, high: number];
 
 /** One way to bound rates. The bounds of all `differences` hold together at the given confidence. */
 export interface Bounds {

@@ -1,7 +1,6 @@
-import type { Label } from '@theoremkit/core';
+import type { Interval, Label } from '@theoremkit/core';
 import type { Estimator, Measure, RateName } from '../measures.js';
 import type { AppliedNoise } from '../noise/channel.js';
-import type { Interval } from './intervals.js';
 
 /** One rate of one group. Each part is `null` if the group has no rows that it could be a share of. */
 export interface GroupRate {

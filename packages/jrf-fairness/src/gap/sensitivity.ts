@@ -1,6 +1,6 @@
-import { TheoremkitError } from '@theoremkit/core';
+import { type Interval, TheoremkitError } from '@theoremkit/core';
 import { type Bounded, type Comparison, compare, type Method } from './compare.js';
-import { hull, type Interval } from './intervals.js';
+import { hull } from './intervals.js';
 import { type Evidence, groupShares, LEAST_SHARE } from './rates.js';
 
 export interface Sensitivity {

@@ -1,4 +1,4 @@
-import type { Label } from '@theoremkit/core';
+import type { Envelope, Label } from '@theoremkit/core';
 import { damaged, featuresFromJson, isRecord, labelsFromJson, openStored, sum } from '@theoremkit/core/internal';
 import { type Feature, inputCount } from './encoding.js';
 
@@ -17,7 +17,7 @@ export interface ModelParts<L extends Label = Label> {
   readonly layers: readonly StoredLayer[];
 }
 
-export type StoredRobustModel<L extends Label = Label> = typeof MODEL_FORMAT & ModelParts<L>;
+export type StoredRobustModel<L extends Label = Label> = Envelope<'theoremkit/robust-model'> & ModelParts<L>;
 
 /** A checked copy of a stored model. */
 export function readStoredModel(stored: unknown): ModelParts {

@@ -1,8 +1,8 @@
-import { TheoremkitError } from '@theoremkit/core';
+import { type Interval, TheoremkitError } from '@theoremkit/core';
 import { checkValue, freeze, isRecord, quote, rule, sum } from '@theoremkit/core/internal';
 
 /** The chance that a value is recorded wrongly, or the range in which that chance is known to lie. */
-export type FlipRate = number | readonly [low: number, high: number];
+export type FlipRate = number | Interval;
 
 /** Numbers by true value, then by recorded value. What is left out is 0. */
 export type ByLabels = Readonly<Record<string, Readonly<Record<string, number>>>>;

@@ -1,11 +1,12 @@
 import { dot, multiplyVector, type Random } from '@theoremkit/core';
+import { adam } from '@theoremkit/core/internal';
 import type { Design } from '../model/design.js';
 import { allRows, forward, type Layer, outputOf } from '../model/layers.js';
-import { adam } from './adam.js';
 import { backward } from './backward.js';
 import type { Problem } from './constrain.js';
 import { forwardLoss } from './forward-loss.js';
 
+const LEARNING_RATE = 0.005;
 const LARGEST_BATCH = 256;
 const LEAST_BATCHES = 16;
 const MOST_EPOCHS = 200;
@@ -55,8 +56,8 @@ export function trainNetwork(
       const outputs = forward(design, layers, batch);
       const { slopes } = objective(batch, outputs[hidden.length].values);
       for (const [depth, gradient] of backward(design, layers, batch, outputs, slopes).entries()) {
-        optimisers[depth][0](gradient.weights.values);
-        optimisers[depth][1](gradient.biases);
+        optimisers[depth][0](gradient.weights.values, LEARNING_RATE);
+        optimisers[depth][1](gradient.biases, LEARNING_RATE);
       }
     }
     const { value } = objective(checking, outputOf(design, layers, checking).values);

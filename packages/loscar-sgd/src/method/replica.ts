@@ -1,5 +1,5 @@
 import { createRandom, type Random, TheoremkitError } from '@theoremkit/core';
-import { printable } from '@theoremkit/core/internal';
+import { reasonOf } from '@theoremkit/core/internal';
 import { firstNonFinite, type Vector, zeros } from '../vector.js';
 import type { Mask } from './mask.js';
 import { gather, mergeOnMask } from './merge.js';
@@ -141,8 +141,11 @@ export class Replica<V extends Vector> {
 }
 
 function stepFailed({ worker, step }: StepContext, cause: unknown): TheoremkitError {
-  const reason = printable(cause instanceof Error ? cause.message : String(cause));
-  return new TheoremkitError('CALLBACK_FAILED', `\`step\` failed on worker ${worker}, at step ${step}: ${reason}`, {
-    cause,
-  });
+  return new TheoremkitError(
+    'CALLBACK_FAILED',
+    `\`step\` failed on worker ${worker}, at step ${step}: ${reasonOf(cause)}`,
+    {
+      cause,
+    },
+  );
 }

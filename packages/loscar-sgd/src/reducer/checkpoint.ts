@@ -1,3 +1,4 @@
+import type { Envelope } from '@theoremkit/core';
 import { damaged, isRecord, type OptionRule, openStored } from '@theoremkit/core/internal';
 import type { RunSettings } from '../method/settings.js';
 import { checkAgreement, roundFromJson, settingsFromJson } from '../protocol/run-record.js';
@@ -9,9 +10,7 @@ const ENVELOPE = { format: 'theoremkit/loscar-checkpoint', version: 1 } as const
 const BYTES_PER_PIECE = 49_152;
 
 /** The shared model after a round, as plain data for `JSON.stringify`. */
-export interface Checkpoint {
-  readonly format: 'theoremkit/loscar-checkpoint';
-  readonly version: 1;
+export interface Checkpoint extends Envelope<'theoremkit/loscar-checkpoint'> {
   readonly round: number;
   readonly settings: RunSettings;
   readonly modelHash: string;

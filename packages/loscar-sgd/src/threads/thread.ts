@@ -1,6 +1,6 @@
 import { isMainThread, type MessagePort, parentPort, Worker, workerData } from 'node:worker_threads';
 import { type ErrorCode, TheoremkitError } from '@theoremkit/core';
-import { printable, quote } from '@theoremkit/core/internal';
+import { quote, reasonOf } from '@theoremkit/core/internal';
 import type { Step } from '../method/step.js';
 import type { Vector } from '../vector.js';
 import type { PaceOptions } from '../worker/options.js';
@@ -67,10 +67,9 @@ function failureOf(error: unknown, worker: number): Failure {
   const asError = (cause: unknown): unknown => (cause instanceof Error ? cause : undefined);
   if (error instanceof TheoremkitError)
     return { code: error.code, message: error.message, cause: asError(error.cause) };
-  const reason = printable(error instanceof Error ? error.message : String(error));
   return {
     code: 'CALLBACK_FAILED',
-    message: `\`module\` failed on worker ${worker}: ${reason}`,
+    message: `\`module\` failed on worker ${worker}: ${reasonOf(error)}`,
     cause: asError(error),
   };
 }

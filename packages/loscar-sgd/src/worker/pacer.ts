@@ -1,4 +1,4 @@
-import { abortable } from '@theoremkit/core/internal';
+import { abortable, nextTurn } from '@theoremkit/core/internal';
 
 const YIELD_EVERY_MS = 0.5;
 /** A client needs one turn of the event loop to queue a write, and another to take in what has come. */
@@ -32,8 +32,4 @@ export class Pacer {
     this.signal.throwIfAborted();
     this.#yieldedAt = performance.now();
   }
-}
-
-function nextTurn(): Promise<unknown> {
-  return new Promise((resolve) => (typeof setImmediate === 'function' ? setImmediate(resolve) : setTimeout(resolve)));
 }

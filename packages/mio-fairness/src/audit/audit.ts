@@ -1,5 +1,6 @@
 import {
   createRandom,
+  type Interval,
   type LongWorkOptions,
   type StopReason,
   type TableInput,
@@ -14,7 +15,6 @@ import {
   UNCERTAINTY_RULES,
   type UncertaintyOptions,
 } from '../groups/decisions.js';
-import type { Interval } from '../metrics/rate.js';
 import { logSubgroupCount, SUBGROUP_RULES, type SubgroupOptions } from '../search/condition.js';
 import type { Direction } from '../search/subgroup-search.js';
 import { type Certificate, certify } from './certificate.js';

@@ -36,8 +36,8 @@ export interface FairFit<Model> extends Performance {
   readonly certificate: Certificate;
   /** The yes-or-no features that the model could use, each as it is or negated. */
   readonly conditions: readonly Predicate[];
-  /** `null` without `holdOut` or `test`. */
-  readonly heldOut: HeldOut | null;
+  /** On the rows of `holdOut` or `test`, and `null` without either. */
+  readonly test: FairTest | null;
   /** By γ, ascending; `null` unless asked for. */
   readonly frontier: readonly FrontierPoint<Model>[] | null;
   readonly settings: { readonly balanceClasses: boolean; readonly solver: 'native' | 'mio'; readonly seed: number };
@@ -47,7 +47,7 @@ export interface FairFit<Model> extends Performance {
   readonly warnings: readonly string[];
 }
 
-export interface HeldOut extends Performance {
+export interface FairTest extends Performance {
   /** `null` if classes are balanced and these rows lack one. */
   readonly error: number | null;
   readonly audit: Audit;
@@ -124,7 +124,7 @@ export async function fitFair<Shape, Model extends Classifier & ModelHead>(
     constant: positiveRate === 0 || positiveRate === 1,
     certificate,
     conditions: features.conditions.map(([has]) => has),
-    heldOut: heldOut
+    test: heldOut
       ? inTest(() => examineHeldOut(model, heldOut, attributes, { ...subgroups, measure, gamma, seed }, balanceClasses))
       : null,
     frontier: options.frontier ? points.map(({ certificate: _, ...point }) => point) : null,
@@ -160,7 +160,7 @@ function examineHeldOut(
   trained: readonly Levels[],
   options: { measure: Measure; gamma: number; seed: number },
   balanceClasses: boolean,
-): HeldOut {
+): FairTest {
   const [categorical, binned] = [true, false].map((wanted) =>
     trained.filter(({ kind }) => (kind === 'categorical') === wanted),
   );
@@ -173,7 +173,7 @@ function examineHeldOut(
 }
 
 function fitWarnings(fit: Omit<FairFit<ModelHead>, 'warnings'>, limitsLeftOut: number): string[] {
-  const { model, certificate, heldOut, excludedRows } = fit;
+  const { model, certificate, test, excludedRows } = fit;
   const used = certificate.protected
     .map(({ name }) => name)
     .filter((name) => model.features.some((feature) => feature.name === name));
@@ -191,8 +191,8 @@ function fitWarnings(fit: Omit<FairFit<ModelHead>, 'warnings'>, limitsLeftOut: n
       fit.status !== 'optimal' &&
       'The work was stopped early. The model is fair, but a better one may exist.',
     limitsLeftOut > 0 && `The frontier lacks ${plural(limitsLeftOut, 'point')}, as the work was stopped early.`,
-    heldOut?.error === null && 'The rows held out lack one of the two classes, so they have no balanced error.',
-    heldOut?.audit.fair === false &&
+    test?.error === null && 'The rows held out lack one of the two classes, so they have no balanced error.',
+    test?.audit.fair === false &&
       'On the rows held out a subgroup is over `gamma`. The certificate covers the training rows only.',
   ].filter((warning) => typeof warning === 'string');
 }

@@ -1,4 +1,4 @@
-import { sum } from '@theoremkit/core/internal';
+import { adam, sum } from '@theoremkit/core/internal';
 import type { Clock } from '../train/clock.js';
 import type { Fairness } from '../train/fairness.js';
 import type { Incumbent } from '../train/family.js';
@@ -21,6 +21,8 @@ export interface Descent {
 }
 
 const LEARNING_RATE = 0.05;
+/** A short memory, as the sigmoid keeps changing. */
+const SQUARE_DECAY = 0.99;
 const FINAL_SHARPNESS = 8;
 const ROUND_EVERY = 20;
 const PRICE_RATE = 0.05;
@@ -39,7 +41,7 @@ export async function descend(best: Incumbent<Halfspace>, descent: Descent, cloc
   const means = sumByFeature(patterns, stakes).map((stake) => stake / total);
   const parameters = new Float64Array(featureCount + 1);
   const weights = parameters.subarray(0, featureCount);
-  const step = adam(parameters);
+  const step = adam(parameters, SQUARE_DECAY);
   const prices = fairness && new Prices(fairness, descent.stiffness);
   const [soft, hard] = [new Float64Array(patterns.count), new Uint8Array(patterns.count)];
 
@@ -79,20 +81,6 @@ function chainThroughSigmoid(pressures: Float64Array, costs: Float64Array, chanc
     overall += pressures[p];
   }
   return overall;
-}
-
-/** Kingma and Ba's update, with a short memory, as the sigmoid keeps changing. */
-function adam(parameters: Float64Array): (gradient: readonly number[], rate: number) => void {
-  const [mean, square] = [parameters.map(() => 0), parameters.map(() => 0)];
-  let count = 0;
-  return (gradient, rate) => {
-    count++;
-    for (const [i, slope] of gradient.entries()) {
-      mean[i] += 0.1 * (slope - mean[i]);
-      square[i] += 0.01 * (slope * slope - square[i]);
-      parameters[i] -= (rate * mean[i]) / (1 - 0.9 ** count) / (Math.sqrt(square[i] / (1 - 0.99 ** count)) + 1e-12);
-    }
-  };
 }
 
 /** The multipliers of the augmented Lagrangian. */

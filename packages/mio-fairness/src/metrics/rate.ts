@@ -1,6 +1,5 @@
+import type { Interval } from '@theoremkit/core';
 import { criticalValue } from '@theoremkit/core/internal';
-
-export type Interval = readonly [low: number, high: number];
 
 /** A figure with its interval, or the reason why there is none. */
 export type Estimate =

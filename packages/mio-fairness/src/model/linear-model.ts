@@ -1,4 +1,4 @@
-import type { ColumnSchema, Label, TableInput } from '@theoremkit/core';
+import type { ColumnSchema, Envelope, Label, TableInput } from '@theoremkit/core';
 import {
   checkOptions,
   damaged,
@@ -25,7 +25,7 @@ interface LinearModelParts<L extends Label> extends ModelHead<L> {
 }
 
 /** A linear model as JSON. */
-export type StoredLinearModel<L extends Label = Label> = typeof LINEAR_MODEL_FORMAT & LinearModelParts<L>;
+export type StoredLinearModel<L extends Label = Label> = Envelope<'theoremkit/linear-model'> & LinearModelParts<L>;
 
 /**
  * A scorecard: it answers yes when a row's points reach the threshold. The points are whole, so every language and

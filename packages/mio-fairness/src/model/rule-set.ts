@@ -1,4 +1,4 @@
-import type { ColumnSchema, Label, Predicate, TableInput } from '@theoremkit/core';
+import type { ColumnSchema, Envelope, Label, Predicate, TableInput } from '@theoremkit/core';
 import {
   checkOptions,
   conjunctionToText,
@@ -22,7 +22,7 @@ interface RuleSetParts<L extends Label> extends ModelHead<L> {
 }
 
 /** A rule set as JSON. */
-export type StoredRuleSet<L extends Label = Label> = typeof RULE_SET_FORMAT & RuleSetParts<L>;
+export type StoredRuleSet<L extends Label = Label> = Envelope<'theoremkit/rule-set'> & RuleSetParts<L>;
 
 /** Answers yes when any of its rules holds. It is read-only, and comes from `fitRuleSet` or {@link RuleSet.fromJSON}. */
 export class RuleSet<L extends Label = Label> {

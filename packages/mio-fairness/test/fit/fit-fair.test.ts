@@ -47,16 +47,16 @@ describe.each([fitRuleSet, fitLinear])('%o', (fit) => {
   test('audits the rows held out, with the bins of the others', async () => {
     const options = { ...OPTIONS, protected: ['sex', 'luck'], maxBins: 2 };
     const split = await fit(ROWS, { ...options, holdOut: 0.25 });
-    expect([split.rows, split.heldOut.audit.rows]).toEqual([300, 100]);
-    expect(split.heldOut.audit.protected[1].cuts).toEqual(split.certificate.protected[1].cuts);
-    const { heldOut, error, certificate } = await fit(ROWS, { ...options, test: ROWS });
+    expect([split.rows, split.test.audit.rows]).toEqual([300, 100]);
+    expect(split.test.audit.protected[1].cuts).toEqual(split.certificate.protected[1].cuts);
+    const { test: heldOut, error, certificate } = await fit(ROWS, { ...options, test: ROWS });
     expect([heldOut.error, heldOut.audit.value]).toEqual([error, certificate.value]);
   });
 
   test('test rows need only the columns that the model uses', async () => {
     const options = { ...OPTIONS, gamma: 1, features: ['score', 'sex', 'id'], maxFeatures: 3 };
     const without = (name) => ROWS.map(({ id, luck, [name]: _, ...row }) => row);
-    const { heldOut, error } = await fit(ROWS, { ...options, test: without('job') });
+    const { test: heldOut, error } = await fit(ROWS, { ...options, test: without('job') });
     expect(heldOut.error).toBe(error);
     await expect(fit(ROWS, { ...options, test: without('score') })).rejects.toThrow(
       'In `test`: There is no column "score"',
@@ -69,7 +69,7 @@ describe.each([fitRuleSet, fitLinear])('%o', (fit) => {
       'In `test`, "hired" has "hired.", which no training row has. Only "hired" counts as a yes.',
       'Left out 1 row of `test` with no value for "hired".',
     ]);
-    const { heldOut, warnings } = await fit(ROWS, { ...OPTIONS, test: test.slice(0, 1) });
+    const { test: heldOut, warnings } = await fit(ROWS, { ...OPTIONS, test: test.slice(0, 1) });
     expect(heldOut.error).toBeNull();
     expect(warnings).toContainEqual(expect.stringContaining('lack one of the two classes'));
     const respelt = await fit(ROWS, { ...OPTIONS, features: ['sex'], gamma: 1, test: [{ ...ROWS[0], sex: 'female' }] });

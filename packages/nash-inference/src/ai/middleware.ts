@@ -43,6 +43,7 @@ export function bestOfNashMiddleware(options: BestOfNashMiddlewareOptions): Lang
 async function choose({ model, params }: Call, options: BestOfNashMiddlewareOptions): Promise<Generation> {
   const { judge, batchJudge } = options;
   const generations: Generation[] = [];
+  const failures = new Set<unknown>();
   const judgeUsages: Usage[] = [];
   const metered = (context: JudgeContext): JudgeContext => Object.assign(context, { [JUDGE_USAGES]: judgeUsages });
 
@@ -53,12 +54,20 @@ async function choose({ model, params }: Call, options: BestOfNashMiddlewareOpti
     async sample(index, { signal }) {
       // One seed for all would give one answer n times. Without a seed, the provider draws its own.
       const seed = params.seed === undefined ? undefined : params.seed + index;
-      generations[index] = await model.doGenerate({ ...params, seed, abortSignal: signal });
+      try {
+        generations[index] = await model.doGenerate({ ...params, seed, abortSignal: signal });
+      } catch (error) {
+        failures.add(error);
+        throw error;
+      }
       return answerToText(generations[index]);
     },
     prompt: promptToText(params.prompt),
     seed: params.seed,
     signal: params.abortSignal,
+  }).catch((error) => {
+    // The SDK retries, and its users catch, only the provider's own errors.
+    throw failures.has(error?.cause) ? error.cause : error;
   });
 
   const chosen = generations[result.index];
@@ -67,6 +76,9 @@ async function choose({ model, params }: Call, options: BestOfNashMiddlewareOpti
     ...chosen,
     usage: totalUsage([sampling, judging]),
     warnings: [...chosen.warnings, ...result.warnings.map((message) => ({ type: 'other' as const, message }))],
-    providerMetadata: { ...chosen.providerMetadata, nash: { ...result, usage: { sampling, judging } } },
+    providerMetadata: {
+      ...chosen.providerMetadata,
+      nash: { ...result, warnings: [...result.warnings], usage: { sampling, judging } },
+    },
   };
 }

@@ -1,4 +1,4 @@
-import { type Label, TheoremkitError } from '@theoremkit/core';
+import { type Interval, type Label, TheoremkitError } from '@theoremkit/core';
 import { checkOptions, type OptionRule, type OptionRules, rule } from '@theoremkit/core/internal';
 import { indices } from '../game/game.js';
 import { type Incentives, type PopulationGame, readPopulation } from './game.js';
@@ -11,8 +11,8 @@ export interface ExclusionMapOptions {
   /** The one that varies upwards. Default: `'diversity'`. */
   y?: keyof Incentives;
   /** `[low, high]`, swept on a log scale. Default: `[0.01, 100]`. */
-  xRange?: readonly [low: number, high: number];
-  yRange?: readonly [low: number, high: number];
+  xRange?: Interval;
+  yRange?: Interval;
   /** The number of values on each axis. Default: 41. */
   steps?: number;
   /** A group with less weight than this counts as excluded. Default: 0.01. */

@@ -27,7 +27,7 @@ export interface Survey {
   readonly population: { groups: Label[]; shares: number[]; inconsistency: number[][] };
   readonly rows: number;
   readonly excludedRows: number;
-  readonly warnings: string[];
+  readonly warnings: readonly string[];
 }
 
 const RULES: OptionRules<SurveyOptions> = { group: rule.column, questions: rule.texts, weights: rule.column };

@@ -38,7 +38,7 @@ export interface NashRanking extends Lottery {
   readonly worstCaseGap: number;
   /** Entry (i, j) is the probability that candidate i beats candidate j; `null` if they were never compared. */
   readonly preferences: (number | null)[][];
-  readonly warnings: string[];
+  readonly warnings: readonly string[];
 }
 
 const MOST_RANKED = 2000;

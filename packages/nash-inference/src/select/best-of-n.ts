@@ -1,4 +1,4 @@
-import { checkOptions, checkValue, rule } from '@theoremkit/core/internal';
+import { callBack, checkOptions, checkValue, rule } from '@theoremkit/core/internal';
 import { checkReward, type Reward } from '../judges/judge.js';
 import { CANDIDATE_RULES, type CandidateOptions, DEFAULT_CONCURRENCY } from './candidates.js';
 import { holdContest } from './contest.js';
@@ -12,7 +12,7 @@ export interface BestOfNOptions<Candidate> extends CandidateOptions<Candidate> {
 export interface BestOfNResult<Candidate> extends Selection<Candidate> {
   /** In the order of `candidates`. */
   readonly rewards: number[];
-  readonly warnings: string[];
+  readonly warnings: readonly string[];
 }
 
 /** A baseline: the answer with the highest reward. If one score says all that matters, nothing is cheaper. */
@@ -26,7 +26,7 @@ export async function bestOfN<Candidate>(options: BestOfNOptions<Candidate>): Pr
     const scores = new Float64Array(entrants.length);
     const rewards = candidates.map(() => 0);
     await runEach(entrants.length, concurrency, signal, async (k) => {
-      scores[k] = checkReward(await reward(entrants[k].value, context));
+      scores[k] = checkReward(await callBack('The reward', () => reward(entrants[k].value, context)));
       for (const place of entrants[k].places) rewards[place] = scores[k];
     });
     return { ...draw(contest, weightsOnBest(scores)), rewards, warnings };

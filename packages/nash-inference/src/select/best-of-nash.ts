@@ -1,5 +1,5 @@
-import { TheoremkitError } from '@theoremkit/core';
-import { formatCount, type OptionRules, rule } from '@theoremkit/core/internal';
+import { type LongWorkOptions, type StopReason, TheoremkitError } from '@theoremkit/core';
+import { formatCount, LONG_WORK_RULES, type OptionRules, rule, Watch } from '@theoremkit/core/internal';
 import { gapOf, indices, marginsAgainst, PROMISED_GAP } from '../game/game.js';
 import { evenestAmong } from '../game/max-entropy.js';
 import { holdContest, judgeAllPairs } from './contest.js';
@@ -8,7 +8,10 @@ import { type Certified, searchLazily } from './lazy-search.js';
 import { type JudgingReport, Scoreboard } from './scoreboard.js';
 import { draw, type Selection } from './selection.js';
 
-export interface BestOfNashOptions<Candidate> extends JudgingOptions<Candidate> {
+/** A time limit or `onProgress` stops lazy judging between two waves of calls, and does not stop the sampling. */
+export interface BestOfNashOptions<Candidate>
+  extends JudgingOptions<Candidate>,
+    LongWorkOptions<{ judgeCalls: number }> {
   /** Judge only the pairs that the certificate needs. Otherwise all are judged at once. Default: `true`. */
   lazy?: boolean;
   /** Lazy judging stops at this gap. Default: 10⁻⁹, which is also the least. */
@@ -20,15 +23,17 @@ export interface BestOfNashOptions<Candidate> extends JudgingOptions<Candidate> 
 export interface BestOfNashResult<Candidate> extends Selection<Candidate>, JudgingReport {
   /**
    * By this judge, no candidate beats the lottery with a probability above ½ + gap / 2.
-   * If the budget did not cover one verdict on every candidate, it is a bound that counts unjudged pairs as lost.
+   * If a limit left some candidate without a verdict, it is a bound that counts unjudged pairs as lost.
    */
   readonly gap: number;
-  /** Whether the gap is within `tolerance`. Only `maxJudgeCalls` can keep it from that. */
+  /** Whether the gap is within `tolerance`. Only a limit can keep it from that. */
   readonly converged: boolean;
+  readonly stoppedBy: StopReason | 'maxJudgeCalls' | null;
 }
 
 export const BEST_OF_NASH_RULES: OptionRules<BestOfNashOptions<unknown>> = {
   ...JUDGING_RULES,
+  ...LONG_WORK_RULES,
   lazy: rule.boolean,
   tolerance: rule.number(0, 1),
   maxJudgeCalls: rule.integer(0),
@@ -43,18 +48,25 @@ export async function bestOfNash<Candidate>(
   options: BestOfNashOptions<Candidate>,
 ): Promise<BestOfNashResult<Candidate>> {
   checkJudging(options, BEST_OF_NASH_RULES);
+  if (options.lazy === false && (options.timeLimitMs !== undefined || options.onProgress)) {
+    throw new TheoremkitError('INVALID_OPTION', '`timeLimitMs` and `onProgress` need `lazy`, which judges in waves.');
+  }
+  const watch = new Watch(options, { judgeCalls: 0 });
   const tolerance = Math.max(options.tolerance ?? 0, PROMISED_GAP);
   return holdContest(options, async (contest) => {
     const { entrants, signal, warnings } = contest;
-    const board = new Scoreboard(entrants, options, signal);
+    const board = new Scoreboard(entrants, options, signal, watch);
     const { weights, gap } = await (options.lazy === false ? solveInFull(board) : searchLazily(board, tolerance));
     const converged = gap <= tolerance;
-    if (!converged) warnings.push(`\`maxJudgeCalls\` ran out at a gap of ${gap.toPrecision(2)}.`);
+    const stoppedBy = converged ? null : (watch.stoppedBy ?? 'maxJudgeCalls');
+    const cause = watch.stoppedBy ? 'The judging was stopped' : '`maxJudgeCalls` ran out';
+    if (!converged) warnings.push(`${cause} at a gap of ${gap.toPrecision(2)}.`);
     const report = board.report();
     return {
       ...draw(contest, weights),
       gap,
       converged,
+      stoppedBy,
       ...report,
       warnings: [...warnings, ...report.warnings],
     };

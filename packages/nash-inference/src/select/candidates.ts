@@ -1,13 +1,16 @@
 import { type Random, TheoremkitError } from '@theoremkit/core';
-import { checkValue, type OptionRules, quote, rule } from '@theoremkit/core/internal';
+import { callBack, checkValue, type OptionRules, quote, rule } from '@theoremkit/core/internal';
 import { indices } from '../game/game.js';
 import { runEach } from './pool.js';
 
 /** Where the answers come from: `candidates`, or `sample` with `n`. */
 export interface CandidateOptions<Candidate> {
   candidates?: readonly Candidate[];
-  /** Makes answer number `index`. Each call needs a seed of its own, or the answers will be equal. */
-  sample?: (index: number, context: { readonly signal: AbortSignal }) => Candidate | PromiseLike<Candidate>;
+  /** Makes answer number `index`. Pass it the context's `seed`, which differs in each call and is below 2³¹. */
+  sample?: (
+    index: number,
+    context: { readonly seed: number; readonly signal: AbortSignal },
+  ) => Candidate | PromiseLike<Candidate>;
   /** How many answers to sample. */
   n?: number;
   /** Answers with one key are merged. Default: strings and numbers by their value, and objects by identity. */
@@ -16,12 +19,15 @@ export interface CandidateOptions<Candidate> {
   prompt?: string;
   /** How many calls may be under way at once. Default: 8. */
   concurrency?: number;
-  /** Fixes the order of judging and the draw, for given answers and verdicts. Default: 0. */
+  /** Fixes the samples' seeds and, for given answers and verdicts, the order of judging and the draw. Default: 0. */
   seed?: number;
   signal?: AbortSignal;
 }
 
 export const DEFAULT_CONCURRENCY = 8;
+
+/** Servers take a seed of 31 bits. */
+const SEEDS = 2 ** 31;
 
 export const CANDIDATE_RULES: OptionRules<CandidateOptions<unknown>> = {
   candidates: { expected: 'an array that is not empty', accepts: (value) => Array.isArray(value) && value.length > 0 },
@@ -44,6 +50,7 @@ export interface Entrant<Candidate> {
 
 export async function gatherCandidates<Candidate>(
   { candidates, sample, n, concurrency = DEFAULT_CONCURRENCY }: CandidateOptions<Candidate>,
+  random: Random,
   signal: AbortSignal,
 ): Promise<Candidate[]> {
   if (candidates && !sample && n === undefined) return [...candidates];
@@ -51,8 +58,10 @@ export async function gatherCandidates<Candidate>(
     throw new TheoremkitError('INVALID_OPTION', 'Give either `candidates`, or `sample` and `n`.');
   checkValue('n', n, CANDIDATE_RULES.n);
   const sampled = new Array<Candidate>(n as number);
+  const firstSeed = random.stream('samples').integer(SEEDS);
   await runEach(sampled.length, concurrency, signal, async (index) => {
-    sampled[index] = await sample(index, { signal });
+    const seed = (firstSeed + index) % SEEDS;
+    sampled[index] = await callBack(`Sample ${index}`, () => sample(index, { seed, signal }));
   });
   return sampled;
 }

@@ -21,7 +21,7 @@ export function holdContest<Candidate, Result>(
 ): Promise<Result> {
   return cancellingOnFailure(options.signal, async (signal) => {
     const random = createRandom(options.seed ?? 0);
-    const candidates = await gatherCandidates(options, signal);
+    const candidates = await gatherCandidates(options, random, signal);
     const entrants = mergeCandidates(candidates, options.key, random);
     const warnings =
       entrants.length === 1 && candidates.length > 1

@@ -1,5 +1,5 @@
 import { TheoremkitError } from '@theoremkit/core';
-import { isList, plural, quote } from '@theoremkit/core/internal';
+import { isList, plural, quote, reasonOf } from '@theoremkit/core/internal';
 import { checkVerdict, isVerdict, type JudgeContext } from '../judges/judge.js';
 import { DEFAULT_CONCURRENCY, type Entrant } from './candidates.js';
 import type { JudgingOptions } from './judging-options.js';
@@ -80,7 +80,7 @@ export class Referee<Candidate> {
 
   #fail(cause: unknown, batch: readonly Pair[]): undefined {
     this.#context.signal.throwIfAborted();
-    const reason = (cause instanceof Error ? cause.message : quote(cause)).replace(/\.?$/, '.');
+    const reason = reasonOf(cause).replace(/\.?$/, '.');
     if (this.#options.onFailure !== 'tie') {
       const [first, second] = batch[0].map((entrant) => this.#entrants[entrant].places[0]);
       const subject = batch.length > 1 ? `a batch of ${batch.length} pairs` : `candidates ${first} and ${second}`;

@@ -1,4 +1,4 @@
-import { formatPercent, plural } from '@theoremkit/core/internal';
+import { formatPercent, plural, type Watch } from '@theoremkit/core/internal';
 import type { Game } from '../game/game.js';
 import type { Entrant } from './candidates.js';
 import type { JudgingOptions } from './judging-options.js';
@@ -18,7 +18,7 @@ export interface JudgingReport {
    * It is `null` if no pair was judged in both orders.
    */
   readonly positionBias: number | null;
-  readonly warnings: string[];
+  readonly warnings: readonly string[];
 }
 
 const NOTABLE_BIAS = 0.5;
@@ -32,6 +32,7 @@ export class Scoreboard<Candidate> {
   readonly #orders: number;
   readonly #consistent: boolean;
   readonly #budget: number;
+  readonly #watch: Watch<{ judgeCalls: number }> | undefined;
   /** Under `i * size + j`, for i < j. Lazy judging fills so little of the matrix that a map is smaller. */
   readonly #margins = new Map<number, number>();
   #biasSum = 0;
@@ -42,7 +43,9 @@ export class Scoreboard<Candidate> {
     entrants: readonly Entrant<Candidate>[],
     options: JudgingOptions<Candidate> & { maxJudgeCalls?: number },
     signal: AbortSignal,
+    watch?: Watch<{ judgeCalls: number }>,
   ) {
+    this.#watch = watch;
     this.size = entrants.length;
     this.points = new Float64Array(this.size);
     this.#referee = new Referee(entrants, options, signal);
@@ -73,7 +76,7 @@ export class Scoreboard<Candidate> {
     };
   }
 
-  /** Judges those of `pairs` that are new. If the budget does not cover them all, it judges none and says `false`. */
+  /** Judges those of `pairs` that are new. If the budget does not cover them all, or time is up, it judges none and says `false`. */
   async judge(pairs: readonly Pair[]): Promise<boolean> {
     const unknown = pairs.filter(([i, j]) => this.margin(i, j) === undefined);
     const slots = [...new Set(unknown.map(([i, j]) => this.#slot(i, j)))];
@@ -88,7 +91,7 @@ export class Scoreboard<Candidate> {
     });
     const recalled = await this.#referee.recall(showings);
     const open = showings.filter((_, k) => recalled[k] === undefined);
-    if (this.#referee.calls + open.length > this.#budget) return false;
+    if (this.#referee.calls + open.length > this.#budget || (open.length > 0 && this.#mustStop())) return false;
 
     this.#referee.cached += showings.length - open.length;
     const asked = (await this.#referee.ask(open)).values();
@@ -103,6 +106,13 @@ export class Scoreboard<Candidate> {
       this.#isAllTies &&= margin === 0;
     }
     return true;
+  }
+
+  #mustStop(): boolean {
+    const judgeCalls = this.#referee.calls;
+    const most = Math.min(this.#budget, (this.#orders * this.size * (this.size - 1)) / 2);
+    this.#watch?.update({ judgeCalls, fraction: judgeCalls / most });
+    return this.#watch?.shouldStop() ?? false;
   }
 
   report(): JudgingReport {

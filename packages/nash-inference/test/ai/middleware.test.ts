@@ -91,8 +91,9 @@ test('the judge sees tool calls and the conversation but no reasoning, and only 
 });
 
 test('a failed sample cancels the others, and an abort reaches them', async () => {
-  const failing = modelOf(({ seed }) => (seed === 1 ? Promise.reject(new Error('down')) : new Promise(() => {})));
-  await expect(generateText({ model: wrap(failing), prompt: '?', seed: 0 })).rejects.toThrow('down');
+  const down = new Error('down');
+  const failing = modelOf(({ seed }) => (seed === 1 ? Promise.reject(down) : new Promise(() => {})));
+  await expect(generateText({ model: wrap(failing), prompt: '?', seed: 0 })).rejects.toBe(down);
   expect(failing.doGenerateCalls[0].abortSignal.aborted).toBe(true);
 
   const controller = new AbortController();

@@ -1,6 +1,7 @@
-import { checkOptions, formatCount, rule } from '@theoremkit/core/internal';
+import { checkOptions, formatCount } from '@theoremkit/core/internal';
+import { describeRows } from '../describe-rows.js';
 import { markup } from '../markup.js';
-import { headlineFigures, page, section, warningList } from '../page.js';
+import { headlineFigures, PAGE_RULES, type PageOptions, page, section, warningList } from '../page.js';
 import { groupsToHtml } from './groups-to-html.js';
 import { methodSection } from './method.js';
 import type { AuditResult } from './result.js';
@@ -10,15 +11,14 @@ import {
   describeColumns,
   describeLimit,
   describeProof,
-  describeRows,
   describeYes,
   formatValue,
   MEASURES,
 } from './wording.js';
 
-/** A self-contained page with the worst subgroups, the tables of groups and the method. `source` names the data. */
-export function auditResultToHtml(result: AuditResult, options: { source?: string } = {}): string {
-  checkOptions(options, { source: rule.text });
+/** A self-contained page with the worst subgroups, the tables of groups and the method. */
+export function auditResultToHtml(result: AuditResult, options: PageOptions = {}): string {
+  checkOptions(options, PAGE_RULES);
   const { value, optimal, gamma, fair } = result;
   const pValue = 'pValue' in result ? result.pValue : null;
   const verdict = fair === null ? 'unsettled' : ['over', 'within'][Number(fair)];

@@ -1,16 +1,10 @@
 import { plural } from '@theoremkit/core/internal';
+import { describeRows } from '../describe-rows.js';
 import { groupTables } from './group-tables.js';
 import type { AuditResult } from './result.js';
 import { scoreLines } from './score-items.js';
 import { groupsToText, subgroupsToText } from './tables-to-text.js';
-import {
-  describeChance,
-  describeColumns,
-  describeLimit,
-  describeProof,
-  describeRows,
-  describeTreatment,
-} from './wording.js';
+import { describeChance, describeColumns, describeLimit, describeProof, describeTreatment } from './wording.js';
 
 const MOST_GROUPS = 12;
 

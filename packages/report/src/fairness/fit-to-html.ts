@@ -1,8 +1,10 @@
-import { checkOptions, conjunctionToText, formatPercent, labelToText, plural, rule } from '@theoremkit/core/internal';
+import { checkOptions, conjunctionToText, formatPercent, labelToText, plural } from '@theoremkit/core/internal';
+import { describeRows } from '../describe-rows.js';
 import { type Content, type Markup, markup } from '../markup.js';
-import { headlineFigures, page, scrolling, section, warningList } from '../page.js';
+import { headlineFigures, PAGE_RULES, type PageOptions, page, scrolling, section, warningList } from '../page.js';
 import { drawChart } from '../plot/chart.js';
 import { PALETTE } from '../plot/colours.js';
+import { htmlTable } from '../tables.js';
 import {
   describeCertificate,
   describeHeldOut,
@@ -16,12 +18,12 @@ import { methodSection } from './method.js';
 import type { FairFitResult } from './result.js';
 import { scoreTable } from './score-items.js';
 import { subgroupsToHtml } from './subgroups-to-html.js';
-import { describeBins, describeChance, describeRows, formatValue, MEASURES } from './wording.js';
+import { describeBins, describeChance, formatValue, MEASURES } from './wording.js';
 
-/** A self-contained page with the model, its certificate, its frontier and the method. `source` names the data. */
-export function fairFitResultToHtml(result: FairFitResult, options: { source?: string } = {}): string {
-  checkOptions(options, { source: rule.text });
-  const { model, certificate, heldOut, conditions, settings } = result;
+/** A self-contained page with the model, its certificate, its frontier and the method. */
+export function fairFitResultToHtml(result: FairFitResult, options: PageOptions = {}): string {
+  checkOptions(options, PAGE_RULES);
+  const { model, certificate, test, conditions, settings } = result;
   const { name } = MEASURES[certificate.measure];
   const search = settings.solver === 'mio' ? 'a local search and then a mixed-integer programme' : 'a local search';
   const goal = settings.balanceClasses
@@ -41,19 +43,19 @@ export function fairFitResultToHtml(result: FairFitResult, options: { source?: s
       markup`<p>${describeOptimality(result)}</p>`,
       subgroupsToHtml(certificate),
     ]),
-    heldOut &&
+    test &&
       section(
         'Rows held out',
-        `${describeHeldOut(result)} ${describeChance(heldOut.audit) ?? ''}`,
-        subgroupsToHtml(heldOut.audit),
+        `${describeHeldOut(result)} ${describeChance(test.audit) ?? ''}`,
+        subgroupsToHtml(test.audit),
       ),
     frontierSection(result),
     groupsToHtml(
       result,
       certificate,
-      `The model’s predictions, for all rows of the data${heldOut ? ' that it was given' : ''}. `,
+      `The model’s predictions, for all rows of the data${test ? ' that it was given' : ''}. `,
     ),
-    methodSection(heldOut?.audit ?? certificate, [
+    methodSection(test?.audit ?? certificate, [
       `The columns were turned into ${plural(conditions.length, 'yes-or-no condition')}. On these, ${search} minimised ${goal}, among the models that keep every subgroup within the limit. The finished model was then run on the training rows and audited again. A model can meet a limit by making more errors for some group, so read it before you use it.`,
     ]),
   ]);
@@ -77,7 +79,6 @@ function modelSection({ model }: FairFitResult): Markup {
 function frontierSection(result: FairFitResult): Content {
   if (!result.frontier) return false;
   const points = result.frontier.map(({ gamma, error }) => ({ x: gamma, y: error }));
-  const [heading, ...lines] = frontierRows(result);
   const gamma = result.certificate.gamma ?? 0;
   const chart = drawChart({
     description: 'Training error against the limit',
@@ -88,14 +89,10 @@ function frontierSection(result: FairFitResult): Content {
     width: 520,
     height: 300,
   });
-  const rows = lines.map(
-    (line, i) =>
-      markup`<tr${points[i].x === gamma && markup` class="chosen"`}>${line.map((text) => markup`<td>${text}</td>`)}</tr>\n`,
-  );
-  const table = markup`<table><tr>${heading.map((text) => markup`<th>${text}</th>`)}</tr>\n${rows}</table>`;
+  const table = htmlTable(frontierRows(result), { chosenRow: points.findIndex(({ x }) => x === gamma) });
   return section(
     'What fairness costs',
     `The best model found at each limit${result.objective === result.error ? '' : ', counting the penalty for its conditions'}.`,
-    markup`<div class="beside">${scrolling(chart)}${scrolling(table)}</div>`,
+    markup`<div class="beside">${scrolling(chart)}${table}</div>`,
   );
 }

@@ -1,3 +1,4 @@
+import { describeRows } from '../describe-rows.js';
 import { textTable } from '../text-table.js';
 import {
   describeCertificate,
@@ -7,7 +8,7 @@ import {
   frontierRows,
 } from './fit-wording.js';
 import type { FairFitResult } from './result.js';
-import { describeBins, describeRows } from './wording.js';
+import { describeBins } from './wording.js';
 
 /** The model, what is proved about it, and its frontier if there is one. */
 export function fairFitResultToText(result: FairFitResult): string {

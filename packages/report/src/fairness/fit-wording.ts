@@ -36,10 +36,10 @@ export function describeOptimality(result: FairFitResult): string {
 }
 
 export function describeHeldOut(result: FairFitResult): string | undefined {
-  if (!result.heldOut) return undefined;
-  const { rows, measure, value, gamma, subgroups } = result.heldOut.audit;
+  if (!result.test) return undefined;
+  const { rows, measure, value, gamma, subgroups } = result.test.audit;
   const worst = subgroups.length > 0 ? `, for ${subgroups[0].text}` : '';
-  return `On ${plural(rows, 'row')} held out: ${describePerformance(result, result.heldOut)}. The largest ${MEASURES[measure].name} there is ${formatValue(value, gamma)}${worst}.`;
+  return `On ${plural(rows, 'row')} held out: ${describePerformance(result, result.test)}. The largest ${MEASURES[measure].name} there is ${formatValue(value, gamma)}${worst}.`;
 }
 
 /** A heading, and a line for each γ. */

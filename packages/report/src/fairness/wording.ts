@@ -68,22 +68,6 @@ export function describeYes({ name, positive }: AnyAudit['outcome']): string {
   return `${printable(name)} ${positive.length === 1 ? `= ${values}` : `in {${values}}`}`;
 }
 
-export function describeRows({
-  rows,
-  excludedRows,
-  filteredRows = 0,
-}: {
-  rows: number;
-  excludedRows: number;
-  filteredRows?: number;
-}): string {
-  const omitted = [
-    ...(excludedRows > 0 ? [`${formatCount(excludedRows)} left out for a missing value`] : []),
-    ...(filteredRows > 0 ? [`${formatCount(filteredRows)} filtered out`] : []),
-  ];
-  return plural(rows, 'row') + (omitted.length > 0 ? ` (and ${omitted.join(', ')})` : '');
-}
-
 /** What counts as a yes, and how numbers were binned. */
 export function describeColumns(audit: AnyAudit): string {
   const truth = audit.truth ? `, and the truth is a yes where ${describeYes(audit.truth)}` : '';

@@ -1,6 +1,7 @@
-import { checkOptions, formatCount, rule } from '@theoremkit/core/internal';
+import { checkOptions, formatCount } from '@theoremkit/core/internal';
 import { markup } from '../markup.js';
-import { headlineFigures, page, scrolling, section, table, warningList } from '../page.js';
+import { headlineFigures, PAGE_RULES, type PageOptions, page, scrolling, section, warningList } from '../page.js';
+import { htmlTable } from '../tables.js';
 import { drawPreferences, MOST_DRAWN } from './preferences.js';
 import {
   describeCycles,
@@ -12,9 +13,9 @@ import {
   rankingTable,
 } from './result.js';
 
-/** A self-contained page with the lottery, the ranking and a map of who beats whom. `source` names the data. */
-export function nashResultToHtml(result: NashResult, options: { source?: string } = {}): string {
-  checkOptions(options, { source: rule.text });
+/** A self-contained page with the lottery, the ranking and a map of who beats whom. */
+export function nashResultToHtml(result: NashResult, options: PageOptions = {}): string {
+  checkOptions(options, PAGE_RULES);
   const { ranking, cycles, uncomparedPairs } = result;
   const shown = ranking.length > MOST_DRAWN ? ` Only the best ${MOST_DRAWN} are shown.` : '';
   return page('Ranking by Nash equilibrium', [
@@ -29,7 +30,7 @@ export function nashResultToHtml(result: NashResult, options: { source?: string 
     section(
       'The ranking',
       `${describeLottery(result).join(' ')} Each later tier is the lottery of those left.`,
-      table('', rankingTable(result)),
+      htmlTable(rankingTable(result), { textColumn: 0 }),
     ),
     section(
       'Who beats whom',

@@ -46,14 +46,6 @@ export function formatInterval(interval: readonly number[] | null, format: (end:
   return interval ? interval.map(format).join(' to ') : 'none';
 }
 
-export function describeRows({ rows, excludedRows, weighted }: FairnessGap, filteredRows = 0): string {
-  const omitted = Object.entries({ 'with a value missing': excludedRows, 'filtered out': filteredRows })
-    .filter(([, count]) => count > 0)
-    .map(([why, count]) => `${formatCount(count)} ${why}`);
-  const used = plural(rows, weighted ? 'weighted row' : 'row');
-  return omitted.length > 0 ? `${used} (and ${omitted.join(', ')})` : used;
-}
-
 export function noisesIn({ groupNoise, labelNoise }: FairnessGap): AppliedNoise[] {
   return labelNoise ? [groupNoise, labelNoise] : [groupNoise];
 }

@@ -1,14 +1,15 @@
-import { checkOptions, formatPercent, labelToText, rule } from '@theoremkit/core/internal';
+import { checkOptions, formatPercent, labelToText } from '@theoremkit/core/internal';
 import type { FairnessGap } from '@theoremkit/jrf-fairness';
+import { describeRows } from '../describe-rows.js';
 import { type Content, type Markup, markup } from '../markup.js';
-import { headlineFigures, page, scrolling, section, table, warningList } from '../page.js';
+import { headlineFigures, PAGE_RULES, type PageOptions, page, scrolling, section, warningList } from '../page.js';
+import { htmlTable } from '../tables.js';
 import { drawGaps, drawRates } from './plots.js';
 import {
   describeCheck,
   describeGap,
   describeGoal,
   describeNoise,
-  describeRows,
   formatGap,
   formatInterval,
   intervalName,
@@ -22,12 +23,12 @@ import {
   TRAINING_CAVEAT,
 } from './result.js';
 
-/** A self-contained page that plots the recorded rates against the corrected ones. `source` names the data. */
-export function noisyGapResultToHtml(result: NoisyGapResult, options: { source?: string } = {}): string {
-  checkOptions(options, { source: rule.text });
-  const { settings, outcome, groupNoise, filteredRows, maxGap } = result;
+/** A self-contained page that plots the recorded rates against the corrected ones. */
+export function noisyGapResultToHtml(result: NoisyGapResult, options: PageOptions = {}): string {
+  checkOptions(options, PAGE_RULES);
+  const { settings, outcome, groupNoise, maxGap } = result;
   return page(`${MEASURE_NAMES[settings.measure]} of ${outcome} by ${groupNoise.column}`, [
-    markup`<p>From ${describeRows(result, filteredRows)}${options.source && ` of ${options.source}`}.</p>\n`,
+    markup`<p>From ${describeRows(result)}${options.source && ` of ${options.source}`}.</p>\n`,
     figures(result, ''),
     warningList(result.warnings),
     section(
@@ -44,14 +45,14 @@ export function noisyGapResultToHtml(result: NoisyGapResult, options: { source?:
   ]);
 }
 
-/** A self-contained page with a model's gap, accuracy and weights. `source` names the data. */
-export function robustFitResultToHtml(result: RobustFitResult, options: { source?: string } = {}): string {
-  checkOptions(options, { source: rule.text });
+/** A self-contained page with a model's gap, accuracy and weights. */
+export function robustFitResultToHtml(result: RobustFitResult, options: PageOptions = {}): string {
+  checkOptions(options, PAGE_RULES);
   const { model, training, test, filteredRows, settings } = result;
   const audits = [['Training rows', training] as const, ...(test ? [['Test rows', test] as const] : [])];
   const lines = String(model).split('\n');
   return page(`Fair model of ${model.target} by ${training.groupNoise.column}`, [
-    markup`<p>Fitted to ${describeRows(training, filteredRows)}${options.source && ` of ${options.source}`}, for ${MEASURE_NAMES[settings.measure].toLowerCase()}.</p>\n`,
+    markup`<p>Fitted to ${describeRows({ ...training, filteredRows })}${options.source && ` of ${options.source}`}, for ${MEASURE_NAMES[settings.measure].toLowerCase()}.</p>\n`,
     figures(test ?? training, test ? ' in the test' : ' in training'),
     warningList(result.warnings),
     section('The gap', describeGoal(result), scrolling(drawGaps(audits, settings.maxGap))),
@@ -85,16 +86,19 @@ function figures(result: FairnessGap, where: string): Markup {
 function rates(result: FairnessGap): Content {
   return ratesIn(result).map(
     (name) =>
-      markup`<div class="beside">${scrolling(drawRates(result, name))}${table(RATE_NAMES[name], rateTable(result, name))}</div>\n`,
+      markup`<div class="beside">${scrolling(drawRates(result, name))}${htmlTable(rateTable(result, name), { caption: RATE_NAMES[name], textColumn: 0 })}</div>\n`,
   );
 }
 
 function noiseSection(result: FairnessGap): Markup {
   const tables = noisesIn(result).map(({ column, labels, matrix }) =>
-    table(column, [
-      ['True value', ...labels.map((label) => `Recorded as ${labelToText(label)}`)],
-      ...matrix.map((row, i) => [labelToText(labels[i]), ...row.map(formatPercent)]),
-    ]),
+    htmlTable(
+      [
+        ['True value', ...labels.map((label) => `Recorded as ${labelToText(label)}`)],
+        ...matrix.map((row, i) => [labelToText(labels[i]), ...row.map(formatPercent)]),
+      ],
+      { caption: column, textColumn: 0 },
+    ),
   );
   return section(
     'The noise',

@@ -1,12 +1,12 @@
 import { printable } from '@theoremkit/core/internal';
 import type { FairnessGap } from '@theoremkit/jrf-fairness';
+import { describeRows } from '../describe-rows.js';
 import { textTable } from '../text-table.js';
 import {
   describeCheck,
   describeGap,
   describeGoal,
   describeNoise,
-  describeRows,
   MEASURE_NAMES,
   type NoisyGapResult,
   RATE_NAMES,
@@ -19,7 +19,7 @@ import {
 /** The groups' rates as recorded and as corrected, and their gap, for a terminal. */
 export function noisyGapResultToText(result: NoisyGapResult): string {
   const subject = `${MEASURE_NAMES[result.settings.measure]} of ${printable(result.outcome)}`;
-  return auditToText(`${subject} in ${describeRows(result, result.filteredRows)}.`, result, describeCheck(result));
+  return auditToText(`${subject} in ${describeRows(result)}.`, result, describeCheck(result));
 }
 
 /** The model, and its audit on the training rows and any others, for a terminal. */
@@ -30,7 +30,7 @@ export function robustFitResultToText(result: RobustFitResult): string {
     String(model),
     describeGoal(result),
     auditToText(
-      `${measure} in training, on ${describeRows(training, filteredRows)}.`,
+      `${measure} in training, on ${describeRows({ ...training, filteredRows })}.`,
       training,
       test ? [] : [TRAINING_CAVEAT],
     ),

@@ -1,3 +1,4 @@
+import type { Interval } from '@theoremkit/core';
 import { type Content, type Markup, markup } from '../markup.js';
 import { pixelWidth, shorten } from '../text-width.js';
 import { MUTED, PALETTE } from './colours.js';
@@ -6,7 +7,7 @@ import { type Axis, createScale, type Scale } from './scale.js';
 
 export interface Mark {
   readonly value: number;
-  readonly interval?: readonly [low: number, high: number];
+  readonly interval?: Interval;
   /** Drawn as a ring, for a value to take with care. */
   readonly hollow?: boolean;
 }

@@ -1,11 +1,12 @@
-import { checkOptions, formatPercent, plural, quoteList, rule } from '@theoremkit/core/internal';
-import type { ImportanceRange, RashomonSet } from '@theoremkit/splinter-trees';
+import { checkOptions, formatPercent, plural, quoteList } from '@theoremkit/core/internal';
+import type { ImportanceRange } from '@theoremkit/splinter-trees';
 import { type Content, type Markup, markup } from '../markup.js';
-import { headlineFigures, page, scrolling, section, warningList } from '../page.js';
+import { headlineFigures, PAGE_RULES, type PageOptions, page, scrolling, section, warningList } from '../page.js';
 import { drawChart } from '../plot/chart.js';
 import { GREY, PALETTE } from '../plot/colours.js';
 import { drawIntervals } from '../plot/intervals.js';
 import { percentTick } from '../plot/scale.js';
+import { htmlTable, settingsTable } from '../tables.js';
 import { drawTree } from '../tree/to-svg.js';
 import {
   describeSet,
@@ -24,9 +25,9 @@ import { mostUnlike, spread } from './unlike.js';
 const MOST_PLOTTED = 600;
 const MOST_UNLIKE = 3;
 
-/** A self-contained page that plots a set's trees and draws a few unlike ones. `source` names the data. */
-export function rashomonResultToHtml(result: RashomonResult, options: { source?: string } = {}): string {
-  checkOptions(options, { source: rule.text });
+/** A self-contained page that plots a set's trees and draws a few unlike ones. */
+export function rashomonResultToHtml(result: RashomonResult, options: PageOptions = {}): string {
+  checkOptions(options, PAGE_RULES);
   const { set, chosen, top, sample, featureImportance, training, test, warnings } = withDefaults(result);
   const plotted = spread(set, MOST_PLOTTED);
   const first = chosen ?? plotted[0];
@@ -73,7 +74,7 @@ export function rashomonResultToHtml(result: RashomonResult, options: { source?:
     section(
       'Method',
       'The objective is the error rate, plus the leaf penalty for each leaf, plus the path penalty times the tests per row. Trees that divide the training rows alike at every node count once.',
-      settingsTable(set),
+      settingsTable(set.settings),
     ),
   ]);
 }
@@ -118,17 +119,6 @@ function importanceSection(ranges: readonly ImportanceRange[], { model }: Listed
 }
 
 function treeTable(trees: readonly ListedTree[]): Markup {
-  const [head, ...rows] = treeRows(trees);
-  const style = (column: number): Content => column === head.length - 1 && markup` class="text"`;
-  const body = rows.map((row) => markup`<tr>${row.map((cell, j) => markup`<td${style(j)}>${cell}</td>`)}</tr>\n`);
-  return scrolling(
-    markup`<table><tr>${head.map((cell, j) => markup`<th${style(j)}>${cell}</th>`)}</tr>\n${body}</table>`,
-  );
-}
-
-function settingsTable({ settings }: RashomonSet): Markup {
-  const rows = Object.entries(settings).map(
-    ([name, value]) => markup`<tr><th scope="row" class="text">${name}</th><td>${String(value)}</td></tr>`,
-  );
-  return markup`<table>${rows}</table>`;
+  const rows = treeRows(trees);
+  return htmlTable(rows, { textColumn: rows[0].length - 1 });
 }

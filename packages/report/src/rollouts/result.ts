@@ -1,17 +1,17 @@
 import type { CutoffAudit, RolloutAudit, Verdict } from '@theoremkit/apr-spw';
 import { formatCount, formatPercent, plural, quote } from '@theoremkit/core/internal';
 
-/** What the command prints: an audit, and how the log was read. */
-export interface RolloutsResult extends RolloutAudit {
-  layout: 'table' | 'verl' | 'areal';
+/** How the command read a log. */
+interface LogReading {
+  readonly layout: 'table' | 'verl' | 'areal';
   /** Lengths come from the column or formula `length`, or else are those of the texts or lists in `lengthOf`. */
-  columns: { group: readonly string[]; length: string | null; lengthOf: string | null; reward: string };
-  files: number;
-  filteredRows: number;
+  readonly columns: { group: readonly string[]; length: string | null; lengthOf: string | null; reward: string };
+  readonly files: number;
+  readonly filteredRows: number;
 }
 
-/** An audit straight from the library can be shown too. */
-export type Shown = RolloutAudit & Partial<RolloutsResult>;
+/** What `auditRollouts` returns, and optionally how the log was read. */
+export interface RolloutsResult extends RolloutAudit, Partial<LogReading> {}
 
 const LAYOUT_NAMES = { table: '', verl: 'A dump of verl. ', areal: 'A dump of AReaL. ' };
 const VERDICTS: Record<Verdict, string> = {
@@ -38,7 +38,15 @@ function withMargin(value: number, interval: readonly number[] | null, write: (v
   return interval && interval[1] > interval[0] ? `${write(value)} ± ${write(interval[1] - value)}` : write(value);
 }
 
-export function describeLog({ rows, groups, n, files = 1, filteredRows = 0, layout, columns }: Shown): string[] {
+export function describeLog({
+  rows,
+  groups,
+  n,
+  files = 1,
+  filteredRows = 0,
+  layout,
+  columns,
+}: RolloutsResult): string[] {
   const from = files > 1 ? `, from ${plural(files, 'file')}` : '';
   const filtered = filteredRows > 0 ? ` The filter left out ${formatCount(filteredRows)}.` : '';
   const size = `${plural(rows, 'rollout')} in ${plural(groups, 'group')} of ${rows === groups * n ? '' : 'mostly '}${n}${from}.${filtered}`;
@@ -49,7 +57,7 @@ export function describeLog({ rows, groups, n, files = 1, filteredRows = 0, layo
   return [size, LAYOUT_NAMES[layout] + reading];
 }
 
-export function describeFindings({ cutoffs, n, lengthGradientInterval: pull }: Shown): string[] {
+export function describeFindings({ cutoffs, n, lengthGradientInterval: pull }: RolloutsResult): string[] {
   if (!pull) return ['There are too few groups to tell whether racing would bias training.'];
   if (pull[0] <= 0 && pull[1] >= 0) {
     return ['Over whole groups, reward shows no trend with length, so EGI is undetermined. See the reward gap.'];
@@ -70,12 +78,12 @@ function spans(ks: readonly number[], cutoffs: readonly CutoffAudit[]): string {
   return firsts.map(({ k }, i) => (k === lasts[i].k ? k : `${k} to ${lasts[i].k}`)).join(' or ');
 }
 
-export function describeIntervals({ confidence }: Shown): string {
+export function describeIntervals({ confidence }: RolloutsResult): string {
   return `Each ± is an interval at ${Number((100 * confidence).toPrecision(10))}% confidence, across groups.`;
 }
 
 /** A row of headings, then one for each k. */
-export function cutoffTable({ cutoffs }: Shown): string[][] {
+export function cutoffTable({ cutoffs }: RolloutsResult): string[][] {
   const largest = Math.max(...cutoffs.map(({ rewardGap }) => Math.abs(rewardGap)));
   const decimals = largest > 1e-12 ? Math.max(0, 2 - Math.floor(Math.log10(largest))) : 0;
   const fixed = (digits: number) => (value: number) => value.toFixed(digits).replace(/^-(?=[0.]+$)/, '');

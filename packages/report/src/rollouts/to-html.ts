@@ -1,17 +1,18 @@
 import type { CutoffAudit } from '@theoremkit/apr-spw';
-import { checkOptions, formatCount, rule } from '@theoremkit/core/internal';
-import { type Content, type Markup, markup } from '../markup.js';
-import { headlineFigures, page, scrolling, section, warningList } from '../page.js';
+import { checkOptions, formatCount } from '@theoremkit/core/internal';
+import { type Markup, markup } from '../markup.js';
+import { headlineFigures, PAGE_RULES, type PageOptions, page, scrolling, section, warningList } from '../page.js';
 import { type Chart, drawChart, type Series } from '../plot/chart.js';
 import { PALETTE } from '../plot/colours.js';
 import { percentTick } from '../plot/scale.js';
+import { htmlTable } from '../tables.js';
 import {
   cutoffTable,
   describeFindings,
   describeIntervals,
   describeLog,
   GLOSSARY,
-  type Shown,
+  type RolloutsResult,
   short,
 } from './result.js';
 
@@ -19,8 +20,8 @@ const METHOD =
   'Each group is replayed as a race that its k shortest rollouts win, averaging over ties. The pull on length is the leave-one-out policy gradient with the logarithm of length as the score, so EGI says nothing of other directions. The log must come from a run that waited for every rollout. Probes remove the bias at any k, and cost some of the savings.';
 
 /** A self-contained page that plots the time saved, the reward gap and EGI against k. `source` names the log. */
-export function rolloutsResultToHtml(result: Shown, options: { source?: string } = {}): string {
-  checkOptions(options, { source: rule.text });
+export function rolloutsResultToHtml(result: RolloutsResult, options: PageOptions = {}): string {
+  checkOptions(options, PAGE_RULES);
   return page(`What racing would do to ${options.source ?? 'these rollouts'}`, [
     markup`<p>${describeLog(result).join(' ')}</p>\n<p><strong>${describeFindings(result).join(' ')}</strong></p>\n`,
     headlineFigures([
@@ -34,12 +35,12 @@ export function rolloutsResultToHtml(result: Shown, options: { source?: string }
       Object.values(GLOSSARY).join(' '),
       markup`<div class="beside" style="column-gap:24px">${plots(result).map(scrolling)}</div>`,
     ),
-    section('Every cutoff', describeIntervals(result), scrolling(table(result))),
+    section('Every cutoff', describeIntervals(result), htmlTable(cutoffTable(result))),
     section('Method', METHOD, null),
   ]);
 }
 
-function plots({ cutoffs, n }: Shown): Markup[] {
+function plots({ cutoffs, n }: RolloutsResult): Markup[] {
   const draw = (chart: Omit<Chart, 'x'>): Markup =>
     drawChart({
       ...chart,
@@ -84,10 +85,4 @@ function plots({ cutoffs, n }: Shown): Markup[] {
     });
   }
   return charts.map(draw);
-}
-
-function table(result: Shown): Content {
-  const [headings, ...rows] = cutoffTable(result);
-  const line = (cells: string[]): Markup => markup`<tr>${cells.map((cell) => markup`<td>${cell}</td>`)}</tr>\n`;
-  return markup`<table style="white-space:nowrap"><tr>${headings.map((text) => markup`<th scope="col">${text}</th>`)}</tr>\n${rows.map(line)}</table>`;
 }

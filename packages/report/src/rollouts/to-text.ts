@@ -1,8 +1,15 @@
 import { textTable } from '../text-table.js';
-import { cutoffTable, describeFindings, describeIntervals, describeLog, GLOSSARY, type Shown } from './result.js';
+import {
+  cutoffTable,
+  describeFindings,
+  describeIntervals,
+  describeLog,
+  GLOSSARY,
+  type RolloutsResult,
+} from './result.js';
 
 /** What each cutoff would save and cost, for a terminal. */
-export function rolloutsResultToText(result: Shown): string {
+export function rolloutsResultToText(result: RolloutsResult): string {
   return [
     describeLog(result),
     [textTable(cutoffTable(result))],

@@ -1,7 +1,7 @@
 import { checkOptions, formatCount, formatPercent, rule } from '@theoremkit/core/internal';
 import type { Generation, Step } from '@theoremkit/sia-steering';
 import { type Markup, markup } from '../markup.js';
-import { headlineFigures, page, scrolling, section, warningList } from '../page.js';
+import { headlineFigures, PAGE_RULES, type PageOptions, page, scrolling, section, warningList } from '../page.js';
 import { drawChart } from '../plot/chart.js';
 import { GREY } from '../plot/colours.js';
 import { junctionTable } from './junction-table.js';
@@ -18,11 +18,8 @@ const ENDINGS = {
  * A self-contained trace of one run: its text, each token's entropy, and what steering did at each junction.
  * `source` names the model, and `threshold` is the gate's, to be drawn.
  */
-export function steeringResultToHtml(
-  result: Generation,
-  options: { source?: string; threshold?: number } = {},
-): string {
-  checkOptions(options, { source: rule.text, threshold: rule.number(0) });
+export function steeringResultToHtml(result: Generation, options: PageOptions & { threshold?: number } = {}): string {
+  checkOptions(options, { ...PAGE_RULES, threshold: rule.number(0) });
   const { steps, junctionRate, kl, valueCalls, finishReason, warnings } = result;
   const junctions = steps.filter(({ steered }) => steered);
   const shown = mostMoved(junctions);

@@ -1,17 +1,18 @@
-import { checkOptions, rule } from '@theoremkit/core/internal';
+import { checkOptions } from '@theoremkit/core/internal';
 import type { RoundRecord } from '@theoremkit/loscar-sgd';
 import { type Content, type Markup, markup } from '../markup.js';
-import { headlineFigures, page, scrolling, section, warningList } from '../page.js';
+import { headlineFigures, PAGE_RULES, type PageOptions, page, scrolling, section, warningList } from '../page.js';
 import { drawChart, type Point } from '../plot/chart.js';
 import { PALETTE } from '../plot/colours.js';
+import { htmlTable } from '../tables.js';
 import { byteUnit, describeRun, type TrainingRun, totals, workerRows } from './summary.js';
 
 const MOST_POINTS = 500;
 const SHORT_ROUND_COLOUR = PALETTE[5];
 
-/** A self-contained page with a run's loss against time and against bytes, and what each worker did. `source` names the data. */
-export function trainingResultToHtml(result: TrainingRun, options: { source?: string } = {}): string {
-  checkOptions(options, { source: rule.text });
+/** A self-contained page with a run's loss against time and against bytes, and what each worker did. */
+export function trainingResultToHtml(result: TrainingRun, options: PageOptions = {}): string {
+  checkOptions(options, PAGE_RULES);
   return page(options.source ? `Training on ${options.source}` : 'A training run', [
     markup`<p>${describeRun(result)}</p>\n`,
     headlineFigures(totals(result)),
@@ -21,7 +22,7 @@ export function trainingResultToHtml(result: TrainingRun, options: { source?: st
       section(
         'The workers',
         'The rounds that counted each worker, its steps, and the share of them taken while an average was in flight.',
-        scrolling(workerTable(workerRows(result))),
+        htmlTable(workerRows(result)),
       ),
     ],
   ]);
@@ -65,9 +66,4 @@ function drawLoss(records: readonly RoundRecord[], label: string, across: (recor
       width: 500,
     }),
   );
-}
-
-function workerTable([header, ...rows]: readonly string[][]): Markup {
-  const body = rows.map((row) => markup`<tr>${row.map((cell) => markup`<td>${cell}</td>`)}</tr>\n`);
-  return markup`<table><tr>${header.map((name) => markup`<th scope="col">${name}</th>`)}</tr>\n${body}</table>`;
 }

@@ -1,5 +1,6 @@
-import { formatCount, formatPercent, plural, sum } from '@theoremkit/core/internal';
+import { formatPercent, plural, sum } from '@theoremkit/core/internal';
 import type { Evaluation, TreeFit } from '@theoremkit/splinter-trees';
+import { describeRows } from '../describe-rows.js';
 
 /** What `fitTree` returns, and optionally what `model.evaluate` says of the training rows and of others. */
 export interface TreeResult extends TreeFit {
@@ -14,16 +15,8 @@ export function isWeighted({ model, rows, settings }: TreeResult): boolean {
   return settings.balanceClasses || sum(model.root.counts) !== rows;
 }
 
-export function describeRows(result: TreeResult): string {
-  const { rows, excludedRows, filteredRows = 0 } = result;
-  const omitted = [
-    ...(excludedRows > 0 ? [`${formatCount(excludedRows)} without a target`] : []),
-    ...(filteredRows > 0 ? [`${formatCount(filteredRows)} filtered out`] : []),
-  ];
-  return (
-    plural(rows, isWeighted(result) ? 'weighted row' : 'row') +
-    (omitted.length > 0 ? ` (and ${omitted.join(', ')})` : '')
-  );
+export function describeTrainingRows(result: TreeResult): string {
+  return describeRows({ ...result, weighted: isWeighted(result) }, 'without a target');
 }
 
 export function describeObjective({ stats, settings }: TreeResult): string {

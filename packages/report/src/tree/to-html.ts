@@ -1,25 +1,26 @@
-import {
-  checkOptions,
-  conjunctionToText,
-  formatCount,
-  formatPercent,
-  labelToText,
-  rule,
-} from '@theoremkit/core/internal';
+import { checkOptions, conjunctionToText, formatCount, formatPercent, labelToText } from '@theoremkit/core/internal';
 import type { Tree } from '@theoremkit/splinter-trees';
 import { confusionToHtml } from '../confusion.js';
 import { type Content, type Markup, markup } from '../markup.js';
-import { headlineFigures, page, scrolling, section, warningList } from '../page.js';
-import { accuracies, describeObjective, describeRows, evaluations, isWeighted, type TreeResult } from './result.js';
+import { headlineFigures, PAGE_RULES, type PageOptions, page, scrolling, section, warningList } from '../page.js';
+import { htmlTable, settingsTable } from '../tables.js';
+import {
+  accuracies,
+  describeObjective,
+  describeTrainingRows,
+  evaluations,
+  isWeighted,
+  type TreeResult,
+} from './result.js';
 import { drawTree } from './to-svg.js';
 
-/** A self-contained page with the drawn tree, its confusion matrices and its rules. `source` names the data. */
-export function treeResultToHtml(result: TreeResult, options: { source?: string } = {}): string {
-  checkOptions(options, { source: rule.text });
+/** A self-contained page with the drawn tree, its confusion matrices and its rules. */
+export function treeResultToHtml(result: TreeResult, options: PageOptions = {}): string {
+  checkOptions(options, PAGE_RULES);
   const { model, stats } = result;
   const matrices = evaluations(result).map(([caption, evaluation]) => confusionToHtml(evaluation, caption));
   return page(`Decision tree for ${model.target}`, [
-    markup`<p>Fitted to ${describeRows(result)}${options.source && ` of ${options.source}`}.</p>\n`,
+    markup`<p>Fitted to ${describeTrainingRows(result)}${options.source && ` of ${options.source}`}.</p>\n`,
     headlineFigures([
       ...accuracies(result).map(([where, value]) => [`accuracy ${where}`, value] as const),
       [stats.leaves === 1 ? 'leaf' : 'leaves', formatCount(stats.leaves)],
@@ -43,7 +44,7 @@ export function treeResultToHtml(result: TreeResult, options: { source?: string 
     section(
       'Method',
       `The search minimises the error rate, plus the leaf penalty for each leaf, plus the path penalty times the tests per row. ${describeObjective(result)}`,
-      settingsTable(result),
+      settingsTable(result.settings),
     ),
   ]);
 }
@@ -70,25 +71,17 @@ function ruleTable(result: TreeResult): Markup {
 }
 
 function crossValidationSection({ crossValidation, settings }: TreeResult): Content {
-  const rows = crossValidation?.map(
-    ({ leafPenalty, accuracy, standardError, leaves }) =>
-      markup`<tr${leafPenalty === settings.leafPenalty && markup` class="chosen"`}><td>${String(leafPenalty)}</td><td>${formatPercent(accuracy)}</td><td>${formatPercent(standardError)}</td><td>${leaves.toFixed(1)}</td></tr>`,
+  if (!crossValidation) return false;
+  const rows = crossValidation.map(({ leafPenalty, accuracy, standardError, leaves }) => [
+    String(leafPenalty),
+    formatPercent(accuracy),
+    formatPercent(standardError),
+    leaves.toFixed(1),
+  ]);
+  const chosenRow = crossValidation.findIndex(({ leafPenalty }) => leafPenalty === settings.leafPenalty);
+  return section(
+    'Choice of the leaf penalty',
+    'Means over the folds, on the rows held out. The one in bold is the largest within one standard error of the best.',
+    htmlTable([['Leaf penalty', 'Accuracy', 'Standard error', 'Leaves'], ...rows], { chosenRow }),
   );
-  return (
-    rows &&
-    section(
-      'Choice of the leaf penalty',
-      'Means over the folds, on the rows held out. The one in bold is the largest within one standard error of the best.',
-      scrolling(
-        markup`<table><tr><th>Leaf penalty</th><th>Accuracy</th><th>Standard error</th><th>Leaves</th></tr>${rows}</table>`,
-      ),
-    )
-  );
-}
-
-function settingsTable({ settings }: TreeResult): Markup {
-  const rows = Object.entries(settings).map(
-    ([name, value]) => markup`<tr><th scope="row" class="text">${name}</th><td>${String(value)}</td></tr>`,
-  );
-  return markup`<table>${rows}</table>`;
 }

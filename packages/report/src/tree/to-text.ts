@@ -1,12 +1,12 @@
 import { plural } from '@theoremkit/core/internal';
 import { confusionToText } from '../confusion.js';
-import { accuracies, describeObjective, describeRows, evaluations, type TreeResult } from './result.js';
+import { accuracies, describeObjective, describeTrainingRows, evaluations, type TreeResult } from './result.js';
 
 /** The tree, its figures and its confusion matrix, for a terminal. */
 export function treeResultToText(result: TreeResult): string {
   const { leaves, depth, meanPath } = result.stats;
   const summary = [
-    `${describeRows(result)}, ${plural(leaves, 'leaf', 'leaves')}, depth ${depth}, ${meanPath.toFixed(2)} tests per row.`,
+    `${describeTrainingRows(result)}, ${plural(leaves, 'leaf', 'leaves')}, depth ${depth}, ${meanPath.toFixed(2)} tests per row.`,
     `Accuracy ${accuracies(result)
       .map(([where, value]) => `${value} ${where}`)
       .join('; ')}.`,

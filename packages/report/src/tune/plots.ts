@@ -1,4 +1,5 @@
-import type { Interval, Sample } from '@theoremkit/bandit-convex';
+import type { Sample } from '@theoremkit/bandit-convex';
+import type { Interval } from '@theoremkit/core';
 import type { Markup } from '../markup.js';
 import { drawChart, type Point } from '../plot/chart.js';
 import { PALETTE } from '../plot/colours.js';

@@ -1,4 +1,5 @@
-import type { Interval, RunResult, Sample, SearchResult, SearchSettings } from '@theoremkit/bandit-convex';
+import type { RunResult, Sample, SearchResult, SearchSettings } from '@theoremkit/bandit-convex';
+import type { Interval } from '@theoremkit/core';
 import { plural } from '@theoremkit/core/internal';
 
 /** What a search returns, and optionally a record of its course for the plots. */

@@ -1,12 +1,13 @@
-import { checkOptions, formatCount, rule } from '@theoremkit/core/internal';
+import { checkOptions, formatCount } from '@theoremkit/core/internal';
 import { type Content, type Markup, markup } from '../markup.js';
-import { headlineFigures, page, scrolling, section, warningList } from '../page.js';
+import { headlineFigures, PAGE_RULES, type PageOptions, page, scrolling, section, warningList } from '../page.js';
+import { settingsTable } from '../tables.js';
 import { drawNarrowing, drawSamples, samplesNear } from './plots.js';
 import { confidenceText, describeAssumptions, describeOutcome, roundedSettings, type TuneResult } from './result.js';
 
 /** A self-contained page with the answer, the samples and the narrowing interval. `source` names what was measured. */
-export function tuneResultToHtml(result: TuneResult, options: { source?: string } = {}): string {
-  checkOptions(options, { source: rule.text });
+export function tuneResultToHtml(result: TuneResult, options: PageOptions = {}): string {
+  checkOptions(options, PAGE_RULES);
   const { settings, status } = result;
   return page(`The setting with the ${settings.goal === 'maximize' ? 'highest' : 'lowest'} value`, [
     options.source && markup`<p>Measured by <code>${options.source}</code></p>\n`,
@@ -23,7 +24,7 @@ export function tuneResultToHtml(result: TuneResult, options: { source?: string 
         'A setting leaves the interval once the samples rule it out. The confidence covers all of these intervals at once.',
         scrolling(drawNarrowing(result)),
       ),
-    section('Method', `${describeAssumptions(result)} ${describeAlarm(result)}`, settingsTable(result)),
+    section('Method', `${describeAssumptions(result)} ${describeAlarm(result)}`, searchSettings(result)),
   ]);
 }
 
@@ -62,10 +63,7 @@ function describeAlarm({ convexityAlarm, convexityAlarmReason }: TuneResult): st
     : 'The convexity alarm was not raised, which does not rule out a second, hidden optimum.';
 }
 
-function settingsTable({ settings }: TuneResult): Markup {
+function searchSettings({ settings }: TuneResult): Markup {
   const { kind, ...parameters } = settings.noise;
-  const rows = Object.entries({ ...settings, domain: settings.domain.join(' to '), noise: kind, ...parameters })
-    .filter(([, value]) => value !== null)
-    .map(([name, value]) => markup`<tr><th scope="row" class="text">${name}</th><td>${String(value)}</td></tr>`);
-  return markup`<table>${rows}</table>`;
+  return settingsTable({ ...settings, domain: settings.domain.join(' to '), noise: kind, ...parameters });
 }

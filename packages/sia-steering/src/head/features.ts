@@ -1,6 +1,14 @@
 import { TheoremkitError } from '@theoremkit/core';
-import { checkOptions, checkValue, isList, isRecord, type OptionRule, quote, rule } from '@theoremkit/core/internal';
-import { callBack } from '../callback.js';
+import {
+  callBack,
+  checkOptions,
+  checkValue,
+  isList,
+  isRecord,
+  type OptionRule,
+  quote,
+  rule,
+} from '@theoremkit/core/internal';
 import type { TextContext } from '../value/scores.js';
 import type { NgramFeatures } from './ngrams.js';
 

@@ -19,9 +19,10 @@ const ROWS_PER_BLOCK = 256;
 export async function fitCustom(
   samples: readonly RewardedText[],
   features: CustomFeatures,
-  { objective, ridge, signal }: FitSettings,
+  { objective, ridge, signal, watch }: FitSettings,
 ): Promise<LinearFit> {
   let moments: Moments | undefined;
+  let used = 0;
   for (const { prompt, text, reward } of samples) {
     const vectors = await extractVectors(features, prefixesOf(text), { prompt, signal }, moments?.size);
     if (vectors[0].length > MOST_FEATURES) {
@@ -32,11 +33,13 @@ export async function fitCustom(
     }
     moments ??= new Moments(vectors[0], reward);
     for (const row of objective === 'prefix' ? vectors : [meanOf(vectors)]) moments.add(row, reward);
+    watch.update({ fraction: ++used / samples.length });
+    if (watch.shouldStop()) break;
   }
   const { rows, meanRow, meanTarget, scatter, cross, squaredSpread } = (moments as Moments).centred();
   const size = meanRow.length;
   const penalised = scatter.slice();
-  for (let i = 0; i < size; i++) penalised[i * size + i] += penaltyFor(ridge, rows, samples.length);
+  for (let i = 0; i < size; i++) penalised[i * size + i] += penaltyFor(ridge, rows, used);
 
   const square = { rows: size, columns: size };
   const weights = await solve({ ...square, values: penalised }, cross, features);
@@ -44,10 +47,11 @@ export async function fitCustom(
   return {
     intercept: meanTarget - dot(weights, meanRow),
     weights: [...weights],
+    samples: used,
     rows,
     squaredError: Math.max(squaredSpread - explained, 0),
     squaredSpread,
-    converged: true,
+    converged: used === samples.length,
   };
 }
 

@@ -1,6 +1,5 @@
 import { axpy, dot } from '@theoremkit/core';
-import { sum } from '@theoremkit/core/internal';
-import { nextTurn } from '../next-turn.js';
+import { nextTurn, sum } from '@theoremkit/core/internal';
 import { type FitSettings, type LinearFit, penaltyFor, type RewardedText } from './fit.js';
 import { NgramDesign } from './ngram-design.js';
 import type { NgramFeatures } from './ngrams.js';
@@ -12,7 +11,7 @@ const MOST_ITERATIONS = 2000;
 export async function fitNgrams(
   samples: readonly RewardedText[],
   features: Required<NgramFeatures>,
-  { objective, ridge, signal }: FitSettings,
+  { objective, ridge, signal, watch }: FitSettings,
 ): Promise<LinearFit> {
   const design = new NgramDesign(samples, features, objective);
   const { targets, buckets } = design;
@@ -29,7 +28,8 @@ export async function fitNgrams(
   const residual = design.transposeTimes(spread);
   let direction = precondition(residual);
   let size = dot(residual, direction);
-  const goal = size * TOLERANCE ** 2;
+  const first = size;
+  const goal = first * TOLERANCE ** 2;
   for (let iteration = 0; iteration < MOST_ITERATIONS && size > goal; iteration++) {
     const bent = applyNormal(direction);
     const length = size / dot(direction, bent);
@@ -41,6 +41,9 @@ export async function fitNgrams(
     size = nextSize;
     if (signal) await nextTurn();
     signal?.throwIfAborted();
+    // The residual shrinks by about one factor in each step.
+    watch.update({ fraction: Math.min(Math.max(Math.log(size / first) / Math.log(goal / first), 0), 1) });
+    if (watch.shouldStop()) break;
   }
 
   const misses = axpy(-1, design.times(weights), targets);
@@ -50,6 +53,7 @@ export async function fitNgrams(
     intercept: sum(misses) / misses.length,
     indices: order.map((i) => buckets[i]),
     weights: order.map((i) => weights[i]),
+    samples: samples.length,
     rows: targets.length,
     squaredError: dot(errors, errors),
     squaredSpread: dot(spread, spread),

@@ -1,3 +1,4 @@
+import type { Watch } from '@theoremkit/core/internal';
 import type { Objective } from './stored-head.js';
 
 /** A response and the reward that it earned. `{ ...generation, reward }` is one. */
@@ -11,12 +12,15 @@ export interface FitSettings {
   readonly objective: Objective;
   readonly ridge: number;
   readonly signal?: AbortSignal;
+  readonly watch: Watch<unknown>;
 }
 
 export interface LinearFit {
   readonly intercept: number;
   readonly weights: number[];
   readonly indices?: number[];
+  /** How many of the samples it rests on. */
+  readonly samples: number;
   /** The number of regression rows. */
   readonly rows: number;
   /** The squared errors of those rows, summed. */

@@ -1,3 +1,4 @@
+import type { Envelope } from '@theoremkit/core';
 import { damaged, isRecord, type OptionRule, openStored, rule } from '@theoremkit/core/internal';
 import { BUCKETS_RULE, ORDER_RULE } from './features.js';
 import type { NgramFeatures } from './ngrams.js';
@@ -8,9 +9,7 @@ export type Objective = 'prefix' | 'pooled';
 export const OBJECTIVE_RULE = rule.oneOf('prefix', 'pooled');
 export const ENVELOPE = { format: 'theoremkit/value-head', version: 1 } as const;
 
-export interface StoredValueHead {
-  readonly format: typeof ENVELOPE.format;
-  readonly version: number;
+export interface StoredValueHead extends Envelope<'theoremkit/value-head'> {
   readonly objective: Objective;
   readonly features: Required<NgramFeatures> | { readonly kind: 'custom'; readonly name: string };
   readonly intercept: number;

@@ -1,5 +1,5 @@
-import { TheoremkitError } from '@theoremkit/core';
-import { checkOptions, quote, rule } from '@theoremkit/core/internal';
+import { type LongWorkOptions, type StopReason, TheoremkitError } from '@theoremkit/core';
+import { checkOptions, LONG_WORK_RULES, quote, rule, Watch } from '@theoremkit/core/internal';
 import { FEATURES_RULE, type Features, resolveFeatures } from './features.js';
 import type { RewardedText } from './fit.js';
 import { fitCustom } from './fit-custom.js';
@@ -7,7 +7,8 @@ import { fitNgrams } from './fit-ngrams.js';
 import { ENVELOPE, OBJECTIVE_RULE, type Objective } from './stored-head.js';
 import { ValueHead } from './value-head.js';
 
-export interface TrainOptions {
+/** Stopped early, it gives the n-gram weights so far, or the fit to the samples whose features it has. */
+export interface TrainValueHeadOptions extends LongWorkOptions {
   /** Default: `{ kind: 'ngrams' }`. */
   features?: Features;
   /** Default: `'prefix'`. */
@@ -17,12 +18,13 @@ export interface TrainOptions {
   signal?: AbortSignal;
 }
 
-export interface TrainResult {
+export interface ValueHeadFit {
   readonly model: ValueHead;
   /** Regression rows: one for each prefix, or under `pooled` one for each sample. */
   readonly rows: number;
   /** The share of the variance that the head explains in those rows. `null` if all rewards are equal. */
   readonly rSquared: number | null;
+  readonly stoppedBy: StopReason | null;
   readonly warnings: readonly string[];
 }
 
@@ -33,20 +35,22 @@ export interface TrainResult {
  */
 export async function trainValueHead(
   samples: readonly RewardedText[],
-  options: TrainOptions = {},
-): Promise<TrainResult> {
+  options: TrainValueHeadOptions = {},
+): Promise<ValueHeadFit> {
   checkOptions(options, {
     features: FEATURES_RULE,
     objective: OBJECTIVE_RULE,
     ridge: rule.positive,
     signal: rule.signal,
+    ...LONG_WORK_RULES,
   });
   checkSamples(samples);
   const { objective = 'prefix', ridge = 10, signal } = options;
   const features = resolveFeatures(options.features ?? { kind: 'ngrams' });
   signal?.throwIfAborted();
 
-  const settings = { objective, ridge, signal };
+  const watch = new Watch<unknown>(options, {});
+  const settings = { objective, ridge, signal, watch };
   const custom = features.kind === 'custom' ? features : undefined;
   const fit = await (features.kind === 'custom'
     ? fitCustom(samples, features, settings)
@@ -57,11 +61,12 @@ export async function trainValueHead(
     { features: custom },
   );
 
-  const isFlat = samples.every(({ reward }) => reward === samples[0].reward);
+  const isFlat = samples.slice(0, fit.samples).every(({ reward }) => reward === samples[0].reward);
+  const stoppedBy = fit.converged ? null : watch.stoppedBy;
   const warnings: string[] = [];
   if (isFlat) warnings.push('All rewards are equal, so the head has learned nothing to steer by.');
-  if (!fit.converged) warnings.push('The fit stopped short of its optimum. Raise `ridge`.');
-  return { model, rows, rSquared: isFlat ? null : 1 - fit.squaredError / fit.squaredSpread, warnings };
+  if (!fit.converged) warnings.push(`The fit stopped short of its optimum.${stoppedBy ? '' : ' Raise `ridge`.'}`);
+  return { model, rows, rSquared: isFlat ? null : 1 - fit.squaredError / fit.squaredSpread, stoppedBy, warnings };
 }
 
 // Squares of rewards are summed, and must not overflow.

@@ -25,10 +25,10 @@ export class ValueHead {
    * Loads what `toJSON` gave, as an object or as text. A head on custom features needs them again.
    * @throws TheoremkitError if it is damaged, of a newer version, or was trained on other features.
    */
-  static fromJSON(json: unknown, options: { features?: CustomFeatures } = {}): ValueHead {
+  static fromJSON(stored: unknown, options: { features?: CustomFeatures } = {}): ValueHead {
     checkOptions(options, { features: FEATURES_RULE });
     if (options.features) resolveFeatures(options.features);
-    return new ValueHead(readStoredHead(json), options.features);
+    return new ValueHead(readStoredHead(stored), options.features);
   }
 
   /** The estimate for each of these responses, finished or not. */

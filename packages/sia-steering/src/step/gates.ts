@@ -1,6 +1,5 @@
 import { TheoremkitError } from '@theoremkit/core';
-import { checkOptions, checkValue, quote, rule } from '@theoremkit/core/internal';
-import { callbackFailure, checkFunction } from '../callback.js';
+import { callbackFailure, checkOptions, checkValue, quote, rule } from '@theoremkit/core/internal';
 
 /** What a gate may look at. It never sees the token that is then drawn. */
 export interface GateState {
@@ -72,7 +71,7 @@ export function rateGate(rate: number, options: RateGateOptions = {}): Gate {
 
 /** Steers where any of `gates` would. */
 export function anyGate(...gates: readonly Gate[]): Gate {
-  for (const gate of gates) checkFunction('Each gate', gate);
+  for (const gate of gates) checkValue('gate', gate, rule.callback);
   return (state) => gates.some((gate) => isOpen(gate, state));
 }
 

@@ -1,4 +1,4 @@
-import { checkFunction } from '../callback.js';
+import { checkValue, rule } from '@theoremkit/core/internal';
 import { type Reward, scoreTexts, type ValueModel } from './scores.js';
 
 /**
@@ -7,6 +7,6 @@ import { type Reward, scoreTexts, type ValueModel } from './scores.js';
  * @example fromReward((texts, { prompt }) => sentiment(texts.map((text) => prompt + text)));
  */
 export function fromReward(reward: Reward): ValueModel {
-  checkFunction('The reward', reward);
+  checkValue('reward', reward, rule.callback);
   return ({ prompt, texts, signal }) => scoreTexts(reward, texts, { prompt, signal });
 }

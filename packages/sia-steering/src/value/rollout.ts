@@ -1,6 +1,5 @@
 import { createRandom } from '@theoremkit/core';
-import { checkOptions, rule, sum } from '@theoremkit/core/internal';
-import { checkFunction } from '../callback.js';
+import { checkOptions, checkValue, rule, sum } from '@theoremkit/core/internal';
 import { noProgress } from '../decode/generation.js';
 import { decodeSteps } from '../decode/loop.js';
 import { SAMPLING_RULES, type SamplingOptions, withDefaults } from '../decode/options.js';
@@ -26,7 +25,7 @@ export interface RolloutOptions extends SamplingOptions {
  */
 export function rollout(model: LanguageModel, reward: Reward, options: RolloutOptions = {}): ValueModel {
   checkModel(model);
-  checkFunction('The reward', reward);
+  checkValue('reward', reward, rule.callback);
   checkOptions(options, {
     ...SAMPLING_RULES,
     samples: rule.integer(1),

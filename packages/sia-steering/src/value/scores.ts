@@ -1,6 +1,5 @@
 import { TheoremkitError } from '@theoremkit/core';
-import { isList, plural, quote } from '@theoremkit/core/internal';
-import { callBack } from '../callback.js';
+import { callBack, isList, plural, quote } from '@theoremkit/core/internal';
 import type { Candidate } from '../language-model.js';
 import { isScore } from '../step/distribution.js';
 

@@ -19,7 +19,11 @@ it.prop([fc.array(fc.integer({ min: -5, max: 5 }), { maxLength: 40, size: 'max' 
 test('Best-of-N reads its prompt once, and then takes one pass a step', async () => {
   const runtime = treeRuntime(even);
   const model = transformersModel(runtime);
-  const { generations } = await bestOfN(8, (seed) => generate(model, '012', { seed, maxTokens: 4 }), countOf('0'));
+  const { candidates: generations } = await bestOfN(
+    8,
+    (seed) => generate(model, '012', { seed, maxTokens: 4 }),
+    countOf('0'),
+  );
   const distinct = (length) => new Set(generations.map(({ text }) => text.slice(0, length))).size;
   expect(runtime.passes).toEqual([[1, 4], ...[1, 2, 3].map((length) => [distinct(length), 1])]);
 });

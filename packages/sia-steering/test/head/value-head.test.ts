@@ -170,3 +170,11 @@ describe('the stored form', () => {
     expect(open('value-head-custom-v1')).toThrow(failure('INVALID_OPTION', 'not "other"'));
   });
 });
+
+test('out of time, a head on custom features is the fit to the samples so far', async () => {
+  const features = { kind: 'custom', name: 'length', extract: (texts) => texts.map(({ length }) => [length]) };
+  const samples = ['a b', 'a b c d'].map((text) => ({ prompt: '', text, reward: text.length }));
+  const { model, ...stopped } = await trainValueHead(samples, { features, timeLimitMs: 0 });
+  expect(stopped).toMatchObject({ rows: 2, rSquared: null, stoppedBy: 'timeLimit' });
+  expect(model.toJSON()).toEqual((await trainValueHead(samples.slice(0, 1), { features })).model.toJSON());
+});

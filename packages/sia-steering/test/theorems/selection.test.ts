@@ -30,7 +30,7 @@ theorem(
       const drawn = [...code.toString(texts.length).padStart(count, '0')];
       const chance = drawn.reduce((product, text) => product * base[text], 1);
       const sample = async () => ({ prompt: '', text: drawn.pop(), valueCalls: 0, warnings: [] });
-      const { best, klBound } = await bestOfN(count, sample, reward);
+      const { choice: best, klBound } = await bestOfN(count, sample, reward);
       law[best.text] += chance;
       bound = klBound;
     }

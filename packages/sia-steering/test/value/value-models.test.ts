@@ -67,7 +67,7 @@ test('an abort in the middle of rollouts frees all their decoders', async () => 
 });
 
 test('a reward that is not a function, or gives NaN, is named', async () => {
-  expect(() => fromReward()).toThrow(failure('INVALID_DATA', 'The reward must be a function'));
+  expect(() => fromReward()).toThrow(failure('INVALID_OPTION', '`reward` must be a function'));
   const value = fromReward((texts) => texts.map(() => NaN));
   await expect(generate(letterModel(), '', dense(value, 1))).rejects.toEqual(
     failure('CALLBACK_FAILED', 'The reward gave NaN'),

@@ -1,4 +1,4 @@
-import type { ColumnSchema, Label, Predicate } from '@theoremkit/core';
+import type { ColumnSchema, Envelope, Label, Predicate } from '@theoremkit/core';
 import {
   damaged,
   featuresFromJson,
@@ -15,7 +15,7 @@ import type { Branch, Condition, TreeNode, TreeParts } from './node.js';
 export const TREE_FORMAT = { format: 'theoremkit/tree', version: 1 } as const;
 
 /** A tree as JSON. */
-export type StoredTree<L extends Label = Label> = typeof TREE_FORMAT & TreeParts<L>;
+export type StoredTree<L extends Label = Label> = Envelope<'theoremkit/tree'> & TreeParts<L>;
 
 /** A checked copy of a stored tree. */
 export function readStoredTree(stored: unknown): TreeParts {

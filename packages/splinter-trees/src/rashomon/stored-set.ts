@@ -1,4 +1,4 @@
-import type { ColumnSchema, Label, StopReason } from '@theoremkit/core';
+import type { ColumnSchema, Envelope, Label, StopReason } from '@theoremkit/core';
 import {
   damaged,
   featuresFromJson,
@@ -36,7 +36,7 @@ export interface SetParts<L extends Label = Label> {
 }
 
 /** A set as JSON. A split is a list of ways to make it, and a way is a test followed by its children. */
-export type StoredRashomonSet<L extends Label = Label> = typeof SET_FORMAT &
+export type StoredRashomonSet<L extends Label = Label> = Envelope<'theoremkit/rashomon-set'> &
   SetParts<L> & {
     readonly nodes: readonly { readonly counts: readonly number[]; readonly splits: readonly number[][][] }[];
   };

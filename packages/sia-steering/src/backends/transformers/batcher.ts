@@ -1,5 +1,5 @@
 import { TheoremkitError } from '@theoremkit/core';
-import { nextTurn } from '../../next-turn.js';
+import { nextTurn } from '@theoremkit/core/internal';
 import { commonPrefixLength } from '../context.js';
 import { blockOf, type CacheRow, hold, release, stack } from './cache.js';
 import type { Forward, TensorClass } from './runtime.js';

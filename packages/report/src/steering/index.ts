@@ -1,1 +1,0 @@
-export { steeringResultToHtml } from './to-html.js';

@@ -1,2 +1,0 @@
-export { trainingResultToHtml } from './to-html.js';
-export { trainingResultToText } from './to-text.js';

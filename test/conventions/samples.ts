@@ -1,0 +1,59 @@
+import { createRandom } from '@theoremkit/core';
+
+const random = createRandom(1);
+
+export const ROWS = Array.from({ length: 240 }, (_, row) => {
+  const [sex, score] = [random.float() < 0.5 ? 'f' : 'm', random.integer(100)];
+  const job = ['cook', 'nurse', 'clerk', null][random.integer(4)];
+  const hired = score + (sex === 'm' ? 20 : 0) + 20 * random.normal() > 60 ? 'yes' : 'no';
+  return { sex, score, job, hired: row === 0 ? null : hired };
+});
+
+export const VOTES = [
+  { first: 'tea', second: 'coffee', winner: 'tea' },
+  { first: 'coffee', second: 'milk', winner: 'coffee' },
+  { first: 'milk', second: 'tea', winner: 'milk' },
+  { first: 'milk', second: 'tea', winner: null },
+];
+
+export const ROLLOUTS = Array.from({ length: 96 }, (_, row) => ({
+  group: row >> 2,
+  length: 1 + random.integer(500),
+  reward: row === 0 ? null : random.integer(2),
+}));
+
+export const CYCLE = [
+  [0.5, 1, 0.2],
+  [0, 0.5, 1],
+  [0.8, 0, 0.5],
+];
+
+export const POPULATION = {
+  agents: 2,
+  shares: [3, 1],
+  inconsistency: [
+    [0.5, 0.5],
+    [0.5, 0.5],
+  ],
+  beta: { attract: 1, consistency: 1, diversity: 1 },
+};
+
+/** A language model that writes a and b, whatever came before. */
+export const LETTERS = {
+  start: async () => ({
+    top: async () => [
+      { token: 0, logprob: -0.5 },
+      { token: 1, logprob: -1 },
+    ],
+    push: async () => {},
+    dispose: async () => {},
+  }),
+  decode: (tokens) => tokens.map((token) => 'ab'[token]).join(''),
+  isEos: () => false,
+};
+
+export const REWARDED = ['a good day', 'a bad day', 'good and good', 'bad news'].map((text) => ({
+  prompt: '',
+  text,
+  reward: Number(text.includes('good')),
+}));
