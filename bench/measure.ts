@@ -1,3 +1,5 @@
+import { median } from './statistics.js';
+
 /** One side of a comparison. It does the work once, and says how long the part that counts took. */
 export type Contender<Answer> = () => Promise<Timed<Answer>> | Timed<Answer>;
 
@@ -13,11 +15,6 @@ export function timed<Answer>(work: () => Answer): Contender<Answer> {
     const answer = work();
     return { ms: performance.now() - start, answer };
   };
-}
-
-function median(values: readonly number[]): number {
-  const sorted = values.toSorted((a, b) => a - b);
-  return (sorted[(sorted.length - 1) >> 1] + sorted[sorted.length >> 1]) / 2;
 }
 
 /**

@@ -22,6 +22,15 @@ export function run(program: string, ...args: string[]): Contender<{ stdout: str
 
 export const node = (...args: string[]): ReturnType<typeof run> => run(process.execPath, ...args);
 
+/** Times the command, and answers with what it printed and its peak memory. */
+export function commandWithPeak(...args: string[]): Contender<{ stdout: string; megabytes: number }> {
+  const command = node('--import', new URL('report-peak.js', import.meta.url).href, COMMAND, ...args);
+  return async () => {
+    const { ms, answer } = await command();
+    return { ms, answer: { stdout: answer.stdout, megabytes: Number(answer.stderr.trim().split('\n').at(-1)) / 1e6 } };
+  };
+}
+
 /** Runs the command with `argsFor` 100,000 rows and 1,000,000. It must print JSON. */
 export async function* commandScaling(
   argsFor: (rowCount: number) => string[],
@@ -29,10 +38,9 @@ export async function* commandScaling(
   rounds = 5,
   mostMegabytes = 1000,
 ): AsyncGenerator<Result> {
-  const reportPeak = 'data:text/javascript,process.on("exit",()=>console.error(process.resourceUsage().maxRSS))';
   const sizes = [100_000, 1_000_000];
   const [small, large] = await interleave(
-    sizes.map((rows) => node('--import', reportPeak, COMMAND, ...argsFor(rows))),
+    sizes.map((rows) => commandWithPeak(...argsFor(rows))),
     { rounds, warmUps: 0 },
   );
   if (JSON.parse(large.answer.stdout).rows !== sizes[1]) throw new Error('Rows went missing.');
@@ -45,7 +53,7 @@ export async function* commandScaling(
     target: 1,
     detail,
   });
-  const megabytes = (Number(large.answer.stderr.trim().split('\n').at(-1)) * 1024) / 1e6;
+  const { megabytes } = large.answer;
   yield result({
     case: `1,000,000 rows${label}, memory`,
     peer: mostMegabytes === 1000 ? '1 GB' : `${mostMegabytes} MB`,

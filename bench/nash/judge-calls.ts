@@ -1,6 +1,6 @@
 import { bestOfNash, dualityGap } from '@theoremkit/nash-inference';
 import { type Result, result } from '../result.js';
-import { mean } from '../steering/statistics.js';
+import { mean } from '../statistics.js';
 import { contestOf, type Family, gameOf } from './games.js';
 
 const CASES: [Family, size: number, games: number, mostShare?: number][] = [

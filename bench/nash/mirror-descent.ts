@@ -1,6 +1,6 @@
 import { nashMirrorDescent } from '@theoremkit/nash-inference';
 import { type Result, result } from '../result.js';
-import { mean } from '../steering/statistics.js';
+import { mean } from '../statistics.js';
 import { gameOf } from './games.js';
 
 const [SIZE, GAMES, ITERATIONS] = [64, 20, 1000];

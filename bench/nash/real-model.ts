@@ -9,7 +9,7 @@ import {
   nashMirrorDescent,
 } from '@theoremkit/nash-inference';
 import { type Result, result } from '../result.js';
-import { mean, paired } from '../steering/statistics.js';
+import { mean, paired } from '../statistics.js';
 import { type Sample, sampleContinuations } from './samples.js';
 
 const POOL_SIZES = [16, 32];

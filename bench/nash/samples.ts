@@ -1,9 +1,9 @@
 import { stream } from '@theoremkit/sia-steering';
 import { transformersModel } from '@theoremkit/sia-steering/transformers';
-import { distilgpt2, NEW_TOKENS, quickClassifier } from '../steering/models.js';
-import { HELD_OUT } from '../steering/prompts.js';
-import { mean } from '../steering/statistics.js';
-import { remember } from '../steering/store.js';
+import { distilgpt2, NEW_TOKENS, quickClassifier } from '../language/models.js';
+import { HELD_OUT } from '../language/prompts.js';
+import { remember } from '../language/store.js';
+import { mean } from '../statistics.js';
 
 /** A continuation, and its score on each criterion. Higher is better. */
 export interface Sample {

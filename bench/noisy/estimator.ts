@@ -2,6 +2,7 @@ import { createRandom, type Random, type Table, TheoremkitError } from '@theorem
 import { type FairnessGap, fairnessGap, fitRobust, noise } from '@theoremkit/jrf-fairness';
 import { BANK } from '../data-sets.js';
 import { type Part, type Result, result } from '../result.js';
+import { mean, median } from '../statistics.js';
 import { LEVELS, type Level, loadTask, noiseOf, type Task } from './tasks.js';
 
 const DRAWS = 2000;
@@ -91,12 +92,4 @@ function audit(weights: readonly number[], level: Level, estimator: 'exact' | 'p
     if (error instanceof TheoremkitError && error.message.includes('true share')) return undefined;
     throw error;
   }
-}
-
-function mean(values: readonly number[]): number {
-  return values.reduce((a, b) => a + b) / values.length;
-}
-
-function median(values: readonly number[]): number {
-  return values.toSorted((a, b) => a - b)[values.length >> 1];
 }

@@ -1,8 +1,8 @@
-import { execFileSync } from 'node:child_process';
 import { writeCsv } from '@theoremkit/io';
 import { writeFile } from '@theoremkit/io/node';
 import { type FitRobustOptions, fitRobust } from '@theoremkit/jrf-fairness';
 import { interleave, timed } from '../measure.js';
+import { commandWithPeak } from '../process.js';
 import { formatMs, type Result, result } from '../result.js';
 import { scratchPath } from '../scratch.js';
 import { fitFairlearn, sendRows, startFairlearn } from './fairlearn.js';
@@ -44,7 +44,9 @@ export async function* againstFairlearn(): AsyncGenerator<Result> {
 
   const file = scratchPath('noisy.csv');
   await writeFile(file, writeCsv(noisy));
-  const { ms, answer: megabytes } = await timed(() => commandMegabytes(file))();
+  const flags = `--target label --protected group --group-noise ${LEVEL.name} --label-noise ${LEVEL.name} --max-gap ${MAX_GAP}`;
+  const { ms, answer } = await commandWithPeak('fit-robust', file, ...flags.split(' '))();
+  const { megabytes } = answer;
   yield result({
     case: 'Adult, the whole command, memory',
     peer: `${MOST_MEGABYTES} MB`,
@@ -52,12 +54,4 @@ export async function* againstFairlearn(): AsyncGenerator<Result> {
     target: 1,
     detail: `${megabytes.toFixed(0)} MB at most, in ${formatMs(ms)}`,
   });
-}
-
-function commandMegabytes(file: string): number {
-  const report = 'data:text/javascript,process.on("exit",()=>console.log(process.resourceUsage().maxRSS))';
-  const flags = `--target label --protected group --group-noise ${LEVEL.name} --label-noise ${LEVEL.name} --max-gap ${MAX_GAP}`;
-  const args = ['--import', report, 'bin/theoremkit.js', 'fit-robust', file, ...flags.split(' ')];
-  const kibibytes = Number(execFileSync(process.execPath, args, { encoding: 'utf8' }).trim().split('\n').at(-1));
-  return (1024 * kibibytes) / 1e6;
 }

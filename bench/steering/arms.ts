@@ -12,7 +12,7 @@ import {
   type Reward,
   randomGate,
 } from '@theoremkit/sia-steering';
-import { NEW_TOKENS } from './models.js';
+import { NEW_TOKENS } from '../language/models.js';
 import { type HeadSettings, headFor, thresholdFor } from './training.js';
 
 export type GateKind = 'entropy' | 'random' | 'first';

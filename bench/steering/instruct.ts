@@ -1,12 +1,12 @@
 import { logSumExp, sum } from '@theoremkit/core/internal';
+import { distilgpt2, smolInstructModel, smolModel } from '../language/models.js';
+import { HELD_OUT } from '../language/prompts.js';
+import { remember } from '../language/store.js';
 import { type Result, result } from '../result.js';
+import { formatEstimate, mean } from '../statistics.js';
 import { type Arm, nameOf } from './arms.js';
-import { distilgpt2, smolInstructModel, smolModel } from './models.js';
 import { judge, type Outcome, runArms, type Subject } from './outcomes.js';
-import { HELD_OUT } from './prompts.js';
 import { classifierArms, describe, gainRatio } from './quality.js';
-import { formatEstimate, mean } from './statistics.js';
-import { remember } from './store.js';
 import { headArm } from './tuning.js';
 
 const PROMPTS = HELD_OUT.filter((_, i) => i % 2 === 0);

@@ -3,9 +3,9 @@ import { setFlagsFromString } from 'node:v8';
 import { runInNewContext } from 'node:vm';
 import { denseGate, generate, type LanguageModel } from '@theoremkit/sia-steering';
 import { transformersModel } from '@theoremkit/sia-steering/transformers';
+import { distilgpt2, smolModel } from '../language/models.js';
+import { HELD_OUT } from '../language/prompts.js';
 import { type Result, result } from '../result.js';
-import { distilgpt2, smolModel } from './models.js';
-import { HELD_OUT } from './prompts.js';
 import { headFor } from './training.js';
 import { bestHead } from './tuning.js';
 

@@ -1,8 +1,8 @@
 import { logSumExp, sum } from '@theoremkit/core/internal';
 import type { LanguageModel, Reward, Step } from '@theoremkit/sia-steering';
+import { fullClassifier, measuredModel, quickClassifier, secondJudge } from '../language/models.js';
+import { remember } from '../language/store.js';
 import { type Arm, type Written, writerFor } from './arms.js';
-import { fullClassifier, measuredModel, quickClassifier, secondJudge } from './models.js';
-import { remember } from './store.js';
 import { TRAINING_BATCHES } from './training.js';
 
 /** One response, and what was measured of it. */

@@ -1,21 +1,11 @@
 import { formatPercent } from '@theoremkit/core/internal';
+import { NEW_TOKENS } from '../language/models.js';
+import { HELD_OUT } from '../language/prompts.js';
 import { type Result, result } from '../result.js';
+import { type Estimate, formatEstimate, mean, paired } from '../statistics.js';
 import { type Arm, type GateKind, nameOf } from './arms.js';
-import { NEW_TOKENS } from './models.js';
+import { distinct2, junctionRate, meanKl, meanReward, perplexity, total } from './figures.js';
 import { judge, type Outcome, runArms } from './outcomes.js';
-import { HELD_OUT } from './prompts.js';
-import {
-  distinct2,
-  type Estimate,
-  formatEstimate,
-  junctionRate,
-  mean,
-  meanKl,
-  meanReward,
-  paired,
-  perplexity,
-  total,
-} from './statistics.js';
 import { bestHead, classifierWeight, headArm } from './tuning.js';
 
 /** Seeds for each prompt. The gates differ by less than the other arms do, so their targets get more. */

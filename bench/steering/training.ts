@@ -1,7 +1,7 @@
 import { generate, type Objective, type RewardedText, trainValueHead, type ValueHead } from '@theoremkit/sia-steering';
-import { measuredModel, NEW_TOKENS, once, quickClassifier } from './models.js';
-import { TRAINING } from './prompts.js';
-import { remember } from './store.js';
+import { measuredModel, NEW_TOKENS, once, quickClassifier } from '../language/models.js';
+import { TRAINING } from '../language/prompts.js';
+import { remember } from '../language/store.js';
 
 export interface HeadSettings {
   readonly objective: Objective;
@@ -43,7 +43,7 @@ async function drawBatch(prompt: string, firstSeed: number): Promise<Sample[]> {
   }));
 }
 
-export const trainingSamples = once(() => drawSamples(TRAINING, TRAINING_BATCHES));
+const trainingSamples = once(() => drawSamples(TRAINING, TRAINING_BATCHES));
 
 const fallingEntropies = once(async () =>
   (await drawSamples(TRAINING, 1)).flatMap(({ entropies }) => entropies).sort((a, b) => b - a),

@@ -1,12 +1,14 @@
 // Every choice is made here, on the validation prompts.
+
 import { sum } from '@theoremkit/core/internal';
 import type { Objective } from '@theoremkit/sia-steering';
+import { once } from '../language/models.js';
+import { VALIDATION } from '../language/prompts.js';
+import { remember } from '../language/store.js';
+import { mean } from '../statistics.js';
 import { type Arm, nameOf } from './arms.js';
-import { once } from './models.js';
+import { distinct2, meanReward, perplexity } from './figures.js';
 import { type Outcome, runArms } from './outcomes.js';
-import { VALIDATION } from './prompts.js';
-import { distinct2, mean, meanReward, perplexity } from './statistics.js';
-import { remember } from './store.js';
 import { drawSamples, type HeadSettings, headFor, TRAINING_BATCHES } from './training.js';
 
 const CLASSIFIER_WEIGHTS = [1, 2, 4, 16];

@@ -1,9 +1,11 @@
 // What the benchmarks run in processes of their own. See party.ts.
-import { existsSync, readFileSync } from 'node:fs';
+
+import { readFileSync } from 'node:fs';
 import { type MergeRule, runReducer, runWorker, type TrainingProgress, type Transport } from '@theoremkit/loscar-sgd';
 import { redisTransport } from '@theoremkit/loscar-sgd/redis';
 import { trainInThreads } from '@theoremkit/loscar-sgd/threads';
 import { createClient } from 'redis';
+import { peakBytes } from '../peak-memory.js';
 import { logisticStep, SIZE } from './logistic.js';
 import quadraticStep from './quadratic.js';
 
@@ -48,12 +50,6 @@ async function footprintOf(run: (onProgress: () => void) => Promise<unknown>): P
   const byRound: number[] = [];
   await run(() => void byRound.push(process.memoryUsage.rss()));
   return { before, byRound, peak: peakBytes() };
-}
-
-/** On Linux a child's `maxRSS` starts at what its parent held, so it would depend on the parts that ran before. */
-function peakBytes(): number {
-  if (!existsSync('/proc/self/status')) return 1024 * process.resourceUsage().maxRSS;
-  return 1024 * Number(/^VmHWM:\s*(\d+)/m.exec(readFileSync('/proc/self/status', 'utf8'))?.[1]);
 }
 
 export const jobs = {

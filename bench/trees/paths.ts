@@ -4,6 +4,7 @@ import { type DataSet, loadFolds } from '../data-sets.js';
 import type { Timed } from '../measure.js';
 import { type PythonPeer, startPeer } from '../python-peer.js';
 import { type Result, result } from '../result.js';
+import { mean } from '../statistics.js';
 import { sendFold } from './encode.js';
 import { TREE_SETS } from './fit-speed.js';
 import { type Point, plotFrontiers } from './plot.js';
@@ -84,10 +85,6 @@ async function majorityAccuracy(set: DataSet): Promise<number> {
   return mean(
     folds.map(({ train, test }) => qualityOf(fitTree(train, { target: set.target, features: [] }), test).accuracy),
   );
-}
-
-function mean(values: readonly number[]): number {
-  return values.reduce((total, value) => total + value) / values.length;
 }
 
 /** The points that no other beats on both counts, from the shortest paths up. */
