@@ -1,5 +1,5 @@
 import { createRequire } from 'node:module';
-import type { Estimate } from './statistics.js';
+import type { Estimate } from '../statistics.js';
 
 export interface Point {
   readonly series: string;
