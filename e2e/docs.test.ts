@@ -1,15 +1,13 @@
-import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { ROOT } from './requirements.js';
 import { run, theoremkit } from './run.js';
-import { runSnippet, snippetsOf, workFolder } from './snippets.js';
+import { inside, PAGES, runSnippet, snippetsOf, workFolder } from './snippets.js';
 
-const inside = (folder) => readdirSync(join(ROOT, folder)).map((name) => `${folder}/${name}`);
 const read = (page) => readFileSync(join(ROOT, page), 'utf8');
-const PAGES = ['README.md', ...inside('docs'), ...inside('packages').map((folder) => `${folder}/README.md`)];
 
-describe.each(PAGES.filter((page) => page.endsWith('.md')))('%s', (page) => {
+describe.each(PAGES)('%s', (page) => {
   test.each(snippetsOf(page, 'js'))('snippet %$ runs', ({ source, output }) => {
     const printed = runSnippet(source);
     if (output !== undefined) expect(printed).toBe(output);
@@ -33,18 +31,16 @@ test.each(inside('examples').filter((path) => path.endsWith('.js')))('%s runs', 
   expect(run(process.execPath, [join(ROOT, example)], { cwd: workFolder() })).not.toBe('');
 });
 
-test('npm start shows the multiway tree and the audit that are in the README, and then a fair model', () => {
-  const printed = run('npm', ['start', '--silent']);
-  const [tree] = printed.match(/^wage >= 10\n.*?\n\n/ms);
-  expect(tree.match(/^[├└]/gm).length).toBeGreaterThan(2);
-  expect(read('README.md')).toContain(tree + printed.match(/^Worst subgroup.*\n.*\n/m)[0]);
-  expect(printed).toMatch(/^Fair: proved/m);
+test('npm start fits the tree that the README shows, then audits it and fits a fair model', () => {
+  expect(run('npm', ['start', '--silent'])).toMatch(/^wage >= 10\n.*^Worst subgroup.*^Fair: proved/ms);
+  expect(theoremkit(['export', 'out/wages-tree.json', '--to', 'svg'])).toBe(read('docs/sample-tree.svg'));
 });
 
-test('npm start -- ARGS runs the command where the user stands', () => {
-  // Under e2e/, npm would find that folder's package.json.
-  const cwd = workFolder('out');
-  writeFileSync(join(cwd, 'rows.csv'), 'x,y\n1,a\n2,b\n');
-  const printed = run('npm', ['start', '--silent', '--', 'tree', 'rows.csv', '--target', 'y', '--json'], { cwd });
-  expect(JSON.parse(printed).rows).toBe(2);
+test('the manual has every error code', () => {
+  const codes = read('packages/core/src/errors.ts').match(/(?<=\| ')[A-Z_]+/g);
+  expect(
+    read('docs/conventions.md')
+      .match(/(?<=^\| `)[A-Z_]+(?=`)/gm)
+      .sort(),
+  ).toEqual(codes.sort());
 });

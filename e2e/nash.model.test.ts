@@ -105,7 +105,7 @@ describeWithProgram('Best-of-Nash on llama-server', 'llama-server', () => {
     expect(await controlTokens(judgePrompt(hostile, 'Fine.'))).toEqual([]);
   });
 
-  test.each(snippetsOf('packages/nash-inference/README.md', 'ts'))("the README's snippet %$ runs", ({ source }) => {
+  test.each(snippetsOf('docs/guides/nash-inference.md', 'ts'))("the guide's snippet %$ runs", ({ source }) => {
     expect(runSnippet(source.replaceAll('http://127.0.0.1:8080', server.url))).toMatch(/gap: 0|gap: [\d.]+e-/);
   });
 

@@ -6,8 +6,9 @@ import { openAIRollout } from '@theoremkit/apr-spw/openai';
 import { afterAll, beforeAll, expect, onTestFinished, test, vi } from 'vitest';
 import { estimate, geometricRequest } from './models/geometric.js';
 import { startLlamaServer } from './models/llama-server.js';
-import { prepareModel } from './models/prepare.js';
-import { describeWithProgram, PRETRAINED } from './requirements.js';
+import { MODELS, prepareModel } from './models/prepare.js';
+import { pythonWith } from './models/python.js';
+import { describeWithProgram, PRETRAINED, ROOT } from './requirements.js';
 import { run, theoremkit } from './run.js';
 import { runSnippet, snippetsOf, workFolder } from './snippets.js';
 
@@ -152,6 +153,15 @@ describeWithProgram('races on llama-server', 'llama-server', () => {
     // llama.cpp closes them after 5 seconds, and a blocked thread does not notice.
     Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 6000);
     expect(await race(rolloutOf(REQUEST), { n: N, k: N }).winners).toHaveLength(N);
+  });
+
+  test.runIf(PRETRAINED)("the manual's Python turns a dump in slime's layout into a log", () => {
+    const cwd = workFolder();
+    const python = pythonWith(join(ROOT, 'e2e/models/python/export.txt'), join(MODELS, '.venv/export'));
+    const samples = [10, 30].map((length) => ({ group_index: 0, response_length: length, reward: length / 10 }));
+    run(python, ['-c', `import torch; torch.save(${JSON.stringify({ rollout_id: 1, samples })}, "1.pt")`], { cwd });
+    const input = run(python, ['-c', snippetsOf('docs/command.md', 'python')[0].source, '1.pt'], { cwd });
+    expect(JSON.parse(theoremkit(['rollouts', '-', '--json'], { input }))).toMatchObject({ rows: 2, meanReward: 2 });
   });
 
   test("the README's rollouts reach its Python", () => {

@@ -1,8 +1,17 @@
-import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { onTestFinished } from 'vitest';
 import { ROOT } from './requirements.js';
 import { run } from './run.js';
+
+export const inside = (folder) => readdirSync(join(ROOT, folder)).map((name) => `${folder}/${name}`);
+
+/** Every page of the manual. */
+export const PAGES = [
+  'README.md',
+  ...[...inside('docs'), ...inside('docs/guides')].filter((path) => path.endsWith('.md')),
+  ...inside('packages').map((folder) => `${folder}/README.md`),
+];
 
 /** A folder within the repository, from which its packages and those of the end-to-end tests can be imported. */
 export function workFolder(parent = 'e2e/out') {

@@ -321,10 +321,10 @@ describeWithProgram("llama.cpp's server", 'llama-server', () => {
     await expect(generate(model, PROMPT)).rejects.toEqual(failure('SERVER_ERROR', 'Could not reach'));
   });
 
-  const snippets = snippetsOf('packages/sia-steering/README.md', 'ts').filter(
-    ({ source }) => PRETRAINED || !source.includes('sst2'),
-  );
-  test.each(snippets)("the README's snippet %$ runs", ({ source }) => {
+  const snippets = ['packages/sia-steering/README.md', 'docs/guides/sia-steering.md']
+    .flatMap((page) => snippetsOf(page, 'ts'))
+    .filter(({ source }) => PRETRAINED || !source.includes('sst2'));
+  test.each(snippets)("the manual's snippet %$ runs", ({ source }) => {
     const local = source
       .replace('http://127.0.0.1:8080', server.url)
       .replace('.models/smollm2.gguf', prepareModel(GGUF))

@@ -11,7 +11,7 @@ import { afterAll, beforeAll, expect, onTestFinished, test, vi } from 'vitest';
 import { scratchFolder } from '../test-support/scratch.js';
 import { describeWithProgram, ROOT } from './requirements.js';
 import { startProxy } from './training/delaying-proxy.js';
-import { readmeFolder } from './training/readme.js';
+import { guideFolder } from './training/guide.js';
 import { startRedis } from './training/redis-server.js';
 import makeStep, { initOf } from './training/step.js';
 
@@ -290,8 +290,8 @@ describeWithProgram('training over Redis', 'redis-server', () => {
     expect(Number(own.match(/the loss is ([\d.]+)/)[1])).toBeLessThan(0.6);
   });
 
-  test('the README’s reducer and worker run', async () => {
-    const cwd = readmeFolder();
+  test('the guide’s reducer and worker run', async () => {
+    const cwd = guideFolder();
     const env = { ...process.env, REDIS_URL: redis.url };
     const node = (...args) => promisify(execFile)(process.execPath, args, { cwd, env });
     const [reducer] = await Promise.all([node('reducer.js'), node('worker.js', '0'), node('worker.js', '1')]);

@@ -5,7 +5,7 @@ import { expect, test } from 'vitest';
 import { ROOT } from './requirements.js';
 import { run } from './run.js';
 import { workFolder } from './snippets.js';
-import { readmeFolder } from './training/readme.js';
+import { guideFolder } from './training/guide.js';
 import makeStep, { initOf } from './training/step.js';
 
 const module = join(ROOT, 'e2e/training/step.js');
@@ -97,6 +97,6 @@ test('the example learns, and its replay agrees', () => {
 test.each([
   ['train.js', '2.0 -3.0\n'],
   ['train-network.js', '0 1 1 0\n'],
-])('the README’s %s runs', (file, printed) => {
-  expect(run(process.execPath, [file], { cwd: readmeFolder() })).toBe(printed);
+])('the guide’s %s runs', (file, printed) => {
+  expect(run(process.execPath, [file], { cwd: guideFolder() })).toBe(printed);
 });

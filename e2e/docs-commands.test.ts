@@ -1,0 +1,39 @@
+import { spawnSync } from 'node:child_process';
+import { readFileSync, writeFileSync } from 'node:fs';
+import { delimiter, join } from 'node:path';
+import { expect, test } from 'vitest';
+import { writeManualFiles } from './manual-files.js';
+import { ROOT } from './requirements.js';
+import { env as inherited } from './run.js';
+import { PAGES, snippetsOf, workFolder } from './snippets.js';
+
+const { scripts } = JSON.parse(readFileSync(join(ROOT, 'package.json'), 'utf8'));
+const isCommand = (line) => /^(theoremkit|npm start --) /.test(line);
+
+function linesOf(page) {
+  const lines = snippetsOf(page, 'sh').flatMap(({ source }) => source.trimEnd().split('\n'));
+  return lines.map((line) => line.replace(/ +# .*/, ''));
+}
+
+test.each(PAGES.filter((page) => linesOf(page).some(isCommand)))(
+  'the commands in %s run, one after another',
+  (page) => {
+    // Under e2e/, npm would find that folder's package.json.
+    const cwd = workFolder('out');
+    writeManualFiles(cwd);
+    writeFileSync(join(cwd, 'theoremkit'), `#!/bin/sh\nexec node '${ROOT}/bin/theoremkit.js' "$@"\n`, { mode: 0o755 });
+    const env = { ...inherited, PATH: cwd + delimiter + inherited.PATH };
+    for (const line of linesOf(page).filter(isCommand)) {
+      const { status, stderr } = spawnSync('bash', ['-c', line], { cwd, env, encoding: 'utf8' });
+      // 1 is a check that failed, such as an audit over its limit, but also a crash.
+      expect({ line, stderr, isDone: status === 0 || (status === 1 && !/^ +at /m.test(stderr)) }).toMatchObject({
+        isDone: true,
+      });
+    }
+  },
+);
+
+test.each(PAGES)('%s names only scripts that exist', (page) => {
+  const named = [...readFileSync(join(ROOT, page), 'utf8').matchAll(/npm run ([\w:-]+)/g)].map(([, name]) => name);
+  expect(named.filter((name) => !(name in scripts))).toEqual([]);
+});

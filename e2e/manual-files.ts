@@ -1,0 +1,76 @@
+import { mkdirSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { createRandom } from '@theoremkit/core';
+import { writeCsv } from '@theoremkit/io';
+import { workbookOf } from './workbook.js';
+
+/** Made-up rows, with every column that the manual's commands name. */
+function madeUp() {
+  const random = createRandom(1);
+  const pick = (...values) => values[random.integer(values.length)];
+  const many = (length, make) => Array.from({ length }, (_, i) => make(i));
+  const people = many(1500, (i) => {
+    const [age, score] = [18 + random.integer(50), random.integer(10)];
+    const hired = score + 2 * random.normal() > 5 ? 'yes' : 'no';
+    const [band, risk] = [score > 5 ? 'high' : 'low', pick('low', 'medium', 'high')];
+    return { name: `n${i}`, sex: pick('f', 'm'), race: pick('a', 'b', 'c'), age, score, hired, band, risk };
+  });
+  return {
+    people,
+    staff: people.map(({ name, age, score, band }) => ({ name, age, score, band, 'hours-per-week': 20 + 3 * score })),
+    scores: people.map((person) => ({ ...person, rearrested: pick(0, 1) })),
+    adult: people.map(({ sex, race, age, score, hired }) => ({
+      sex,
+      race,
+      age,
+      score,
+      income: hired === 'yes' ? '>50K' : '<=50K',
+    })),
+    survey: people.map(({ sex, age, score, hired }) => ({ sex, age, score, hired })),
+    census: people.map(({ age, score }) => ({ age, state: pick('NY', 'OH'), income: pick('N', 1e4 * score) })),
+    battles: many(60, () => ({
+      model_a: pick('x', 'y'),
+      model_b: 'z',
+      winner: pick('model_a', 'model_b'),
+      language: pick('English', 'Thai'),
+    })),
+    games: many(60, () => ({ white: pick('x', 'y'), black: 'z', result: pick(1, 0, 0.5) })),
+    log: many(400, (i) => ({
+      step: 99 + (i >> 7),
+      prompt_id: i >> 4,
+      tokens: 1 + random.integer(90),
+      score: pick(0, 1),
+    })),
+  };
+}
+
+/** Writes the files and programs that the manual's commands read. */
+export function writeManualFiles(folder) {
+  const { people, ...tables } = madeUp();
+  const csv = (rows) => [...writeCsv(rows)].join('');
+  const verl = ({ step, prompt_id, tokens, score }) => ({
+    step,
+    input: `${prompt_id}?`,
+    output: 'a'.repeat(tokens),
+    score,
+  });
+  const files = {
+    ...Object.fromEntries(Object.entries(tables).map(([name, rows]) => [`${name}.csv`, csv(rows)])),
+    'later.csv': csv(tables.staff.slice(0, 200)),
+    'applicants.csv': csv(tables.staff.slice(0, 20)),
+    'applicants.xlsx': workbookOf(tables.staff.slice(0, 20)),
+    'decisions.csv': csv(people),
+    'decisions.xlsx': workbookOf(people),
+    'head-to-head.xlsx': workbookOf([
+      { name: 'x', x: 0, y: 7 },
+      { name: 'y', x: 3, y: 0 },
+    ]),
+    'rollout_data/100.jsonl': tables.log.map((row) => `${JSON.stringify(verl(row))}\n`).join(''),
+    measure: '#!/bin/sh\necho $((400 / $1 + $1))\n',
+    job: '#!/bin/sh\n',
+  };
+  for (const [name, content] of Object.entries(files)) {
+    mkdirSync(dirname(join(folder, name)), { recursive: true });
+    writeFileSync(join(folder, name), content, { mode: 0o755 });
+  }
+}
