@@ -1,11 +1,21 @@
-import { readdirSync } from 'node:fs';
+import { spawnSync } from 'node:child_process';
+import { mkdtempSync, readdirSync, readFileSync, realpathSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { expect, test } from 'vitest';
+import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { bundleSize, MOST_BYTES } from '../bench/sizes/bundle-size.js';
+import { libraryNames, packageNames, publicEntries, readManifest, SCOPE } from '../scripts/workspace.js';
 import { scratchFolder } from '../test-support/scratch.js';
+import { INSTALL, installProject, withRequire } from './install/project.js';
 import { ROOT } from './requirements.js';
-import { run } from './run.js';
+import { env, run } from './run.js';
+import { snippetsOf } from './snippets.js';
 
+const PACKAGES = packageNames(ROOT);
+const LIBRARIES = libraryNames(ROOT);
+const { version } = readManifest(ROOT);
+const NODE_TYPES = ['--typeRoots', join(ROOT, 'node_modules/@types'), '--types', 'node'];
 const CSV = 'age,hired\n20,no\n25,no\n40,yes\n45,yes\n';
 
 const library = (scope) => `
@@ -35,34 +45,151 @@ const { table } = await readFile('rows.csv');
 console.log(treeToSvg(fitTree(table, { target: 'hired' }).model).slice(0, 4));
 `;
 
-function pack(...flags) {
-  const folder = scratchFolder();
-  run('npm', ['pack', '--pack-destination', folder, ...flags]);
-  return readdirSync(folder).map((file) => join(folder, file));
+const outside = mkdtempSync(join(realpathSync(tmpdir()), 'theoremkit-'));
+const tarball = (name) => join(outside, `${name.replace(SCOPE, 'theoremkit-')}-${version}.tgz`);
+const install = (packages) => installProject(mkdtempSync(join(outside, 'project-')), packages);
+
+beforeAll(() => {
+  // The packages are built already, so the root's `prepare` has nothing to do.
+  run('npm', ['pack', '--workspaces', '--include-workspace-root', '--ignore-scripts', '--pack-destination', outside]);
+});
+afterAll(() => rmSync(outside, { recursive: true }));
+
+/** A package, and those of ours that it needs. */
+function withDependencies(name) {
+  const { dependencies } = readManifest(join(ROOT, 'packages', name.slice(SCOPE.length)));
+  const ours = Object.keys(dependencies).filter((dependency) => dependency.startsWith(SCOPE));
+  return [...new Set([name, ...ours.flatMap(withDependencies)])];
 }
 
-/** Installs in a new project outside the checkout, then compiles `source` strictly and runs it. */
-function installAndRun(packages, source) {
-  const cwd = scratchFolder({ 'package.json': '{"type":"module"}', 'main.ts': source, 'rows.csv': CSV });
-  run('npm', ['install', '--no-audit', '--no-fund', ...packages], { cwd });
-  const tsc = join(ROOT, 'node_modules/typescript/bin/tsc');
-  run(process.execPath, [tsc, '--strict', '--module', 'nodenext', '--target', 'es2023', 'main.ts'], { cwd });
-  return { cwd, printed: run(process.execPath, ['main.js'], { cwd }) };
+/** Of other people's code, only the random generator is allowed, so no solver, parser or model runtime is. */
+function expectLight(loaded, name) {
+  expect(loaded.filter((owner) => owner !== 'core' && owner !== 'pure-rand')).toEqual([name]);
 }
 
-test('one library with core, from tarballs', () => {
-  const tarballs = pack('-w', 'packages/core', '-w', 'packages/splinter-trees');
-  expect(installAndRun(tarballs, library('@theoremkit')).printed).toBe('no,yes wasm true 3\n');
+function expectEverythingWorks(project, scope) {
+  project.write('rows.csv', CSV);
+  project.compile(everything(scope));
+  expect(project.node('main.js')).toBe('no,yes wasm true 3\n<svg\n');
+  const result = project.theoremkit('tree', 'rows.csv', '--target', 'hired', '--where', 'age < 45', '--json');
+  expect(JSON.parse(result)).toMatchObject({ rows: 3, backend: 'wasm', stats: { errors: 0 } });
+}
+
+describe.each(['theoremkit', ...PACKAGES.map((name) => SCOPE + name)])('the tarball of %s', (name) => {
+  const tool = (program, ...args) => run(join(ROOT, 'scripts/release/node_modules/.bin', program), args);
+
+  test('passes publint', () => {
+    expect(tool('publint', 'run', tarball(name), '--strict')).toContain('All good!');
+  });
+
+  test('passes arethetypeswrong', () => {
+    const flags = ['--profile', 'esm-only', '--no-definitely-typed'];
+    // It also passes a package that has no types at all.
+    expect(tool('attw', tarball(name), ...flags)).not.toContain('does not contain types');
+  });
+
+  test('has its README, the licence and built code, and nothing else', () => {
+    const files = run('tar', ['-tzf', tarball(name)]).match(/(?<=^package\/).*/gm);
+    const others = files.filter((file) => !/^(dist\/.*\.(js|d\.ts)|bin\/theoremkit\.js)$/.test(file));
+    expect(others.toSorted()).toEqual(['LICENSE', 'README.md', 'package.json']);
+    expect(run('tar', ['-xzOf', tarball(name), 'package/LICENSE'])).toBe(readFileSync(join(ROOT, 'LICENSE'), 'utf8'));
+  });
 });
 
-test.each([
-  ['every package, from tarballs', '@theoremkit', () => pack('--workspaces')],
-  ['the root package, from its tarball', 'theoremkit', () => pack()],
-  ['the root package, from the last commit in git', 'theoremkit', () => [`git+${pathToFileURL(ROOT)}`]],
-])('%s', (_, scope, packages) => {
-  const { cwd, printed } = installAndRun(packages(), everything(scope));
-  expect(printed).toBe('no,yes wasm true 3\n<svg\n');
-  const command = join(cwd, 'node_modules/.bin/theoremkit');
-  const result = run(command, ['tree', 'rows.csv', '--target', 'hired', '--where', 'age < 45', '--json'], { cwd });
-  expect(JSON.parse(result)).toMatchObject({ rows: 3, backend: 'wasm', stats: { errors: 0 } });
+describe.each(PACKAGES)('%s, installed with only what it depends on', (name) => {
+  const needed = withDependencies(SCOPE + name);
+  // The AI SDK is the one optional peer that an entry imports.
+  const entries = publicEntries(name, ROOT)
+    .map(({ path }) => SCOPE + path)
+    .filter((specifier) => specifier !== `${SCOPE}nash-inference/ai`);
+  let project = null;
+  beforeAll(() => {
+    project = install(needed.map(tarball));
+  });
+
+  test("runs its README's first example, by import and by require", () => {
+    const [{ source, output }] = snippetsOf(`packages/${name}/README.md`, 'js');
+    const printed = project.runAs('example.mjs', source);
+    if (output !== undefined) expect(printed).toBe(output);
+    expect(project.runAs('example.cjs', withRequire(source))).toBe(printed);
+  });
+
+  test('has entries that load and compile', () => {
+    project.runAs('entries.cjs', entries.map((specifier) => `require('${specifier}');`).join('\n'));
+    const source = entries.map((specifier, i) => `export * as entry${i} from '${specifier}';`).join('\n');
+    project.compile(source, name === 'cli' ? NODE_TYPES : []);
+  });
+
+  if (name === 'splinter-trees') {
+    test('shares its types, errors and kernels with core', () => {
+      project.compile(library('@theoremkit'));
+      expect(project.node('main.js')).toBe('no,yes wasm true 3\n');
+    });
+  }
+
+  if (!LIBRARIES.includes(name)) return;
+
+  test('brings core, and no other package of ours and no optional peer', () => {
+    const installed = Object.keys(JSON.parse(readFileSync(join(project.cwd, 'package-lock.json'), 'utf8')).packages);
+    const peers = Object.keys(readManifest(ROOT).peerDependencies);
+    expect(readdirSync(join(project.cwd, 'node_modules', SCOPE)).toSorted()).toEqual([name, 'core'].toSorted());
+    expect(peers.filter((peer) => installed.includes(`node_modules/${peer}`))).toEqual([]);
+  });
+
+  test('loads no solver, parser or model runtime', () => expectLight(project.loadedBy(SCOPE + name), name));
+
+  test('is at most 60 kB gzipped, with core', async () => {
+    expect((await bundleSize(name, project.cwd)).gzipped).toBeLessThanOrEqual(MOST_BYTES);
+  });
+});
+
+test('a library takes the core of its own release, and not even the next patch', () => {
+  const installBeside = (coreVersion) => {
+    const core = JSON.stringify({ name: `${SCOPE}core`, version: coreVersion });
+    const cwd = scratchFolder({ 'package.json': '{}', 'core/package.json': core });
+    const args = [...INSTALL, '--offline', '--cache', 'empty', './core', tarball(`${SCOPE}bandit-convex`)];
+    return spawnSync('npm', args, { cwd, env, encoding: 'utf8' });
+  };
+  expect(installBeside(version).status).toBe(0);
+  // npm goes to look for the right one.
+  const nextPatch = version.replace(/\d+$/, (patch) => Number(patch) + 1);
+  expect(installBeside(nextPatch).stderr).toMatch(/ENOTCACHED.*@theoremkit%2fcore/is);
+});
+
+test('every package, from tarballs', () => {
+  const project = install(PACKAGES.map((name) => tarball(SCOPE + name)));
+  expectEverythingWorks(project, '@theoremkit');
+  expect(project.theoremkit('--version')).toBe(`${version}\n`);
+});
+
+describe('the root package, from its tarball', () => {
+  let project = null;
+  beforeAll(() => {
+    project = install([tarball('theoremkit')]);
+  });
+
+  test('has the libraries and the command', () => {
+    expectEverythingWorks(project, 'theoremkit');
+    expect(project.theoremkit('--version')).toBe(`${version}\n`);
+  });
+
+  test.each(LIBRARIES)("runs the first example of %s's README by require", (name) => {
+    const [{ source, output }] = snippetsOf(`packages/${name}/README.md`, 'js');
+    expect(project.runAs('example.cjs', withRequire(source.replaceAll(SCOPE, 'theoremkit/')))).toBe(output);
+  });
+
+  test.each(LIBRARIES)('loads no solver, parser or model runtime for %s', (name) => {
+    expectLight(project.loadedBy(`theoremkit/${name}`), name);
+  });
+
+  test('would be seen to load them, at once, later or by require', () => {
+    project.write('later.js', "setTimeout(() => import('highs'), 10);");
+    project.write('required.cjs', "require('fflate');");
+    const loaded = project.loadedBy('theoremkit/apr-spw/openai', 'theoremkit/io', './later.js', './required.cjs');
+    expect(loaded).toEqual(expect.arrayContaining(['eventsource-parser', 'io', 'highs', 'fflate']));
+  });
+});
+
+test('the root package, from the last commit in git', () => {
+  expectEverythingWorks(install([`git+${pathToFileURL(ROOT)}`]), 'theoremkit');
 });

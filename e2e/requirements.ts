@@ -17,8 +17,14 @@ function describeWith(title, found, missing, suite) {
   });
 }
 
-/** `suite` gets a function from a name such as `adult/adult.csv` to its path. */
+/** `suite` gets a function from a name such as `adult/adult.csv` to its path. `THEOREMKIT_DATA=none` skips it even in CI. */
 export function describeWithData(title, suite) {
+  if (process.env.THEOREMKIT_DATA === 'none') {
+    return test(title, ({ skip }) => {
+      console.warn(`Skipped "${title}", as THEOREMKIT_DATA is none.`);
+      skip();
+    });
+  }
   const folder = process.env.THEOREMKIT_DATA && resolve(ROOT, process.env.THEOREMKIT_DATA);
   const locate = folder && existsSync(folder) && ((name) => join(folder, name));
   describeWith(title, locate, 'the folder of data sets in THEOREMKIT_DATA (see docs/benchmarks.md)', suite);

@@ -4,7 +4,7 @@ import { expect } from 'vitest';
 import { ROOT } from './requirements.js';
 
 // `npm run` passes its own settings down, and they would point a nested npm back at this repository.
-const env = Object.fromEntries(
+export const env = Object.fromEntries(
   Object.entries(process.env).filter(([name]) => !/^npm_(package|config_local)|^INIT_CWD$/.test(name)),
 );
 

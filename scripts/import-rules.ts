@@ -2,9 +2,7 @@ import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { isBuiltin } from 'node:module';
 import { dirname, join, relative, sep } from 'node:path';
 import ts from 'typescript';
-import { packageNames, readManifest } from './workspace.js';
-
-const SCOPE = '@theoremkit/';
+import { packageNames, readManifest, SCOPE } from './workspace.js';
 
 /** A package may import only from lower layers. The libraries and io share one, so none imports another. */
 function layerOf(name: string): number {

@@ -1,11 +1,16 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 
+export const SCOPE = '@theoremkit/';
+
 export interface Manifest {
   name: string;
+  version: string;
   exports: Record<string, string>;
   dependencies?: Record<string, string>;
   peerDependencies?: Record<string, string>;
+  peerDependenciesMeta?: Record<string, { optional?: boolean }>;
+  [field: string]: unknown;
 }
 
 export function readManifest(directory: string): Manifest {
@@ -21,5 +26,19 @@ export function packageNames(root = '.'): string[] {
 
 /** A package's entry points, by name: the export `./dist/NAME.js` is built from `src/NAME.ts`. */
 export function entryNames(directory: string): string[] {
-  return Object.values(readManifest(directory).exports).map((file) => basename(file, '.js'));
+  return Object.values(readManifest(directory).exports)
+    .filter((file) => file.endsWith('.js'))
+    .map((file) => basename(file, '.js'));
+}
+
+/** The entry points that users may import. `path` is what follows `@theoremkit/` or `theoremkit/`. */
+export function publicEntries(name: string, root = '.'): { entry: string; path: string }[] {
+  return entryNames(join(root, 'packages', name))
+    .filter((entry) => entry !== 'internal')
+    .map((entry) => ({ entry, path: entry === 'index' ? name : `${name}/${entry}` }));
+}
+
+/** The packages that implement a paper. */
+export function libraryNames(root = '.'): string[] {
+  return packageNames(root).filter((name) => !['core', 'io', 'report', 'cli'].includes(name));
 }

@@ -1,0 +1,85 @@
+import { mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import type { Command } from 'commander';
+import { theoremkit } from './cli.js';
+import { describeFields } from './fields.js';
+
+type Json = Record<string, unknown>;
+
+function csv(header: string, count: number, row: (i: number) => unknown[]): string {
+  return [header, ...Array.from({ length: count }, (_, i) => row(i).join())].join('\n');
+}
+
+const INPUTS = {
+  'people.csv': csv('sex,job,age,hired,able,checked', 480, (i) => {
+    const [sex, job, age] = ['fm'[i % 2], ['cook', 'nurse', 'pilot'][i % 3], 20 + Math.floor(i / 12)];
+    const hired = age >= 50 || (age >= 30 && job === 'pilot') || (sex === 'm' && age >= 45);
+    return [sex, job, age, hired, hired !== (i % 7 === 0), 'fm'[(i + Number(i % 11 === 0)) % 2]];
+  }),
+  // Three candidates in a cycle, and a fourth that met only one of them.
+  'votes.csv': 'a,b,winner\nx,y,x\ny,z,y\nz,x,z\nx,w,x',
+  'square.csv': 'name,x,y\nx,0.5,0.7\ny,0.3,0.5',
+  'log.csv': csv('group,length,reward', 120, (i) => [i >> 2, 10 + ((i * 7) % 13), Number(i % 3 === 0)]),
+};
+
+const FIT = '@people.csv --target hired --features job,age';
+const GROUPS = '--protected sex,age --cuts age=40';
+const NOISE = '--protected sex --group-noise 0.1';
+const KNOB = '--domain 0,1 --tolerance 0.1 --formula abs(x-0.3) --sigma 0.05';
+
+/** Between them these bring out the fields that only some flags add. `@NAME` is a file in a scratch folder. */
+const RUNS = [
+  `tree ${FIT} --save @tree.json`,
+  `tree ${FIT} --test @people.csv --leaf-penalty auto --cuts age=30,45,50`,
+  `tree ${FIT} --search exact --max-depth 2`,
+  `rashomon ${FIT} --max-depth 2 --sample 1 --test @people.csv --save @set.json`,
+  'rashomon @set.json --max-leaves 2',
+  `audit @people.csv --outcome hired ${GROUPS}`,
+  `audit @people.csv --outcome hired ${GROUPS} --truth able --measure fpsf --gamma 0.01`,
+  `audit @people.csv --outcome hired ${GROUPS} --linear --solver native`,
+  `fit-fair ${FIT} --protected sex --gamma 0.05 --save @rules.json`,
+  `fit-fair ${FIT} ${GROUPS} --gamma 0.2 --model linear --max-features 4 --save @linear.json`,
+  `fit-fair ${FIT} ${GROUPS} --gamma 0.1 --max-features 4 --hold-out 0.25 --frontier 0.2`,
+  `fit-fair ${FIT} ${GROUPS} --gamma 0.1 --max-features 4 --test @people.csv`,
+  `noisy-gap @people.csv --outcome hired ${NOISE}`,
+  `noisy-gap @people.csv --outcome hired ${NOISE} --truth able --label-noise 0.1 --measure equalized-odds --max-gap 1`,
+  'noisy-gap @people.csv --outcome hired --protected sex --group-noise verified:checked',
+  `fit-robust ${FIT} ${NOISE} --label-noise 0.1 --max-gap 0.1 --test @people.csv --save @robust.json`,
+  `fit-robust ${FIT} ${NOISE} --lambda 1`,
+  `tune ${KNOB} --state @tune.json`,
+  `tune ${KNOB} --estimate`,
+  'nash @votes.csv',
+  'nash @square.csv',
+  'rollouts @log.csv',
+  'predict @tree.json @people.csv --probabilities',
+];
+
+/** What each command printed for `--json`, and the files that the commands saved. */
+export async function runSamples(): Promise<{ printed: Map<string, Json[]>; saved: Json[] }> {
+  const folder = mkdtempSync(join(tmpdir(), 'theoremkit-api-'));
+  try {
+    for (const [name, text] of Object.entries(INPUTS)) writeFileSync(join(folder, name), text);
+    const printed = new Map<string, Json[]>();
+    for (const line of RUNS) {
+      const args = line.split(' ').map((word) => (word.startsWith('@') ? join(folder, word.slice(1)) : word));
+      const result = JSON.parse(await theoremkit([...args, '--json']));
+      printed.set(args[0], [...(printed.get(args[0]) ?? []), result]);
+    }
+    const files = readdirSync(folder).filter((name) => name.endsWith('.json'));
+    return { printed, saved: files.map((name) => JSON.parse(readFileSync(join(folder, name), 'utf8'))) };
+  } finally {
+    rmSync(folder, { recursive: true });
+  }
+}
+
+export function describeOutputs(commands: readonly Command[], printed: ReadonlyMap<string, Json[]>): string {
+  return commands
+    .filter(({ options }) => options.some(({ long }) => long === '--json'))
+    .map((command) => {
+      const results = printed.get(command.name());
+      if (!results) throw new Error(`Add a run of ${command.name()} to scripts/api/sample-runs.ts.`);
+      return [`theoremkit ${command.name()} --json`, ...describeFields(results)].join('\n  ');
+    })
+    .join('\n\n');
+}
