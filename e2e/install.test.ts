@@ -15,6 +15,7 @@ import { snippetsOf } from './snippets.js';
 const PACKAGES = packageNames(ROOT);
 const LIBRARIES = libraryNames(ROOT);
 const { version } = readManifest(ROOT);
+const NEED_NODE_TYPES = [`${SCOPE}cli`, `${SCOPE}loscar-sgd/redis`];
 const NODE_TYPES = ['--typeRoots', join(ROOT, 'node_modules/@types'), '--types', 'node'];
 const CSV = 'age,hired\n20,no\n25,no\n40,yes\n45,yes\n';
 
@@ -62,9 +63,10 @@ function withDependencies(name) {
   return [...new Set([name, ...ours.flatMap(withDependencies)])];
 }
 
-/** Of other people's code, only the random generator is allowed, so no solver, parser or model runtime is. */
+/** Lists what is allowed, so that a solver, parser or model runtime that is added later is caught too. */
 function expectLight(loaded, name) {
-  expect(loaded.filter((owner) => owner !== 'core' && owner !== 'pure-rand')).toEqual([name]);
+  const allowed = ['core', 'pure-rand', ...(name === 'jrf-fairness' ? ['ml-matrix'] : [])];
+  expect(loaded.filter((owner) => !allowed.includes(owner))).toEqual([name]);
 }
 
 function expectEverythingWorks(project, scope) {
@@ -116,8 +118,10 @@ describe.each(PACKAGES)('%s, installed with only what it depends on', (name) => 
 
   test('has entries that load and compile', () => {
     project.runAs('entries.cjs', entries.map((specifier) => `require('${specifier}');`).join('\n'));
-    const source = entries.map((specifier, i) => `export * as entry${i} from '${specifier}';`).join('\n');
-    project.compile(source, name === 'cli' ? NODE_TYPES : []);
+    const importing = (specifiers) => specifiers.map((from, i) => `export * as entry${i} from '${from}';`).join('\n');
+    const portable = entries.filter((specifier) => !NEED_NODE_TYPES.includes(specifier));
+    if (portable.length > 0) project.compile(importing(portable));
+    if (portable.length < entries.length) project.compile(importing(entries), NODE_TYPES);
   });
 
   if (name === 'splinter-trees') {

@@ -26,7 +26,13 @@ export function describeFields(samples: readonly Fields[]): string[] {
 
   for (const sample of samples) visit(sample, '', new Map());
   types.delete('');
-  return [...types.keys()].toSorted().map((path) => `${path}: ${[...(types.get(path) ?? [])].toSorted().join(' | ')}`);
+  const paths = [...types.keys()].toSorted();
+  return paths.flatMap((path) => {
+    const type = [...(types.get(path) ?? [])].toSorted().join(' | ');
+    const inside = { array: `${path}[]`, object: `${path}.` }[type];
+    const isImplied = inside !== undefined && paths.some((other) => other.startsWith(inside));
+    return isImplied ? [] : [`${path}: ${type}`];
+  });
 }
 
 function isStored(value: object): value is { format: string } {

@@ -61,11 +61,5 @@ test('fields are merged over samples, a stored object is named, and a tree is de
     { gap: null, model: { format: 'theoremkit/tree', version: 1 } },
     { gap: 1, root: { children: [{ children: [leaf] }] } },
   ];
-  expect(describeFields(samples)).toEqual([
-    'gap: null | number',
-    'model: theoremkit/tree',
-    'root: object',
-    'root.children: array',
-    'root.children[]: as root',
-  ]);
+  expect(describeFields(samples)).toEqual(['gap: null | number', 'model: theoremkit/tree', 'root.children[]: as root']);
 });
