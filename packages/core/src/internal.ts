@@ -5,7 +5,7 @@ export { adam } from './adam.js';
 export { callBack, callbackFailure, reasonOf } from './callback.js';
 export { postJson, SERVER_RULES } from './http.js';
 export { type KernelHeap, layOutHeap } from './kernels/heap.js';
-export { kernelLoader } from './kernels/load.js';
+export { kernelLoader, type LoadedKernels } from './kernels/load.js';
 export { featuresFromJson, readFeatures } from './model/features.js';
 export { freeze } from './model/freeze.js';
 export type { LabelOf } from './model/label-of.js';
