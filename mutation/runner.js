@@ -1,0 +1,160 @@
+// A Stryker plugin around its vitest runner. It tries only the mutants of the job, likeliest tests first.
+import { readFileSync, writeFileSync } from 'node:fs';
+import { isDeepStrictEqual } from 'node:util';
+import { declareFactoryPlugin, PluginKind } from '@stryker-mutator/api/plugin';
+import { DryRunStatus, MutantRunStatus, TestStatus } from '@stryker-mutator/api/test-runner';
+import { strykerPlugins as vitestPlugins } from '@stryker-mutator/vitest-runner';
+import { readVerdicts, recordVerdict } from './verdicts.js';
+import { watch } from './watchdog.js';
+
+export { strykerValidationSchema } from '@stryker-mutator/vitest-runner';
+
+/**
+ * @import { DryRunOptions, MutantRunOptions, TestRunner } from '@stryker-mutator/api/test-runner'
+ * @typedef {{ id: string, ms: number }} Test
+ * @typedef {Omit<import('./verdicts.js').Verdict, 'key' | 'trial'>} Outcome
+ */
+
+// In the sandbox, because Stryker restarts this process after a mutant that is stuck.
+const TESTS_FILE = 'tests.json';
+const FIRST_BATCH_MS = 250;
+const BATCH_GROWTH = 8;
+
+/** @implements {TestRunner} */
+class BatchRunner {
+  /** @param {Required<TestRunner> & { ctx: import('vitest/node').Vitest }} vitest */
+  constructor(vitest) {
+    this.vitest = vitest;
+    /** @type {import('./pass.js').Job} */
+    this.job = JSON.parse(readFileSync(String(process.env.MUTATION_JOB), 'utf8'));
+  }
+
+  capabilities = () => this.vitest.capabilities();
+  init = () => this.vitest.init();
+  dispose = () => this.vitest.dispose();
+
+  /** @param {DryRunOptions} options */
+  async dryRun(options) {
+    const result = await this.vitest.dryRun(options);
+    if (result.status === DryRunStatus.Complete) {
+      const passed = result.tests.filter(({ status }) => status === TestStatus.Success);
+      writeFileSync(TESTS_FILE, JSON.stringify(passed.map(({ id, timeSpentMs }) => ({ id, ms: timeSpentMs }))));
+    }
+    return result;
+  }
+
+  /**
+   * Stryker's own tally is not used, so it is told the same of every mutant.
+   * @param {MutantRunOptions} options
+   */
+  async mutantRun(options) {
+    const { fileName, location, replacement } = options.activeMutant;
+    const { mutants, trial, verdictsPath } = this.job;
+    const mutant = mutants.find(
+      (own) =>
+        fileName.replaceAll('\\', '/').endsWith(own.path) &&
+        own.replacement === replacement &&
+        isDeepStrictEqual(own.location, location),
+    );
+    const past = mutant ? readVerdicts(verdictsPath) : [];
+    if (mutant && !past.some((verdict) => verdict.key === mutant.key && verdict.trial === trial)) {
+      /** @param {Outcome} outcome */
+      const record = (outcome) => recordVerdict(verdictsPath, { key: mutant.key, trial, ...outcome });
+      const batches = planBatches(coveringTests(options), mutant, past, this.job.budgetMs ?? Infinity);
+      record(await this.tryBatches(options, batches, new Set(past.map(({ test }) => test)), record));
+    }
+    return /** @type {const} */ ({ status: MutantRunStatus.Survived, nrOfTests: 0 });
+  }
+
+  /**
+   * @param {MutantRunOptions} options
+   * @param {Test[][]} batches
+   * @param {Set<string | undefined>} trusted The tests that have caught a mutant before.
+   * @param {(outcome: Outcome) => void} record
+   * @returns {Promise<Outcome>}
+   */
+  async tryBatches(options, batches, trusted, record) {
+    for (const batch of batches) {
+      const stopWatching = watch(8000 + 5 * totalMs(batch), (reason) => {
+        record({ status: 'timed out', reason });
+        process.exit(1);
+      });
+      const outcome = await this.run(options, batch).finally(stopWatching);
+      if (outcome.status === 'survived') continue;
+      if (outcome.test && !trusted.has(outcome.test)) {
+        // A test that depends on which others run would seem to catch everything.
+        const control = await this.run({ ...options, activeMutant: { ...options.activeMutant, id: 'none' } }, batch);
+        if (control.status !== 'survived') return { status: 'survived', reason: `${control.test} fails by itself` };
+      }
+      return outcome;
+    }
+    return { status: 'survived' };
+  }
+
+  /**
+   * @param {MutantRunOptions} options
+   * @param {Test[]} batch
+   * @returns {Promise<Outcome>}
+   */
+  async run(options, batch) {
+    const result = await this.vitest.mutantRun({ ...options, testFilter: batch.map(({ id }) => id) });
+    if (result.status === MutantRunStatus.Timeout) return { status: 'timed out', reason: result.reason };
+    if (result.status === MutantRunStatus.Error) return { status: 'killed', reason: result.errorMessage.slice(0, 200) };
+    if (result.status === MutantRunStatus.Killed) {
+      const [test] = result.killedBy;
+      const reason = result.failureMessage.slice(0, 200);
+      if (!/^(Test|Hook) timed out/.test(reason)) return { status: 'killed', test, reason };
+      // A test's own limit is on the clock, and proves nothing.
+      const others = batch.filter(({ id }) => id !== test);
+      return others.length > 0 && others.length < batch.length ? this.run(options, others) : { status: 'survived' };
+    }
+    // The vitest runner overlooks a test file that throws as it loads.
+    const error = this.vitest.ctx.state.getFiles().flatMap((file) => file.result?.errors ?? [])[0];
+    return error ? { status: 'killed', reason: error.message.slice(0, 200) } : { status: 'survived' };
+  }
+}
+
+/** @param {Test[]} tests */
+const totalMs = (tests) => tests.reduce((sum, { ms }) => sum + ms, 0);
+
+/** @param {MutantRunOptions} options */
+function coveringTests({ testFilter }) {
+  /** @type {Test[]} */
+  const tests = JSON.parse(readFileSync(TESTS_FILE, 'utf8'));
+  return tests.filter(({ id }) => testFilter?.includes(id) ?? true);
+}
+
+/**
+ * Growing batches of tests. Those come first that caught the most mutants of this file for their cost.
+ * @param {Test[]} tests
+ * @param {import('./mutants.js').Mutant} mutant
+ * @param {import('./verdicts.js').Verdict[]} past
+ * @param {number} budgetMs
+ */
+function planBatches(tests, { file, name }, past, budgetMs) {
+  const merit = new Map(tests.map(({ id }) => [id, 0.2]));
+  for (const { key, test } of past) {
+    if (test && key.startsWith(file)) merit.set(test, (merit.get(test) ?? 0) + (key.endsWith(name) ? 1e6 : 1));
+  }
+  /** @param {Test} test */
+  const price = ({ id, ms }) => (ms + 5) / Number(merit.get(id));
+  /** @type {Test[][]} */
+  const batches = [];
+  let [spentMs, batchEndMs] = [0, 0];
+  for (const test of tests.toSorted((a, b) => price(a) - price(b))) {
+    if (spentMs > 0 && spentMs + test.ms > budgetMs) continue;
+    spentMs += test.ms;
+    if (batches.length === 0 || spentMs > batchEndMs) {
+      batches.push([]);
+      batchEndMs = Math.max(BATCH_GROWTH * batchEndMs, FIRST_BATCH_MS, spentMs);
+    }
+    batches[batches.length - 1].push(test);
+  }
+  return batches;
+}
+
+const { factory } = /** @type {any} */ (vitestPlugins[0]);
+const createRunner = (/** @type {unknown} */ injector) => new BatchRunner(factory(injector));
+createRunner.inject = factory.inject;
+
+export const strykerPlugins = [declareFactoryPlugin(PluginKind.TestRunner, 'batches', createRunner)];

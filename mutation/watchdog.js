@@ -1,0 +1,27 @@
+const IDLE_SECONDS = 4;
+const IDLE_MS_PER_SECOND = 3;
+
+function processorMs() {
+  const { user, system } = process.cpuUsage();
+  return (user + system) / 1000;
+}
+
+/**
+ * Calls `onStuck` if this process spends `limitMs` of processor time or falls idle, and returns how to stop watching.
+ * A busy machine causes neither, whereas it would run out a limit on the clock.
+ * @param {number} limitMs
+ * @param {(reason: string) => void} onStuck
+ */
+export function watch(limitMs, onStuck) {
+  const start = processorMs();
+  let last = start;
+  let idleSeconds = 0;
+  const timer = setInterval(() => {
+    const now = processorMs();
+    idleSeconds = now - last < IDLE_MS_PER_SECOND ? idleSeconds + 1 : 0;
+    last = now;
+    if (now - start > limitMs) onStuck(`still running after ${Math.round(limitMs / 1000)} s of processor time`);
+    if (idleSeconds >= IDLE_SECONDS) onStuck('waits for ever');
+  }, 1000);
+  return () => clearInterval(timer);
+}
