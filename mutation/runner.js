@@ -5,6 +5,7 @@ import { declareFactoryPlugin, PluginKind } from '@stryker-mutator/api/plugin';
 import { DryRunStatus, MutantRunStatus, TestStatus } from '@stryker-mutator/api/test-runner';
 import { strykerPlugins as vitestPlugins } from '@stryker-mutator/vitest-runner';
 import { readVerdicts, recordVerdict } from './verdicts.js';
+import { WarmThread } from './warm-thread.js';
 import { watch } from './watchdog.js';
 
 export { strykerValidationSchema } from '@stryker-mutator/vitest-runner';
@@ -15,13 +16,17 @@ export { strykerValidationSchema } from '@stryker-mutator/vitest-runner';
  * @typedef {Omit<import('./verdicts.js').Verdict, 'key' | 'trial'>} Outcome
  */
 
-// In the sandbox, because Stryker restarts this process after a mutant that is stuck.
+// In the sandbox, because Stryker restarts this process if a mutant takes it down.
 const TESTS_FILE = 'tests.json';
 const FIRST_BATCH_MS = 250;
 const BATCH_GROWTH = 8;
 
 /** @implements {TestRunner} */
 class BatchRunner {
+  thread = new WarmThread();
+  /** Whether the loaded modules ran under a mutant as they loaded. */
+  isTainted = false;
+
   /** @param {Required<TestRunner> & { ctx: import('vitest/node').Vitest }} vitest */
   constructor(vitest) {
     this.vitest = vitest;
@@ -30,12 +35,21 @@ class BatchRunner {
   }
 
   capabilities = () => this.vitest.capabilities();
-  init = () => this.vitest.init();
-  dispose = () => this.vitest.dispose();
+
+  async init() {
+    await this.vitest.init();
+    Object.assign(this.vitest.ctx.projects[0].config, { pool: this.thread.name, poolRunner: this.thread });
+  }
+
+  async dispose() {
+    await this.thread.discard();
+    await this.vitest.dispose();
+  }
 
   /** @param {DryRunOptions} options */
   async dryRun(options) {
     const result = await this.vitest.dryRun(options);
+    await this.thread.discard();
     if (result.status === DryRunStatus.Complete) {
       const passed = result.tests.filter(({ status }) => status === TestStatus.Success);
       writeFileSync(TESTS_FILE, JSON.stringify(passed.map(({ id, timeSpentMs }) => ({ id, ms: timeSpentMs }))));
@@ -49,7 +63,7 @@ class BatchRunner {
    */
   async mutantRun(options) {
     const { fileName, location, replacement } = options.activeMutant;
-    const { mutants, trial, verdictsPath } = this.job;
+    const { mutants, trial, verdictsPath, budgetMs } = this.job;
     const mutant = mutants.find(
       (own) =>
         fileName.replaceAll('\\', '/').endsWith(own.path) &&
@@ -58,35 +72,36 @@ class BatchRunner {
     );
     const past = mutant ? readVerdicts(verdictsPath) : [];
     if (mutant && !past.some((verdict) => verdict.key === mutant.key && verdict.trial === trial)) {
-      /** @param {Outcome} outcome */
-      const record = (outcome) => recordVerdict(verdictsPath, { key: mutant.key, trial, ...outcome });
-      const batches = planBatches(coveringTests(options), mutant, past, this.job.budgetMs ?? Infinity);
-      record(await this.tryBatches(options, batches, new Set(past.map(({ test }) => test)), record));
+      const batches = planBatches(coveringTests(options), mutant, past, budgetMs ?? Infinity);
+      // What an earlier run left in a cache could hide a mutant, so the last word is had in a new thread.
+      if (!budgetMs) await this.thread.discard();
+      recordVerdict(verdictsPath, { key: mutant.key, trial, ...(await this.tryBatches(options, batches)) });
     }
     return /** @type {const} */ ({ status: MutantRunStatus.Survived, nrOfTests: 0 });
   }
 
   /**
+   * A failure counts only if the same test then passes without the mutant.
    * @param {MutantRunOptions} options
    * @param {Test[][]} batches
-   * @param {Set<string | undefined>} trusted The tests that have caught a mutant before.
-   * @param {(outcome: Outcome) => void} record
    * @returns {Promise<Outcome>}
    */
-  async tryBatches(options, batches, trusted, record) {
+  async tryBatches(options, batches) {
+    const unmutated = { ...options, activeMutant: { ...options.activeMutant, id: 'none' } };
     for (const batch of batches) {
-      const stopWatching = watch(8000 + 5 * totalMs(batch), (reason) => {
-        record({ status: 'timed out', reason });
-        process.exit(1);
-      });
-      const outcome = await this.run(options, batch).finally(stopWatching);
+      const wasWarm = this.thread.isWarm;
+      let outcome = await this.run(options, batch);
       if (outcome.status === 'survived') continue;
-      if (outcome.test && !trusted.has(outcome.test)) {
-        // A test that depends on which others run would seem to catch everything.
-        const control = await this.run({ ...options, activeMutant: { ...options.activeMutant, id: 'none' } }, batch);
-        if (control.status !== 'survived') return { status: 'survived', reason: `${control.test} fails by itself` };
-      }
-      return outcome;
+      const failed = () => batch.filter(({ id }) => id === (outcome.test ?? id));
+      const control = async () => (await this.run(unmutated, failed())).status === 'survived';
+      if (outcome.test && (await control())) return outcome;
+
+      // An earlier mutant may have left the thread in disorder.
+      await this.thread.discard();
+      if (wasWarm) outcome = await this.run(options, batch);
+      if (outcome.status === 'survived') continue;
+      await this.thread.discard();
+      return (await control()) ? outcome : { status: 'survived', reason: 'its tests fail even without it' };
     }
     return { status: 'survived' };
   }
@@ -97,7 +112,23 @@ class BatchRunner {
    * @returns {Promise<Outcome>}
    */
   async run(options, batch) {
-    const result = await this.vitest.mutantRun({ ...options, testFilter: batch.map(({ id }) => id) });
+    const isStatic = options.mutantActivation === 'static';
+    if (isStatic || this.isTainted) {
+      const files = this.vitest.ctx.projects[0].vite.environments.ssr.moduleGraph.fileToModulesMap.keys();
+      this.thread.stale = [...files].filter((file) => !file.includes('node_modules'));
+    }
+    this.isTainted = isStatic && options.activeMutant.id !== 'none';
+
+    let stuck = '';
+    const stopWatching = watch(6000 + 5 * totalMs(batch), (reason) => {
+      stuck = reason;
+      this.thread.discard();
+    });
+    // Activated at once, or the last mutant would still be active while the test files load.
+    const result = await this.vitest
+      .mutantRun({ ...options, mutantActivation: 'static', testFilter: batch.map(({ id }) => id) })
+      .finally(stopWatching);
+    if (stuck) return { status: 'timed out', reason: stuck };
     if (result.status === MutantRunStatus.Timeout) return { status: 'timed out', reason: result.reason };
     if (result.status === MutantRunStatus.Error) return { status: 'killed', reason: result.errorMessage.slice(0, 200) };
     if (result.status === MutantRunStatus.Killed) {
