@@ -1,7 +1,5 @@
-import { TheoremkitError } from '@theoremkit/core';
+import { type Interval, TheoremkitError } from '@theoremkit/core';
 import { checkOptions, checkValue, isRecord, type OptionRules, quote, rule } from '@theoremkit/core/internal';
-
-export type Interval = readonly [low: number, high: number];
 
 /** What the certificate may assume of the noise. Measurements must be independent under all three. */
 export type Noise =
@@ -41,7 +39,7 @@ type Unset = 'tolerance' | 'valueTolerance' | 'maxSamples' | 'step';
 export type SearchSettings = Readonly<Required<Omit<SearchOptions, Unset>> & Record<Unset, number | null>>;
 
 /** Beyond this size, squares of sums would overflow. */
-export const LARGEST = 1e100;
+const LARGEST = 1e100;
 /** Settings that differ by less than this share of their size are too close for floating point to search between. */
 export const RESOLUTION = 1e-12;
 
