@@ -140,8 +140,10 @@ class BatchRunner {
       return others.length > 0 && others.length < batch.length ? this.run(options, others) : { status: 'survived' };
     }
     // The vitest runner overlooks a test file that throws as it loads.
-    const error = this.vitest.ctx.state.getFiles().flatMap((file) => file.result?.errors ?? [])[0];
-    return error ? { status: 'killed', reason: error.message.slice(0, 200) } : { status: 'survived' };
+    const broken = this.vitest.ctx.state.getFiles().find((file) => file.result?.errors?.length);
+    if (!broken) return { status: 'survived' };
+    const test = batch.find(({ id }) => id.startsWith(broken.name))?.id;
+    return { status: 'killed', test, reason: broken.result?.errors?.[0].message.slice(0, 200) };
   }
 }
 

@@ -1,5 +1,6 @@
-const IDLE_SECONDS = 4;
-const IDLE_MS_PER_SECOND = 3;
+const TICK_MS = 500;
+const IDLE_TICKS = 3;
+const IDLE_MS_PER_TICK = 2;
 
 function processorMs() {
   const { user, system } = process.cpuUsage();
@@ -15,13 +16,13 @@ function processorMs() {
 export function watch(limitMs, onStuck) {
   const start = processorMs();
   let last = start;
-  let idleSeconds = 0;
+  let idleTicks = 0;
   const timer = setInterval(() => {
     const now = processorMs();
-    idleSeconds = now - last < IDLE_MS_PER_SECOND ? idleSeconds + 1 : 0;
+    idleTicks = now - last < IDLE_MS_PER_TICK ? idleTicks + 1 : 0;
     last = now;
     if (now - start > limitMs) onStuck(`still running after ${Math.round(limitMs / 1000)} s of processor time`);
-    if (idleSeconds >= IDLE_SECONDS) onStuck('waits for ever');
-  }, 1000);
+    if (idleTicks >= IDLE_TICKS) onStuck('waits for ever');
+  }, TICK_MS);
   return () => clearInterval(timer);
 }
