@@ -8,7 +8,7 @@ import { printReport, tally } from './report.js';
 import { isCaught, readVerdicts } from './verdicts.js';
 
 const TARGET = 0.85;
-const QUICK = { cases: 10, budgetMs: 2000 };
+const QUICK = { cases: 10, budgetMs: 1200 };
 const USAGE = `Usage: npm run mutate -- LIBRARY [FILE...] [--quick] [--fresh]
   --quick  Stop after the first pass, which has few cases and no slow tests. The scores are then lower bounds.
   --fresh  Forget earlier verdicts. Otherwise a mutant stays caught until its file changes.`;

@@ -6,7 +6,7 @@ import { DryRunStatus, MutantRunStatus, TestStatus } from '@stryker-mutator/api/
 import { strykerPlugins as vitestPlugins } from '@stryker-mutator/vitest-runner';
 import { readVerdicts, recordVerdict } from './verdicts.js';
 import { WarmThread } from './warm-thread.js';
-import { watch } from './watchdog.js';
+import { IDLE, processorMs, watch } from './watchdog.js';
 
 export { strykerValidationSchema } from '@stryker-mutator/vitest-runner';
 
@@ -48,11 +48,14 @@ class BatchRunner {
 
   /** @param {DryRunOptions} options */
   async dryRun(options) {
+    const [clockBefore, processorBefore] = [performance.now(), processorMs()];
     const result = await this.vitest.dryRun(options);
+    // On a busy machine, the clock overstates what a test costs.
+    const share = Math.min(1, (processorMs() - processorBefore) / (performance.now() - clockBefore));
     await this.thread.discard();
     if (result.status === DryRunStatus.Complete) {
       const passed = result.tests.filter(({ status }) => status === TestStatus.Success);
-      writeFileSync(TESTS_FILE, JSON.stringify(passed.map(({ id, timeSpentMs }) => ({ id, ms: timeSpentMs }))));
+      writeFileSync(TESTS_FILE, JSON.stringify(passed.map(({ id, timeSpentMs }) => ({ id, ms: share * timeSpentMs }))));
     }
     return result;
   }
@@ -92,6 +95,8 @@ class BatchRunner {
       const wasWarm = this.thread.isWarm;
       let outcome = await this.run(options, batch);
       if (outcome.status === 'survived') continue;
+      // Only this mutant can have used up the hits or the processor time.
+      if (outcome.status === 'timed out' && outcome.reason !== IDLE) return outcome;
       const failed = () => batch.filter(({ id }) => id === (outcome.test ?? id));
       const control = async () => (await this.run(unmutated, failed())).status === 'survived';
       if (outcome.test && (await control())) return outcome;
@@ -120,7 +125,7 @@ class BatchRunner {
     this.isTainted = isStatic && options.activeMutant.id !== 'none';
 
     let stuck = '';
-    const stopWatching = watch(6000 + 5 * totalMs(batch), (reason) => {
+    const stopWatching = watch(4000 + 5 * totalMs(batch), (reason) => {
       stuck = reason;
       this.thread.discard();
     });

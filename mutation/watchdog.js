@@ -1,8 +1,9 @@
+export const IDLE = 'waits for ever';
 const TICK_MS = 500;
 const IDLE_TICKS = 3;
 const IDLE_MS_PER_TICK = 2;
 
-function processorMs() {
+export function processorMs() {
   const { user, system } = process.cpuUsage();
   return (user + system) / 1000;
 }
@@ -22,7 +23,7 @@ export function watch(limitMs, onStuck) {
     idleTicks = now - last < IDLE_MS_PER_TICK ? idleTicks + 1 : 0;
     last = now;
     if (now - start > limitMs) onStuck(`still running after ${Math.round(limitMs / 1000)} s of processor time`);
-    if (idleTicks >= IDLE_TICKS) onStuck('waits for ever');
+    if (idleTicks >= IDLE_TICKS) onStuck(IDLE);
   }, TICK_MS);
   return () => clearInterval(timer);
 }

@@ -121,3 +121,16 @@ test('a race that is refused leaves the monitor as it was, and a repeated seed i
   monitor.add(result, [0, 1, 1]);
   expect(monitor.report().warnings).toEqual([expect.stringMatching(/`seed`/)]);
 });
+
+test('the alarm is as quick for a bias in one direction as in the other', () => {
+  const [up, down] = [1, -1].map((sign) => feed(new BiasMonitor(), 10, (latency) => sign * latency).evidence);
+  expect(up).toBeGreaterThan(2);
+  expect(up).toBeCloseTo(down, 9);
+});
+
+test('the bettors of a stored monitor keep their sides', () => {
+  // Its winners have scored lower so far, so more of the same is the stronger evidence.
+  const stored = readFileSync(new URL('../fixtures/bias-monitor-v1.json', import.meta.url), 'utf8');
+  const [same, opposite] = [(t) => t, (t) => 1 - t].map((rewardOf) => feed(BiasMonitor.fromJSON(stored), 5, rewardOf));
+  expect(same.evidence).toBeGreaterThan(opposite.evidence);
+});

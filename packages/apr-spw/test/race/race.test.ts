@@ -1,5 +1,6 @@
 import { getEventListeners } from 'node:events';
 import { advantages, groupAdvantages, race, raceGroups, replayRace, weightedMean } from '@theoremkit/apr-spw';
+import { TheoremkitError } from '@theoremkit/core';
 import { afterEach, beforeEach, expect, test, vi } from 'vitest';
 import { byHand, flush, indicesOf, refusal } from '../support.js';
 
@@ -159,4 +160,48 @@ test.each([
   const run = vi.fn();
   expect(() => race(run, options)).toThrow(refusal('INVALID_OPTION', message));
   expect(run).not.toHaveBeenCalled();
+});
+
+test('what is not a function cannot be raced', () => {
+  expect(() => race(Promise.resolve(1), { n: 2, k: 1 })).toThrow(refusal('INVALID_OPTION', /`run` must be/));
+});
+
+test('latencies count from the start of their own race', async () => {
+  await vi.advanceTimersByTimeAsync(1000);
+  const { settled } = race(sleeper, { n: 2, k: 1 });
+  await vi.advanceTimersByTimeAsync(70);
+  expect(await settled).toMatchObject({ kept: [{ latencyMs: 10 }, { latencyMs: 70 }], cutoffMs: 10, settledMs: 70 });
+});
+
+test('a signal tells a cutoff from a timeout, as those of `fetch` do', async () => {
+  const { run, finish, rollouts } = byHand();
+  const { settled } = race(run, { n: 3, k: 1, probes: 1, probeTimeoutMs: 5, onFailure: 'flag' });
+  await finish(0);
+  await vi.advanceTimersByTimeAsync(5);
+  const { aborted, failed } = await settled;
+  expect(rollouts[aborted[0]].signal.reason).toMatchObject({ name: 'AbortError', message: 'The race was cut off.' });
+  expect(rollouts[failed[0].index].signal.reason.name).toBe('TimeoutError');
+});
+
+test.each([
+  [new TheoremkitError('SERVER_ERROR', 'down'), 'SERVER_ERROR'],
+  [new TheoremkitError('INVALID_DATA', 'down'), 'CALLBACK_FAILED'],
+  [Object.assign(new Error('down'), { code: 'SERVER_ERROR' }), 'CALLBACK_FAILED'],
+])('only our own server errors keep their code (%#)', async (cause, code) => {
+  const { settled } = race(() => Promise.reject(cause), { n: 1, k: 1 });
+  await expect(settled).rejects.toEqual(refusal(code, /^Rollout 0 failed: down/));
+});
+
+test('a straggler whose abort stops the whole race does not break the cutoff', async () => {
+  const stop = new AbortController();
+  const { run, finish, rollouts, aborted } = byHand();
+  const { settled } = race(run, { n: 3, k: 1, probes: 0, signal: stop.signal });
+  rollouts[1].signal.addEventListener('abort', () => stop.abort('enough'));
+  await finish(0);
+  await expect(settled).rejects.toBe('enough');
+  expect(aborted()).toEqual([1, 2]);
+});
+
+test.each([0, 2, { rate: 0.5 }])('a race without stragglers is unbiased, with %j as its probes', (probes) => {
+  expect(replayRace([1, 2], { k: 2, probes })).toMatchObject({ probeProbability: 1, unbiased: true });
 });

@@ -10,6 +10,7 @@ import {
   replayRace,
   selectionProbability,
   toJsonLines,
+  weightedMean,
 } from '@theoremkit/apr-spw';
 import { createRandom } from '@theoremkit/core';
 import { expect, test } from 'vitest';
@@ -130,3 +131,75 @@ test('a race of groups that kept nothing has no lines', async () => {
   const result = await raceGroups(() => new Promise(() => {}), options).settled;
   expect(toJsonLines(result, [], { scale: 'group-std' })).toBe('');
 });
+
+test.each([[[0.2]], [[0.1, 0.2, 0.3]], [[0.3, 0.2]], [[0.2, 1.5]], ['01']])('%j is no quantile', (quantile) => {
+  expect(() => selectionProbability(quantile, { n: 4, k: 2 })).toThrow(
+    refusal('INVALID_OPTION', /a pair \[low, high\]/),
+  );
+});
+
+test('where all are kept, so is the very slowest', () => {
+  expect(selectionProbability(1, { n: 3, k: 3 })).toBe(1);
+});
+
+test('Kaplan-Meier takes a failure as censored, and a plain latency as finished', () => {
+  const kept = [1, 3].map((latencyMs) => ({ latencyMs }));
+  // The failed one would have taken longer than 2, so its third goes to the only slower one.
+  const withFailure = kaplanMeier([{ ...RACE, kept, aborted: [], failed: [{ latencyMs: 2 }] }]);
+  expect([2.5, 3].map(withFailure.cdf)).toEqual([expect.closeTo(1 / 3, 12), 1]);
+  expect(kaplanMeier(kept).cdf(1)).toBe(0.5);
+});
+
+test('model weights warn of neither a weight at the clip nor one of the whole race', () => {
+  // One of two wins with α = 1 − u, and a tie across all of the law with α = 1/2.
+  const tied = { n: 2, k: 1, cdf: () => 1 };
+  expect(modelWeights([0], { ...tied, clip: 2 })).toEqual({ weights: [2], ess: 1, clippedShare: 0, warnings: [] });
+});
+
+test('model weights whose squares overflow still have an effective sample size', () => {
+  const { weights, ess } = modelWeights([1, 1], { n: 200, k: 2, cdf: () => 0.9 });
+  expect(weights[0]).toBeGreaterThan(1e160);
+  expect(ess).toBe(2);
+});
+
+test('model weights replace the probes’ warnings and their correction for pairs, but not a failure’s warning', () => {
+  const naive = replayRace(LATENCIES, { k: 2, probes: 0 });
+  expect(advantages(naive, [1, 0], { weights: [2, 5] }).warnings).toEqual([expect.stringMatching(/approximate/)]);
+  const failed = { ...naive, failed: [{ index: 5 }], warnings: ['It failed.'] };
+  expect(advantages(failed, [1, 0], { weights: [2, 5] }).warnings).toContain('It failed.');
+  // With weights of 1, Aᵢ = Σⱼ (Rᵢ − Rⱼ) / 5.
+  const { total } = advantages(RACE, [0, 0, 5, 0], { weights: [1, 1, 1, 1] });
+  expect(total).toEqual([-1, -1, 3, -1]);
+});
+
+test('one probe still gives finite advantages, and a large offset costs no digits', () => {
+  const result = replayRace(LATENCIES, { k: 2, probes: 1 });
+  expect(advantages(result, [5, 0, 0]).total).toEqual([5, -1, -4]);
+  expect(earlyAdvantages([2 ** 53 - 1, 2 ** 53 - 2, 2 ** 53 - 3], { n: 3 })).toEqual([1.5, 0, -1.5]);
+});
+
+const MODEL = { n: 3, k: 2, cdf: () => 0.5 };
+test.each([
+  [() => selectionProbability(0.5, { k: 1 }), 'INVALID_OPTION', /`n` must be/],
+  [() => selectionProbability(0.5, { n: 2, k: 3 }), 'INVALID_OPTION', /`k` must be a whole number from 1 to 2/],
+  [() => modelWeights([1], { n: 3, k: 2 }), 'INVALID_OPTION', /`cdf` must be/],
+  [() => modelWeights([], MODEL), 'INVALID_DATA', /from 1 to 2, but has 0/],
+  [() => modelWeights([1, 2, 3], MODEL), 'INVALID_DATA', /from 1 to 2, but has 3/],
+  [() => kaplanMeier([]), 'INVALID_DATA', /is empty/],
+  [() => kaplanMeier(RACE), 'INVALID_DATA', /`observations` must be an array/],
+  [() => advantages(RACE, 1), 'INVALID_DATA', /`rewards` must be an array/],
+  [() => earlyAdvantages(1, { n: 2 }), 'INVALID_DATA', /`rewards` must be an array/],
+  [() => advantages(RACE, [1, 0, 1, 1], { weights: [1] }), 'SHAPE_MISMATCH', /`weights` has 1 entry/],
+  [() => advantages(RACE, [1, 0, 1, 1], { weights: 1 }), 'INVALID_OPTION', /`weights` must be an array/],
+  [() => advantages(RACE, [1, 0, 1, 1], { baseline: 'mean' }), 'INVALID_OPTION', /"group-mean" or a number/],
+  [() => weightedMean(RACE, [1]), 'SHAPE_MISMATCH', /`values` has 1 entry/],
+])('bad input is refused by name (%#)', (call, code, message) => {
+  expect(call).toThrow(refusal(code, message));
+});
+
+test.each([null, ...['kept', 'failed', 'n'].map((field) => ({ ...RACE, [field]: undefined }))])(
+  'what lacks a part of a result is refused (%#)',
+  (result) => {
+    expect(() => weightedMean(result, [1, 0, 1, 1])).toThrow(refusal('INVALID_DATA', /the result of a race/));
+  },
+);
