@@ -58,6 +58,7 @@ test('a mean of float32 vectors is added up in double precision, block after blo
 test.each([
   [{ mask: [0, 2] }, 'INVALID_OPTION', /`mask\[1\]` must be a whole number from 0 to 1/],
   [{ sent: [1] }, 'SHAPE_MISMATCH', /equally long/],
+  [{ average: [1, 2, 3] }, 'SHAPE_MISMATCH', /equally long/],
   [{ average: [1, NaN] }, 'INVALID_DATA', /entry 1/],
   [{ rule: 'delta' }, 'INVALID_OPTION', /`rule` must be/],
 ])('a merge with %j is refused, and changes nothing', (change, code, message) => {
@@ -87,4 +88,45 @@ test('a step follows its schedule and scale, and passes on the loss of an asynch
   expect(await sgd(gradient, { learningRate: ({ round }) => 1 / round })(x, { round: 4, scale: 3 })).toBe(0.25);
   expect(x[0]).toBe(-0.75);
   expect(() => sgd(gradient, { learningRate: () => NaN })(x, { scale: 1 })).toThrow(refusal('INVALID_OPTION', /NaN/));
+});
+
+test('up to half of the coordinates, a mask holds every smaller one', () => {
+  const masks = [1, 2, 3, 4, 5].map((count) => [...sharedMask({ seed: 3, round: 1, size: 10, count })]);
+  for (let i = 1; i < masks.length; i++) expect(masks[i]).toEqual(expect.arrayContaining(masks[i - 1]));
+});
+
+test.each([50_000, 50_001])('a mask of %d stays in a model that leaves many random outputs over', (count) => {
+  // 2³² mod 100,000 is 67,296, so about one round in two draws an output that no index owns.
+  for (let round = 0; round < 8; round++) {
+    const mask = sharedMask({ seed: 0, round, size: 100_000, count });
+    expect(mask.every((index, k) => index < 100_000 && (k === 0 || index > mask[k - 1]))).toBe(true);
+  }
+});
+
+test('a merge is corrected unless it is told otherwise', () => {
+  const x = Float64Array.of(1, 2);
+  merge(x, { mask: [1], sent: [3], average: [10] });
+  expect([...x]).toEqual([1, 9]);
+});
+
+test('without momentum, a step keeps nothing of the last gradient', () => {
+  const step = sgd((_, out, { slope }) => out.fill(slope), { learningRate: 1 });
+  const x = new Float64Array(1);
+  step(x, { scale: 1, slope: Infinity });
+  step(x.fill(0), { scale: 1, slope: 2 });
+  expect(x[0]).toBe(-2);
+});
+
+const ONE = { mask: [0], sent: [0], average: [0] };
+test.each([
+  [() => sharedMask({ seed: 0, size: 3, count: 1 }), /`round` must be/],
+  [() => sharedMask({ seed: 0, round: 0, size: 3, count: 4 }), /`count` must be/],
+  [() => merge([1], ONE), /`x` must be/],
+  [() => merge(new Float64Array(1), { ...ONE, sent: undefined }), /`sent` must be an array/],
+  [() => sgd(1, { learningRate: 1 }), /`gradient` must be/],
+  [() => sgd(() => {}, {}), /`learningRate` must be/],
+  [() => sgd(() => {}, { learningRate: () => -1 })(new Float64Array(1), {}), /`learningRate` must be/],
+  ...[-0.1, 1, '0.5'].map((momentum) => [() => sgd(() => {}, { learningRate: 1, momentum }), /from 0 to below 1/]),
+])('bad input is refused by name (%#)', (call, message) => {
+  expect(call).toThrow(refusal('INVALID_OPTION', message));
 });
