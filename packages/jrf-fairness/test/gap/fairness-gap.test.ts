@@ -38,6 +38,9 @@ test('a group without true positives has no such rate, and the gap says why', ()
     reason: expect.stringMatching(/group b .* no true-positive/),
   });
   expect(result.groups.map(({ truePositiveRate }) => truePositiveRate.value)).toEqual([0, null]);
+  expect(gapOf({ ...data, y: [1, 0, 1, 1] }, { truth: 'y', measure: 'equalizedOdds' }).reason).toMatch(
+    /group b .* no false-positive/,
+  );
 });
 
 test('truth shares the positive value of the outcome unless it has its own', () => {
@@ -88,6 +91,18 @@ test('a rate outside 0 to 1 is kept and flagged, and so is a range that empties 
   expect(outside.warnings).toEqual([expect.stringMatching(/rate of a lies outside/)]);
   const ranged = counted([1000, 1000, 4100, 3900], { groupNoise: noise.symmetric([0.05, 0.25]) });
   expect(ranged).toMatchObject({ interval: [0, 1], warnings: [expect.stringMatching(/no bound/)] });
+});
+
+test('the interval of a range of flip rates spans those of its ends', () => {
+  const intervalAt = (flip) => counted([700, 300, 400, 600], { groupNoise: noise.symmetric(flip) }).interval;
+  expect(intervalAt([0.1, 0.2])).toEqual([intervalAt(0.1)[0], intervalAt(0.2)[1]].map((end) => expect.closeTo(end, 9)));
+});
+
+test('noise in the truth leaves demographic parity as it is, to the last bit', () => {
+  const groupsUnder = (labelNoise) => counted([700, 300, 400, 600], { truth: [1, 0, 0, 1], labelNoise }).groups;
+  for (const flip of [0.07, 0.13, 0.3]) {
+    expect(groupsUnder(noise.asymmetric({ 0: flip, 1: 0.21 }))).toEqual(groupsUnder(undefined));
+  }
 });
 
 test('two ranges vary apart, even if they are one array', () => {

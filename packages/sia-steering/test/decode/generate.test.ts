@@ -38,6 +38,16 @@ test('the value model sees the response so far, and an end token as the finished
   expect(result).toMatchObject({ text: 'one', tokens: [0, 2], finishReason: 'eos', valueCalls: 2, junctionRate: 1 });
 });
 
+test('candidates have a text and a value at a junction, and neither elsewhere', async () => {
+  const model = toyModel(['b', 'a'], () => [0, -1]);
+  const { steps } = await generate(model, '', { ...dense(likesA), maxJunctions: 1, maxTokens: 2 });
+  expect(steps.map(({ candidates }) => candidates.map(({ text }) => text))).toEqual([
+    ['b', 'a'],
+    [null, null],
+  ]);
+  expect(steps.flatMap(({ candidates }) => candidates.map(({ value }) => value))).toEqual([0, 1, null, null]);
+});
+
 test('warns of values that do nothing, and of a default gate that is nearly dense', async () => {
   const model = toyModel([...'abcd'], () => [0, 0, 0, 0]);
   const warningsWith = async (options) =>

@@ -30,6 +30,17 @@ test('extreme weights, values and temperatures do not overflow', () => {
   expectNear(law({ temperature: 1e-320 }), [1, 0, 0]);
 });
 
+test('an impossible token adds no entropy, and no value revives it', () => {
+  const { entropy, probabilities } = stepDistribution([0, 0, -Infinity], { values: [0, 0, 1e300], weight: 1e300 });
+  expectNear([entropy, ...probabilities], [Math.LN2, 0.5, 0.5, 0]);
+});
+
+test('an unsteered step gives two arrays, so that changing one leaves the other', () => {
+  const { base, probabilities } = stepDistribution([0, 0]);
+  probabilities.fill(0);
+  expectNear(base, [0.5, 0.5]);
+});
+
 test.each([
   [[], {}, 'INVALID_DATA', 'a finite entry'],
   ['12', {}, 'INVALID_DATA', 'logits must be an array'],
@@ -38,6 +49,8 @@ test.each([
   [[0, 1], { values: [0] }, 'SHAPE_MISMATCH', '1 value for 2 logits'],
   [[0, -Infinity], { values: [-Infinity, 0] }, 'INVALID_DATA', 'Every candidate is vetoed'],
   [[0, 1], { temperature: -1 }, 'INVALID_OPTION', '`temperature`'],
+  [[0, 1], { weight: Infinity }, 'INVALID_OPTION', '`weight` must be a finite number'],
+  [[0, 1], { values: 3 }, 'INVALID_OPTION', '`values` must be an array of numbers'],
 ])('refuses %j with %j', (logits, options, code, message) => {
   expect(() => stepDistribution(logits, options)).toThrow(failure(code, message));
 });
