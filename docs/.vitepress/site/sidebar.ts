@@ -1,0 +1,49 @@
+import { basename } from 'node:path';
+import type { DefaultTheme } from 'vitepress';
+import { packageNames } from '../../../scripts/workspace.js';
+import { apiEntries } from './api-entries.js';
+import { HOME, linkedPaths, PLAYGROUND, ROOT, read, routeOf, writtenPages } from './pages.js';
+
+type Item = DefaultTheme.SidebarItem;
+
+const SHARED = ['io', 'report', 'cli', 'core'];
+
+/** Made of the files that exist, in the order in which the README links to them. */
+export function sidebar(): DefaultTheme.SidebarMulti {
+  const mentioned = linkedPaths('README.md');
+  const rank = (page: string): number => (mentioned.includes(page) ? mentioned.indexOf(page) : mentioned.length);
+  const pages = writtenPages().sort((a, b) => rank(a) - rank(b));
+  const readme = (name: string): string => `packages/${name}/README.md`;
+  const guide = (name: string): string => `docs/guides/${name}.md`;
+  const names = packageNames(ROOT).sort((a, b) => rank(readme(a)) - rank(readme(b)));
+  const entries = apiEntries();
+
+  const packageItem = (name: string): Item => {
+    const api = entries.find((entry) => entry.name === name);
+    const items = [
+      ...(pages.includes(guide(name)) ? [item(guide(name), 'Guide')] : []),
+      ...(api ? [item(api.page, 'API')] : []),
+    ];
+    return { ...item(readme(name), name), ...(items.length > 0 && { items, collapsed: true }) };
+  };
+  const start = ['README.md', 'docs/installing.md', PLAYGROUND].filter((page) => pages.includes(page));
+  const placed = [HOME, ...start, ...names.map(readme), ...names.map(guide)];
+
+  return {
+    '/': [
+      { text: 'Start', items: start.map((page) => item(page, page === 'README.md' ? 'Overview' : undefined)) },
+      { text: 'Libraries', items: names.filter((name) => !SHARED.includes(name)).map(packageItem) },
+      { text: 'Shared packages', items: SHARED.map(packageItem) },
+      { text: 'Manual', items: pages.filter((page) => !placed.includes(page)).map((page) => item(page)) },
+    ],
+    '/api/': [{ text: 'API reference', link: '/api/', items: entries.map(({ page, name }) => item(page, name)) }],
+  };
+}
+
+function item(page: string, text = titleOf(page)): Item {
+  return { text, link: `/${routeOf(page).replace(/\.md$/, '')}` };
+}
+
+function titleOf(page: string): string {
+  return /^# (.+)/m.exec(read(page))?.[1].replaceAll('`', '') ?? basename(page, '.md');
+}
