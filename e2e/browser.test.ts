@@ -6,6 +6,7 @@ import { fitTree } from '@theoremkit/splinter-trees';
 import { chromium } from 'playwright-core';
 import { build } from 'tsup';
 import { afterAll, beforeAll, expect, test } from 'vitest';
+import { packageNames } from '../scripts/workspace.js';
 import { scratchFolder } from '../test-support/scratch.js';
 import { describeWithProgram, ROOT } from './requirements.js';
 
@@ -60,10 +61,10 @@ describeWithProgram('in Chromium', 'chromium', (executablePath) => {
     expect(faults).toEqual({ small: [], outside: [], touching: [], pageScrollsSideways: false, scripts: 0 });
   });
 
-  async function pageWithBundle() {
+  async function bundle(name) {
     const outDir = scratchFolder();
     await build({
-      entry: [join(ROOT, 'e2e/browser-entry.js')],
+      entry: [join(ROOT, `e2e/${name}.js`)],
       outDir,
       config: false,
       format: 'iife',
@@ -71,8 +72,12 @@ describeWithProgram('in Chromium', 'chromium', (executablePath) => {
       noExternal: [/./],
       silent: true,
     });
+    return join(outDir, `${name}.global.js`);
+  }
+
+  async function pageWithBundle() {
     const page = await browser.newPage();
-    await page.addScriptTag({ path: join(outDir, 'browser-entry.global.js') });
+    await page.addScriptTag({ path: await bundle('browser-entry') });
     return page;
   }
 
@@ -80,6 +85,38 @@ describeWithProgram('in Chromium', 'chromium', (executablePath) => {
     const page = await pageWithBundle();
     expect(await page.evaluate(() => drawFile(new File(['x;y\n1,5;a\n2,5;b\n'], 'rows.csv')))).toBe('wasm');
     expect(await page.locator('svg .leaf').count()).toBe(2);
+  });
+
+  test.each(['a page', 'a worker'])('every library’s main entry works in %s', async (place) => {
+    const source = readFileSync(await bundle('browser-libraries'), 'utf8');
+    const page = await browser.newPage();
+    if (place === 'a page') await page.addScriptTag({ content: source });
+    else await page.evaluate((code) => void new Worker(URL.createObjectURL(new Blob([code]))), source);
+    await expect.poll(() => page.workers().length, { timeout: 60_000 }).toBe(Number(place === 'a worker'));
+    const scope = page.workers()[0] ?? page;
+    await expect.poll(() => scope.evaluate(() => typeof callEach), { timeout: 60_000 }).toBe('function');
+
+    const results = await scope.evaluate(() => callEach());
+    const near = (value) => expect.closeTo(value, 6);
+    expect(results).toEqual({
+      'apr-spw': { kept: [0, 1], mean: near(0.5) },
+      'bandit-convex': { status: 'located', x: 20 },
+      core: {
+        product: [
+          [7, 10],
+          [15, 22],
+        ],
+      },
+      io: [{ zip: '02134', rent: 1250.5 }],
+      'jrf-fairness': { observedGap: near(0.4), gap: near(0.4 / 0.8) },
+      'loscar-sgd': [near(0.5 ** 6)],
+      'mio-fairness': { worst: 'sex = f', value: near(0.4) },
+      'nash-inference': [near(1 / 3), near(1 / 3), near(1 / 3)],
+      report: 2,
+      'sia-steering': [near(0.25), near(0.75)],
+      'splinter-trees': { backend: 'wasm', predictions: ['low', 'high'] },
+    });
+    expect([...Object.keys(results), 'cli'].sort()).toEqual(packageNames(ROOT).sort());
   });
 
   test('a fair model is fitted with the solver that the page has loaded', async () => {

@@ -2,7 +2,7 @@ import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { defineConfig } from 'vitepress';
 import { inlineWorker } from './site/inline-worker.js';
-import { markdown } from './site/markdown.js';
+import { markdown, searchable } from './site/markdown.js';
 import { OUTPUT, PLAYGROUND, ROOT, read, routeOf } from './site/pages.js';
 import { sidebar } from './site/sidebar.js';
 
@@ -30,7 +30,13 @@ export default defineConfig({
   router: { prefetchLinks: false },
   transformPageData(page) {
     if (page.filePath !== PLAYGROUND) return;
-    Object.assign(page.frontmatter, { sidebar: false, aside: false, prev: false, next: false, pageClass: 'playground' });
+    Object.assign(page.frontmatter, {
+      sidebar: false,
+      aside: false,
+      prev: false,
+      next: false,
+      pageClass: 'playground',
+    });
   },
 
   themeConfig: {
@@ -42,7 +48,7 @@ export default defineConfig({
     ],
     sidebar: sidebar(),
     outline: [2, 3],
-    search: { provider: 'local' },
+    search: { provider: 'local', options: { _render: searchable } },
     footer: { message: 'MIT licence' },
   },
 

@@ -6,8 +6,8 @@ import { preview } from 'vite';
 import { build } from 'vitepress';
 import { writeApiPages } from './site/api-pages.js';
 import { deadLinks } from './site/dead-links.js';
+import { writeHomePage } from './site/home-page.js';
 import { GENERATED, OUTPUT, ROOT } from './site/pages.js';
-import { writeSampleTree } from './site/sample-tree.js';
 import { writeSourcePages } from './site/source-pages.js';
 
 const { values: flags } = parseArgs({
@@ -26,7 +26,7 @@ console.log('Writing the API reference…');
 rmSync(join(ROOT, GENERATED), { recursive: true, force: true });
 await writeApiPages();
 writeSourcePages();
-await writeSampleTree();
+await writeHomePage();
 
 await build(join(ROOT, 'docs'), { base });
 const dead = deadLinks(OUTPUT, base);

@@ -23,7 +23,17 @@ const OPTIONS: TypeDocOptions & PluginOptions & { placeInternalsInOwningModule: 
   excludeInternal: true,
   excludeProtected: true,
   disableSources: true,
-  groupOrder: ['Functions', 'Classes', 'Variables', 'Interfaces', 'Type Aliases', '*', UNEXPORTED],
+  groupOrder: [
+    'Functions',
+    'Classes',
+    'Variables',
+    'Interfaces',
+    'Type Aliases',
+    'Constructors',
+    'Properties',
+    '*',
+    UNEXPORTED,
+  ],
   sort: ['kind', 'required-first', 'source-order'],
   hidePageHeader: true,
   hideBreadcrumbs: true,
@@ -63,11 +73,17 @@ function nameModules({ converter }: Application): void {
   });
 }
 
-/** Drops what only repeats the signature above it. */
+/** Drops what only repeats the signature above it, unless it has a link to follow. */
 function tidy(page: string): string {
   return page
-    .replace(/^#+ Type Parameters\n\n(\|.*\n)+\n/gm, '')
     .replace(/\[(`\w+`)\]\(#type-parameter-[\w-]+\)/g, '$1')
+    .replace(/^#+ Type Parameters\n\n((?:\|.*\n)+)\n/gm, (_, table: string) => {
+      const bounds = table.match(/`\w+` \*extends\* \[`\w+`\]\(.*?\)(?= \|)/g);
+      return bounds ? `${bounds.join(', and ').replaceAll('*', '')}.\n\n` : '';
+    })
+    .replace(/^#+ (?:Parameters\n\n\| Parameter \| Type \|\n(?:\|.*\n)+|Returns\n\n.+\n)\n(?=#|\*\*\*)/gm, (section) =>
+      section.includes('](') ? section : '',
+    )
     .replace(/^#+ Extends\n\n(?=#)/gm, '')
     .replace(/^#+ (Call Signature|Constructor)\n\n/gm, '');
 }

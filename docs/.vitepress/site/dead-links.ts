@@ -16,7 +16,8 @@ export function deadLinks(folder: string, base: string): string[] {
       if (origin !== ORIGIN) return [];
       const anchors = anchorsOf.get(decodeURI(pathname).replace(/\/$/, '/index.html'));
       if (!anchors) return `${file} links to ${link}, which does not exist.`;
-      if (hash && !anchors.has(decodeURIComponent(hash.slice(1)))) return `${file} links to ${link}, which is no heading.`;
+      if (hash && !anchors.has(decodeURIComponent(hash.slice(1))))
+        return `${file} links to ${link}, which is no heading.`;
       return [];
     }),
   );

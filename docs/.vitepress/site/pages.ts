@@ -7,7 +7,6 @@ import { packageNames } from '../../../scripts/workspace.js';
 export const ROOT = fileURLToPath(new URL('../../..', import.meta.url));
 export const OUTPUT = join(ROOT, 'docs/.vitepress/dist');
 export const GENERATED = 'docs/generated';
-export const HOME = 'docs/index.md';
 export const PLAYGROUND = 'docs/playground.md';
 
 export const read = (path: string): string => readFileSync(join(ROOT, path), 'utf8');
@@ -22,7 +21,9 @@ export function filesIn(folder: string): string[] {
   if (!existsSync(join(ROOT, folder))) return [];
   return readdirSync(join(ROOT, folder), { withFileTypes: true })
     .filter(({ name }) => !/^(\..*|node_modules|dist|out|generated|__pycache__)$/.test(name))
-    .flatMap((entry) => (entry.isDirectory() ? filesIn(posix.join(folder, entry.name)) : posix.join(folder, entry.name)))
+    .flatMap((entry) =>
+      entry.isDirectory() ? filesIn(posix.join(folder, entry.name)) : posix.join(folder, entry.name),
+    )
     .sort();
 }
 

@@ -2,16 +2,16 @@ import { basename } from 'node:path';
 import type { DefaultTheme } from 'vitepress';
 import { packageNames } from '../../../scripts/workspace.js';
 import { apiEntries } from './api-entries.js';
-import { HOME, linkedPaths, PLAYGROUND, ROOT, read, routeOf, writtenPages } from './pages.js';
+import { linkedPaths, PLAYGROUND, ROOT, read, routeOf, writtenPages } from './pages.js';
 
 type Item = DefaultTheme.SidebarItem;
 
 const SHARED = ['io', 'report', 'cli', 'core'];
 
-/** Made of the files that exist, in the order in which the README links to them. */
+/** Made of the files that exist, in the order in which the README last links to them. */
 export function sidebar(): DefaultTheme.SidebarMulti {
   const mentioned = linkedPaths('README.md');
-  const rank = (page: string): number => (mentioned.includes(page) ? mentioned.indexOf(page) : mentioned.length);
+  const rank = (page: string): number => (mentioned.includes(page) ? mentioned.lastIndexOf(page) : mentioned.length);
   const pages = writtenPages().sort((a, b) => rank(a) - rank(b));
   const readme = (name: string): string => `packages/${name}/README.md`;
   const guide = (name: string): string => `docs/guides/${name}.md`;
@@ -27,7 +27,7 @@ export function sidebar(): DefaultTheme.SidebarMulti {
     return { ...item(readme(name), name), ...(items.length > 0 && { items, collapsed: true }) };
   };
   const start = ['README.md', 'docs/installing.md', PLAYGROUND].filter((page) => pages.includes(page));
-  const placed = [HOME, ...start, ...names.map(readme), ...names.map(guide)];
+  const placed = [...start, ...names.map(readme), ...names.map(guide)];
 
   return {
     '/': [

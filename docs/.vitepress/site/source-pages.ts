@@ -13,7 +13,7 @@ export function writeSourcePages(): void {
     if (pages.includes(path) || path.startsWith('..') || !existsSync(join(ROOT, path))) continue;
     const page = sourcePage(path);
     const body = statSync(join(ROOT, path)).isDirectory() ? showFolder(path, page) : showFile(path, page);
-    write(page, `---\nsearch: false\npageClass: source\n---\n\n# \`${path}\`\n\n${body}\n`);
+    write(page, `# \`${path}\`\n\n${body}\n`);
   }
 }
 

@@ -7,10 +7,11 @@ import {
   type ProjectReflection,
 } from 'typedoc';
 
-export const UNEXPORTED = 'Types that are used but not exported';
+export const UNEXPORTED = 'Not exported';
 
 /** A table of fields has the inherited ones too, so a base type need not be shown. */
-const INHERITANCE = /^(extendedTypes|extendedBy|implementedTypes|implementedBy|inheritedFrom|overwrites|implementationOf)$/;
+const INHERITANCE =
+  /^(extendedTypes|extendedBy|implementedTypes|implementedBy|inheritedFrom|overwrites|implementationOf)$/;
 /** After comments are inherited, at 0, and before members are grouped, at −100. */
 const BEFORE_GROUPING = -50;
 

@@ -7,6 +7,6 @@ const { frontmatter } = useData();
 </script>
 
 <template>
-  <div v-if="frontmatter.pageClass === 'playground'" style="flex-grow: 1" />
+  <div v-if="frontmatter.pageClass === 'playground'" style="flex-grow: 1;" />
   <DefaultSearch v-else />
 </template>

@@ -59,5 +59,8 @@ export function ignoredByFairModel(choices: Choices): string[] {
 
 /** Compares strictly, where Vue's checkboxes would take `1` and `"1"` for one value. */
 export function toggled(values: readonly Label[], label: Label): Yes {
-  return { kind: 'values', values: values.includes(label) ? values.filter((other) => other !== label) : [...values, label] };
+  return {
+    kind: 'values',
+    values: values.includes(label) ? values.filter((other) => other !== label) : [...values, label],
+  };
 }

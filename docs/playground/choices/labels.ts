@@ -48,12 +48,42 @@ export function reword(message: string): string {
   );
 }
 
+export function mentionsControl(message: string): boolean {
+  return Object.values(LABELS).some((label) => message.includes(`“${label}”`));
+}
+
 /** The entries of each list, as values with their text. */
 export const OPTIONS = {
-  audited: [['predictions', 'The tree’s predictions'], ['recorded', 'The column as recorded']],
-  model: [['rules', 'A few rules'], ['linear', 'A scorecard']],
-  measure: [['spsf', 'Who gets a yes'], ['fpsf', 'False positives'], ['fnsf', 'False negatives']],
-  delimiter: [['', 'Recognise'], [',', 'Comma'], [';', 'Semicolon'], ['tab', 'Tab'], ['|', 'Bar'], ['space', 'Spaces']],
-  decimal: [['', 'Recognise'], ['.', 'Point, as in 1.5'], [',', 'Comma, as in 1,5']],
-  dateOrder: [['', 'Recognise'], ['dmy', 'Day, month, year'], ['mdy', 'Month, day, year'], ['ymd', 'Year, month, day']],
+  audited: [
+    ['predictions', 'The tree’s predictions'],
+    ['recorded', 'The column as recorded'],
+  ],
+  model: [
+    ['rules', 'A few rules'],
+    ['linear', 'A scorecard'],
+  ],
+  measure: [
+    ['spsf', 'Who gets a yes'],
+    ['fpsf', 'False positives'],
+    ['fnsf', 'False negatives'],
+  ],
+  delimiter: [
+    ['', 'Recognise'],
+    [',', 'Comma'],
+    [';', 'Semicolon'],
+    ['tab', 'Tab'],
+    ['|', 'Bar'],
+    ['space', 'Spaces'],
+  ],
+  decimal: [
+    ['', 'Recognise'],
+    ['.', 'Point, as in 1.5'],
+    [',', 'Comma, as in 1,5'],
+  ],
+  dateOrder: [
+    ['', 'Recognise'],
+    ['dmy', 'Day, month, year'],
+    ['mdy', 'Month, day, year'],
+    ['ymd', 'Year, month, day'],
+  ],
 } satisfies Partial<Record<Field, [value: string, text: string][]>>;

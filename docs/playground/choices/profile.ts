@@ -24,7 +24,8 @@ export function profileOf(column: Column): Profile {
   for (const cell of cells) {
     if (isText ? cell === MISSING_CODE : Number.isNaN(cell)) continue;
     counts.set(cell, (counts.get(cell) ?? 0) + 1);
-    if (counts.size > (isText ? MOST_CLASSES : MOST_CODES)) return { name, kind, middle: isText ? undefined : middleOf(cells) };
+    if (counts.size > (isText ? MOST_CLASSES : MOST_CODES))
+      return { name, kind, middle: isText ? undefined : middleOf(cells) };
   }
   const values = [...counts].map(([cell, rows]) => ({
     label: column.kind === 'categorical' ? column.categories[cell] : cell,

@@ -35,22 +35,67 @@ const at = computed(() => names.value.indexOf(choices.value.target));
       <YesChoice v-model="choices.yes" :column="data.columns[at]" :profile="data.profiles[at]" />
     </div>
     <div class="pair">
-      <ColumnChips v-model="choices.protected" field="protected" :names="others" hint="Their groups, and every intersection, are compared." />
-      <ColumnChips v-model="choices.ignore" field="ignore" :names="others" hint="Such as identifiers, or what gives the answer away." />
+      <ColumnChips
+        v-model="choices.protected"
+        field="protected"
+        :names="others"
+        hint="Their groups, and every intersection, are compared."
+      />
+      <ColumnChips
+        v-model="choices.ignore"
+        field="ignore"
+        :names="others"
+        hint="Such as identifiers, or what gives the answer away."
+      />
     </div>
     <div class="settings">
       <Setting v-model="choices.audited" field="audited" :options="OPTIONS.audited" />
       <Setting v-model="choices.model" field="model" :options="OPTIONS.model" />
-      <Setting v-model="choices.gamma" field="gamma" type="number" v-bind="RANGES.gamma" hint="At 0.01, a tenth of the rows may be 10 points off the overall rate" />
-      <Setting v-model="choices.maxDepth" field="maxDepth" type="number" v-bind="RANGES.maxDepth" hint="The most questions on a path" />
+      <Setting
+        v-model="choices.gamma"
+        field="gamma"
+        type="number"
+        v-bind="RANGES.gamma"
+        hint="At 0.01, a tenth of the rows may be 10 points off the overall rate"
+      />
+      <Setting
+        v-model="choices.maxDepth"
+        field="maxDepth"
+        type="number"
+        v-bind="RANGES.maxDepth"
+        hint="The most questions on a path"
+      />
     </div>
     <details>
       <summary>More settings</summary>
       <div class="settings">
-        <Setting v-model="choices.measure" field="measure" :options="OPTIONS.measure" hint="A recorded column is always audited on who gets a yes" />
-        <Setting v-model="choices.leafPenalty" field="leafPenalty" type="number" v-bind="RANGES.leafPenalty" hint="Higher gives a smaller tree" />
-        <Setting v-model="choices.minSize" field="minSize" type="number" v-bind="RANGES.minSize" hint="In rows; smaller ones are passed over" />
-        <Setting v-model="choices.timeLimit" field="timeLimit" type="number" v-bind="RANGES.timeLimit" hint="Seconds for each step, which then gives its best so far" />
+        <Setting
+          v-model="choices.measure"
+          field="measure"
+          :options="OPTIONS.measure"
+          hint="A recorded column is always audited on who gets a yes"
+        />
+        <Setting
+          v-model="choices.leafPenalty"
+          field="leafPenalty"
+          type="number"
+          v-bind="RANGES.leafPenalty"
+          hint="Higher gives a smaller tree"
+        />
+        <Setting
+          v-model="choices.minSize"
+          field="minSize"
+          type="number"
+          v-bind="RANGES.minSize"
+          hint="In rows; smaller ones are passed over"
+        />
+        <Setting
+          v-model="choices.timeLimit"
+          field="timeLimit"
+          type="number"
+          v-bind="RANGES.timeLimit"
+          hint="Seconds for each step, which then gives its best so far"
+        />
         <div class="wide">
           <Setting v-model="choices.blind" field="blind" type="checkbox" />
           <Setting v-model="choices.balanceClasses" field="balanceClasses" type="checkbox" />

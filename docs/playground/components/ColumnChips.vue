@@ -21,7 +21,10 @@ const listed = computed(() => matchingNames(props.names, query.value, ticked.val
       :aria-label="`Find a column for “${LABELS[field]}”`"
     >
     <div class="chips">
-      <label v-for="name in listed" :key="name"><input v-model="ticked" type="checkbox" :value="name">{{ shown(name) }}</label>
+      <label v-for="name in listed" :key="name">
+        <input v-model="ticked" type="checkbox" :value="name">
+        {{ shown(name) }}
+      </label>
     </div>
   </fieldset>
 </template>

@@ -24,20 +24,23 @@ const columns = computed(() => previewOf(props.data));
   <ul v-if="data.warnings.length > 0" class="note warning" aria-label="Warnings from reading the file">
     <li v-for="warning in data.warnings" :key="warning">{{ warning }}</li>
   </ul>
-  <table class="preview" tabindex="0" aria-label="The first rows">
-    <thead>
-      <tr>
-        <th v-for="(column, c) in columns" :key="c" scope="col" :class="column.kind">
-          {{ column.name }} <small>{{ column.kind }}</small>
-        </th>
-      </tr>
-    </thead>
-    <tbody>
-      <tr v-for="(_, row) in columns[0].cells" :key="row">
-        <td v-for="({ kind, cells }, c) in columns" :key="c" :class="[kind, { missing: cells[row] === null }]">
-          {{ cells[row] ?? 'missing' }}
-        </td>
-      </tr>
-    </tbody>
-  </table>
+  <!-- biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it -->
+  <section class="preview" tabindex="0" aria-label="The first rows">
+    <table>
+      <thead>
+        <tr>
+          <th v-for="(column, c) in columns" :key="c" scope="col" :class="column.kind">
+            {{ column.name }} <small>{{ column.kind }}</small>
+          </th>
+        </tr>
+      </thead>
+      <tbody>
+        <tr v-for="(_, row) in columns[0].cells" :key="row">
+          <td v-for="({ kind, cells }, c) in columns" :key="c" :class="[kind, { missing: cells[row] === null }]">
+            {{ cells[row] ?? 'missing' }}
+          </td>
+        </tr>
+      </tbody>
+    </table>
+  </section>
 </template>

@@ -18,11 +18,18 @@ function openPicked(): void {
 <template>
   <div class="drop" :class="{ compact: loaded }">
     <div>
-      <strong>Drop {{ loaded ? 'another' : 'a' }} table here</strong>
+      <strong class="invitation">Drop {{ loaded ? 'another' : 'a' }} table here</strong>
       <span class="hint">CSV, xlsx, JSON, Parquet or LIBSVM, with one row for each case</span>
     </div>
     <div class="buttons">
-      <button id="choose" type="button" class="button" :class="{ primary: !loaded }" :disabled="!isReady" @click="input?.click()">
+      <button
+        id="choose"
+        type="button"
+        class="button"
+        :class="{ primary: !loaded }"
+        :disabled="!isReady"
+        @click="input?.click()"
+      >
         Choose a file
       </button>
       <button type="button" class="button" :disabled="!isReady" @click="dataset.openSample()">Use the sample</button>

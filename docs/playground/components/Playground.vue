@@ -34,7 +34,7 @@ onMounted(() => {
         <h2 id="data"><span aria-hidden="true">1</span>Your data</h2>
         <FilePicker :is-ready="isReady" />
         <DataPreview v-if="loaded" :data="loaded.data" />
-        <ReadingForm v-if="file" />
+        <ReadingForm v-if="file" :file="file" />
       </section>
       <section v-if="loaded && choices" class="step" aria-labelledby="choices">
         <h2 id="choices"><span aria-hidden="true">2</span>Your question</h2>

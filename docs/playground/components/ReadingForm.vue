@@ -1,15 +1,17 @@
 <script setup lang="ts">
-import { OPTIONS } from '../choices/labels.js';
+import { mentionsControl, OPTIONS } from '../choices/labels.js';
+import { shown } from '../session/preview.js';
 import { useSession } from '../session/session.js';
 import Setting from './Setting.vue';
 
+defineProps<{ file: File }>();
 const { dataset } = useSession();
 const { reading } = dataset;
 </script>
 
 <template>
-  <details>
-    <summary>How the file is read</summary>
+  <details :open="mentionsControl(dataset.failure.value)">
+    <summary>How {{ shown(file.name) }} is read</summary>
     <form class="settings" novalidate @submit.prevent="dataset.read()">
       <Setting v-model="reading.delimiter" field="delimiter" :options="OPTIONS.delimiter" />
       <Setting v-model="reading.decimal" field="decimal" :options="OPTIONS.decimal" />

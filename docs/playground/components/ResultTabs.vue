@@ -33,7 +33,13 @@ const result = computed(() => results.of.value[selected.value]);
     <template v-if="result?.output">
       <div class="buttons">
         <span class="hint">Download</span>
-        <button v-for="{ label, start } in results.downloads(selected)" :key="label" type="button" class="button small" @click="start()">
+        <button
+          v-for="{ label, start } in results.downloads(selected)"
+          :key="label"
+          type="button"
+          class="button small"
+          @click="start()"
+        >
           {{ label }}
         </button>
       </div>

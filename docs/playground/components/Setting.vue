@@ -19,7 +19,7 @@ const wiring = computed(() => ({
   <div class="setting" :class="type">
     <label :for="field">{{ LABELS[field] }}</label>
     <select v-if="options" v-model="value" v-bind="wiring">
-      <option v-for="[option, text] in options" :key="option" :value="option">{{ text }}</option>
+      <option v-for="[ option, text ] in options" :key="option" :value="option">{{ text }}</option>
     </select>
     <input v-else v-model="value" :type="type ?? 'text'" v-bind="{ ...$attrs, ...wiring }">
     <span v-if="hint" :id="`${field}-hint`" class="hint">{{ hint }}</span>

@@ -49,6 +49,6 @@ export class Activity {
   cancel(): void {
     this.#controller.abort();
     this.isBusy.value = false;
-    this.status.value = 'Cancelled. The file, your choices and finished results are kept.';
+    this.status.value = 'Cancelled. Your choices and finished results are kept.';
   }
 }

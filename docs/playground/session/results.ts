@@ -48,7 +48,9 @@ export class Results {
 
   readonly #commands = computed(() => {
     const { loaded, choices } = this.#dataset;
-    return loaded.value && choices.value && commandLines(loaded.value.data.name, loaded.value.source.options, choices.value);
+    return (
+      loaded.value && choices.value && commandLines(loaded.value.data.name, loaded.value.source.options, choices.value)
+    );
   });
 
   constructor(dataset: Dataset, activity: Activity) {
@@ -84,7 +86,9 @@ export class Results {
         this.of.value = { ...this.of.value, [step]: { command: commands[step], ...result } };
       }
       isWatching = hasFocus('cancel') || hasFocus('run');
-      const failed = ORDER.filter((step) => this.of.value[step]?.failure).map((step) => STEPS[step].title.toLowerCase());
+      const failed = ORDER.filter((step) => this.of.value[step]?.failure).map((step) =>
+        STEPS[step].title.toLowerCase(),
+      );
       return failed.length > 0 ? `Done, but there is no ${failed.join(' and no ')}.` : 'Done. The results are below.';
     });
     await focusOn('cancel');
@@ -119,7 +123,9 @@ export class Results {
   /** The arrow keys, Home and End of a list of tabs. */
   async moveSelection(event: KeyboardEvent): Promise<void> {
     const at = ORDER.indexOf(this.selected.value);
-    const to = { ArrowLeft: at - 1, ArrowUp: at - 1, ArrowRight: at + 1, ArrowDown: at + 1, Home: 0, End: -1 }[event.key];
+    const to = { ArrowLeft: at - 1, ArrowUp: at - 1, ArrowRight: at + 1, ArrowDown: at + 1, Home: 0, End: -1 }[
+      event.key
+    ];
     if (to === undefined) return;
     event.preventDefault();
     this.selected.value = ORDER.at(to % ORDER.length) as Step;

@@ -14,7 +14,8 @@ export function runJob<Job extends keyof Jobs>(
   const worker = new Worker(address);
   return new Promise<Jobs[Job]['output']>((resolve, reject) => {
     signal.addEventListener('abort', () => reject(signal.reason));
-    worker.onerror = ({ message }) => reject(new Error(`The browser stopped the work: ${message ?? 'no reason given'}.`));
+    worker.onerror = ({ message }) =>
+      reject(new Error(`The browser stopped the work: ${message ?? 'no reason given'}.`));
     worker.onmessageerror = () => reject(new Error('The result is too large for this browser tab.'));
     worker.onmessage = ({ data }: MessageEvent<Reply<Jobs[Job]['output']>>) => {
       if ('fraction' in data) onProgress(data.fraction);

@@ -7,7 +7,13 @@ import type { OnProgress, ProfiledData, Source } from './jobs.js';
 export async function readData(source: Source, onProgress: OnProgress): Promise<ProfiledData> {
   const { table, warnings } = await readSource(source, onProgress);
   const { columns, rowCount } = table;
-  return { name: source.file.name, columns, rowCount, warnings: warnings.map(reword), profiles: columns.map(profileOf) };
+  return {
+    name: source.file.name,
+    columns,
+    rowCount,
+    warnings: warnings.map(reword),
+    profiles: columns.map(profileOf),
+  };
 }
 
 export async function readSource({ file, options }: Source, onProgress: OnProgress): Promise<ReadResult> {

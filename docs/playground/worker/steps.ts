@@ -31,7 +31,12 @@ export function fitTreeStep(input: StepInput, onProgress: OnProgress): StepOutpu
 export function auditStep(input: StepInput, onProgress: OnProgress): StepOutput {
   const { choices, tree } = input;
   const { table, ...decisions } = tree === undefined ? recorded(input) : predicted(input, tree);
-  const columns = { ...decisions, positive: positiveOf(choices), protected: choices.protected, minSize: choices.minSize };
+  const columns = {
+    ...decisions,
+    positive: positiveOf(choices),
+    protected: choices.protected,
+    minSize: choices.minSize,
+  };
   const measure = auditMeasure(choices);
   const metrics = groupMetrics(table, columns);
   const search = { measure, gamma: choices.gamma, timeLimitMs: 1000 * choices.timeLimit, onProgress };
@@ -84,7 +89,14 @@ function labelled({ data, choices }: StepInput): { table: Table; target: string 
   const target = targetName(choices);
   if (choices.yes.kind === 'values') return { table, target };
   const flags = yesFlags(table.column(choices.target), choices.yes);
-  return { table: withColumn(table, target, Array.from(flags, (flag) => (flag < 0 ? null : flag === 1))), target };
+  return {
+    table: withColumn(
+      table,
+      target,
+      Array.from(flags, (flag) => (flag < 0 ? null : flag === 1)),
+    ),
+    target,
+  };
 }
 
 function recorded(input: StepInput): { table: Table; outcome: string } {
