@@ -88,7 +88,7 @@ export function filesSuite(site) {
     await useSample(page);
     await runAll(page);
     for (const [name, content, cause] of [
-      ['empty.csv', '', /holds no data/],
+      ['empty.csv', '', /The file is empty/],
       ['ragged.csv', 'a,b\n1,2\n3,4\n5,6,7\n8,9\n', /Line 4 has 3 .* set “Delimiter”/],
       ['cut.xlsx', workbook().subarray(0, 3000), /damaged or cut short/],
       ['paper.pdf', '%PDF-1.7\n\0\0\0', /PDF/],
@@ -132,7 +132,7 @@ export function filesSuite(site) {
     const shell = `it's $(touch made), \`touch made\` "so"`;
     const names = [markup, '__proto__', shell, `\u001b[2J'${'wide'.repeat(40)}`, '=1+1'];
     const rows = Array.from({ length: 120 }, (_, i) => [
-      ['<b>a</b>', '</td><script>alert(2)</script>'][i % 2],
+      ['<s>a</s>', '</td><script>alert(2)</script>'][i % 2],
       i % 7,
       i % 7 > 2 + (i % 2) ? `yes, '$HOME'` : '<i>no',
       'ab'[i % 3 ? 0 : 1],
@@ -147,7 +147,7 @@ export function filesSuite(site) {
     await runAll(page);
 
     expect(await page.locator('.preview th').first().textContent()).toContain(markup);
-    expect(await page.locator('.pg :is(img, script, b, i, u)').count()).toBe(0);
+    expect(await page.locator('.pg :is(img, script, s, i, u)').count()).toBe(0);
     expect(await page.locator('.pg').textContent()).not.toContain('\u001b');
     expect(await scrollsSideways(page)).toBe(false);
     expect((await download(page, 'Predictions (CSV)')).text).toMatch(/,'=1\+1,prediction\n.*,'@sum\(1\),/);
@@ -156,6 +156,6 @@ export function filesSuite(site) {
     expect(readdirSync(folder)).not.toContain('made');
     await tab(page, 'Fairness audit').click();
     await report(page).getByText(markup).first().waitFor();
-    expect(await report(page).locator('img, script, b, i, u').count()).toBe(0);
+    expect(await report(page).locator('img, script, s, i, u').count()).toBe(0);
   });
 }

@@ -62,7 +62,7 @@ function importPlayground(md: MarkdownRenderer): void {
 }
 
 /** What the search indexes of a page. Its code is left out, since colouring that takes long. */
-export function searchable(source: string, env: MarkdownEnv, md: MarkdownRenderer): string {
+export function searchable(source: string, env: MarkdownEnv, md: Pick<MarkdownRenderer, 'render'>): string {
   // A search result's preview mounts its page, and the playground would then seal the document.
   if (pageOf(env) === PLAYGROUND || pageOf(env).startsWith(`${GENERATED}/source/`)) return '';
   return md.render(source.replace(/^(`{3,}).*?^\1$/gms, ''), env);

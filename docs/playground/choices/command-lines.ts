@@ -1,16 +1,16 @@
 import { printable } from '@theoremkit/core/internal';
-import type { ReadOptions } from '@theoremkit/io';
 import type { Step } from '../worker/jobs.js';
 import { auditMeasure, type Choices, ignoredByFairModel, positiveOf, targetName } from './choices.js';
+import type { ReadSettings } from './reading.js';
 
 type Flags = Record<string, string | number | boolean | undefined | readonly (string | number | boolean)[]>;
 
 /** For each step, the lines for a POSIX shell that give the same result. */
-export function commandLines(fileName: string, reading: ReadOptions, choices: Choices): Record<Step, string> {
+export function commandLines(fileName: string, reading: ReadSettings, choices: Choices): Record<Step, string> {
   const file = fileName.startsWith('-') ? `./${fileName}` : fileName;
   const { ignore, maxDepth, leafPenalty, balanceClasses, gamma, minSize, timeLimit, model, measure } = choices;
   const [target, positive] = [targetName(choices), positiveOf(choices)];
-  const read: Flags = { ...reading, header: undefined, noHeader: reading.header === false, schema: undefined };
+  const read: Flags = { ...reading, header: undefined, noHeader: reading.header === false };
   const groups = { protected: choices.protected, gamma, minSize, timeLimit };
 
   const tree = line(['tree', file], {

@@ -25,7 +25,9 @@ export const RECOGNISE_ALL: Readonly<Reading> = {
   exactText: false,
 };
 
-export function readOptionsOf(reading: Reading): ReadOptions {
+export type ReadSettings = Pick<ReadOptions, keyof Reading>;
+
+export function readOptionsOf(reading: Reading): ReadSettings {
   const missing = reading.missing.split(',').flatMap((word) => word.trim() || []);
   return {
     sheet: reading.sheet.trim() || undefined,

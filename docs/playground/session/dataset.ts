@@ -76,7 +76,11 @@ export class Dataset {
     const [earlier, choices] = [this.loaded.value, this.choices.value];
     const shape = ({ profiles }: ProfiledData): string =>
       JSON.stringify(
-        profiles.map(({ name, values }) => [name, name === choices?.target && values?.map(({ label }) => label)]),
+        profiles.map(({ name, kind, values }) => [
+          name,
+          kind,
+          name === choices?.target && values?.map(({ label }) => label),
+        ]),
       );
     if (earlier?.source.file === file && shape(earlier.data) === shape(data)) return choices;
     if (file === this.#sample && data.profiles.some(({ name }) => name === SAMPLE_CHOICES.target)) {
