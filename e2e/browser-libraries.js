@@ -29,7 +29,15 @@ globalThis.callEach = async () => {
   const { status, x } = await minimize((setting) => Math.abs(setting - 20), { domain: [1, 64], step: 1, tolerance: 0 });
   // Each step halves the one parameter.
   const step = sgd((point, gradient) => gradient.set(point), { learningRate: 0.5 });
-  const rounds = simulate({ init: Float64Array.of(1), step, stepTimes: [1, 1], window: 2, delay: 0, rounds: 3 });
+  const rounds = simulate({
+    init: Float64Array.of(1),
+    step,
+    stepTimes: [1, 1],
+    window: 2,
+    delay: 0,
+    density: 1,
+    rounds: 3,
+  });
   const square = toMatrix([
     [1, 2],
     [3, 4],

@@ -89,7 +89,7 @@ export function filesSuite(site) {
     await runAll(page);
     for (const [name, content, cause] of [
       ['empty.csv', '', /The file is empty/],
-      ['ragged.csv', 'a,b\n1,2\n3,4\n5,6,7\n8,9\n', /Line 4 has 3 .* set “Delimiter”/],
+      ['ragged.csv', 'a,b\n1,2\n3,4\n5,6,7\n8,9\n', /line 4 has 3 .* set “Delimiter”/],
       ['cut.xlsx', workbook().subarray(0, 3000), /damaged or cut short/],
       ['paper.pdf', '%PDF-1.7\n\0\0\0', /PDF/],
       ['notes.txt', 'milk\neggs\nflour\n', /1 column\. It needs a column to predict/],
