@@ -61,3 +61,9 @@ test('refuses another kind of zip archive', async () => {
     refusal('INVALID_FILE', /Unpack it/),
   );
 });
+
+test.each(['A{}{}{}20', 'A2e9', 'a20'])('refuses the cell address %s', async (address) => {
+  await expect(readTable(withRow(`<row><c r="${address}"><v>1</v></c></row>`))).rejects.toMatchObject(
+    refusal('INVALID_FILE', /malformed address/),
+  );
+});

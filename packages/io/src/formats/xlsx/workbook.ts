@@ -9,7 +9,8 @@ import { unpackParts } from './zip-parts.js';
 /** The parser holds a value for every cell of a sheet's rectangle. */
 const MAX_SHEET_CELLS = 50_000_000;
 const ROW = /<(?:\w+:)?row\s[^<>]*?\br=["']([^"'<>]*)/g;
-const FILLED_CELL = /<(?:\w+:)?c\s[^<>]*?\br=["']([A-Za-z]+)(\d+)[^<>]*(?<!\/)>/g;
+const FILLED_CELL = /<(?:\w+:)?c\s[^<>]*?\br=["']([A-Z]+)(\d+)[^<>]*(?<!\/)>/g;
+const BAD_ADDRESS = /<(?:\w+:)?c\s[^<>]*?\br=(?!(["'])[A-Z]+\d+\1)/;
 const ERROR_TYPE = /(?<=<(?:\w+:)?c\s[^<>]{0,80})\bt="e"/g;
 const UNCALCULATED = /<\/f>(<v ?\/>|<v><\/v>)?<\/c>/g;
 const TEXT_FORMULA = /t="str"[^<>]*><f[^<]*<\/f>(<v ?\/>|<v><\/v>)<\/c>/g;
@@ -49,6 +50,8 @@ export async function openWorkbook(bytes: Uint8Array, warnings: string[]): Promi
 }
 
 function checkExtent(xml: string): void {
+  // The parser takes any characters for a column's letters, and pads the row out to there.
+  if (BAD_ADDRESS.test(xml)) throw new Error('a cell has a malformed address');
   for (const [, row] of xml.matchAll(ROW)) checkShape(Number(row), 1);
   let rows = 0;
   let columns = 0;
