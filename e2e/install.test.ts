@@ -135,7 +135,7 @@ describe.each(PACKAGES)('%s, installed with only what it depends on', (name) => 
 
   test('brings core, and no other package of ours and no optional peer', () => {
     const installed = Object.keys(JSON.parse(readFileSync(join(project.cwd, 'package-lock.json'), 'utf8')).packages);
-    const peers = Object.keys(readManifest(ROOT).peerDependencies);
+    const peers = Object.keys(readManifest(join(ROOT, 'packages', name)).peerDependencies ?? {});
     expect(readdirSync(join(project.cwd, 'node_modules', SCOPE)).toSorted()).toEqual([name, 'core'].toSorted());
     expect(peers.filter((peer) => installed.includes(`node_modules/${peer}`))).toEqual([]);
   });

@@ -9,17 +9,21 @@ function cell(value, column, row) {
   return `<c ${at} t="inlineStr"><is><t>${value.replaceAll('&', '&amp;').replaceAll('<', '&lt;')}</t></is></c>`;
 }
 
-/** An xlsx file with one sheet of these rows, which have numbers and text in at most 26 columns. */
-export function workbookOf(rows) {
-  const grid = [Object.keys(rows[0]), ...rows.map(Object.values)];
+/** The XML of a sheet of numbers and text, in at most 26 columns. */
+export function sheetOf(grid) {
   const lines = grid.map(
     (values, i) => `<row r="${i + 1}">${values.map((value, j) => cell(value, j, i)).join('')}</row>`,
   );
+  return `<worksheet xmlns="${MAIN}"><sheetData>${lines.join('')}</sheetData></worksheet>`;
+}
+
+/** An xlsx file with one sheet of these objects. */
+export function workbookOf(rows) {
   const parts = {
     '[Content_Types].xml': '<Types xmlns="http://schemas.openxmlformats.org/package/2006/content-types"/>',
     'xl/workbook.xml': `<workbook xmlns="${MAIN}" xmlns:r="${RELATIONS}"><sheets><sheet name="Rows" sheetId="1" r:id="rId1"/></sheets></workbook>`,
     'xl/_rels/workbook.xml.rels': `<Relationships xmlns="http://schemas.openxmlformats.org/package/2006/relationships"><Relationship Id="rId1" Type="${RELATIONS}/worksheet" Target="worksheets/sheet1.xml"/></Relationships>`,
-    'xl/worksheets/sheet1.xml': `<worksheet xmlns="${MAIN}"><sheetData>${lines.join('')}</sheetData></worksheet>`,
+    'xl/worksheets/sheet1.xml': sheetOf([Object.keys(rows[0]), ...rows.map(Object.values)]),
   };
   return zipSync(Object.fromEntries(Object.entries(parts).map(([path, xml]) => [path, strToU8(xml)])));
 }

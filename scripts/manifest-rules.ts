@@ -16,13 +16,15 @@ export function manifestProblems(root: string): string[] {
     .filter((name) => name !== 'cli')
     .flatMap((name) => publicEntries(name, root))
     .map(({ path }): [string, string] => [`./${path}`, `./dist/${path}.js`]);
+  // npm refuses an install beside another version of a peer, so the root leaves out those that it does not import.
+  const peers = thirdParty('peerDependencies').filter(([name]) => bundle.peerDependencies?.[name]);
 
   return [
     ...[bundle, ...manifests].flatMap((manifest) =>
       [...ownProblems(manifest, bundle)].map((problem) => `${manifest.name} ${problem}`),
     ),
     ...rootProblems(bundle, 'dependencies', thirdParty('dependencies')),
-    ...rootProblems(bundle, 'peerDependencies', thirdParty('peerDependencies')),
+    ...rootProblems(bundle, 'peerDependencies', peers),
     ...rootProblems(bundle, 'exports', [...exports, ['./package.json', './package.json']]),
   ];
 }

@@ -5,6 +5,7 @@ import { strToU8, unzipSync, zipSync } from 'fflate';
 import { expect, test } from 'vitest';
 import { scratchFolder } from '../../test-support/scratch.js';
 import { ROOT } from '../requirements.js';
+import { sheetOf } from '../workbook.js';
 import {
   button,
   download,
@@ -30,15 +31,11 @@ const firstRow = async (page) =>
 
 /** The sample three times over, as the third sheet of a workbook whose first two are a cover and a hidden sheet. */
 function workbook() {
-  const [names, ...rows] = readFileSync(SAMPLE, 'utf8').trim().split(/\r?\n/);
-  const xml = [names, ...rows, ...rows, ...rows].map((line, r) => {
-    const cells = line.split(',').map((text, c) => {
-      const value = Number.isNaN(Number(text)) ? ` t="inlineStr"><is><t>${text}</t></is>` : `><v>${text}</v>`;
-      return `<c r="${'ABCDEFGHIJK'[c]}${r + 1}"${value}</c>`;
-    });
-    return `<row r="${r + 1}">${cells.join('')}</row>`;
-  });
-  const sheet = strToU8(`<worksheet><sheetData>${xml.join('')}</sheetData></worksheet>`);
+  const lines = readFileSync(SAMPLE, 'utf8').trim().split(/
+?
+/);
+  const [names, ...rows] = lines.map((line) => line.split(',').map((text) => (Number.isNaN(Number(text)) ? text : Number(text))));
+  const sheet = strToU8(sheetOf([names, ...rows, ...rows, ...rows]));
   return zipSync({ ...unzipSync(readFileSync(fixture('report.xlsx'))), 'xl/worksheets/sheet3.xml': sheet });
 }
 

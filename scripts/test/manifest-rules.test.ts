@@ -32,7 +32,7 @@ test.each([
   ['has no keywords', ({ trees }) => delete trees.keywords],
   ['must export ./package.json', ({ trees }) => delete trees.exports['./package.json']],
   ['runtime as optional', ({ root }) => delete root.peerDependenciesMeta],
-  ['peerDependencies must have "runtime": "^2"', ({ root }) => delete root.peerDependencies],
+  ['peerDependencies must have "runtime": "^2"', ({ root }) => (root.peerDependencies.runtime = '^1')],
   ['dependencies must have "solver": "^3"', ({ trees }) => (trees.dependencies.solver = '^3')],
   ['runtime, which no package has', ({ trees }) => delete trees.peerDependencies],
   ['exports must have "./trees/threads"', ({ trees }) => (trees.exports['./threads'] = './dist/threads.js')],

@@ -77,7 +77,9 @@ test('the Hoeffding interval shares its risk among the rates, the subsets of cel
   // Six rates can each err either way.
   expect(intervalUnder(noise.symmetric(0.2), noise.symmetric(0.1))).toEqual(around(hoeffding(12, 0.05, 6e7)));
   // A row of a matrix can err on any proper subset of its entries, and the smallest sample counts.
-  expect(intervalUnder(verified(sample(groups, [2e5, 1e5, 3e5])), verified(sample(labels, [4e5, 5e5]), [0, 1]))).toEqual(
+  expect(
+    intervalUnder(verified(sample(groups, [2e5, 1e5, 3e5])), verified(sample(labels, [4e5, 5e5]), [0, 1])),
+  ).toEqual(
     around(hoeffding(12 * 2 ** 6, 0.05 / 3, 6e7) + hoeffding(3 * 6, 0.05 / 3, 1e6) + hoeffding(2 * 2, 0.05 / 3, 4e6)),
   );
 });

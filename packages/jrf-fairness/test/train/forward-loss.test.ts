@@ -18,22 +18,25 @@ test('the information is the second derivative of the loss that the model itself
   fc.assert(property);
 });
 
-test.each([600, 695, 5000])('a label that no other is mistaken for keeps its loss and slope at a logit of %d', (size) => {
-  // A recorded yes is always a true one, but a fifth of the true ones are missed; and then the reverse.
-  for (const [label, logit] of [
-    [1, -size],
-    [0, size],
-  ]) {
-    const { evaluate } = robustLoss(
-      { g: ['a', 'b'], y: [label, 1 - label] },
-      {
-        ...{ target: 'y', protected: 'g', lambda: 0, groupNoise: noise.symmetric(0) },
-        labelNoise: noise.asymmetric({ [label]: 0.2, [1 - label]: 0 }),
-      },
-    );
-    const { value, gradient } = evaluate([logit, logit]);
-    expect([value, ...gradient]).toEqual(
-      [(size - Math.log(0.8)) / 2, Math.sign(logit) / 2, 0].map((expected) => expect.closeTo(expected, 9)),
-    );
-  }
-});
+test.each([600, 695, 5000])(
+  'a label that no other is mistaken for keeps its loss and slope at a logit of %d',
+  (size) => {
+    // A recorded yes is always a true one, but a fifth of the true ones are missed; and then the reverse.
+    for (const [label, logit] of [
+      [1, -size],
+      [0, size],
+    ]) {
+      const { evaluate } = robustLoss(
+        { g: ['a', 'b'], y: [label, 1 - label] },
+        {
+          ...{ target: 'y', protected: 'g', lambda: 0, groupNoise: noise.symmetric(0) },
+          labelNoise: noise.asymmetric({ [label]: 0.2, [1 - label]: 0 }),
+        },
+      );
+      const { value, gradient } = evaluate([logit, logit]);
+      expect([value, ...gradient]).toEqual(
+        [(size - Math.log(0.8)) / 2, Math.sign(logit) / 2, 0].map((expected) => expect.closeTo(expected, 9)),
+      );
+    }
+  },
+);

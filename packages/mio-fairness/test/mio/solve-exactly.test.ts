@@ -35,14 +35,17 @@ function spyOnProgramme(method) {
   return spy;
 }
 
-test.each(['spsf', 'msd'])('a model over the %s limit by less than the solver can see is ruled out', async (measure) => {
-  const options = { ...COLUMNS, measure, gamma: worstValue(ROWS, { ...COLUMNS, measure }) - 1e-14 };
-  const best = constantStart(options);
-  const { bound } = await solveExactly(highs, best, new Clock({}));
-  const expected = bestObjective(ROWS, 2, TABLES, options);
-  expect(expected).toBeGreaterThan(0);
-  expect([bound, best.objective]).toEqual([expect.closeTo(expected, 8), expect.closeTo(expected, 8)]);
-});
+test.each(['spsf', 'msd'])(
+  'a model over the %s limit by less than the solver can see is ruled out',
+  async (measure) => {
+    const options = { ...COLUMNS, measure, gamma: worstValue(ROWS, { ...COLUMNS, measure }) - 1e-14 };
+    const best = constantStart(options);
+    const { bound } = await solveExactly(highs, best, new Clock({}));
+    const expected = bestObjective(ROWS, 2, TABLES, options);
+    expect(expected).toBeGreaterThan(0);
+    expect([bound, best.objective]).toEqual([expect.closeTo(expected, 8), expect.closeTo(expected, 8)]);
+  },
+);
 
 test('the solver starts from the best fair model, at a point that meets every row', async () => {
   const best = constantStart({ ...COLUMNS, measure: 'spsf', gamma: 0.05 });
