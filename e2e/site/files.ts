@@ -31,10 +31,10 @@ const firstRow = async (page) =>
 
 /** The sample three times over, as the third sheet of a workbook whose first two are a cover and a hidden sheet. */
 function workbook() {
-  const lines = readFileSync(SAMPLE, 'utf8').trim().split(/
-?
-/);
-  const [names, ...rows] = lines.map((line) => line.split(',').map((text) => (Number.isNaN(Number(text)) ? text : Number(text))));
+  const lines = readFileSync(SAMPLE, 'utf8').trim().split(/\r?\n/);
+  const [names, ...rows] = lines.map((line) =>
+    line.split(',').map((text) => (Number.isNaN(Number(text)) ? text : Number(text))),
+  );
   const sheet = strToU8(sheetOf([names, ...rows, ...rows, ...rows]));
   return zipSync({ ...unzipSync(readFileSync(fixture('report.xlsx'))), 'xl/worksheets/sheet3.xml': sheet });
 }
