@@ -24,7 +24,7 @@ test.each(PAGES.filter((page) => linesOf(page).some(isCommand)))(
     writeFileSync(join(cwd, 'theoremkit'), `#!/bin/sh\nexec node '${ROOT}/bin/theoremkit.js' "$@"\n`, { mode: 0o755 });
     const env = { ...inherited, PATH: cwd + delimiter + inherited.PATH };
     for (const line of linesOf(page).filter(isCommand)) {
-      const { status, stderr } = spawnSync('bash', ['-c', line], { cwd, env, encoding: 'utf8' });
+      const { status, stderr } = spawnSync('bash', ['-c', line], { cwd, env, encoding: 'utf8', timeout: 120_000 });
       // 1 is a check that failed, such as an audit over its limit, but also a crash.
       expect({ line, stderr, isDone: status === 0 || (status === 1 && !/^ +at /m.test(stderr)) }).toMatchObject({
         isDone: true,

@@ -66,7 +66,7 @@ export function writeManualFiles(folder) {
       { name: 'y', x: 3, y: 0 },
     ]),
     'rollout_data/100.jsonl': tables.log.map((row) => `${JSON.stringify(verl(row))}\n`).join(''),
-    measure: '#!/bin/sh\necho $((400 / $1 + $1))\n',
+    measure: '#!/bin/sh\necho $((($1 - 20) * ($1 - 20)))\n',
     job: '#!/bin/sh\n',
   };
   for (const [name, content] of Object.entries(files)) {
