@@ -1,5 +1,6 @@
 import * as apr from '@theoremkit/apr-spw';
 import * as bandit from '@theoremkit/bandit-convex';
+import { readTable } from '@theoremkit/io';
 import * as jrf from '@theoremkit/jrf-fairness';
 import * as loscar from '@theoremkit/loscar-sgd';
 import * as mio from '@theoremkit/mio-fairness';
@@ -125,6 +126,9 @@ export const CALLBACKS = {
   'an experiment': (fail) => bandit.minimize(fail, SEARCH),
   'a guess at the mean': (fail) => bandit.localizationGap(fail, SEARCH),
   'a judge': (fail) => nash.bestOfNash({ ...JUDGED, judge: fail }),
+  'a key': (fail) => nash.bestOfNash({ ...JUDGED, key: fail }),
+  'a cache that is read': (fail) => nash.bestOfNash({ ...JUDGED, cache: { get: fail, set() {} } }),
+  'a cache that is written': (fail) => nash.bestOfNash({ ...JUDGED, cache: { get() {}, set: fail } }),
   'a sampler of answers': (fail) => nash.bestOfNash({ judge: JUDGED.judge, sample: fail, n: 2 }),
   'a reward for one answer': (fail) => nash.bestOfN({ candidates: ['a', 'b'], reward: fail }),
   'a sampler of generations': (fail) => sia.bestOfN(2, fail, lengths),
@@ -132,7 +136,10 @@ export const CALLBACKS = {
   'a value model': (fail) => sia.generate(LETTERS, 'p', { value: fail, gate: sia.denseGate() }),
   'a gate': (fail) => sia.generate(LETTERS, 'p', { value: sia.fromReward(lengths), gate: fail }),
   'a rollout': (fail) => apr.race(fail, { n: 2, k: 1 }).settled,
+  'a model of latency': (fail) => apr.modelWeights([1, 2], { n: 4, k: 2, cdf: fail }),
   'a step': (fail) => [...loscar.simulate({ ...SIMULATION, step: fail })],
+  'a maker of the first model': (fail) => [...loscar.simulate({ ...SIMULATION, init: fail })],
+  'a map of fields': (fail) => readTable('[{"a":1}]', { mapField: fail }),
 };
 
 /** One of each class that can be stored. */

@@ -1,5 +1,5 @@
 import { TheoremkitError } from '@theoremkit/core';
-import { callbackFailure, checkOptions, checkValue, quote, rule } from '@theoremkit/core/internal';
+import { callBackSync, checkOptions, checkValue, quote, rule } from '@theoremkit/core/internal';
 import { Axis } from './axis.js';
 import { POSITIVE, resolveSettings, SEARCH_RULES, type SearchOptions } from './options.js';
 
@@ -46,7 +46,7 @@ export function localizationGap(f: (x: number) => number, options: LocalizationG
   if (axis.slack(...axis.domain) === 0) return Infinity;
   const costAt = (distance: number): number => {
     const x = axis.move(axis.domain[0], distance);
-    const value = valueAt(f, x);
+    const value = callBackSync(`\`f\` at ${x}`, () => f(x));
     if (Number.isFinite(value)) return settings.goal === 'maximize' ? -value : value;
     throw new TheoremkitError('INVALID_DATA', `The value at ${x} must be a finite number, got ${quote(value)}.`);
   };
@@ -68,14 +68,6 @@ export function localizationGap(f: (x: number) => number, options: LocalizationG
     else high -= third;
   }
   return Math.max(0, rim - costAt(low));
-}
-
-function valueAt(f: (x: number) => number, x: number): number {
-  try {
-    return f(x);
-  } catch (cause) {
-    throw callbackFailure(`\`f\` at ${x}`, cause);
-  }
 }
 
 /** What a search will cost under normal noise, before it is paid for. */

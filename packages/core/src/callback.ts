@@ -17,6 +17,15 @@ export async function callBack<Answer>(
   }
 }
 
+/** The same for a function that must answer at once. */
+export function callBackSync<Answer>(subject: string, call: () => Answer): Answer {
+  try {
+    return call();
+  } catch (cause) {
+    throw callbackFailure(subject, cause);
+  }
+}
+
 /** The error for what a function of the user's threw. One of our own, as from an adapter, says enough as it is. */
 export function callbackFailure(subject: string, cause: unknown): TheoremkitError {
   if (cause instanceof TheoremkitError) return cause;

@@ -2,7 +2,7 @@
 
 export { abortable } from './abortable.js';
 export { adam } from './adam.js';
-export { callBack, callbackFailure, reasonOf } from './callback.js';
+export { callBack, callBackSync, callbackFailure, reasonOf } from './callback.js';
 export { postJson, SERVER_RULES } from './http.js';
 export { type KernelHeap, layOutHeap } from './kernels/heap.js';
 export { kernelLoader, type LoadedKernels } from './kernels/load.js';

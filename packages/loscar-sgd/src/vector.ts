@@ -1,5 +1,5 @@
 import { TheoremkitError } from '@theoremkit/core';
-import { checkValue, type OptionRule, rule } from '@theoremkit/core/internal';
+import { callBackSync, checkValue, type OptionRule, rule } from '@theoremkit/core/internal';
 
 /** All parameters of a model. Its type sets the width of the values that travel. */
 export type Vector = Float32Array | Float64Array;
@@ -24,7 +24,7 @@ export const INIT_RULE = rule.either(VECTOR_RULE, { ...rule.callback, expected: 
 
 /** A vector that the caller does not hold, and that may therefore be trained in place. */
 export function ownModel<V extends Vector>(init: Init<V>): V {
-  const model = typeof init === 'function' ? init() : (init.slice() as V);
+  const model = typeof init === 'function' ? callBackSync('`init`', init) : (init.slice() as V);
   checkValue('init', model, VECTOR_RULE);
   const bad = firstNonFinite(model);
   if (bad >= 0)

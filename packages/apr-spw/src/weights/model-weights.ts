@@ -1,4 +1,4 @@
-import { checkOptions, checkValue, formatPercent, quote, rule, sum } from '@theoremkit/core/internal';
+import { callBackSync, checkOptions, checkValue, formatPercent, quote, rule, sum } from '@theoremkit/core/internal';
 import { invalidData, latencyList } from '../checks.js';
 import { checkShape, type RaceShape, SHAPE_RULES, SHARE, selectionProbability } from './selection-probability.js';
 
@@ -60,7 +60,7 @@ export function modelWeights(latencies: ArrayLike<number>, options: ModelWeightO
 /** F(t−) and F(t). */
 function quantilesAt(time: number, cdf: (latencyMs: number) => number): [number, number] {
   const [before, at] = [time * (1 - Number.EPSILON), time].map((latency) => {
-    const share = cdf(latency);
+    const share = callBackSync('`cdf`', () => cdf(latency));
     if (SHARE.accepts(share)) return share;
     throw invalidData(`\`cdf\` must give a number from 0 to 1, but gave ${quote(share)} for ${time}.`);
   });

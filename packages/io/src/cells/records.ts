@@ -1,4 +1,4 @@
-import { isRecord, quote } from '@theoremkit/core/internal';
+import { callBackSync, isRecord, quote } from '@theoremkit/core/internal';
 import { invalidFile } from '../errors.js';
 import type { ReadOptions } from '../options.js';
 import type { RawColumn } from './raw-column.js';
@@ -26,8 +26,9 @@ export class RecordWriter {
       for (const key of Object.keys(value)) this.addField(`${name}.${key}`, value[key], row);
       return;
     }
-    const cell = this.mapField ? this.mapField(name, value) : value;
-    if (this.mapField && cell === undefined) return;
+    const { mapField } = this;
+    const cell = mapField ? callBackSync('`mapField`', () => mapField(name, value)) : value;
+    if (mapField && cell === undefined) return;
     let column = this.columns.get(name);
     if (!column) {
       column = this.table.addColumn(name);

@@ -1,5 +1,5 @@
 import { type Random, TheoremkitError } from '@theoremkit/core';
-import { callBack, checkValue, type OptionRules, quote, rule } from '@theoremkit/core/internal';
+import { callBack, callBackSync, checkValue, type OptionRules, quote, rule } from '@theoremkit/core/internal';
 import { indices } from '../game/game.js';
 import { runEach } from './pool.js';
 
@@ -78,7 +78,8 @@ export function mergeCandidates<Candidate>(
     if (value === undefined || value === null || typeof (value as Partial<PromiseLike<unknown>>).then === 'function') {
       throw new TheoremkitError('INVALID_DATA', `Candidate ${place} must be an answer, got ${quote(value)}.`);
     }
-    const key = keyOf ? keyOf(value) : Object(value) === value ? undefined : String(value);
+    const ownKey = Object(value) === value ? undefined : String(value);
+    const key = keyOf ? callBackSync(`\`key\` for candidate ${place}`, () => keyOf(value)) : ownKey;
     if (keyOf && typeof key !== 'string') {
       throw new TheoremkitError(
         'INVALID_OPTION',

@@ -1,5 +1,5 @@
 import { TheoremkitError } from '@theoremkit/core';
-import { isList, plural, quote, reasonOf } from '@theoremkit/core/internal';
+import { callBack, isList, plural, quote, reasonOf } from '@theoremkit/core/internal';
 import { checkVerdict, isVerdict, type JudgeContext } from '../judges/judge.js';
 import { DEFAULT_CONCURRENCY, type Entrant } from './candidates.js';
 import type { JudgingOptions } from './judging-options.js';
@@ -34,7 +34,7 @@ export class Referee<Candidate> {
     const { cache } = this.#options;
     const verdicts = new Array<number | undefined>(showings.length).fill(undefined);
     await this.#runEach(cache ? showings.length : 0, async (k) => {
-      const verdict = (await cache?.get(this.#keyOf(showings[k]))) ?? undefined;
+      const verdict = (await callBack('`cache`', () => cache?.get(this.#keyOf(showings[k])))) ?? undefined;
       if (verdict !== undefined && !isVerdict(verdict)) {
         throw new TheoremkitError('INVALID_DATA', `\`cache\` must give numbers from 0 to 1, got ${quote(verdict)}.`);
       }
@@ -59,7 +59,7 @@ export class Referee<Candidate> {
           this.#fail(error, [batch[k]]);
           continue;
         }
-        if (cache) await cache.set(this.#keyOf(batch[k]), verdicts[start + k]);
+        if (cache) await callBack('`cache`', () => cache.set(this.#keyOf(batch[k]), verdicts[start + k]));
       }
     });
     return verdicts;
