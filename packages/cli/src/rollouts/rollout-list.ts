@@ -70,7 +70,6 @@ export class RolloutList {
   }
 }
 
-/** True counts as 1. */
 /** Formats other than JSON arrive with their text. */
 function lengthsOf(column: Column, { measuredAs }: FieldFilter, warn: Warn): Float64Array {
   const isWhole = measuredAs === 'nothing';
