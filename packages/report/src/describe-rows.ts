@@ -8,7 +8,7 @@ interface RowCounts {
 }
 
 /** The rows used and those left out, as in `532 rows (and 2 without a target)`. */
-export function describeRows(counts: RowCounts, whyExcluded = 'with a value missing'): string {
+export function describeRows(counts: RowCounts, whyExcluded = 'left out for a missing value'): string {
   const { rows, excludedRows, filteredRows = 0, weighted } = counts;
   const omitted = Object.entries({ [whyExcluded]: excludedRows, 'filtered out': filteredRows })
     .filter(([, count]) => count > 0)
