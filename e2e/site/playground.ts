@@ -64,7 +64,7 @@ export async function runAll(page) {
 
 /** So that a slow machine gives the same results. */
 export async function liftTimeLimit(page) {
-  await page.getByText('More settings').click();
+  await page.getByText('More settings', { exact: true }).click();
   await page.getByLabel('Time limit').fill('3600');
 }
 

@@ -136,6 +136,19 @@ export function resultsSuite(site) {
     expect(workers).toBe(2);
   });
 
+  test('a table of only protected columns is told how to get a fair model', async () => {
+    const page = await openPlayground(site);
+    const rows = Array.from({ length: 100 }, (_, i) => ['fm'[i % 2], 20 + (i % 37), i % 37 > 20]);
+    await pick(page, 'few.csv', ['sex,age,hired', ...rows].join('\n'));
+    await runAll(page);
+    await tab(page, 'Fair model').click();
+    expect(await page.getByRole('tabpanel').textContent()).toContain('turn off “Keep protected columns out');
+    await liftTimeLimit(page);
+    await page.getByLabel('Keep protected columns out').uncheck();
+    await runAll(page);
+    expect(await tab(page, 'Fair model').textContent()).toMatch(/% accuracy/);
+  });
+
   test('bad choices are named in the page’s words, and take the focus', async () => {
     const page = await openPlayground(site);
     await useSample(page);

@@ -54,7 +54,7 @@ export class Dataset {
       const choices = typeof data === 'string' ? undefined : this.#choicesFor(source.file, data);
       if (typeof data === 'string' || !choices) {
         this.failure.value = `${name} cannot be used. ${typeof data === 'string' ? data : describeUseless(data)}`;
-        return this.loaded.value ? `Still working on ${shown(this.loaded.value.data.name)}.` : '';
+        return this.loaded.value ? `Still using ${shown(this.loaded.value.data.name)}.` : '';
       }
       this.loaded.value = { source, data };
       this.choices.value = choices;

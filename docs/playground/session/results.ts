@@ -1,6 +1,6 @@
 import { computed, ref, shallowRef, watch } from 'vue';
 import { firstProblem, type Problem } from '../choices/check.js';
-import type { Choices } from '../choices/choices.js';
+import { type Choices, ignoredByFairModel } from '../choices/choices.js';
 import { commandLines } from '../choices/command-lines.js';
 import { LABELS } from '../choices/labels.js';
 import type { ProfiledData, Step, StepOutput } from '../worker/jobs.js';
@@ -98,6 +98,9 @@ export class Results {
   async #runStep(step: Step, data: ProfiledData, choices: Choices, signal: AbortSignal): Promise<StepOutput | string> {
     if (step !== 'tree' && choices.protected.length === 0) {
       return `Tick at least one of the “${LABELS.protected}”, whose groups are compared, and run again.`;
+    }
+    if (step === 'fair' && ignoredByFairModel(choices).length === data.columns.length - 1) {
+      return `Every other column is protected or ignored. Untick one, or turn off “${LABELS.blind}” in More settings.`;
     }
     const needsTree = step === 'audit' && choices.audited === 'predictions';
     const tree = needsTree ? this.of.value.tree?.output?.model : undefined;
