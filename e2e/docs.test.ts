@@ -24,7 +24,7 @@ const COMMANDS = theoremkit(['--help']).match(/(?<=^ {2})[a-z-]+(?= \[options\])
 test.each(COMMANDS)('the manual has every flag of %s', (command) => {
   const manual = read('docs/command.md');
   const flags = theoremkit([command, '--help']).match(/(?<=^ {2})--[a-z-]+/gm);
-  expect(flags.filter((flag) => !manual.includes(`\`${flag}`))).toEqual([]);
+  expect(flags.filter((flag) => !new RegExp(`\`${flag}[\` ]`).test(manual))).toEqual([]);
 });
 
 test.each(inside('examples').filter((path) => path.endsWith('.js')))('%s runs', (example) => {
