@@ -94,3 +94,13 @@ test.each(Object.entries(CALLBACKS))('%s that throws is the cause of a CALLBACK_
   });
   expect(error.cause).toBe(cause);
 });
+
+// These may return anything, or their value is data that the library checks as such.
+const FREE = /is written|sampler of answers|rollout|a step|map of fields/;
+
+test.each(Object.entries(CALLBACKS).filter(([name]) => !FREE.test(name)))(
+  '%s that gives nonsense is a CALLBACK_FAILED',
+  async (_, call) => {
+    await expect(outcomeOf(call, [() => ({ nonsense: true })])).rejects.toMatchObject({ code: 'CALLBACK_FAILED' });
+  },
+);

@@ -41,10 +41,10 @@ export function guessChoices(profiles: readonly Profile[], rowCount: number): Ch
   };
 }
 
-/** A customary word for yes, or else the rarer of two values, or else the last. */
+/** A customary word for yes, or else the rarer of two values, or else the commonest, as a tree may never predict the others. */
 export function guessYes({ values, middle = 0 }: Profile): Yes {
   if (!values) return { kind: 'threshold', comparison: '>=', value: middle };
   const customary = values.find(({ label }) => YES.test(String(label)) && (label !== 1 || values.length === 2));
-  const isFirstRarer = values.length === 2 && values[0].rows < values[1].rows;
-  return { kind: 'values', values: [(customary ?? values[isFirstRarer ? 0 : values.length - 1]).label] };
+  const byRows = values.toSorted((a, b) => b.rows - a.rows);
+  return { kind: 'values', values: [(customary ?? byRows[values.length === 2 ? 1 : 0]).label] };
 }

@@ -77,7 +77,9 @@ export async function fitFairStep(input: StepInput, onProgress: OnProgress): Pro
   const result = { ...fit, overall, groups, gaps, warnings: warningsOf(input, fit) };
   return {
     headline: `${formatPercent(fit.accuracy)} accuracy`,
-    detail: fit.constant ? 'but it gives everyone one answer' : `with every subgroup proved within ${gamma}`,
+    detail: fit.constant
+      ? 'but it gives everyone one answer'
+      : `with every subgroup proved within ${gamma}, and both classes counting alike`,
     html: fairFitResultToHtml(result, { source: input.data.name }),
     ...exportsOf(fit.model),
   };

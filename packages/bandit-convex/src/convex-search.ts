@@ -1,7 +1,8 @@
 import { TheoremkitError } from '@theoremkit/core';
 import { checkOptions, checkValue, freeze, quote } from '@theoremkit/core/internal';
 import { advance, reconsider } from './advance.js';
-import { IN_FLIGHT, isModest, resolveSettings, SEARCH_RULES, type SearchOptions } from './options.js';
+import { measurementProblem } from './measurement.js';
+import { IN_FLIGHT, resolveSettings, SEARCH_RULES, type SearchOptions } from './options.js';
 import { countAnswers, findTrial, isAnswered, type Queue, shuffler } from './queue.js';
 import { resultOf, type SearchResult } from './result.js';
 import { type Experiment, RUN_RULES, type RunOptions, type RunResult, runSearch } from './run.js';
@@ -83,7 +84,8 @@ export class ConvexSearch {
       const problem = isRepeat ? 'has a value already' : 'has not been asked for';
       throw new TheoremkitError('INVALID_DATA', `Trial ${quote(id)} ${problem}.`);
     }
-    this.#checkMeasurement(trial.x, value);
+    const problem = measurementProblem(trial.x, value, this.#problem.settings.noise);
+    if (problem) throw new TheoremkitError('INVALID_DATA', problem);
     trial.values[trial.probe] = value;
     this.#settle();
   }
@@ -126,22 +128,6 @@ export class ConvexSearch {
       queue.firstId += values.length;
       const costs = this.#problem.settings.goal === 'maximize' ? values.map((value) => 0 - value) : values;
       advance(this.#state, this.#problem, round, costs);
-    }
-  }
-
-  #checkMeasurement(x: number, value: number): void {
-    const { noise } = this.#problem.settings;
-    if (!isModest(value)) {
-      throw new TheoremkitError(
-        'INVALID_DATA',
-        `The value at ${x} must be a finite number (from -1e100 to 1e100), got ${quote(value)}.`,
-      );
-    }
-    if (noise.kind === 'bounded' && (value < noise.min || value > noise.max)) {
-      throw new TheoremkitError(
-        'INVALID_DATA',
-        `The value at ${x} is ${value}, but the noise is bounded from ${noise.min} to ${noise.max}.`,
-      );
     }
   }
 }

@@ -48,7 +48,7 @@ export function localizationGap(f: (x: number) => number, options: LocalizationG
     const x = axis.move(axis.domain[0], distance);
     const value = callBackSync(`\`f\` at ${x}`, () => f(x));
     if (Number.isFinite(value)) return settings.goal === 'maximize' ? -value : value;
-    throw new TheoremkitError('INVALID_DATA', `The value at ${x} must be a finite number, got ${quote(value)}.`);
+    throw new TheoremkitError('CALLBACK_FAILED', `The value at ${x} must be a finite number, got ${quote(value)}.`);
   };
 
   // Slide a window of that width until its ends are level, or it meets an end of the domain.

@@ -1,4 +1,4 @@
-import type { LongWorkOptions, StopReason } from '@theoremkit/core';
+import { type LongWorkOptions, type StopReason, TheoremkitError } from '@theoremkit/core';
 import {
   callBack,
   checkOptions,
@@ -9,6 +9,7 @@ import {
   Watch,
 } from '@theoremkit/core/internal';
 import type { ConvexSearch, Trial } from './convex-search.js';
+import { measurementProblem } from './measurement.js';
 import { IN_FLIGHT } from './options.js';
 import type { SearchResult } from './result.js';
 
@@ -65,6 +66,7 @@ export async function runSearch(search: ConvexSearch, experiment: Experiment, op
   const report: LongWorkOptions['onProgress'] =
     onProgress && (({ elapsedMs }) => onProgress({ ...progressOf(search.result), elapsedMs }));
   const watch = new Watch({ timeLimitMs, onProgress: report }, {});
+  const { noise } = search.result.settings;
 
   let active = 0;
   const failures: unknown[] = [];
@@ -75,6 +77,8 @@ export async function runSearch(search: ConvexSearch, experiment: Experiment, op
       const value = await callBack(`The experiment at ${x}`, () => experiment(x, { id, signal }));
       // A measurement that the abort cut short is not to be trusted.
       if (signal?.aborted) return;
+      const problem = measurementProblem(x, value, noise);
+      if (problem) throw new TheoremkitError('CALLBACK_FAILED', problem);
       search.tell(id, value);
       await onSample?.({ id, x, value });
     } catch (failure) {

@@ -38,7 +38,7 @@ test.each([
 );
 
 test('bad input is refused', () => {
-  expectRefusal(() => localizationGap(() => NaN, UNIT), 'INVALID_DATA', 'must be a finite number, got NaN');
+  expectRefusal(() => localizationGap(() => NaN, UNIT), 'CALLBACK_FAILED', 'must be a finite number, got NaN');
   expectRefusal(
     () => localizationGap(Math.abs, { domain: [0, 1] }),
     'INVALID_OPTION',

@@ -3,6 +3,12 @@ import fc from 'fast-check';
 import { theorem } from 'test-support/theorem.js';
 import { expect } from 'vitest';
 import { ConvexSearch } from '../src/index.js';
+import { resolveSettings } from '../src/options.js';
+import { problemOf } from '../src/state.js';
+
+export function problemFor(options = {}) {
+  return problemOf(resolveSettings({ domain: [0, 8], tolerance: 0.01, ...options }));
+}
 
 /** Answers every trial of `search` until it stops, and gives its result. */
 export function finish(search, measure) {

@@ -1,5 +1,5 @@
 import { TheoremkitError } from '@theoremkit/core';
-import { callBackSync, checkValue, type OptionRule, rule } from '@theoremkit/core/internal';
+import { callBackSync, type OptionRule, quote, rule } from '@theoremkit/core/internal';
 
 /** All parameters of a model. Its type sets the width of the values that travel. */
 export type Vector = Float32Array | Float64Array;
@@ -25,7 +25,9 @@ export const INIT_RULE = rule.either(VECTOR_RULE, { ...rule.callback, expected: 
 /** A vector that the caller does not hold, and that may therefore be trained in place. */
 export function ownModel<V extends Vector>(init: Init<V>): V {
   const model = typeof init === 'function' ? callBackSync('`init`', init) : (init.slice() as V);
-  checkValue('init', model, VECTOR_RULE);
+  if (!VECTOR_RULE.accepts(model)) {
+    throw new TheoremkitError('CALLBACK_FAILED', `\`init\` must give ${VECTOR_RULE.expected}, got ${quote(model)}.`);
+  }
   const bad = firstNonFinite(model);
   if (bad >= 0)
     throw new TheoremkitError('INVALID_DATA', `\`init\` must be finite, but entry ${bad} is ${model[bad]}.`);

@@ -1,3 +1,4 @@
+import { TheoremkitError } from '@theoremkit/core';
 import { callBackSync, checkOptions, checkValue, formatPercent, quote, rule, sum } from '@theoremkit/core/internal';
 import { invalidData, latencyList } from '../checks.js';
 import { checkShape, type RaceShape, SHAPE_RULES, SHARE, selectionProbability } from './selection-probability.js';
@@ -62,7 +63,10 @@ function quantilesAt(time: number, cdf: (latencyMs: number) => number): [number,
   const [before, at] = [time * (1 - Number.EPSILON), time].map((latency) => {
     const share = callBackSync('`cdf`', () => cdf(latency));
     if (SHARE.accepts(share)) return share;
-    throw invalidData(`\`cdf\` must give a number from 0 to 1, but gave ${quote(share)} for ${time}.`);
+    throw new TheoremkitError(
+      'CALLBACK_FAILED',
+      `\`cdf\` must give a number from 0 to 1, but gave ${quote(share)} for ${time}.`,
+    );
   });
   return [time === 0 ? 0 : Math.min(before, at), at];
 }

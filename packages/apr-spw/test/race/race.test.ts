@@ -205,3 +205,9 @@ test('a straggler whose abort stops the whole race does not break the cutoff', a
 test.each([0, 2, { rate: 0.5 }])('a race without stragglers is unbiased, with %j as its probes', (probes) => {
   expect(replayRace([1, 2], { k: 2, probes })).toMatchObject({ probeProbability: 1, unbiased: true });
 });
+
+test('probes drawn at a rate are independent, so a pair has the square of it', async () => {
+  const slowFromTwo = (index) => new Promise((resolve) => (index < 2 ? resolve(index) : setTimeout(resolve, 5, index)));
+  const result = await race(slowFromTwo, { n: 6, k: 2, probes: { rate: 0.5 }, seed: 1 }).settled;
+  expect(result.probePairProbability).toBe(0.25);
+});

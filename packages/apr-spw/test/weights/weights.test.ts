@@ -59,7 +59,7 @@ test('model weights report clipping and the effective sample size', () => {
   expect(modelWeights([0, 9], options).weights[1]).toBeCloseTo(1 / 0.19, 10);
   expect(modelWeights([0, 9], options).warnings[0]).toMatch(/more than the whole race/);
   expect(() => modelWeights([1, 11], options)).toThrow(refusal('INVALID_DATA', /infinite. Set `clip`/));
-  expect(() => modelWeights([1], { ...options, cdf: () => 7 })).toThrow(refusal('INVALID_DATA', /gave 7/));
+  expect(() => modelWeights([1], { ...options, cdf: () => 7 })).toThrow(refusal('CALLBACK_FAILED', /gave 7/));
 });
 
 test('advantages take model weights, and say that they are approximate', () => {

@@ -5,13 +5,12 @@ import { bulge } from '../../src/certificate/alarm.js';
 import { mergeCells, settleBets, splitCells } from '../../src/certificate/cells.js';
 import { margin, valueTest, valueThreshold } from '../../src/certificate/value-test.js';
 import { logGrowth } from '../../src/certificate/wager.js';
-import { resolveSettings } from '../../src/options.js';
-import { problemOf } from '../../src/state.js';
 import { exactMean } from '../oracles/chance.js';
 import { hinges } from '../oracles/hinges.js';
+import { problemFor } from '../support.js';
 
 const ROUNDING = 1e-12;
-const axisOf = (options) => problemOf(resolveSettings({ domain: [0, 8], tolerance: 0.01, ...options })).axis;
+const axisOf = (options) => problemFor(options).axis;
 const share = fc.integer({ min: 0, max: 20 }).map((k) => k / 20);
 const probeSets = fc.subarray([0, 1, 2, 3, 4, 5, 6, 7, 8], { minLength: 2, maxLength: 3 });
 const wagers = fc.record({ stake: share.map((k) => 0.9 * k ** 2), unit: fc.constantFrom(0.01, 1, 30) });

@@ -60,7 +60,7 @@ test('a search that ends at its first finding bounds the rest, on the side asked
 });
 
 test('progress is reported now and then, and rises from near 0 to near 1 in each run', () => {
-  const [search, count] = gridSearch(7, { negations: true });
+  const [search, count] = gridSearch(10);
   for (const seed of [1, 2]) {
     const fractions = progressOf(search, noise(count, seed), {});
     expect(fractions).toEqual(fractions.toSorted((a, b) => a - b));

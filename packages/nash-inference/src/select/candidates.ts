@@ -82,7 +82,7 @@ export function mergeCandidates<Candidate>(
     const key = keyOf ? callBackSync(`\`key\` for candidate ${place}`, () => keyOf(value)) : ownKey;
     if (keyOf && typeof key !== 'string') {
       throw new TheoremkitError(
-        'INVALID_OPTION',
+        'CALLBACK_FAILED',
         `\`key\` must return text, got ${quote(key)} for candidate ${place}.`,
       );
     }

@@ -36,7 +36,7 @@ export class Referee<Candidate> {
     await this.#runEach(cache ? showings.length : 0, async (k) => {
       const verdict = (await callBack('`cache`', () => cache?.get(this.#keyOf(showings[k])))) ?? undefined;
       if (verdict !== undefined && !isVerdict(verdict)) {
-        throw new TheoremkitError('INVALID_DATA', `\`cache\` must give numbers from 0 to 1, got ${quote(verdict)}.`);
+        throw new TheoremkitError('CALLBACK_FAILED', `\`cache\` must give numbers from 0 to 1, got ${quote(verdict)}.`);
       }
       verdicts[k] = verdict;
     });

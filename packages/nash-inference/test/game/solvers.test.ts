@@ -4,7 +4,7 @@ import { Matrix } from 'ml-matrix';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { readGame } from '../../src/game/game.js';
 import { simplex } from '../../src/game/simplex.js';
-import { fromPayoffs, gapByDefinition, preferencesFrom, ROCK_PAPER_SCISSORS } from '../oracles/games.js';
+import { fromPayoffs, gapByDefinition, preferencesFrom, ROCK_PAPER_SCISSORS, range, sum } from '../oracles/games.js';
 import { distance } from '../oracles/linear.js';
 
 const randomGame = (size, seed) => {
@@ -57,6 +57,23 @@ test('the simplex alone solves large games, tied or not, so the slower fallback 
   for (const matrix of [randomGame(90, 1), preferencesFrom(90, () => random.integer(3) / 2)]) {
     expect(gapByDefinition(matrix, [...simplex(readGame(matrix))])).toBeLessThan(1e-10);
   }
+});
+
+test('the simplex alone solves games of every small size, however faint their margins', () => {
+  for (const size of range(16).map((k) => k + 2)) {
+    const matrix = randomGame(size, size);
+    const lottery = [...simplex(readGame(matrix))];
+    expect(gapByDefinition(matrix, lottery)).toBeLessThan(1e-10);
+    const { margins } = readGame(matrix);
+    const faint = simplex({ size, margins: margins.map((margin) => margin * 2 ** -50) });
+    expect([...faint]).toEqual(lottery);
+  }
+});
+
+test('a candidate that beats or ties all the others is returned alone', () => {
+  const ranks = [1, 3, 0, 3, 2, 3, 1, 0, 2, 2];
+  const matrix = preferencesFrom(10, (i, j) => (1 + Math.sign(ranks[i] - ranks[j])) / 2);
+  expect(solveNash(matrix)).toEqual({ probabilities: range(10).map((i) => (i === 1 ? 1 : 0)), gap: 0 });
 });
 
 test('the kernel and its JavaScript twin give the same bits', async () => {
@@ -112,6 +129,33 @@ describe('mirror descent', () => {
     const result = nashMirrorDescent(matrix, { beta });
     expect(result).toMatchObject({ converged: true, stoppedBy: null });
     expect(gapByDefinition(matrix, result.probabilities)).toBeLessThan(1.000001e-3);
+  });
+
+  test('its second play answers the first twice over, at a step of 1/β', () => {
+    const odds = matrix.map((row) => Math.exp((2 * (sum(row) / 20 - 0.5)) / 4));
+    const expected = odds.map((odd) => (1 / 20 + odd / sum(odds)) / 2);
+    expect(distance(nashMirrorDescent(matrix, { beta: 4, maxIterations: 2 }).probabilities, expected)).toBeLessThan(
+      1e-15,
+    );
+  });
+
+  test('stops as soon as it is within the tolerance', () => {
+    const { iterations } = nashMirrorDescent(matrix, { tolerance: 0.01 });
+    expect(nashMirrorDescent(matrix, { tolerance: 0, maxIterations: iterations - 1 }).gap).toBeGreaterThan(0.01);
+    expect(nashMirrorDescent([[0.5]], { tolerance: 0 })).toMatchObject({ iterations: 1, converged: true });
+  });
+
+  test.each([
+    [{ tolerance: 0, maxIterations: 8 }, ({ iterations }) => iterations / 8],
+    [{ tolerance: 0.05 }, ({ gap }) => 0.05 / gap],
+  ])('reports the share of the nearer end, given %j', (options, shareOf) => {
+    let now = 0;
+    const clock = vi.spyOn(performance, 'now').mockImplementation(() => (now += 1000));
+    onTestFinished(() => clock.mockRestore());
+    const reports = [];
+    const { iterations } = nashMirrorDescent(matrix, { ...options, onProgress: (report) => void reports.push(report) });
+    expect(reports.map((report) => report.iterations)).toEqual(range(iterations).slice(1));
+    expect(reports.map(({ fraction }) => fraction)).toEqual(reports.map(shareOf));
   });
 
   test('says when it was stopped', () => {
