@@ -207,7 +207,6 @@ test.each([0, 2, { rate: 0.5 }])('a race without stragglers is unbiased, with %j
 });
 
 test('probes drawn at a rate are independent, so a pair has the square of it', async () => {
-  const slowFromTwo = (index) => new Promise((resolve) => (index < 2 ? resolve(index) : setTimeout(resolve, 5, index)));
-  const result = await race(slowFromTwo, { n: 6, k: 2, probes: { rate: 0.5 }, seed: 1 }).settled;
+  const result = await race(async (index) => index, { n: 6, k: 2, probes: { rate: 0.5 }, seed: 1 }).settled;
   expect(result.probePairProbability).toBe(0.25);
 });

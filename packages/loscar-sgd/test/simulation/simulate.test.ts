@@ -61,7 +61,7 @@ test('each worker has a stream of its own, which the seed fixes', () => {
 
 test.each([
   [{ init: [1, 2] }, 'INVALID_OPTION', /`init` must be a Float32Array/],
-  [{ init: () => [1, 2] }, 'INVALID_OPTION', /`init` must be a Float32Array/],
+  [{ init: () => [1, 2] }, 'CALLBACK_FAILED', /`init` must give a Float32Array/],
   [{ init: Float64Array.of(0, NaN) }, 'INVALID_DATA', /entry 1 is NaN/],
   [{ stepTimes: [1, 0] }, 'INVALID_OPTION', /`stepTimes`/],
   [{ window: 1 }, 'INVALID_OPTION', /a step of the slowest worker, which takes 2/],
