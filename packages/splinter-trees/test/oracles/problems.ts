@@ -1,3 +1,4 @@
+import { createRandom } from '@theoremkit/core';
 import fc from 'fast-check';
 
 /**
@@ -69,4 +70,24 @@ export function toOptions({ kinds, rows }, { alpha, gamma, ...limits }) {
     pathPenalty: gamma,
     ...limits,
   };
+}
+
+/** A fixed batch of problems with their prices, each large enough that bounds and caches come into play. */
+export function busyProblems(count, { rows = 30, features = 3, maxDepth = 3 } = {}) {
+  const random = createRandom(7);
+  const pick = (...choices) => choices[random.integer(choices.length)];
+  return Array.from({ length: count }, () => {
+    const kinds = Array.from({ length: features }, () => pick('ordered', 'ordered', 'categorical'));
+    const [classCount, gaps] = [pick(2, 3), pick(0, 0.15)];
+    const row = () => ({
+      x: kinds.map(() => (random.float() < gaps ? null : random.integer(4))),
+      y: random.integer(classCount),
+      w: pick(1, 1, 2),
+    });
+    const limits = { maxDepth, maxBranches: pick(2, 2, 3), minLeaf: pick(1, 1, 3), alpha: pick(0.25, 0.5, 1) };
+    return [
+      { kinds, rows: Array.from({ length: rows }, row) },
+      { ...limits, gamma: pick(0, 0.03125, 0.0625) },
+    ];
+  });
 }
