@@ -1,5 +1,5 @@
 /**
- * The x with `matrix · x = right`, by elimination with row exchanges, overwriting both. Unlike core's `solve`, it takes
+ * The x with `matrix · x = right`, by elimination with row exchanges, overwriting both. Unlike core's `inverse`, it takes
  * nearly singular systems, whose steps the callers check, and it keeps ml-matrix out of the main entry.
  */
 export function eliminate(matrix: Float64Array[], right: Float64Array): Float64Array {

@@ -8,6 +8,9 @@ const FINAL_TAU = 1e-11;
 const BOLDEST_FACTOR = 0.03;
 const MEEKEST_FACTOR = 0.9999;
 const MOST_STEPS = 10;
+// Among near-copies, a weight can need dozens of steps to fall to the size of τ, however little τ itself has moved.
+const MOST_STEPS_WHEN_STUCK = 100;
+const STUCK_FACTOR = 0.7;
 // Errors that will do on the way and at the goal, relative to τ.
 const ROUGH = 0.01;
 const FINE = 1e-13;
@@ -54,7 +57,8 @@ export class RegularisedPath {
   weightsAt(tau: number): Float64Array {
     const goal = Math.min(tau / this.#scale, 1 / NEGLIGIBLE);
     while (this.#point.tau > goal && this.#factor < MEEKEST_FACTOR) {
-      const next = this.#settle(this.#guessAt(Math.max(goal, this.#point.tau * this.#factor)), ROUGH);
+      const guess = this.#guessAt(Math.max(goal, this.#point.tau * this.#factor));
+      const next = this.#settle(guess, ROUGH, this.#factor > STUCK_FACTOR ? MOST_STEPS_WHEN_STUCK : MOST_STEPS);
       if (next.error <= ROUGH * next.tau) {
         [this.#previous, this.#point] = [this.#point, next];
         this.#factor = Math.max(BOLDEST_FACTOR, this.#factor ** 1.5);
@@ -74,10 +78,10 @@ export class RegularisedPath {
   }
 
   /** The best point of a few steps from `start`. */
-  #settle(start: Point, precision: number): Point {
+  #settle(start: Point, precision: number, mostSteps = MOST_STEPS): Point {
     const tolerance = Math.max(precision * Math.min(1, start.tau), ROUNDING);
     let [point, best] = [start, start];
-    for (let steps = 0; steps < MOST_STEPS && point.error > tolerance; steps++) {
+    for (let steps = 0; steps < mostSteps && point.error > tolerance; steps++) {
       const direction = this.#direction(point);
       // Whole steps: one that brings a candidate into the lottery raises the error, which the next one then removes.
       point = this.#pointAt(

@@ -3,6 +3,7 @@ import { dualityGap, maxEntropyNash, nashMirrorDescent, regularizedNash, solveNa
 import { Matrix } from 'ml-matrix';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { readGame } from '../../src/game/game.js';
+import { limitOfPath } from '../../src/game/regularised-path.js';
 import { simplex } from '../../src/game/simplex.js';
 import { fromPayoffs, gapByDefinition, preferencesFrom, ROCK_PAPER_SCISSORS, range, sum } from '../oracles/games.js';
 import { distance } from '../oracles/linear.js';
@@ -94,6 +95,15 @@ test('near-copies that spoil the simplex are still solved', () => {
   }).filter((matrix) => !(gapByDefinition(matrix, [...simplex(readGame(matrix))]) < 1e-9));
   expect(spoilt.length).toBeGreaterThan(0);
   for (const matrix of spoilt) expect(gapByDefinition(matrix, solveNash(matrix).probabilities)).toBeLessThan(1e-9);
+});
+
+test('Newton’s path does not stall on near-copies whose differences are about τ', () => {
+  const random = createRandom(3);
+  for (let i = 0; i < 400; i++) {
+    const base = preferencesFrom(5, () => random.integer(3) / 2);
+    const matrix = preferencesFrom(14, (i, j) => base[i % 5][j % 5] + 1e-8 * (random.float() - 0.5));
+    expect(gapByDefinition(matrix, [...limitOfPath(readGame(matrix))])).toBeLessThan(1e-9);
+  }
 });
 
 test('two rocks share one third at maximum entropy, which small τ approaches', () => {
