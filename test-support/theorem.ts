@@ -1,5 +1,6 @@
 import fc from 'fast-check';
 import { test } from 'vitest';
+import { cases } from './cases.js';
 
 /**
  * A property test that `npm run theorems` lists in the ledger.
@@ -8,12 +9,12 @@ import { test } from 'vitest';
  */
 export function theorem({ claim, source, runs = 1 }, arbitraries, check) {
   test(`${claim} [${source}]`, async ({ task }) => {
-    let cases = 0;
+    let checked = 0;
     const property = fc.asyncProperty(...arbitraries, async (...values) => {
       await check(...values);
-      cases++;
+      checked++;
     });
-    await fc.assert(property, { numRuns: Math.ceil(runs * fc.readConfigureGlobal().numRuns) });
-    task.meta.theorem = { claim, source, cases };
+    await fc.assert(property, cases(runs));
+    task.meta.theorem = { claim, source, cases: checked };
   });
 }

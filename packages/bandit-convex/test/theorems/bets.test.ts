@@ -101,7 +101,7 @@ theorem(
   [fc.integer({ min: 1, max: 999 }).map((k) => k / 1000), fc.option(fc.constant(1), { nil: undefined, freq: 2 })],
   (confidence, valueTolerance) => {
     const noise = { kind: 'subgaussian', sigma: 1 };
-    const problem = problemOf(resolveSettings({ domain: [0, 1], tolerance: 0.1, valueTolerance, confidence, noise }));
+    const problem = problemFor({ domain: [0, 1], tolerance: 0.1, valueTolerance, confidence, noise });
     // By Ville's inequality, a fair wealth ever reaches exp(t) with a chance of at most exp(−t).
     let chance = Math.exp(-problem.threshold);
     for (let attempt = 1; valueTolerance && attempt < 200; attempt++) {

@@ -1,4 +1,5 @@
 import fc from 'fast-check';
+import { cases } from 'test-support/cases.js';
 import { expect, test } from 'vitest';
 import { javaScriptReaders, labelToJavaScript, predicateToJavaScript } from '../../src/predicate/to-javascript.js';
 import { among, anyPredicatesWithCells, inRanges, verdicts } from '../support/predicates.js';
@@ -20,7 +21,7 @@ test('the code holds for the rows that rowTest does', () => {
     fc.property(anyPredicatesWithCells, ({ predicates, cells }) => {
       for (const predicate of predicates) expectAgreement(predicate, cells);
     }),
-    { numRuns: 3 * fc.readConfigureGlobal().numRuns },
+    cases(3),
   );
 });
 

@@ -1,5 +1,6 @@
 import { criticalValue } from '@theoremkit/core/internal';
 import fc from 'fast-check';
+import { cases } from 'test-support/cases.js';
 import { expect, test } from 'vitest';
 import { fairnessGap, noise } from '../../src/index.js';
 import { exactFractions, fieller, publishedFractions } from '../oracles/fieller.js';
@@ -58,7 +59,7 @@ test.each([
     const least = differences.map(([low, high]) => (low * high > 0 ? Math.min(Math.abs(low), Math.abs(high)) : 0));
     expect(result.interval).toEqual(near([Math.max(...least), Math.max(...differences.flat().map(Math.abs))], 5));
   });
-  fc.assert(property, { numRuns: 40 });
+  fc.assert(property, cases(0.2));
 });
 
 test('the Hoeffding interval shares its risk among the rates, the subsets of cells and the verified samples', () => {

@@ -77,3 +77,21 @@ test('a solve that is cut short is the last, and its bound still counts', async 
   expect(await solveExactly(highs, best, new Clock({}))).toEqual({ bound: expect.closeTo(0, 8), solves: 1 });
   expect(best.objective).toBeCloseTo(0.5, 12);
 });
+
+test.each([
+  ['spsf', 0.05],
+  ['msd', 0.2],
+])(
+  'the rows of a broken subgroup hold its %s on both sides, so no model is ruled out by name',
+  async (measure, gamma) => {
+    const options = { ...COLUMNS, measure, gamma };
+    const best = constantStart(options);
+    const constrain = spyOnProgramme('constrain');
+    const { solves } = await solveExactly(highs, best, new Clock({}));
+    expect(best.objective).toBeCloseTo(bestObjective(ROWS, 2, TABLES, options), 8);
+    expect(solves).toBeGreaterThan(1);
+    const isByName = ([, entries, upper]) =>
+      upper === Infinity && entries.length === best.task.costs.length && entries.every(([column], p) => column === p);
+    expect(constrain.mock.calls.filter(isByName)).toEqual([]);
+  },
+);

@@ -1,5 +1,6 @@
 import { createRandom } from '@theoremkit/core';
 import fc from 'fast-check';
+import { cases } from 'test-support/cases.js';
 import { expect, test } from 'vitest';
 import { buildCellTree } from '../../src/search/cell-tree.js';
 import { subgroupClass } from '../../src/search/condition.js';
@@ -56,17 +57,45 @@ test('a search that ends at its first finding bounds the rest, on the side asked
     expect(first.unseen).toBeLessThanOrEqual(scores.reduce((sum, score) => sum + Math.max(0, sign * score), 0));
     expect(search.run(scores, { direction, top: 1000 })).toEqual(whole);
   });
-  fc.assert(property, { numRuns: 40 });
+  fc.assert(property, cases(0.2));
 });
 
 test('progress is reported now and then, and rises from near 0 to near 1 in each run', () => {
-  const [search, count] = gridSearch(10);
+  const [search, count] = gridSearch(9);
   for (const seed of [1, 2]) {
-    const fractions = progressOf(search, noise(count, seed), {});
+    const fractions = progressOf(search, noise(count, seed), { top: 300 });
     expect(fractions).toEqual(fractions.toSorted((a, b) => a - b));
     expect(fractions.length).toBeLessThan(500);
     expect(fractions[0]).toBeLessThan(0.3);
     expect(fractions.at(-1)).toBeGreaterThan(0.7);
     expect(fractions.at(-1)).toBeLessThanOrEqual(1);
   }
+});
+
+test('conditions come in the order of the columns, whatever the order of the search', () => {
+  const levels = [2, 5, 3];
+  const codes = (j) => Int32Array.from({ length: 30 }, (_, cell) => cell % levels[j]);
+  const attributes = levels.map((levelCount, j) => ({
+    kind: 'categorical',
+    levelCount,
+    valueCount: levelCount,
+    codes: codes(j),
+  }));
+  const search = new SubgroupSearch(
+    buildCellTree(attributes),
+    new Float64Array(30).fill(1),
+    subgroupClass({}, attributes),
+  );
+  const orders = search
+    .run(noise(30, 1), { top: 100 })
+    .higher.map(({ conditions }) => conditions.map(({ attribute }) => attribute));
+  expect(orders).toContainEqual([0, 1, 2]);
+  expect(orders).toEqual(orders.map((order) => order.toSorted()));
+});
+
+test('a search that may end at its first finding does', () => {
+  const [search, count] = gridSearch(4);
+  const { higher, unseen } = search.run(new Float64Array(count).fill(1), { top: 1000, stopAtFirst: true });
+  expect(higher.length).toBeLessThanOrEqual(3);
+  expect(unseen).toBeGreaterThan(0);
 });

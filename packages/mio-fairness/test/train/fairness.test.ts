@@ -1,4 +1,5 @@
 import fc from 'fast-check';
+import { cases } from 'test-support/cases.js';
 import { expect, test } from 'vitest';
 import { Fairness } from '../../src/train/fairness.js';
 import { featuresOf } from '../../src/train/task.js';
@@ -26,7 +27,7 @@ function forLimits(check) {
     });
     check(new Fairness(problem, options.gamma), all.map(decide), { rows, options });
   });
-  fc.assert(property, { numRuns: 60 });
+  fc.assert(property, cases(0.3));
 }
 
 test('the worst subgroup on each side is reported, worst first, and watched once', () => {

@@ -1,5 +1,6 @@
 import { fitTree } from '@theoremkit/splinter-trees';
 import fc from 'fast-check';
+import { cases } from 'test-support/cases.js';
 import { expect, test } from 'vitest';
 import { layOut } from '../../src/tree/layout.js';
 
@@ -20,6 +21,6 @@ test('boxes stay inside the picture and never overlap, and leaves keep their ord
       expect(heights).toHaveLength(stats.leaves);
       expect(heights).toEqual(heights.toSorted((a, b) => a - b));
     }),
-    { numRuns: 60 },
+    cases(0.3),
   );
 });

@@ -1,4 +1,5 @@
 import { fc, it } from '@fast-check/vitest';
+import { cases } from 'test-support/cases.js';
 import { expect, test } from 'vitest';
 import { TextBuffer } from '../../src/decode/text-buffer.js';
 import { denseGate, generate } from '../../src/index.js';
@@ -22,7 +23,7 @@ function cut(text, lengths) {
 const writing = (pieces, options) =>
   generate(scriptedModel(pieces, [...pieces.keys()]), '', { maxTokens: pieces.length, ...options });
 
-it.prop([texts, sizes], { numRuns: 100 })(
+it.prop([texts, sizes], cases(0.5))(
   'wherever tokens cut a text, each character comes out whole, with the token that ends it',
   async (text, lengths) => {
     const pieces = cut(text, lengths);

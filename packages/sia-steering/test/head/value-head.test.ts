@@ -1,5 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { fc, it } from '@fast-check/vitest';
+import { cases } from 'test-support/cases.js';
 import { describe, expect, test } from 'vitest';
 import { denseGate, generate, trainValueHead, ValueHead } from '../../src/index.js';
 import { expectNear, failure, toyModel } from '../support.js';
@@ -58,7 +59,7 @@ test('the pooled objective fits averages, and gets single prefixes wrong', async
 
 const pieces = fc.array(fc.constantFrom(' not', ' go', 'od', ' ', ',', '\n', '語', ' bad', ' very'), { maxLength: 12 });
 
-it.prop([fc.array(pieces, { minLength: 1, maxLength: 3 })], { numRuns: 50 })(
+it.prop([fc.array(pieces, { minLength: 1, maxLength: 3 })], cases(0.25))(
   'reading on from earlier junctions gives what reading afresh does, also for runs that take turns',
   async (runs) => {
     const head = ValueHead.fromJSON(stored('value-head-v1'));
