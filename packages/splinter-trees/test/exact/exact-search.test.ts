@@ -55,9 +55,10 @@ test('progress has an objective that only falls and a bound that only rises, and
   const { stats, warnings } = fitTree(columns, { ...EXACT, onProgress });
   expect(stats).toMatchObject({ optimal: false, stoppedBy: 'onProgress' });
   expect(warnings).toEqual(['The search was stopped, so this is the best tree so far.']);
+  // On a slow machine, the first reports come before any tree.
   for (const [i, { objective, lowerBound, fraction }] of reports.slice(1).entries()) {
-    expect(objective).toBeLessThanOrEqual(reports[i].objective ?? Infinity);
-    expect(lowerBound).toBeGreaterThanOrEqual(reports[i].lowerBound ?? 0);
+    expect(objective ?? Infinity).toBeLessThanOrEqual(reports[i].objective ?? Infinity);
+    expect(lowerBound ?? 0).toBeGreaterThanOrEqual(reports[i].lowerBound ?? 0);
     expect(fraction).toBeGreaterThanOrEqual(reports[i].fraction);
   }
   expect(stats.objective).toBeLessThanOrEqual(fitTree(columns, { target: 'y' }).stats.objective);
