@@ -90,7 +90,8 @@ export async function auditLinear(data: TableInput, options: AuditLinearOptions)
   const inside = family.select(shape);
   const reached = -sum(scores.filter((_, p) => inside[p]));
   const found = reached > scoring.noise ? reached : 0;
-  const bound = leastError >= best.objective ? found : Math.max(found, ceiling * (1 - leastError));
+  const isProved = best.objective <= leastError + ERROR_TOLERANCE;
+  const bound = isProved ? found : Math.max(found, ceiling * (1 - leastError));
   const subgroups = (found > 0 ? (['lower', 'higher'] as const) : []).map((direction, isOutside): LinearSubgroup => {
     const { items, threshold } = levels.describe(isOutside ? opposite(shape) : shape);
     const terms = items.map(({ when, points }) => `${points} × [${predicateToText(when)}]`);

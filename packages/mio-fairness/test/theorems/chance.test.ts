@@ -13,7 +13,8 @@ const seeds = fc.noBias(fc.integer());
 const COLUMNS = { protected: ['a0', 'a1'] };
 
 /** A count above this happens less than once in 10,000 batches, if each of `trials` has at most this `chance`. */
-const mostLikely = (trials, chance) => trials * chance + 4 * Math.sqrt(trials * chance * (1 - chance)) + 1;
+const mostLikely = (trials, chance, deviations = 4) =>
+  trials * chance + deviations * Math.sqrt(trials * chance * (1 - chance)) + 1;
 
 /** A population as 24 weighted rows, one for each cell, truth and decision. */
 function population(random, bias) {
@@ -85,8 +86,9 @@ theorem(
     const asBad = Array.from({ length: 80 }, (_, i) => 20 * audit(rows, { ...options, seed: i }).pValue - 1).reduce(
       (a, b) => a + b,
     );
-    expect(asBad).toBeLessThan(mostLikely(1520, exact));
-    expect(1520 - asBad).toBeLessThan(mostLikely(1520, 1 - exact));
+    // Each case is a batch of its own, so a long run needs the wider margin.
+    expect(asBad).toBeLessThan(mostLikely(1520, exact, 5));
+    expect(1520 - asBad).toBeLessThan(mostLikely(1520, 1 - exact, 5));
   },
 );
 
