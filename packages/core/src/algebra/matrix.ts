@@ -1,7 +1,7 @@
 import { TheoremkitError } from '../errors.js';
 import { isList, isRecord } from '../options.js';
 import { plural, quote } from '../text.js';
-import { checkNumbers, notANumber, toVector } from './vector.js';
+import { notANumber, notNumbers, toVector } from './vector.js';
 
 /** A dense matrix, stored row after row: entry (i, j) is `values[i * columns + j]`. */
 export interface Matrix {
@@ -105,15 +105,21 @@ function fromEntries(rows: number, columns: number, source: { get: Getter }, nam
 function fromRows(rows: readonly unknown[], name: string): Matrix {
   const columns = isList(rows[0]) ? rows[0].length : 0;
   const matrix = zeros(rows.length, columns);
-  for (const [i, row] of rows.entries()) {
-    checkNumbers(row, `${name}[${i}]`);
+  const { values } = matrix;
+  for (let i = 0; i < rows.length; i++) {
+    const row = rows[i];
+    if (!isList(row)) throw notNumbers(`${name}[${i}]`, row);
     if (row.length !== columns) {
       throw new TheoremkitError(
         'SHAPE_MISMATCH',
         `${name}[${i}] has ${plural(row.length, 'value')}, but ${name}[0] has ${columns}.`,
       );
     }
-    matrix.values.set(row, i * columns);
+    for (let j = 0; j < columns; j++) {
+      const entry = row[j];
+      if (typeof entry !== 'number') throw notANumber(`${name}[${i}][${j}]`, entry);
+      values[i * columns + j] = entry;
+    }
   }
   return matrix;
 }
