@@ -58,6 +58,14 @@ beforeAll(async () => {
   reward = (texts, { prompt }) => sentiment(texts.map((text) => prompt + text));
 });
 
+test.runIf(PRETRAINED)('the 8-bit classifier agrees with the full one on this processor', async () => {
+  const texts = [' a delight from start to finish.', ' dull, and far too long.'];
+  const full = await (await loadSentiment({ threads: 1 }))(texts.map((text) => PROMPT + text));
+  const quick = await reward(texts, { prompt: PROMPT });
+  expect(full[0] - full[1]).toBeGreaterThan(10);
+  for (const [i, margin] of quick.entries()) expect(Math.abs(margin - full[i])).toBeLessThan(1);
+});
+
 /** What every back end must do. */
 function testBackEnd(modelOf, { rounding, hasTokens = true }) {
   test('steering raises the reward', async () => {

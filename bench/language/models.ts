@@ -54,7 +54,6 @@ export const secondJudge = once(async () => {
   prepareModel('bart-large-mnli');
   const tokenizer = await AutoTokenizer.from_pretrained('bart-large-mnli');
   const model = await AutoModelForSequenceClassification.from_pretrained('bart-large-mnli', {
-    // In 8 bits, this export gives nearly the same verdict on every text.
     dtype: 'fp32',
     session_options: ONE_THREAD,
   });

@@ -14,7 +14,8 @@ def export(repository: str, task: str, folder: str) -> None:
     for file in Path(folder).glob("model.onnx*"):
         file.rename(graphs / file.name)
     if task == "text-classification":
-        quantize_dynamic(graphs / "model.onnx", graphs / "model_quantized.onnx", per_channel=True)
+        # Weights that use all 8 bits overflow on x86 processors without VNNI, and every text then gets the same score.
+        quantize_dynamic(graphs / "model.onnx", graphs / "model_quantized.onnx", per_channel=True, reduce_range=True)
 
 
 if __name__ == "__main__":
