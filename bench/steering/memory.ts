@@ -1,65 +1,26 @@
-import { setTimeout as sleep } from 'node:timers/promises';
-import { setFlagsFromString } from 'node:v8';
-import { runInNewContext } from 'node:vm';
-import { denseGate, generate, type LanguageModel } from '@theoremkit/sia-steering';
-import { transformersModel } from '@theoremkit/sia-steering/transformers';
-import { distilgpt2, smolModel } from '../language/models.js';
-import { HELD_OUT } from '../language/prompts.js';
+import { fileURLToPath } from 'node:url';
+import { node } from '../process.js';
 import { type Result, result } from '../result.js';
+import type { InUse } from './many-generations.js';
 import { headFor } from './training.js';
 import { bestHead } from './tuning.js';
 
-const [WARM_UP, GENERATIONS, AT_ONCE, TOKENS] = [200, 1000, 8, 3];
+const PROGRAM = fileURLToPath(new URL('many-generations.js', import.meta.url));
 
-setFlagsFromString('--expose-gc');
-const collectGarbage: () => void = runInNewContext('gc');
-
-/** In MB: JavaScript's objects and buffers, and the whole process. */
-async function memoryInUse(): Promise<{ held: number; resident: number }> {
-  // Buffers go only after the collection that finds them unused.
-  for (let round = 0; round < 2; round++) {
-    collectGarbage();
-    await sleep(50);
-  }
-  const { heapUsed, external, rss } = process.memoryUsage();
-  return { held: (heapUsed + external) / 1e6, resident: rss / 1e6 };
-}
-
-/** After a load, @huggingface/transformers goes on reading the model's file into memory whenever the thread is free. */
-async function untilIdle(): Promise<void> {
-  for (let last = -1; last < process.memoryUsage().arrayBuffers; await sleep(1000)) {
-    last = process.memoryUsage().arrayBuffers;
-  }
-}
-
-async function growth(name: string, model: LanguageModel): Promise<Result> {
-  const options = { value: (await headFor(await bestHead('prefix'))).value, gate: denseGate(), maxTokens: TOKENS };
-  const { signal } = new AbortController();
-  const write = async (count: number): Promise<void> => {
-    for (let batch = 0; batch < count / AT_ONCE; batch++) {
-      const prompt = HELD_OUT[batch % HELD_OUT.length];
-      const seeds = Array.from({ length: AT_ONCE }, (_, i) => AT_ONCE * batch + i);
-      await Promise.all(
-        seeds.map((seed) => generate(model, prompt, { ...options, seed, signal: seed % 2 ? signal : undefined })),
-      );
-    }
-  };
-  await write(WARM_UP);
-  await untilIdle();
-  const before = await memoryInUse();
-  await write(GENERATIONS);
-  const after = await memoryInUse();
-  const change = (kind: 'held' | 'resident'): string => `${before[kind].toFixed(1)} to ${after[kind].toFixed(1)} MB`;
-  return result({
-    case: `memory of ${name} after 1,000 generations`,
-    peer: 'before them',
-    ratio: Math.min(before.held / after.held, before.resident / after.resident),
-    target: 0.95,
-    detail: `heap and buffers ${change('held')}, process ${change('resident')}`,
-  });
-}
-
+/** Each back end gets a process of its own, since the gigabytes that other parts load would hide a leak. */
 export async function* memory(): AsyncGenerator<Result> {
-  yield growth('node-llama-cpp', await smolModel());
-  yield growth('@huggingface/transformers', transformersModel(await distilgpt2()));
+  // Stores the head's samples, so that the process which is measured loads no model to make them.
+  await headFor(await bestHead('prefix'));
+  for (const backEnd of ['node-llama-cpp', '@huggingface/transformers']) {
+    const { answer } = await node(PROGRAM, backEnd)();
+    const [before, after]: InUse[] = JSON.parse(answer.stdout);
+    const change = (kind: keyof InUse): string => `${before[kind].toFixed(1)} to ${after[kind].toFixed(1)} MB`;
+    yield result({
+      case: `memory of ${backEnd} after 1,000 generations`,
+      peer: 'before them',
+      ratio: Math.min(before.held / after.held, before.resident / after.resident),
+      target: 0.95,
+      detail: `heap and buffers ${change('held')}, process ${change('resident')}`,
+    });
+  }
 }
