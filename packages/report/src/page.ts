@@ -15,6 +15,7 @@ h1 { margin: 0; font-size: 26px; overflow-wrap: anywhere; }
 h2 { margin: 36px 0 4px; font-size: 18px; }
 h3 { margin: 28px 0 6px; font-size: 15px; overflow-wrap: anywhere; }
 p { margin: 4px 0 12px; max-width: 80ch; color: #566070; overflow-wrap: anywhere; }
+.answer { margin: 12px 0; color: inherit; font-size: 20px; font-weight: 600; line-height: 1.35; }
 .figures { display: flex; flex-wrap: wrap; gap: 12px 36px; margin: 20px 0 0; }
 .figures div { display: flex; flex-direction: column-reverse; }
 .figures dd { margin: 0; font-size: 24px; font-weight: 600; }
@@ -54,6 +55,11 @@ ${body}
 </main></body>
 </html>
 `);
+}
+
+/** What the reader came to learn, in plain words. It goes right under the title. */
+export function answer(text: string): Markup {
+  return markup`<p class="answer">${text}</p>\n`;
 }
 
 export function section(heading: string, explanation: string, content: Content): Markup {
