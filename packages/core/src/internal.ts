@@ -16,7 +16,7 @@ export { coverage, range, rowTest, simplify } from './predicate/predicate.js';
 export { javaScriptReaders, labelToJavaScript, predicateToJavaScript } from './predicate/to-javascript.js';
 export { labelToSql, nameToSql, predicateToSql, predictionToSql } from './predicate/to-sql.js';
 export { boundToText, conjunctionToText, labelToText, predicateToText } from './predicate/to-text.js';
-export { criticalValue, normalCdf } from './statistics/normal.js';
+export { criticalValue, normalCdf, normalQuantile } from './statistics/normal.js';
 export { logSumExp, softmax } from './statistics/softmax.js';
 export { damaged, openStored, parseStored } from './stored.js';
 export { exactlySummable, sum } from './sum.js';

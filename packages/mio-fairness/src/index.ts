@@ -2,9 +2,14 @@ export { type Audit, type AuditOptions, audit } from './audit/audit.js';
 export { type AuditLinearOptions, auditLinear, type LinearAudit, type LinearSubgroup } from './audit/audit-linear.js';
 export type { Certificate, Subgroup } from './audit/certificate.js';
 export type { Measure } from './audit/measure.js';
-export type { FairFit, FairTest, FrontierPoint } from './fit/fit-fair.js';
+export type { HiddenGap } from './findings/blind-spots.js';
+export type { Finding, Findings } from './findings/findings.js';
+export type { RuleRecord } from './fit/assess.js';
 export { type FitLinearOptions, fitLinear } from './fit/fit-linear.js';
 export { type FitRuleSetOptions, fitRuleSet } from './fit/fit-rule-set.js';
+export type { GroupChange, Treatment } from './fit/group-rates.js';
+export type { FairTest } from './fit/held-out.js';
+export type { FairFit, FrontierPoint } from './fit/result.js';
 export type { ProtectedColumn } from './groups/protected.js';
 export type { Gap } from './metrics/gap.js';
 export {
@@ -15,6 +20,9 @@ export {
   groupMetrics,
 } from './metrics/group-metrics.js';
 export type { Estimate, Rate } from './metrics/rate.js';
+export type { Reference } from './metrics/reference.js';
 export { LinearModel, type StoredLinearModel } from './model/linear-model.js';
 export { RuleSet, type StoredRuleSet } from './model/rule-set.js';
 export type { ScoreItem } from './model/scorecard.js';
+export type { RatioCheck, Shortfall, Standing } from './ratio/check.js';
+export type { ScoreBand, ScoreFigures, ScoreGroup, ScoreMetrics } from './scores/score-metrics.js';

@@ -2,7 +2,13 @@ import type { Table } from '@theoremkit/core';
 import type { FitLinearOptions, FitRuleSetOptions } from '@theoremkit/mio-fairness';
 import { type Command, Option } from 'commander';
 import { addReadFlags, type ReadFlags } from '../flags/read-flags.js';
-import { addSubgroupFlags, groupingOptions, type SubgroupFlags, shapeOptions } from '../flags/subgroup-flags.js';
+import {
+  addSubgroupFlags,
+  checkOf,
+  groupingOptions,
+  type SubgroupFlags,
+  shapeOptions,
+} from '../flags/subgroup-flags.js';
 import { addTrainingFlags, type LabelledFile, readLabelled, type TrainingFlags } from '../flags/training-flags.js';
 import { labelList, refuseFlags, repeated, splitList, toMilliseconds, toNumber, toSeconds } from '../flags/values.js';
 import { checkOutputs, saveOutput, sourceName } from '../output/files.js';
@@ -17,6 +23,7 @@ interface Flags
       FitRuleSetOptions,
       'gamma' | 'measure' | 'balanceClasses' | 'maxFeatures' | 'solver' | 'holdOut' | 'frontier' | 'seed'
     >,
+    Pick<FitRuleSetOptions, 'minRatio' | 'adverse' | 'margin' | 'confidence'>,
     Pick<FitRuleSetOptions, 'maxRules' | 'maxRuleLength' | 'prove'>,
     Pick<FitLinearOptions, 'conditionPenalty'> {
   model: 'rules' | 'linear';
@@ -31,16 +38,22 @@ interface Flags
 export function addFitFairCommand(program: Command, terminal: Terminal): void {
   const command = program
     .command('fit-fair')
-    .description('fit rules or a scorecard that keep every subgroup within a limit')
+    .description('fit rules or a scorecard that keep every sizeable group within four fifths of the best-treated')
     .argument('<file>', 'the rows to learn from; - for standard input');
-  addTrainingFlags(command).option(
-    '--positive <values>',
-    'the targets that count as a yes (default: 1, true or yes)',
-    repeated,
-  );
+  addTrainingFlags(command)
+    .option('--positive <values>', 'the targets that count as a yes (default: 1, true or yes)', repeated)
+    .option('--adverse', 'a yes is the bad outcome, such as a refusal');
   addSubgroupFlags(command)
-    .requiredOption('--gamma <limit>', 'the limit for every subgroup, such as 0.01', toNumber)
-    .option('--measure <name>', 'spsf, fpsf, fnsf or msd (default: spsf)')
+    .optionsGroup('Limits:')
+    .option(
+      '--min-ratio <ratio>',
+      'the least impact ratio of a sizeable group (default: 0.8, or none with --gamma)',
+      toNumber,
+    )
+    .option('--margin', 'clear the limits by enough for them to hold on new rows')
+    .option('--confidence <level>', 'of the margin and the intervals (default: 0.95)', toNumber)
+    .option('--gamma <limit>', 'a limit on the size-weighted measure of every subgroup, such as 0.01', toNumber)
+    .option('--measure <name>', 'for --gamma: spsf, fpsf, fnsf or msd (default: spsf)')
     .optionsGroup('The model:')
     .addOption(new Option('--model <kind>', 'the kind of model').choices(['rules', 'linear']).default('rules'))
     .option('--max-rules <count>', 'for rules (default: 3)', toNumber)
@@ -52,10 +65,14 @@ export function addFitFairCommand(program: Command, terminal: Terminal): void {
     .option('--solver <name>', 'native, or mio to go on with a mixed-integer programme (default: native)')
     .option('--prove', 'for rules: try all combinations, however long it takes')
     .option('--seed <number>', 'fixes the search and the rows held out (default: 0)', toNumber)
-    .option('--time-limit <seconds>', 'stop then with the best fair model (default: none; 30 for mio)', toSeconds)
+    .option('--time-limit <seconds>', 'stop then with the best model so far (default: none; 30 for mio)', toSeconds)
     .optionsGroup('Results:')
-    .option('--hold-out <share>', 'keep this share of the rows out, and audit the model on them', toNumber)
-    .option('--test <file>', 'audit the model on these rows too')
+    .option(
+      '--hold-out <share>',
+      'keep this share of the rows out, and exit with 1 if they break a limit, 3 if undecided',
+      toNumber,
+    )
+    .option('--test <file>', 'check the limits on these rows instead')
     .option('--frontier [limits]', 'also fit at other limits, to show what fairness costs', (text) =>
       splitList(text).map(toNumber),
     )
@@ -83,7 +100,9 @@ async function run(file: string, flags: Flags, terminal: Terminal): Promise<void
   const grouping = groupingOptions(flags, table);
   const positive = labelList(flags.positive, table.column(columns.target));
   const { gamma, measure, balanceClasses, maxFeatures, solver, holdOut, frontier, seed } = flags;
+  const { minRatio, adverse, margin, confidence } = flags;
   const options = {
+    ...{ minRatio, adverse, margin, confidence },
     ...{ ...columns, ...grouping, ...shapeOptions(flags), positive },
     ...{ gamma, measure, balanceClasses, maxFeatures, solver, holdOut, frontier, seed },
     test: flags.test === undefined ? undefined : await readTest(flags.test, data, flags, warn),
@@ -95,6 +114,7 @@ async function run(file: string, flags: Flags, terminal: Terminal): Promise<void
     ? await fitLinear(table, { ...options, conditionPenalty })
     : await fitRuleSet(table, { ...options, maxRules, maxRuleLength, prove });
   warn(fit.warnings);
+  terminal.check = checkOf([fit.test?.standing]);
   await saveOutput(flags.save, () => `${JSON.stringify(fit.model)}\n`, terminal);
 
   // The groups are those of the certificate, whose bins came from the training rows alone.
@@ -108,6 +128,8 @@ async function run(file: string, flags: Flags, terminal: Terminal): Promise<void
     truthPositive: positive,
     weights: columns.weights,
     minSize: flags.minSize,
+    adverse,
+    confidence,
   });
   const result = { ...fit, overall, groups, gaps, filteredRows, warnings };
   await (flags.json ? terminal.printJson(result) : terminal.print(report.fairFitResultToText(result)));

@@ -1,7 +1,8 @@
-import type { Table } from '@theoremkit/core';
-import { requireName } from '@theoremkit/core/internal';
-import type { AuditOptions } from '@theoremkit/mio-fairness';
+import { type Table, TheoremkitError } from '@theoremkit/core';
+import { findName, quote, requireName } from '@theoremkit/core/internal';
+import type { AuditOptions, Reference, Standing } from '@theoremkit/mio-fairness';
 import type { Command } from 'commander';
+import type { Terminal } from '../output/terminal.js';
 import { checkCuts, columnList, repeated, toCuts, toNumber } from './values.js';
 
 type Shape = Pick<AuditOptions, 'negations' | 'ranges' | 'maxSubgroupLength' | 'minSize'>;
@@ -43,4 +44,28 @@ export function groupingOptions(
 
 export function shapeOptions({ negations, ranges, maxSubgroupLength, minSize }: SubgroupFlags): Shape {
   return { negations, ranges, maxSubgroupLength, minSize };
+}
+
+/** One bare value, or `column=value` for each of some protected columns. */
+export function referenceOption(
+  texts: readonly string[] | undefined,
+  columns: readonly string[],
+): Reference | undefined {
+  const pairs = texts?.map((text) => {
+    const [name, ...value] = text.split('=');
+    const column = value.length > 0 ? findName(name.trim(), columns) : undefined;
+    if (column === undefined && texts.length > 1) {
+      throw new TheoremkitError(
+        'INVALID_OPTION',
+        `With several of \`reference\`, each must name its protected column, as in race=White, but got ${quote(text)}.`,
+      );
+    }
+    return [column, value.join('=').trim()] as const;
+  });
+  return pairs?.[0][0] === undefined ? texts?.[0] : Object.fromEntries(pairs);
+}
+
+export function checkOf(standings: readonly (Standing | null | undefined)[]): Terminal['check'] {
+  if (standings.includes('over')) return 'failed';
+  return standings.includes('undecided') ? 'undecided' : 'passed';
 }

@@ -17,13 +17,14 @@ import { subgroupClass } from '../search/condition.js';
 import { SubgroupSearch } from '../search/subgroup-search.js';
 import { Incumbent } from '../train/family.js';
 import { ERROR_TOLERANCE } from '../train/task.js';
+import { ANSWER_RULES, type Answer, type AnswerOptions, answerFor, countsWarning, withoutEmptyPass } from './answer.js';
 import { type Disparity, judge, type Verdict } from './certificate.js';
 import { LevelFeatures } from './level-features.js';
 import { MEASURE_RULE, type Measure } from './measure.js';
 import { Population } from './population.js';
 
 /** The `solver` is `mio` by default. `native` is quick, but seldom proves its result. */
-export interface AuditLinearOptions extends DecisionOptions, UncertaintyOptions, SolverOptions {
+export interface AuditLinearOptions extends DecisionOptions, AnswerOptions, UncertaintyOptions, SolverOptions {
   /** Default: `msd`. */
   measure?: Measure;
   /** A limit for the measure. The result's `fair` then says whether every linear subgroup is within it. */
@@ -38,7 +39,7 @@ export interface LinearSubgroup extends Disparity {
   readonly threshold: number;
 }
 
-export interface LinearAudit extends Verdict {
+export interface LinearAudit extends Answer, Verdict {
   /** The worst found, with the lower rate, and then everyone else, which has the same value. Empty if that is 0. */
   readonly subgroups: readonly LinearSubgroup[];
   readonly stoppedBy: StopReason | null;
@@ -47,6 +48,7 @@ export interface LinearAudit extends Verdict {
 
 const RULES: OptionRules<AuditLinearOptions> = {
   ...DECISION_RULES,
+  ...ANSWER_RULES,
   ...UNCERTAINTY_RULES,
   ...SOLVER_RULES,
   measure: MEASURE_RULE,
@@ -58,7 +60,7 @@ const MOST_POINTS = 200;
 
 /**
  * Finds the worst subgroup that a weighted sum of protected categories and bins can describe. These include every
- * conjunction, so the value is at least that of `audit`.
+ * conjunction, so the value is at least that of `audit`. Its `findings` are conjunctions, as those of `audit` are.
  */
 export async function auditLinear(data: TableInput, options: AuditLinearOptions): Promise<LinearAudit> {
   checkOptions(options, RULES);
@@ -67,10 +69,12 @@ export async function auditLinear(data: TableInput, options: AuditLinearOptions)
   const decisions = readDecisions(data, options);
   const tree = buildCellTree(decisions.attributes);
   const population = new Population(decisions, tree.cells, measure);
-  const search = new SubgroupSearch(tree, population.sizes, subgroupClass({}, decisions.attributes));
+  const plain = subgroupClass({}, decisions.attributes);
+  const answer = answerFor(decisions, tree, plain, { ...options, quick: true, shouldStop: () => clock.isOver() });
+  const search = new SubgroupSearch(tree, population.sizes, plain);
   const { scoring } = population;
 
-  // Finding the subgroup is fitting a linear model to the cells, where leaving out one with a negative score is an error.
+  // Scored the subgroup is fitting a linear model to the cells, where leaving out one with a negative score is an error.
   const levels = new LevelFeatures(search);
   const scores = Float64Array.from(search.occupied, (cell) => scoring.scores[cell]);
   const ceiling = -sum(scores.filter((score) => score < 0));
@@ -78,7 +82,7 @@ export async function auditLinear(data: TableInput, options: AuditLinearOptions)
   const family = linearFamily(task.patterns, { penalty: 0, mostPoints: MOST_POINTS });
   const best = new Incumbent(task, family);
   const conjunctions = search.run(scoring.scores, { shouldStop: () => clock.shouldStop() });
-  for (const finding of [...conjunctions.lower, ...conjunctions.higher]) best.offer(levels.lowerSideOf(finding));
+  for (const subgroup of [...conjunctions.lower, ...conjunctions.higher]) best.offer(levels.lowerSideOf(subgroup));
   const isOpen = (): boolean => ceiling > scoring.noise && best.objective > ERROR_TOLERANCE;
   clock.begin(highs ? 0.1 : 1);
   if (isOpen()) await family.search(best, clock, createRandom(seed));
@@ -108,9 +112,14 @@ export async function auditLinear(data: TableInput, options: AuditLinearOptions)
     };
   });
   const verdict = judge(decisions, population, found, bound, { gamma, confidence });
-  const warnings = [...decisions.warnings];
-  if (verdict.reason) warnings.push(`The \`measure\` ${measure} is undefined. ${verdict.reason}`);
+  const warnings = [...decisions.warnings, ...countsWarning(decisions, answer)];
   if (!verdict.optimal)
     warnings.push('The subgroup is not proved to be the worst; the worst is within the upper bound.');
-  return { ...verdict, subgroups, stoppedBy: clock.stoppedBy, warnings };
+  return {
+    ...answer,
+    ...withoutEmptyPass(verdict, decisions, population, 0),
+    subgroups,
+    stoppedBy: clock.stoppedBy,
+    warnings,
+  };
 }

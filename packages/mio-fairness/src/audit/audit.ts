@@ -6,7 +6,7 @@ import {
   type TableInput,
   TheoremkitError,
 } from '@theoremkit/core';
-import { checkOptions, formatPercent, LONG_WORK_RULES, type OptionRules, rule, Watch } from '@theoremkit/core/internal';
+import { checkOptions, LONG_WORK_RULES, type OptionRules, rule, Watch } from '@theoremkit/core/internal';
 import {
   DECISION_RULES,
   type DecisionOptions,
@@ -15,33 +15,42 @@ import {
   UNCERTAINTY_RULES,
   type UncertaintyOptions,
 } from '../groups/decisions.js';
-import { logSubgroupCount, SUBGROUP_RULES, type SubgroupOptions } from '../search/condition.js';
+import { buildCellTree } from '../search/cell-tree.js';
+import { logSubgroupCount, SUBGROUP_RULES, type SubgroupOptions, subgroupClass } from '../search/condition.js';
 import type { Direction } from '../search/subgroup-search.js';
+import { ANSWER_RULES, type Answer, type AnswerOptions, answerFor, countsWarning, withoutEmptyPass } from './answer.js';
 import { type Certificate, certify } from './certificate.js';
 import { samplingMargin } from './margin.js';
 import { MEASURE_RULE, type Measure } from './measure.js';
 import { permutationPValue } from './permutation.js';
 
-export interface AuditOptions extends DecisionOptions, SubgroupOptions, UncertaintyOptions, LongWorkOptions {
-  /** Default: `msd`. */
+export interface AuditOptions
+  extends DecisionOptions,
+    AnswerOptions,
+    SubgroupOptions,
+    UncertaintyOptions,
+    LongWorkOptions {
+  /** Which of the paper's measures `value` and `subgroups` are of. Default: `msd`. */
   measure?: Measure;
   /** A limit for the measure. The result's `fair` then says whether every subgroup is within it. */
   gamma?: number;
   /** Only settle `fair`, which can be far quicker than finding the worst subgroup. Needs `gamma`. Default: false. */
   decideOnly?: boolean;
-  /** How many subgroups to list. Default: 5. */
+  /** How many `subgroups` to list, and how many `findings` for each rate. Default: 5 and 10. */
   top?: number;
-  /** Look only at subgroups whose rate is higher, or lower, than everyone else's. Default: `either`. */
+  /** List only `subgroups` whose rate is higher, or lower, than everyone else's. Default: `either`. */
   direction?: Direction | 'either';
-  /** The most shuffles for the p-value; 0 for none. Default: 199. */
+  /** The most shuffles for the measure's p-value; 0 for none. Default: 199. */
   permutations?: number;
   /** Fixes the shuffles. Default: 0. */
   seed?: number;
 }
 
-export interface Audit extends Certificate {
+export interface Audit extends Answer, Certificate {
   /** How often outcomes dealt at random give some subgroup a value this large; `null` if that was not worked out. */
   readonly pValue: number | null;
+  /** The least that so many shuffles can give. At this value, the true chance can be far lower. */
+  readonly leastPValue: number;
   /**
    * Holds the largest value in the population that the rows were drawn from, with the `confidence` given, provided that
    * the decisions were not fitted to these rows.
@@ -53,6 +62,7 @@ export interface Audit extends Certificate {
 
 const RULES: OptionRules<AuditOptions> = {
   ...DECISION_RULES,
+  ...ANSWER_RULES,
   ...SUBGROUP_RULES,
   ...UNCERTAINTY_RULES,
   ...LONG_WORK_RULES,
@@ -66,9 +76,9 @@ const RULES: OptionRules<AuditOptions> = {
 };
 
 /**
- * Finds the subgroups whose outcomes differ most from everyone else's, among all intersections of the protected
- * columns. The search is exact.
- * @example audit(rows, { protected: ['sex', 'race'], outcome: 'hired' }).subgroups[0].text
+ * Finds who is treated worse, among all intersections of the protected columns. It also gives the subgroups that the
+ * paper's `measure` ranks first, which weighs them by size and counts a favoured one too. Both searches are exact.
+ * @example audit(rows, { protected: ['sex', 'race'], outcome: 'hired' }).findings[0]?.text
  */
 export function audit(data: TableInput, options: AuditOptions): Audit {
   checkOptions(options, RULES);
@@ -76,15 +86,17 @@ export function audit(data: TableInput, options: AuditOptions): Audit {
     throw new TheoremkitError('INVALID_OPTION', '`decideOnly` needs `gamma`.');
   }
   const watch = new Watch<unknown>(options, {});
-  return auditDecisions(readDecisions(data, options), options, watch);
+  const decisions = readDecisions(data, options);
+  const result = auditDecisions(decisions, options, watch);
+  return { ...result, warnings: [...result.warnings, ...countsWarning(decisions, result)] };
 }
 
 export function auditDecisions(
   decisions: Decisions,
   options: Omit<AuditOptions, keyof DecisionOptions>,
-  watch: Watch<unknown> = new Watch<unknown>({}, {}),
+  watch: Watch<unknown>,
 ): Audit {
-  const { measure = 'msd', decideOnly, direction, permutations = 199, seed = 0 } = options;
+  const { measure = 'msd', decideOnly, direction, permutations = 199, seed = 0, timeLimitMs = Infinity } = options;
   const shuffles = decideOnly ? 0 : permutations;
   const searchShare = shuffles > 0 ? 0.5 : 1;
   const watchFrom =
@@ -93,7 +105,14 @@ export function auditDecisions(
       watch.update({ fraction: start + searchShare * fraction });
       return watch.shouldStop();
     };
-  const { certificate, population, search } = certify(decisions, { ...options, measure }, watchFrom(0));
+  const tree = buildCellTree(decisions.attributes);
+  const answer = answerFor(decisions, tree, subgroupClass(options, decisions.attributes), {
+    ...options,
+    quick: decideOnly,
+    // Half of the time is kept for the measure, which a limit may rest on.
+    shouldStop: () => watch.shouldStop() || watch.elapsedMs > timeLimitMs / 2,
+  });
+  const { certificate, population, search } = certify(decisions, tree, { ...options, measure }, watchFrom(0));
   const { value, upperBound, optimal, confidence } = certificate;
 
   const logSubgroups = logSubgroupCount(decisions.attributes, certificate.searched);
@@ -113,20 +132,16 @@ export function auditDecisions(
   }
 
   const warnings = [...decisions.warnings];
-  if (certificate.reason) warnings.push(`The \`measure\` ${measure} is undefined. ${certificate.reason}`);
   if (watch.stoppedBy && !optimal) warnings.push('The search was stopped early, so a worse subgroup may exist.');
   else if (watch.stoppedBy)
-    warnings.push('The work was stopped early. The worst subgroup is proved, but the others and the p-value are not.');
-  if (value && pValue !== null && pValue > 1 - confidence + 1e-12 && 1 / (permutations + 1) < pValue) {
-    warnings.push(
-      `This could be chance: outcomes dealt at random give as large a value ${formatPercent(pValue)} of the time.`,
-    );
-  }
-  if (value === 0 && !decideOnly && search.occupied.length > 1) {
-    const { minSize } = certificate.searched;
-    const largest = search.run(population.sizes, { direction: 'higher', stopAtFirst: true }).higher;
-    if (largest.length === 0)
-      warnings.push(`No subgroup reaches the \`minSize\` of ${minSize}, so none was looked at.`);
-  }
-  return { ...certificate, pValue, interval, stoppedBy: watch.stoppedBy, warnings };
+    warnings.push('The work was stopped early. The largest value is proved, but the others and the p-value are not.');
+  return {
+    ...answer,
+    ...withoutEmptyPass(certificate, decisions, population, certificate.searched.minSize),
+    pValue,
+    leastPValue: 1 / (permutations + 1),
+    interval,
+    stoppedBy: watch.stoppedBy,
+    warnings,
+  };
 }

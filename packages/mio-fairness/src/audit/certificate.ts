@@ -3,10 +3,10 @@ import { conjunctionToText } from '@theoremkit/core/internal';
 import { type DecisionSummary, type Decisions, summarise } from '../groups/decisions.js';
 import { describeLevels, type ProtectedColumn } from '../groups/protected.js';
 import type { Rate } from '../metrics/rate.js';
-import { buildCellTree } from '../search/cell-tree.js';
+import type { CellTree } from '../search/cell-tree.js';
 import { conditionToPredicate, type SubgroupClass, type SubgroupOptions, subgroupClass } from '../search/condition.js';
-import { compareFindings, type Finding } from '../search/ranking.js';
-import { type Direction, type Findings, SubgroupSearch } from '../search/subgroup-search.js';
+import { compareScored, type Scored } from '../search/ranking.js';
+import { type Direction, type Extremes, SubgroupSearch } from '../search/subgroup-search.js';
 import type { Measure } from './measure.js';
 import { Population } from './population.js';
 
@@ -39,7 +39,7 @@ export interface Verdict extends DecisionSummary {
   /** Whether `value` is proved to be the largest. */
   readonly optimal: boolean;
   readonly gamma: number | null;
-  /** Whether every subgroup is within `gamma`; `null` without `gamma`, or if that was not settled. */
+  /** Whether every subgroup is within `gamma`; `null` without `gamma`, if that was not settled, or if an audit had nothing to compare. */
   readonly fair: boolean | null;
   readonly protected: readonly ProtectedColumn[];
   /** Of the intervals. */
@@ -63,17 +63,19 @@ export interface CertifyOptions extends SubgroupOptions {
   readonly top?: number;
   readonly direction?: Direction | 'either';
   readonly confidence?: number;
+  /** A search of these very decisions has shown them to be within `gamma` already. */
+  readonly proved?: boolean;
 }
 
 /** The search is returned too, so that shuffles of the same rows can use it. */
 export function certify(
   decisions: Decisions,
+  tree: CellTree,
   options: CertifyOptions,
   shouldStop?: (fraction: number) => boolean,
 ): { certificate: Certificate; population: Population; search: SubgroupSearch } {
   const { measure, gamma, decideOnly = false, top = 5, direction = 'either', confidence = 0.95 } = options;
   const { attributes } = decisions;
-  const tree = buildCellTree(attributes);
   const population = new Population(decisions, tree.cells, measure);
   const { scoring } = population;
   const searched = { ...subgroupClass(options, attributes), direction };
@@ -81,18 +83,19 @@ export function certify(
 
   // The yes-or-no question is far easier than the maximum, so it is settled first in case time runs out.
   const floor = scoring.floorAt(gamma ?? 0);
-  const runs: { findings: Findings; floor: number }[] = [];
-  if (gamma !== undefined) {
-    runs.push({ findings: search.run(scoring.scores, { floor, direction, stopAtFirst: true, shouldStop }), floor });
+  const runs: { extremes: Extremes; floor: number }[] = [];
+  if (options.proved) runs.push({ extremes: { higher: [], lower: [], unseen: 0 }, floor });
+  else if (gamma !== undefined) {
+    runs.push({ extremes: search.run(scoring.scores, { floor, direction, stopAtFirst: true, shouldStop }), floor });
   }
   if (!decideOnly)
-    runs.push({ findings: search.run(scoring.scores, { top, floor: scoring.noise, direction, shouldStop }), floor: 0 });
-  const magnitude = ({ higher, lower }: Findings): number => Math.max(higher[0]?.score ?? 0, -(lower[0]?.score ?? 0));
-  const { findings } = runs.reduce((best, run) => (magnitude(run.findings) >= magnitude(best.findings) ? run : best));
+    runs.push({ extremes: search.run(scoring.scores, { top, floor: scoring.noise, direction, shouldStop }), floor: 0 });
+  const magnitude = ({ higher, lower }: Extremes): number => Math.max(higher[0]?.score ?? 0, -(lower[0]?.score ?? 0));
+  const { extremes } = runs.reduce((best, run) => (magnitude(run.extremes) >= magnitude(best.extremes) ? run : best));
   const most = scoring.hits * scoring.misses;
-  const bounds = runs.map((run) => Math.max(Math.min(run.floor, most), magnitude(run.findings), run.findings.unseen));
+  const bounds = runs.map((run) => Math.max(Math.min(run.floor, most), magnitude(run.extremes), run.extremes.unseen));
 
-  const describe = ({ conditions, score }: Finding): Subgroup => {
+  const describe = ({ conditions, score }: Scored): Subgroup => {
     const predicates = conditions.map((condition) => conditionToPredicate(condition, attributes));
     return {
       text: conjunctionToText(predicates),
@@ -102,10 +105,10 @@ export function certify(
       conditions: predicates,
     };
   };
-  const [higher = null, lower = null] = [findings.higher[0], findings.lower[0]].map((one) => one && describe(one));
+  const [higher = null, lower = null] = [extremes.higher[0], extremes.lower[0]].map((one) => one && describe(one));
   const certificate = {
-    ...judge(decisions, population, magnitude(findings), Math.min(...bounds), { gamma, confidence }),
-    subgroups: [...findings.higher, ...findings.lower].sort(compareFindings).slice(0, top).map(describe),
+    ...judge(decisions, population, magnitude(extremes), Math.min(...bounds), { gamma, confidence }),
+    subgroups: [...extremes.higher, ...extremes.lower].sort(compareScored).slice(0, top).map(describe),
     worst: { higher, lower },
     searched,
   };

@@ -1,7 +1,7 @@
 import { levelsToPredicate } from '../groups/levels.js';
 import { type Halfspace, opposite } from '../linear/halfspace.js';
 import type { ScoreItem } from '../model/scorecard.js';
-import type { Finding } from '../search/ranking.js';
+import type { Scored } from '../search/ranking.js';
 import type { SubgroupSearch } from '../search/subgroup-search.js';
 import type { Patterns } from '../train/task.js';
 
@@ -29,7 +29,7 @@ export class LevelFeatures {
   }
 
   /** A conjunction of single levels, or everyone else, whichever has the lower rate. */
-  lowerSideOf({ conditions, score }: Finding): Halfspace {
+  lowerSideOf({ conditions, score }: Scored): Halfspace {
     const points = new Int32Array(this.patterns.featureCount);
     for (const { attribute, first } of conditions) points[this.#firsts[attribute] + first] = 1;
     const conjunction = { points, threshold: conditions.length };

@@ -1,7 +1,7 @@
 import { sum } from '@theoremkit/core/internal';
 import { type Cells, cellTotals } from '../groups/cells.js';
 import type { Decisions } from '../groups/decisions.js';
-import { type Rate, rateOf } from '../metrics/rate.js';
+import { type Rate, rateOf, type Tally } from '../metrics/rate.js';
 import { type Measure, measuredWeights, Scoring } from './measure.js';
 
 /** The rows that a measure looks at, by cell. A hit is a yes, or for `fnsf` a no. */
@@ -16,7 +16,8 @@ export class Population {
   readonly sizes: Float64Array;
   readonly hits: Float64Array;
   readonly scoring: Scoring;
-  readonly #squares: Float64Array;
+  /** The sums of squared weights, which are the sizes where weights are counts. */
+  readonly squares: Float64Array;
 
   constructor({ outcome, truth, weights, weighted, counted }: Decisions, cells: Cells, measure: Measure) {
     this.measure = measure;
@@ -28,7 +29,7 @@ export class Population {
     this.sizes = cellTotals(cells, this.weights);
     this.hits = cellTotals(cells, this.weights, this.isHit);
     this.scoring = new Scoring(measure, this.sizes, this.hits, this.totalWeight);
-    this.#squares = counted ? this.sizes : cellTotals(cells, this.weights, this.weights);
+    this.squares = counted ? this.sizes : cellTotals(cells, this.weights, this.weights);
   }
 
   /** Why the measure has no value, or `null` if it has one. */
@@ -40,16 +41,20 @@ export class Population {
     return `No row's truth is a ${this.measure === 'fpsf' ? 'no' : 'yes'}, so no row can have this kind of error.`;
   }
 
-  /** The size and the rate of hits of some cells and of the others. */
-  compare(members: ArrayLike<number>, confidence: number): { size: number; share: number; rate: Rate; restRate: Rate } {
-    const [sizes, hits, squares] = [this.sizes, this.hits, this.#squares].map((totals) => {
+  /** The hits among some cells, and among the others. */
+  split(members: ArrayLike<number>): [inside: Tally, outside: Tally] {
+    const [sizes, hits, squares] = [this.sizes, this.hits, this.squares].map((totals) => {
       let inside = 0;
       for (let i = 0; i < members.length; i++) inside += totals[members[i]];
       return [inside, sum(totals) - inside];
     });
-    const [rate, restRate] = [0, 1].map((side) =>
-      rateOf({ hits: hits[side], size: sizes[side], squares: squares[side] }, confidence, 'It has no rows.'),
-    );
-    return { size: sizes[0], share: sizes[0] / (sizes[0] + sizes[1]), rate, restRate };
+    const tally = (side: number): Tally => ({ hits: hits[side], size: sizes[side], squares: squares[side] });
+    return [tally(0), tally(1)];
+  }
+
+  /** The size and the rate of hits of some cells and of the others. */
+  compare(members: ArrayLike<number>, confidence: number): { size: number; share: number; rate: Rate; restRate: Rate } {
+    const [rate, restRate] = this.split(members).map((tally) => rateOf(tally, confidence, 'It has no rows.'));
+    return { size: rate.size, share: rate.size / (rate.size + restRate.size), rate, restRate };
   }
 }

@@ -22,6 +22,8 @@ export interface Binarised {
   readonly warnings: readonly string[];
 }
 
+export const NO_FEATURES: Binarised = { flags: [], conditions: [], schema: [], warnings: [] };
+
 const MOST_GROUP_AIMS = 16;
 
 export function binarise(
@@ -31,20 +33,28 @@ export function binarise(
     attributes,
     named,
     maxFeatures,
-  }: { attributes: readonly Levels[]; named: ReadonlySet<string>; maxFeatures: number },
+    checkpoint,
+  }: { attributes: readonly Levels[]; named: ReadonlySet<string>; maxFeatures: number; checkpoint: () => void },
 ): Binarised {
   const { truth, weights, stakes } = sample;
-  const all = columns.map((column) => levelsOf(column, weights));
+  const all = columns.map((column) => {
+    checkpoint();
+    return levelsOf(column, weights);
+  });
   const identifiers = all.filter(
     ({ name, categories }) => !named.has(name) && looksLikeIdentifier(categories.length, weights.length),
   );
   const usable = all.filter((levels) => !identifiers.includes(levels));
-  const candidates = usable.flatMap((levels) => candidatesOf(levels, sample));
+  const candidates = usable.flatMap((levels) => {
+    checkpoint();
+    return candidatesOf(levels, sample);
+  });
   const features = selectFeatures(
     candidates,
     [{ flags: truth, importance: 1 }, ...groupAims(attributes, sample)],
     stakes,
     maxFeatures,
+    checkpoint,
   );
   const flipped = features.map((feature) => 2 * sumOver(feature, sumByLevel(feature.column, weights)) > sum(weights));
   return {

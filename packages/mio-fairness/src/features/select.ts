@@ -19,6 +19,7 @@ export function selectFeatures(
   aims: readonly Aim[],
   stakes: Float64Array,
   most: number,
+  checkpoint: () => void,
 ): Feature[] {
   const columns = [...new Set(candidates.map(({ column }) => column))];
   const masses = (values: Float64Array): Float64Array => {
@@ -27,6 +28,7 @@ export function selectFeatures(
   };
   const means = masses(stakes);
   const covariances = (flags: ArrayLike<number>): Float64Array => {
+    checkpoint();
     const weighted = new Float64Array(stakes.length);
     for (let row = 0; row < weighted.length; row++) weighted[row] = stakes[row] * flags[row];
     const mean = sum(weighted);

@@ -1,7 +1,10 @@
 import type { Label, Table } from '@theoremkit/core';
-import { sum } from '@theoremkit/core/internal';
+import { conjunctionToText, sum } from '@theoremkit/core/internal';
 import type { Decisions } from '../groups/decisions.js';
 import type { Levels } from '../groups/levels.js';
+import { type Rate, rateOf } from '../metrics/rate.js';
+import { readRows } from '../model/binary-model.js';
+import type { RuleSet } from '../model/rule-set.js';
 import type { Examples } from './examples.js';
 
 export interface Classifier {
@@ -16,12 +19,48 @@ export interface Performance {
   readonly positiveRate: number;
 }
 
+/** How a model's predictions are to be judged. */
+export interface Reading {
+  readonly attributes: readonly Levels[];
+  readonly balanceClasses: boolean;
+  readonly adverse: boolean;
+}
+
+/** How one rule does on the training rows that meet it. */
+export interface RuleRecord {
+  readonly text: string;
+  readonly rows: number;
+  /** How often the target is a yes among them. It is never below the rate among all rows. */
+  readonly precision: Rate;
+}
+
+export function baselineAccuracy({ target, weights }: Examples): number {
+  const rate = sum(weights.map((weight, row) => weight * target.flags[row])) / sum(weights);
+  return Math.max(rate, 1 - rate);
+}
+
+export function ruleRecords(model: RuleSet, { features, target, weights }: Examples, confidence: number): RuleRecord[] {
+  const { testOf } = readRows(model, features);
+  return model.rules.map((conditions) => {
+    const tests = conditions.map(testOf);
+    let [rows, hits, size, squares] = [0, 0, 0, 0];
+    for (let row = 0; row < weights.length; row++) {
+      if (!tests.every((holds) => holds(row))) continue;
+      rows++;
+      hits += weights[row] * target.flags[row];
+      size += weights[row];
+      squares += weights[row] ** 2;
+    }
+    const precision = rateOf({ hits, size, squares }, confidence, 'It has no weight.');
+    return { text: conjunctionToText(conditions), rows, precision };
+  });
+}
+
 /** Runs the model itself, so that nothing reported rests on the search's own bookkeeping. */
 export function assess(
   model: Classifier,
   examples: Examples,
-  attributes: readonly Levels[],
-  balanceClasses: boolean,
+  { attributes, balanceClasses, adverse }: Reading,
 ): { error: number | null; performance: Performance; decisions: Decisions } {
   const { target, weights, weighted, excludedRows } = examples;
   const [, yes] = model.classes;
@@ -45,6 +84,7 @@ export function assess(
       attributes,
       outcome,
       truth: target,
+      adverse,
       weights,
       counted: !weighted,
       weighted,

@@ -10,6 +10,7 @@ import {
 import {
   asCategorical,
   asYesNo,
+  checkValue,
   columnSource,
   findName,
   labelledRows,
@@ -20,6 +21,7 @@ import {
   requireName,
   resolveColumn,
   resolveWeights,
+  rule,
   takeRows,
   trainingData,
   type YesNoColumn,
@@ -57,17 +59,22 @@ export function readExamples(data: TableInput, options: FairFitOptions): Example
   if (test && (typeof options.target !== 'string' || typeof (options.weights ?? '') !== 'string')) {
     throw new TheoremkitError('INVALID_OPTION', 'With `test`, give `target` and `weights` as names of columns.');
   }
-  const { target, features, named, weights, excludedRows } = trainingData(data, options);
-  if (features.length === 0)
-    throw new TheoremkitError('INVALID_DATA', `There is no column to learn ${quote(target.name)} from.`);
+  checkValue('target', options.target, rule.column);
   const source = columnSource(data);
+  if (source.rowCount === 0) throw new TheoremkitError('INVALID_DATA', 'The data has no rows.');
+  const groups = protectedColumns(source, options.protected, ['target', options.target]);
+  const unread = options.features ? [] : groups.map(({ name }) => name).filter((name) => source.names.includes(name));
+  const ignore = [...(options.ignore ?? []), ...unread];
+  const { target, features, named, weights, excludedRows } = trainingData(data, { ...options, ignore });
+  if (features.length === 0) {
+    const hint = unread.length > 0 ? ' A protected column is read only if `features` names it.' : '';
+    throw new TheoremkitError('INVALID_DATA', `There is no column to learn ${quote(target.name)} from.${hint}`);
+  }
   const rows = labelledRows(asCategorical(resolveColumn(source, options.target, 'target')));
   const all: Examples = {
     target: asYesNo(target, options.positive),
     features: new Table(features),
-    protectedColumns: protectedColumns(source, options.protected, ['target', options.target]).map((column) =>
-      takeRows(column, rows),
-    ),
+    protectedColumns: groups.map((column) => takeRows(column, rows)),
     weights: rowWeights(weights, rows.length),
     weighted: weights !== undefined,
     excludedRows,

@@ -3,8 +3,9 @@ import { checkOptions, type LabelOf, type OptionRules, rule } from '@theoremkit/
 import { linearFamily } from '../linear/family.js';
 import type { Halfspace } from '../linear/halfspace.js';
 import { LINEAR_MODEL_FORMAT, LinearModel } from '../model/linear-model.js';
-import { type FairFit, fitFair } from './fit-fair.js';
+import { fitFair } from './fit-fair.js';
 import { FAIR_FIT_RULES, type FairFitOptions } from './options.js';
+import type { FairFit } from './result.js';
 
 export interface FitLinearOptions<Target extends ColumnOption = ColumnOption> extends FairFitOptions<Target> {
   /** The error that a condition must save to get onto the scorecard, such as 0.002. Default: 0. */
@@ -17,8 +18,8 @@ const RULES: OptionRules<FitLinearOptions> = { ...FAIR_FIT_RULES, conditionPenal
 const MOST_POINTS = 49;
 
 /**
- * Finds a scorecard for a yes-or-no target, such that no subgroup of the protected columns is over `gamma`.
- * @example await fitLinear(rows, { target: 'hired', protected: ['sex', 'race'], gamma: 0.01 })
+ * Finds a scorecard for a yes-or-no target, that keeps every sizeable protected group within `minRatio` of the best-treated.
+ * @example await fitLinear(rows, { target: 'hired', protected: ['sex', 'race'] })
  */
 export async function fitLinear<Data extends TableInput, const Target extends ColumnOption>(
   data: Data,
@@ -27,7 +28,7 @@ export async function fitLinear<Data extends TableInput, const Target extends Co
   checkOptions<FitLinearOptions>(options, RULES);
   const { conditionPenalty: penalty = 0 } = options;
   return fitFair<Halfspace, LinearModel<LabelOf<Data, Target> | boolean>>(data, options, {
-    family: (patterns) => linearFamily(patterns, { penalty, mostPoints: MOST_POINTS }),
+    family: ({ patterns }) => linearFamily(patterns, { penalty, mostPoints: MOST_POINTS }),
     toModel({ points, threshold }, { conditions }, head) {
       const items = conditions.map(([when], f) => ({ when, points: points[f] })).filter((item) => item.points !== 0);
       return LinearModel.fromJSON({ ...LINEAR_MODEL_FORMAT, ...head(items.map(({ when }) => when)), items, threshold });

@@ -3,8 +3,10 @@ import { checkOptions, type LabelOf, type OptionRules, rule, simplify } from '@t
 import { RULE_SET_FORMAT, RuleSet } from '../model/rule-set.js';
 import { ruleFamily } from '../rules/family.js';
 import type { Term } from '../rules/term.js';
-import { type FairFit, fitFair } from './fit-fair.js';
+import { ruleRecords } from './assess.js';
+import { fitFair } from './fit-fair.js';
 import { FAIR_FIT_RULES, type FairFitOptions } from './options.js';
+import type { FairFit } from './result.js';
 
 export interface FitRuleSetOptions<Target extends ColumnOption = ColumnOption> extends FairFitOptions<Target> {
   /** Default: 3. */
@@ -23,8 +25,8 @@ const RULES: OptionRules<FitRuleSetOptions> = {
 };
 
 /**
- * Finds a few rules for a yes-or-no target, such that no subgroup of the protected columns is over `gamma`.
- * @example await fitRuleSet(rows, { target: 'hired', protected: ['sex', 'race'], gamma: 0.01 })
+ * Finds a few rules for a yes-or-no target, that keep every sizeable protected group within `minRatio` of the best-treated.
+ * @example await fitRuleSet(rows, { target: 'hired', protected: ['sex', 'race'] })
  */
 export async function fitRuleSet<Data extends TableInput, const Target extends ColumnOption>(
   data: Data,
@@ -39,7 +41,8 @@ export async function fitRuleSet<Data extends TableInput, const Target extends C
     );
   }
   return fitFair<readonly Term[], RuleSet<LabelOf<Data, Target> | boolean>>(data, options, {
-    family: (patterns) => ruleFamily(patterns, { maxRules, maxLength, prove }),
+    family: (problem, checkpoint) => ruleFamily(problem, { maxRules, maxLength, prove }, checkpoint),
+    rules: ruleRecords,
     toModel(terms, { conditions }, head) {
       const rules = terms.map((term) => simplify(term.map((literal) => conditions[literal >> 1][literal & 1])));
       return RuleSet.fromJSON({ ...RULE_SET_FORMAT, ...head(rules.flat()), rules });

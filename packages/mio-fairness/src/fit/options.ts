@@ -5,15 +5,26 @@ import { PROTECTED_RULES, type ProtectedOptions } from '../groups/protected.js';
 import { SOLVER_RULES, type SolverOptions } from '../mio/solver.js';
 import { SUBGROUP_RULES, type SubgroupOptions } from '../search/condition.js';
 
-/** What `fitRuleSet` and `fitLinear` both take. The `solver` is `native` by default. Protected columns are features too, unless they are in `ignore`. */
+/** What `fitRuleSet` and `fitLinear` both take. The `solver` is `native` by default. A protected column is a feature only if `features` names it. */
 export interface FairFitOptions<Target extends ColumnOption = ColumnOption>
   extends TrainingColumns<Target>,
     ProtectedOptions,
     SubgroupOptions,
     SolverOptions {
-  /** The limit that the measure must keep to in every subgroup, such as 0.01. */
-  gamma: number;
-  /** Default: `spsf`. */
+  /**
+   * In each protected column and intersection, every known group with 30 rows and 2% of all must get the good outcome
+   * at least this share as often as the best-treated one. Default: 0.8, or none if there is a `gamma`.
+   */
+  minRatio?: number;
+  /** Whether a yes is the bad outcome, as a refusal is. Default: false. */
+  adverse?: boolean;
+  /** Clear the limits by enough for them to hold, at `confidence`, in the population that the rows are from. Default: false. */
+  margin?: boolean;
+  /** Of the `margin` and the intervals. Default: 0.95. */
+  confidence?: number;
+  /** The paper's limit, which the `measure` must keep to in every subgroup, such as 0.01. It weighs groups by size. */
+  gamma?: number;
+  /** For `gamma`. Default: `spsf`. */
   measure?: Measure;
   /** The target's value that counts as a yes, or several. It can be left out for 0/1, true/false and yes/no. */
   positive?: Positive;
@@ -25,20 +36,24 @@ export interface FairFitOptions<Target extends ColumnOption = ColumnOption>
   holdOut?: number;
   /** Or audit it on these rows, which need the target, the protected columns and those that the model uses. */
   test?: TableInput;
-  /** Also fit at these values of γ, or with `true` at a few around `gamma`, to show what fairness costs. */
+  /** Also fit at these values of `gamma` or, without one, of `minRatio`, or with `true` at a few, to show what fairness costs. */
   frontier?: boolean | readonly number[];
   /** Fixes the search and the rows held out. Default: 0. */
   seed?: number;
 }
 
-const GAMMA_RULE = rule.number(0, 1);
+const SHARE_RULE = rule.number(0, 1);
 
 export const FAIR_FIT_RULES: OptionRules<FairFitOptions> = {
   ...TRAINING_COLUMN_RULES,
   ...PROTECTED_RULES,
   ...SUBGROUP_RULES,
   ...SOLVER_RULES,
-  gamma: GAMMA_RULE,
+  minRatio: SHARE_RULE,
+  adverse: rule.boolean,
+  margin: rule.boolean,
+  confidence: rule.confidence,
+  gamma: SHARE_RULE,
   measure: MEASURE_RULE,
   positive: POSITIVE_RULE,
   balanceClasses: rule.boolean,
@@ -50,7 +65,7 @@ export const FAIR_FIT_RULES: OptionRules<FairFitOptions> = {
   test: { expected: 'rows, columns or a Table', accepts: (value) => typeof value === 'object' && value !== null },
   frontier: rule.either(rule.boolean, {
     expected: 'an array of numbers from 0 to 1',
-    accepts: (value) => Array.isArray(value) && value.every(GAMMA_RULE.accepts),
+    accepts: (value) => Array.isArray(value) && value.every(SHARE_RULE.accepts),
   }),
   seed: rule.seed,
 };

@@ -49,9 +49,14 @@ function rankManyKeys(columns: readonly Coded[], rowCount: number): Omit<Cells, 
   return { count: values.length, cellOfRow: indexOfRow };
 }
 
+/** The level of each cell in one column. */
+export function cellLevels({ rowOfCell }: Cells, { codes, levelCount }: Coded): Coded {
+  return { codes: rowOfCell.map((row) => codes[row]), levelCount };
+}
+
 /** The total of `weights` in each cell, over the rows whose flag is 1 if there are `flags`. */
 export function cellTotals(
-  { count, cellOfRow }: Cells,
+  { count, cellOfRow }: { readonly count: number; readonly cellOfRow: ArrayLike<number> },
   weights: Float64Array,
   flags?: ArrayLike<number>,
 ): Float64Array {

@@ -8,6 +8,7 @@ import {
 } from '@theoremkit/core';
 import {
   asCategorical,
+  asOrdered,
   asYesNo,
   checkValue,
   columnSource,
@@ -25,6 +26,7 @@ import {
   takeRows,
   type YesNoColumn,
 } from '@theoremkit/core/internal';
+import { aboveMedian, readScores, type Scores } from '../scores/scores.js';
 import type { Levels } from './levels.js';
 import {
   PROTECTED_RULES,
@@ -37,7 +39,11 @@ import {
 /** The decisions to look at, and who they are about. */
 export interface DecisionOptions extends ProtectedOptions {
   /** The decision: a model's predictions, or what people decided. Rows without it are counted in `excludedRows`. */
-  outcome: ColumnOption;
+  outcome?: ColumnOption;
+  /** A number given to each row, where higher leans to yes. Without `outcome`, a yes is a score above the median. */
+  scores?: ColumnOption;
+  /** Whether a yes is the bad outcome, as a refusal or a flag of high risk is. Default: false. */
+  adverse?: boolean;
   /** The outcome that counts as a yes, or several. It can be left out for 0/1, true/false and yes/no. */
   positive?: Positive;
   /** What the right decision was, for error rates. Rows without it are counted in `excludedRows`. */
@@ -62,6 +68,8 @@ export interface UncertaintyOptions {
 export const DECISION_RULES: OptionRules<DecisionOptions> = {
   ...PROTECTED_RULES,
   outcome: rule.column,
+  scores: rule.column,
+  adverse: rule.boolean,
   positive: POSITIVE_RULE,
   truth: rule.column,
   truthPositive: POSITIVE_RULE,
@@ -84,6 +92,8 @@ export interface Decisions {
   readonly attributes: readonly Levels[];
   readonly outcome: YesNoColumn;
   readonly truth: YesNoColumn | undefined;
+  readonly scores?: Scores;
+  readonly adverse: boolean;
   readonly weights: Float64Array;
   /** Whether a weight is a number of people observed, as it is when there are no weights. */
   readonly counted: boolean;
@@ -93,41 +103,49 @@ export interface Decisions {
 }
 
 export function readDecisions(data: TableInput, options: DecisionOptions & UncertaintyOptions): Decisions {
-  checkValue('outcome', options.outcome, rule.column);
+  const { adverse = false } = options;
+  const judged = options.outcome === undefined && options.scores !== undefined ? 'scores' : 'outcome';
+  checkValue(judged, options[judged], rule.column);
   const source = columnSource(data);
   if (source.rowCount === 0) throw new TheoremkitError('INVALID_DATA', 'The data has no rows.');
-  const columns = protectedColumns(source, options.protected, ['outcome', options.outcome]);
-  const outcomes = asCategorical(resolveColumn(source, options.outcome, 'outcome'));
-  const truths = options.truth === undefined ? undefined : asCategorical(resolveColumn(source, options.truth, 'truth'));
+  const columns = protectedColumns(source, options.protected, [judged, options[judged] as ColumnOption]);
+  const read = (option: 'outcome' | 'truth' | 'scores'): Column | undefined =>
+    options[option] === undefined ? undefined : resolveColumn(source, options[option], option);
+  const [outcomes, truths] = [read('outcome'), read('truth')].map((column) => column && asCategorical(column));
+  const scored = read('scores');
+  const numbers = scored && asOrdered(scored, 'numeric');
   if (!truths && options.truthPositive !== undefined) {
     throw new TheoremkitError('INVALID_OPTION', '`truthPositive` needs `truth`.');
   }
-  const rows = truths
-    ? labelledRows(outcomes).filter((row) => truths.codes[row] !== MISSING_CODE)
-    : labelledRows(outcomes);
-  if (rows.length === 0) {
-    throw new TheoremkitError('INVALID_DATA', `No row has both ${quote(outcomes.name)} and ${quote(truths?.name)}.`);
+  if (!outcomes && options.positive !== undefined) {
+    throw new TheoremkitError('INVALID_OPTION', '`positive` needs `outcome`. For `truth`, give `truthPositive`.');
   }
+  const needed = [outcomes, numbers, truths].flatMap((column) => (column ? quote(column.name) : []));
+  let rows = outcomes ? labelledRows(outcomes) : new Int32Array(source.rowCount).map((_, row) => row);
+  if (truths) rows = rows.filter((row) => truths.codes[row] !== MISSING_CODE);
+  if (numbers) rows = rows.filter((row) => !Number.isNaN(numbers.values[row]));
+  if (rows.length === 0) throw new TheoremkitError('INVALID_DATA', `No row has a value for ${needed.join(' and ')}.`);
   const excludedRows = source.rowCount - rows.length;
   const keep = <Kind extends Column>(column: Kind): Kind => (excludedRows > 0 ? takeRows(column, rows) : column);
 
-  const outcome = asYesNo(keep(outcomes), options.positive);
-  const shared = outcome.positive.every((label) => truths?.categories.includes(label)) ? options.positive : undefined;
-  const truth = truths && asYesNo(keep(truths), options.truthPositive ?? shared, 'truthPositive');
   const given = options.weights === undefined ? undefined : resolveWeights(source, options.weights, rows);
   if (given && options.weightsAreCounts) checkCounts(given, rows);
   const weights = rowWeights(given, rows.length);
+  const scores = numbers && readScores(keep(numbers), weights);
+  const outcome = outcomes ? asYesNo(keep(outcomes), options.positive) : aboveMedian(scores as Scores);
+  const shared = outcome.positive.every((label) => truths?.categories.includes(label)) ? options.positive : undefined;
+  const truth = truths && asYesNo(keep(truths), options.truthPositive ?? shared, 'truthPositive');
   const categorical = options.categorical?.map((name) => requireName(name, source.names, 'categorical'));
   const attributes = protectedLevels(columns.map(keep), weights, { ...options, categorical });
   const warnings = [...outcome.warnings, ...(truth?.warnings ?? []), ...protectedWarnings(attributes)];
-  if (excludedRows > 0) {
-    const lacking = truths ? `${quote(outcomes.name)} or ${quote(truths.name)}` : quote(outcomes.name);
-    warnings.push(`Left out ${plural(excludedRows, 'row')} with no value for ${lacking}.`);
-  }
+  if (excludedRows > 0)
+    warnings.push(`Left out ${plural(excludedRows, 'row')} with no value for ${needed.join(' or ')}.`);
   return {
     attributes,
     outcome,
     truth,
+    scores,
+    adverse,
     weights,
     counted: !given || !!options.weightsAreCounts,
     weighted: !!given,
@@ -155,17 +173,20 @@ function checkCounts(weights: Float64Array, rows: Int32Array): void {
 export interface DecisionSummary {
   readonly outcome: YesValues;
   readonly truth: YesValues | null;
+  /** Whether a yes was taken to be the bad outcome. */
+  readonly adverse: boolean;
   readonly rows: number;
   readonly excludedRows: number;
   /** Whether sizes are sums of weights, and not numbers of rows. */
   readonly weighted: boolean;
 }
 
-export function summarise({ outcome, truth, weights, weighted, excludedRows }: Decisions): DecisionSummary {
+export function summarise({ outcome, truth, adverse, weights, weighted, excludedRows }: Decisions): DecisionSummary {
   const valuesOf = ({ name, positive }: YesNoColumn): YesValues => ({ name, positive: [...positive] });
   return {
     outcome: valuesOf(outcome),
     truth: truth ? valuesOf(truth) : null,
+    adverse,
     rows: weights.length,
     excludedRows,
     weighted,

@@ -56,7 +56,7 @@ export interface ProtectedColumn {
 export function protectedColumns(
   source: ColumnSource,
   option: ColumnOption,
-  [role, decision]: readonly ['outcome' | 'target', ColumnOption],
+  [role, decision]: readonly ['outcome' | 'scores' | 'target', ColumnOption],
 ): Column[] {
   checkValue('protected', option, PROTECTED_RULES.protected);
   const entries = typeof option === 'string' ? [option] : Array.from(option);
@@ -107,6 +107,16 @@ export function describeLevels(levels: Levels): ProtectedColumn {
     levelsToPredicate(levels, (level) => level === own),
   );
   return { name, kind, cuts: [...cuts], levels: predicates };
+}
+
+/** The group that `row` is in, with one condition for each column. */
+export function groupPredicates(columns: readonly Levels[], row: number): Predicate[] {
+  return columns.map((column) => levelsToPredicate(column, (level) => level === column.codes[row]));
+}
+
+/** Whether `row` has a value in each column. */
+export function isKnown(columns: readonly Levels[], row: number): boolean {
+  return columns.every(({ codes, valueCount }) => codes[row] < valueCount);
 }
 
 /** Doubts about columns that cannot tell groups apart, or tell nearly every row apart. */

@@ -62,7 +62,7 @@ async function search(
     stage++;
     await polish(own, { moves: MOVES_PER_FEATURE * featureCount, mostPoints, progress }, clock, random);
     stage++;
-    best.offer(own.shape);
+    best.offer(own.shape, true);
     if (clock.stoppedBy) return;
   }
 }

@@ -97,16 +97,14 @@ class Prices {
   /** Moves the prices by what these decisions break, and returns what they add to the cost of each pattern. */
   update(selection: Uint8Array | Float64Array): Float64Array {
     const fairness = this.#fairness;
-    const yes = fairness.yesByCell(selection);
+    const yes = fairness.yesBySlot(selection);
     fairness.violated(yes);
-    const rate = fairness.rateOf(yes);
-    const pushes = fairness.watched.map((subgroup, k) => {
+    const pushes = fairness.excesses(yes).map((excess, k) => {
       const price = this.#prices[k] ?? 0;
-      const moved = price + this.#stiffness * fairness.deviation(subgroup, yes, rate);
-      const push = Math.sign(moved) * Math.max(0, Math.abs(moved) - this.#stiffness * fairness.allowance(rate));
+      const push = Math.max(0, price + this.#stiffness * excess);
       this.#prices[k] = price + PRICE_RATE * (push - price);
       return push;
     });
-    return fairness.pressure(pushes, -sum(pushes.map(Math.abs)) * fairness.allowanceSlope(rate));
+    return fairness.patternCosts(fairness.combine(pushes, fairness.rateOf(yes)));
   }
 }

@@ -33,16 +33,15 @@ export function offerBestThreshold(
     nextIn[p] = firstIn[(highest - scores[p]) | 0];
     firstIn[(highest - scores[p]) | 0] = p;
   }
-  const yes = new Float64Array(fairness?.problem.cellSizes.length ?? 0);
+  const yes = new Float64Array(fairness?.problem.slotSizes.length ?? 0);
   let threshold: number | undefined;
   for (let bucket = 0; bucket <= lastUseful; bucket++) {
     if (firstIn[bucket] < 0) continue;
     for (let p = firstIn[bucket]; fairness && p >= 0; p = nextIn[p]) fairness.addPattern(yes, p);
-    if (errors[bucket] >= toBeat || (fairness && !fairness.allows(yes))) continue;
-    toBeat = errors[bucket];
-    threshold = highest - bucket;
-    // Each fair threshold has cost a whole audit.
+    if (errors[bucket] >= toBeat) continue;
+    if (!fairness || fairness.allows(yes)) [toBeat, threshold] = [errors[bucket], highest - bucket];
+    // Each threshold can cost a whole audit.
     if (clock.isOver()) break;
   }
-  return threshold !== undefined && best.offer({ points, threshold });
+  return threshold !== undefined && best.offer({ points, threshold }, true);
 }

@@ -2,9 +2,9 @@ import type { Predicate, TableInput } from '@theoremkit/core';
 import {
   checkOptions,
   conjunctionToText,
+  criticalValue,
   formatCount,
   type OptionRules,
-  plural,
   quoteList,
   requireName,
   rule,
@@ -24,13 +24,22 @@ import type { Levels } from '../groups/levels.js';
 import { describeLevels } from '../groups/protected.js';
 import { Confusion, RATES, type RateName } from './confusion.js';
 import { extremes, type Gap, gapOf } from './gap.js';
-import { type Estimate, effectiveSize, type Rate, rateOf, ratioOf, type Tally, undefinedEstimate } from './rate.js';
+import { type Estimate, isSmall, opposite, type Rate, rateOf, ratioOf, type Tally, undefinedEstimate } from './rate.js';
+import {
+  possibleReferences,
+  REFERENCE_RULE,
+  type Reference,
+  type ReferenceLevels,
+  readReference,
+} from './reference.js';
 
 export interface GroupMetricsOptions extends DecisionOptions, UncertaintyOptions {
   /** Which protected columns to cross, besides each alone. Default: every combination of the first three. */
   intersections?: readonly (readonly string[])[];
   /** Smaller groups are listed, but set neither a gap nor the rate that impact ratios are taken against. Default: 0. */
   minSize?: number;
+  /** The group that impact ratios are taken against, as in `{ race: 'White' }`. Default: the best-treated known one. */
+  reference?: Reference;
 }
 
 /** One figure for each rate. Those about errors are `null` when there is no `truth`. */
@@ -54,13 +63,15 @@ export interface Group extends ByRate<Rate> {
   readonly size: number;
   /** Whether it rests on fewer than 30 people, so that its rates say little. */
   readonly small: boolean;
-  /** Its selection rate over the highest in its table. */
+  /** How often it gets the good outcome, over how often its table's reference does. */
   readonly impactRatio: Estimate;
 }
 
 /** How far apart the groups of one table are. */
 export interface GroupGaps extends ByRate<Gap> {
   readonly columns: readonly string[];
+  /** The `text` of the group that impact ratios are taken against, if there is one. */
+  readonly reference: string | null;
 }
 
 export interface GroupMetrics extends DecisionSummary {
@@ -81,9 +92,9 @@ const RULES: OptionRules<GroupMetricsOptions> = {
     accepts: (value) => Array.isArray(value) && value.every((names) => rule.texts.accepts(names) && names.length > 0),
   },
   minSize: rule.number(0),
+  reference: REFERENCE_RULE,
 };
 
-const SMALL_SIZE = 30;
 const MOST_GROUPS = 20_000;
 
 /**
@@ -94,18 +105,12 @@ export function groupMetrics(data: TableInput, options: GroupMetricsOptions): Gr
   checkOptions(options, RULES);
   const { confidence = 0.95, minSize = 0 } = options;
   const decisions = readDecisions(data, options);
+  const reference = readReference(options.reference, decisions.attributes);
   const tabulateBy = (attributes: readonly Levels[]): GroupTable =>
-    tabulate(decisions, attributes, confidence, minSize);
-  const tables = crossings(decisions.attributes, options.intersections).map(tabulateBy);
+    tabulate(decisions, attributes, { confidence, minSize, reference });
+  const tables = tabulated(decisions.attributes, options.intersections).map(tabulateBy);
   const [everyone] = tabulateBy([]).groups;
   const warnings = [...decisions.warnings, ...tables.flatMap((table) => table.warnings)];
-  const [shaky, ...more] = tables.flatMap(({ shakyReference }) => shakyReference ?? []);
-  if (shaky) {
-    const others = more.length > 0 ? `, and likewise in ${plural(more.length, 'more table')}` : '';
-    warnings.push(
-      `Impact ratios are taken against the small group ${shaky}${others}. A \`minSize\` of ${SMALL_SIZE} passes over such groups.`,
-    );
-  }
   return {
     ...summarise(decisions),
     overall: byRate(decisions, (name) => everyone[name] as Rate),
@@ -116,7 +121,8 @@ export function groupMetrics(data: TableInput, options: GroupMetricsOptions): Gr
   };
 }
 
-function crossings(attributes: readonly Levels[], chosen: GroupMetricsOptions['intersections']): Levels[][] {
+/** The columns of each table. */
+export function tabulated(attributes: readonly Levels[], chosen?: GroupMetricsOptions['intersections']): Levels[][] {
   const names = attributes.map(({ name }) => name);
   const indexOf = (name: string): number => names.indexOf(requireName(name, names, 'intersections'));
   const usual = [
@@ -135,16 +141,13 @@ function crossings(attributes: readonly Levels[], chosen: GroupMetricsOptions['i
 interface GroupTable {
   readonly groups: readonly Group[];
   readonly gaps?: GroupGaps;
-  /** A small group that larger ones are compared with. */
-  readonly shakyReference?: string;
   readonly warnings: readonly string[];
 }
 
-function tabulate(
+export function tabulate(
   decisions: Decisions,
   attributes: readonly Levels[],
-  confidence: number,
-  minSize: number,
+  { confidence, minSize, reference }: { confidence: number; minSize: number; reference: ReferenceLevels },
 ): GroupTable {
   const columns = attributes.map(({ name }) => name);
   const cells = mergeRows(attributes, decisions.weights.length);
@@ -163,25 +166,38 @@ function tabulate(
       text: conjunctionToText(conditions),
       rows: confusion.rows[cell],
       size: tally.size,
-      small: effectiveSize(tally) < SMALL_SIZE,
+      small: isSmall(tally),
       ...byRate(decisions, (name) => rateOf(confusion.tally(cell, name), confidence, `It has ${RATES[name].lack}.`)),
     };
   });
 
   const compared = [...groups.keys()].filter((cell) => groups[cell].size > 0 && groups[cell].size >= minSize);
-  const talliesOf = (name: RateName): (Tally & { text: string; cell: number })[] =>
-    compared.map((cell) => ({ ...confusion.tally(cell, name), text: groups[cell].text, cell }));
-  const reference = compared.length > 0 ? groups[extremes(talliesOf('selectionRate')).highest.cell] : undefined;
-  const impactRatio = (group: (typeof groups)[number]): Estimate => {
-    if (!reference) return undefinedEstimate('No group is large enough to compare with.');
-    if (group === reference && group.selectionRate.hits > 0) return { value: 1, interval: [1, 1], reason: null };
-    return ratioOf(group.selectionRate, reference.selectionRate);
+  const talliesOf = (name: RateName): (Tally & { text: string })[] =>
+    compared.map((cell) => ({ ...confusion.tally(cell, name), text: groups[cell].text }));
+  const good = Array.from(cells.rowOfCell, (row, cell) => {
+    const tally = confusion.tally(cell, 'selectionRate');
+    return { ...(decisions.adverse ? opposite(tally) : tally), row, text: groups[cell].text };
+  });
+  const possible = possibleReferences(
+    compared.map((cell) => good[cell]),
+    attributes,
+    reference,
+  );
+  const best = possible.length > 0 ? extremes(possible).highest : undefined;
+  const z = criticalValue(confidence);
+  const impactRatio = (own: Tally): Estimate => {
+    if (!best) return undefinedEstimate('No known group is large enough to compare with.');
+    if (own.size === 0) return undefinedEstimate('It has no weight.');
+    if (best.hits === 0) return undefinedEstimate('No group to compare with ever gets the good outcome.');
+    return own === best ? { value: 1, interval: [1, 1], reason: null } : { ...ratioOf(own, best, z), reason: null };
   };
-  const isShaky = reference?.small && reference.selectionRate.hits > 0 && groups.some(({ small }) => !small);
   return {
-    groups: groups.map((group) => ({ ...group, impactRatio: impactRatio(group) })),
-    gaps: { columns, ...byRate(decisions, (name) => gapOf(talliesOf(name), confidence, RATES[name].lack)) },
-    shakyReference: isShaky ? `${reference.text} (${plural(reference.rows, 'row')})` : undefined,
+    groups: groups.map((group, cell) => ({ ...group, impactRatio: impactRatio(good[cell]) })),
+    gaps: {
+      columns,
+      reference: best?.hits ? best.text : null,
+      ...byRate(decisions, (name) => gapOf(talliesOf(name), confidence, RATES[name].lack)),
+    },
     warnings: [],
   };
 }

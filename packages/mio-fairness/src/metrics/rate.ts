@@ -16,6 +16,9 @@ export interface Tally {
   readonly squares: number;
 }
 
+/** The rates of fewer people than this say little. */
+export const SMALL_SIZE = 30;
+
 export function undefinedEstimate(reason: string): Estimate {
   return { value: null, interval: null, reason };
 }
@@ -31,6 +34,11 @@ export function effectiveSize({ size, squares }: Omit<Tally, 'hits'>): number {
   return size > 0 ? Math.max(1, size * (size / Math.max(squares, Number.MIN_VALUE))) : 0;
 }
 
+export function isSmall(tally: Omit<Tally, 'hits'>): boolean {
+  // Equal weights must give the number of rows, whatever the rounding.
+  return effectiveSize(tally) < SMALL_SIZE - 1e-6;
+}
+
 /** Wilson's score interval, which stays within 0 and 1 and has a width even when every row agrees. */
 export function wilsonInterval(tally: Tally, z: number): Interval {
   const rate = tally.hits / tally.size;
@@ -40,18 +48,33 @@ export function wilsonInterval(tally: Tally, z: number): Interval {
   return [rate === 0 ? 0 : low, rate === 1 ? 1 : high];
 }
 
-/** One rate over another that is positive, with the interval that their own intervals imply (Donner and Zou, 2012). */
-export function ratioOf(rate: Rate, reference: Rate): Estimate {
-  if (rate.value === null) return undefinedEstimate(rate.reason);
-  if (!reference.value) return undefinedEstimate('No group to compare with has a rate above 0.');
-  const product = rate.value * reference.value;
-  const [ownLow, ownHigh] = rate.interval.map((end) => end * (2 * rate.value - end));
-  const [otherLow, otherHigh] = reference.interval.map((end) => end * (2 * reference.value - end));
-  const root = (own: number, other: number): number => product + Math.sqrt(Math.max(0, product ** 2 - own * other));
+/** The misses as hits. */
+export function opposite({ hits, size, squares }: Tally): Tally {
+  return { hits: size - hits, size, squares };
+}
+
+/** One division, so that 3 of 5 against 3 of 4 is 0.8 exactly. */
+export function rateRatio(own: Omit<Tally, 'squares'>, reference: Omit<Tally, 'squares'>): number {
+  return (own.hits * reference.size) / (own.size * reference.hits);
+}
+
+/** For one rate over another, the interval that their own intervals imply (MOVER; Donner and Zou, 2012). */
+export function ratioInterval(own: Tally, ownInterval: Interval, other: Tally, otherInterval: Interval): Interval {
+  const [rate, reference] = [own.hits / own.size, other.hits / other.size];
+  const product = rate * reference;
+  const root = (a: number, b: number): number => product + Math.sqrt(Math.max(0, product ** 2 - a * b));
+  const lift = (centre: number, end: number): number => end * (2 * centre - end);
+  const [ownLow, otherLow] = [lift(rate, ownInterval[0]), lift(reference, otherInterval[0])];
+  return [
+    ownLow && ownLow / root(ownLow, lift(reference, otherInterval[1])),
+    otherLow > 0 ? root(lift(rate, ownInterval[1]), otherLow) / otherLow : Infinity,
+  ];
+}
+
+/** The ratio of two rates, with an interval of `z` standard errors. The reference must have hits. */
+export function ratioOf(own: Tally, reference: Tally, z: number): { value: number; interval: Interval } {
   return {
-    // One division, so that 3 of 5 against 3 of 4 is 0.8 exactly.
-    value: (rate.hits * reference.size) / (rate.size * reference.hits),
-    interval: [ownLow && ownLow / root(ownLow, otherHigh), root(ownHigh, otherLow) / otherLow],
-    reason: null,
+    value: rateRatio(own, reference),
+    interval: ratioInterval(own, wilsonInterval(own, z), reference, wilsonInterval(reference, z)),
   };
 }

@@ -1,7 +1,8 @@
 import { sum } from '@theoremkit/core/internal';
 import type { Highs } from 'highs';
 import type { Clock } from '../train/clock.js';
-import type { Fairness, Watched } from '../train/fairness.js';
+import { type Constraint, tangentAt } from '../train/constraint.js';
+import type { Fairness } from '../train/fairness.js';
 import type { Incumbent } from '../train/family.js';
 import { type Entry, Programme } from './programme.js';
 
@@ -16,7 +17,7 @@ export interface SolverReport {
 }
 
 /**
- * The paper's training loop: solve with the subgroups known so far, audit the solution, add what it violates, and solve
+ * The paper's training loop: solve with the constraints known so far, audit the solution, add what it violates, and solve
  * again. HiGHS has no lazy constraints, so each round starts afresh from the best fair model. Improves `best` in place.
  */
 export async function solveExactly<Shape>(highs: Highs, best: Incumbent<Shape>, clock: Clock): Promise<SolverReport> {
@@ -45,42 +46,42 @@ export async function solveExactly<Shape>(highs: Highs, best: Incumbent<Shape>, 
   }
 }
 
-/** The fairness rows. One column sums each cell, so that a row has an entry for each cell and not for each pattern. */
+/** The fairness rows. One column sums each slot, so that a row has an entry for each slot and not for each pattern. */
 class LimitRows {
   readonly #programme: Programme;
   readonly #decisions: readonly number[];
   readonly #fairness: Fairness;
-  readonly #cellColumns: readonly number[];
+  readonly #slotColumns: readonly number[];
   /** Scales weights to a total of {@link UNIT}. */
   readonly #scale: number;
   readonly #seen = new Set<string>();
 
   constructor(programme: Programme, decisions: readonly number[], fairness: Fairness) {
-    const { spread, cellSizes, totalWeight } = fairness.problem;
+    const { spread, slotSizes, totalWeight } = fairness.problem;
     this.#programme = programme;
     this.#decisions = decisions;
     this.#fairness = fairness;
     this.#scale = UNIT / totalWeight;
-    this.#cellColumns = Array.from(cellSizes, () => programme.continuous(0, Infinity));
-    const sums = this.#cellColumns.map((column): Entry[] => [[column, -1]]);
+    this.#slotColumns = Array.from(slotSizes, () => programme.continuous(0, Infinity));
+    const sums = this.#slotColumns.map((column): Entry[] => [[column, -1]]);
     for (const [p, decision] of decisions.entries()) {
       for (let i = spread.starts[p]; i < spread.starts[p + 1]; i++) {
-        sums[spread.cells[i]].push([decision, this.#scale * spread.weights[i]]);
+        sums[spread.slots[i]].push([decision, this.#scale * spread.weights[i]]);
       }
     }
     for (const entries of sums) programme.constrain(0, entries, 0);
-    for (const subgroup of fairness.watched) this.#limit(subgroup, 0.5);
+    for (const constraint of fairness.watched) this.#limit(constraint, 0.5);
   }
 
   write(selection: Uint8Array, values: Float64Array): void {
-    for (const [cell, yes] of this.#fairness.yesByCell(selection).entries())
-      values[this.#cellColumns[cell]] = this.#scale * yes;
+    for (const [slot, yes] of this.#fairness.yesBySlot(selection).entries())
+      values[this.#slotColumns[slot]] = this.#scale * yes;
   }
 
   /** Adds rows that `selection` breaks. False if it is fair, so that there are none. */
   cutOff(selection: Uint8Array): boolean {
     const fairness = this.#fairness;
-    const yes = fairness.yesByCell(selection);
+    const yes = fairness.yesBySlot(selection);
     const violated = fairness.violated(yes);
     for (const k of violated) this.#limit(fairness.watched[k], fairness.rateOf(yes));
     const key = selection.join('');
@@ -93,15 +94,10 @@ class LimitRows {
     return violated.length > 0;
   }
 
-  /** ±deviation ≤ the tangent to the allowance at `rate`. */
-  #limit({ cells, share }: Watched, rate: number): void {
-    const slope = this.#fairness.allowanceSlope(rate);
-    const inside = new Set(cells);
-    for (const sign of [1, -1]) {
-      const entries = this.#cellColumns.map(
-        (column, cell): Entry => [column, sign * (Number(inside.has(cell)) - share) - slope],
-      );
-      this.#programme.constrain(-Infinity, entries, UNIT * (this.#fairness.allowance(rate) - slope * rate));
-    }
+  #limit(constraint: Constraint, rate: number): void {
+    const tangent = tangentAt(constraint, rate);
+    const costs = this.#fairness.slotCosts(tangent);
+    const entries = this.#slotColumns.map((column, slot): Entry => [column, (UNIT / this.#scale) * costs[slot]]);
+    this.#programme.constrain(-Infinity, entries, -UNIT * tangent.constant);
   }
 }

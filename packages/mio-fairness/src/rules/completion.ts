@@ -1,11 +1,15 @@
+import type { Clock } from '../train/clock.js';
+import type { Constraint } from '../train/constraint.js';
 import type { Fairness } from '../train/fairness.js';
 import { ERROR_TOLERANCE, errorOf } from '../train/task.js';
 import type { TermPool } from './pool.js';
 import type { Covers, Term } from './term.js';
 
+const RATE: Constraint = { parts: [], perRate: 1, constant: 0, curvature: 0 };
+
 /**
  * Weighs every term of the pool as one more rule beside some fixed ones. The errors are exact from the start. How far
- * each choice breaks the limit is learnt a subgroup at a time, and only as far as is needed to name the best.
+ * each choice breaks the limit is learnt a constraint at a time, and only as far as is needed to name the best.
  */
 export class Completion {
   readonly #pool: TermPool;
@@ -14,8 +18,9 @@ export class Completion {
   readonly #fixed: readonly Term[];
   readonly #covered: Uint8Array;
   readonly #errors: Float64Array;
-  readonly #allowances: Float64Array;
-  /** The most by which each choice exceeds the limit on any subgroup looked at, or 0. */
+  /** Each choice's rate of yes, once a curved constraint needs it. */
+  #rates: Float64Array | undefined;
+  /** The most by which each choice exceeds any constraint looked at, or 0. */
   readonly #excesses: Float64Array;
   readonly #lookedAt = new Set<number>();
 
@@ -25,15 +30,13 @@ export class Completion {
     this.#fairness = fairness;
     this.#fixed = fixed;
     this.#covered = covers.select(fixed);
-    const { costs, baseError, measure } = fairness.problem;
+    const { costs, baseError } = fairness.problem;
     this.#errors = this.#totals(costs, baseError);
     this.#excesses = new Float64Array(pool.terms.length);
-    const rates = measure === 'msd' ? this.#totals(fairness.pressure([], 1), 0) : this.#excesses;
-    this.#allowances = rates.map((rate) => fairness.allowance(rate));
   }
 
   /** The term with the least error plus `price` times its excess, if that is below `toBeat`. */
-  best(price: number, toBeat: number): { term: Term; cost: number } | undefined {
+  best(price: number, toBeat: number, clock: Clock): { term: Term; cost: number } | undefined {
     const [errors, excesses, fairness] = [this.#errors, this.#excesses, this.#fairness];
     for (;;) {
       let chosen = -1;
@@ -44,21 +47,23 @@ export class Completion {
         chosen = t;
         least = cost;
       }
-      if (chosen < 0) return undefined;
+      if (chosen < 0 || clock.isOver()) return undefined;
       const term = this.#pool.terms[chosen];
-      const [worst] = fairness.violated(fairness.yesByCell(this.#covers.select([...this.#fixed, term])));
+      const [worst] = fairness.violated(fairness.yesBySlot(this.#covers.select([...this.#fixed, term])));
       if (worst === undefined || this.#lookedAt.has(worst)) return { term, cost: least };
-      this.#lookAt(worst);
+      this.#lookedAt.add(worst);
+      this.#lookAt(fairness.watched[worst]);
     }
   }
 
-  #lookAt(subgroup: number): void {
-    this.#lookedAt.add(subgroup);
-    const multipliers = new Float64Array(subgroup + 1).fill(1, subgroup);
-    const deviations = this.#totals(this.#fairness.pressure(multipliers, 0), 0);
-    const [excesses, allowances] = [this.#excesses, this.#allowances];
+  #lookAt(constraint: Constraint): void {
+    const { constant, curvature } = constraint;
+    const linear = this.#totals(this.#fairness.patternCosts(constraint), constant);
+    if (curvature > 0) this.#rates ??= this.#totals(this.#fairness.patternCosts(RATE), 0);
+    const [excesses, rates] = [this.#excesses, this.#rates];
     for (let t = 0; t < excesses.length; t++) {
-      excesses[t] = Math.max(excesses[t], Math.abs(deviations[t]) - allowances[t] - ERROR_TOLERANCE);
+      const curve = rates ? curvature * rates[t] * (1 - rates[t]) : 0;
+      excesses[t] = Math.max(excesses[t], linear[t] - curve - ERROR_TOLERANCE);
     }
   }
 

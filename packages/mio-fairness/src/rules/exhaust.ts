@@ -88,6 +88,7 @@ export async function exhaustRules(
         coverOf[t] ??= covers.of(terms[t]);
         if (screens.every(({ baseError, table }) => mayWin(baseError + sumOverUnion(table, union, coverOf[t])))) {
           best.offer([...chosen, terms[t]]);
+          if (clock.isOver()) return false;
         }
       }
       // Even with all the good there is, this much harm cannot win.

@@ -1,5 +1,7 @@
+import { sum } from '@theoremkit/core/internal';
 import type { Family } from '../train/family.js';
-import type { Patterns } from '../train/task.js';
+import type { Problem } from '../train/problem.js';
+import { errorOf } from '../train/task.js';
 import { checkExhaustible, exhaustRules, isCheapToExhaust } from './exhaust.js';
 import { formulateRules } from './formulate.js';
 import { searchRules } from './local-search.js';
@@ -13,31 +15,58 @@ export interface RuleSettings {
   readonly prove: boolean | undefined;
 }
 
-export function ruleFamily(patterns: Patterns, { maxRules, maxLength, prove }: RuleSettings): Family<readonly Term[]> {
+/** Rules that are right at least as often as the base rate. Others could meet a limit by saying yes at random. */
+export function ruleFamily(
+  { patterns, labels }: Problem,
+  { maxRules, maxLength, prove }: RuleSettings,
+  checkpoint: () => void = () => {},
+): Family<readonly Term[]> {
   const covers = new Covers(patterns);
-  const space = { pool: new TermPool(patterns, maxLength), covers, maxRules };
+  const [allHits, allSize] = [sum(labels.hits), sum(labels.sizes)];
+  const isSound = (hits: number, size: number): boolean => hits * allSize >= allHits * size;
+  const includes = (terms: readonly Term[]): boolean =>
+    terms.every((term) => {
+      const covered = covers.select([term]);
+      const [hits, size] = [labels.hits, labels.sizes].map((costs) => errorOf({ costs, baseError: 0 }, covered));
+      return isSound(hits, size);
+    });
+  const pool = new TermPool(patterns, maxLength, checkpoint);
+  const [hits, sizes] = [pool.sums(labels.hits), pool.sums(labels.sizes)];
+  pool.keep((t) => isSound(hits[t], sizes[t]));
+  const surplus = labels.hits.map((own, p) => (own - (labels.sizes[p] * allHits) / allSize) / allSize);
+  const space = { pool, covers, maxRules };
   if (prove) checkExhaustible(space);
   return {
     constant: (answer) => (answer ? [[]] : []),
     select: (terms) => covers.select(terms),
+    includes,
     penalty: () => 0,
-    tidy: (terms) => tidyRules(terms, covers),
+    tidy: (terms) => tidyRules(terms, covers, includes),
     search: (best, clock, random) => searchRules(best, space, clock, random),
     exhaust:
       (prove ?? isCheapToExhaust(space))
         ? (best, relaxation, clock) => exhaustRules(best, space, relaxation, clock)
         : undefined,
-    formulate: (programme, decisions) =>
-      formulateRules(programme, patterns, decisions, { maxRules, maxLength, covers }),
+    formulate: (programme, decisions, unit) =>
+      formulateRules(programme, patterns, decisions, {
+        maxRules,
+        maxLength,
+        covers,
+        surplus: surplus.map((own) => unit * own),
+      }),
   };
 }
 
 /** Drops rules and conditions for as long as no decision changes. */
-function tidyRules(terms: readonly Term[], covers: Covers): readonly Term[] {
+function tidyRules(
+  terms: readonly Term[],
+  covers: Covers,
+  includes: (terms: readonly Term[]) => boolean,
+): readonly Term[] {
   const selection = covers.select(terms);
   const simpler = [
     ...terms.map((_, k) => terms.toSpliced(k, 1)),
     ...terms.flatMap((term, k) => term.map((_, i) => terms.with(k, term.toSpliced(i, 1)))),
-  ].find((candidate) => covers.select(candidate).every((yes, p) => yes === selection[p]));
-  return simpler ? tidyRules(simpler, covers) : terms;
+  ].find((candidate) => covers.select(candidate).every((yes, p) => yes === selection[p]) && includes(candidate));
+  return simpler ? tidyRules(simpler, covers, includes) : terms;
 }

@@ -6,13 +6,19 @@ import type { Covers, Term } from './term.js';
 /**
  * The paper's rows for a disjunction of terms. A binary picks each literal of each term, a term covers a pattern if it
  * picks no literal that the pattern fails, and a pattern gets a yes if any term covers it. We add the cap on a term's
- * length, and use it to state each cover in two rows instead of one for each literal.
+ * length, and use it to state each cover in two rows instead of one for each literal. We also ask that the
+ * patterns of each term have no negative total of `surplus`, the yeses over what the base rate would give.
  */
 export function formulateRules(
   programme: Programme,
   patterns: Patterns,
   decisions: readonly number[],
-  { maxRules, maxLength, covers }: { maxRules: number; maxLength: number; covers: Covers },
+  {
+    maxRules,
+    maxLength,
+    covers,
+    surplus,
+  }: { maxRules: number; maxLength: number; covers: Covers; surplus: Float64Array },
 ): Formulation<readonly Term[]> {
   // Every pattern fails one more literal, which switches a term off.
   const never = 2 * patterns.featureCount;
@@ -21,6 +27,12 @@ export function formulateRules(
   const [picks, covered] = [columns(never + 1), columns(patterns.count)];
   const ones = (list: readonly number[]): Entry[] => list.map((column) => [column, 1]);
   for (const own of picks) programme.constrain(0, ones(own), maxLength);
+  for (const own of covered)
+    programme.constrain(
+      0,
+      own.map((column, p): Entry => [column, surplus[p]]),
+      Infinity,
+    );
   for (const [p, decision] of decisions.entries()) {
     const has = new Set(featuresOf(patterns, p));
     const failed = [...Array.from({ length: patterns.featureCount }, (_, f) => 2 * f + Number(has.has(f))), never];

@@ -39,7 +39,7 @@ export async function searchRules(
     if (completions.size * pool.terms.length > CACHE_SIZE) completions.clear();
     completion = new Completion(pool, covers, best.fairness as Fairness, [...rules]);
     completions.set(key, completion);
-    const fair = completion.best(PROHIBITIVE, best.objective);
+    const fair = completion.best(PROHIBITIVE, best.objective, clock);
     if (fair) best.offer([...rules, fair.term]);
     return completion;
   };
@@ -49,7 +49,7 @@ export async function searchRules(
     let cost = Infinity;
     for (let unchanged = 0; unchanged < maxRules && !(await clock.pause(progress)); unchanged++) {
       const oldest = rules.length === maxRules ? rules.splice(0, 1) : [];
-      const choice = completionOf(rules).best(price, cost);
+      const choice = completionOf(rules).best(price, cost, clock);
       rules.push(...(choice ? [choice.term] : oldest));
       if (choice) [cost, unchanged] = [choice.cost, 0];
     }

@@ -4,6 +4,7 @@ import type { Patterns } from '../train/task.js';
 import type { Term } from './term.js';
 
 const MOST_TERMS = 1_000_000;
+const TERMS_BETWEEN_CHECKS = 4096;
 
 /**
  * Every term up to a length, and a way to sum a value over the patterns of each of them, all at once.
@@ -13,7 +14,7 @@ const MOST_TERMS = 1_000_000;
  */
 export class TermPool {
   /** The shortest term for each different set of patterns but the empty one. Short terms come first. */
-  readonly terms: readonly Term[];
+  terms: readonly Term[];
   readonly #patterns: Patterns;
   /** The slots of terms without negations come first, shortest first. This many of them can take another feature. */
   readonly #extensible: number;
@@ -23,14 +24,28 @@ export class TermPool {
   readonly #slots: Float64Array;
   #slotOfTerm: Int32Array;
 
-  constructor(patterns: Patterns, maxLength: number) {
+  /** `checkpoint` throws when the work must stop. */
+  constructor(patterns: Patterns, maxLength: number, checkpoint: () => void) {
     const { featureCount } = patterns;
-    const all = listTerms(featureCount, maxLength);
-    const negations = (term: Term): number => term.reduce((count, literal) => count + (literal & 1), 0);
-    const bySlot = all.toSorted((a, b) => negations(a) - negations(b));
-    const slotOf = new Map(bySlot.map((term, slot) => [term.join(), slot]));
-    const slot = (term: Term): number => slotOf.get(term.join()) ?? -1;
-    const plain = bySlot.filter((term) => negations(term) === 0);
+    let steps = 0;
+    const step = (): void => {
+      if (++steps % TERMS_BETWEEN_CHECKS === 0) checkpoint();
+    };
+    const all = listTerms(featureCount, maxLength, step);
+    const byNegations = Array.from({ length: maxLength + 1 }, (): Term[] => []);
+    for (const term of all) byNegations[term.reduce((count, literal) => count + (literal & 1), 0)].push(term);
+    const [plain, ...negated] = byNegations;
+    const slotOf = new Map<string, number>();
+    for (const terms of byNegations) {
+      for (const term of terms) {
+        step();
+        slotOf.set(term.join(), slotOf.size);
+      }
+    }
+    const slot = (term: Term): number => {
+      step();
+      return slotOf.get(term.join()) ?? -1;
+    };
     const extensible = plain.filter(({ length }) => length < maxLength);
 
     this.#patterns = patterns;
@@ -38,17 +53,30 @@ export class TermPool {
     this.#extension = Int32Array.from(
       extensible.flatMap((term) => Array.from({ length: featureCount }, (_, f) => slot([...term, 2 * f]))),
     );
-    this.#differences = Int32Array.from(
-      bySlot.slice(plain.length).flatMap((term) => {
+    this.#differences = new Int32Array(2 * (all.length - plain.length));
+    let filled = 0;
+    for (const terms of negated) {
+      for (const term of terms) {
         const at = term.findIndex((literal) => literal & 1);
-        return [slot(term.toSpliced(at, 1)), slot(term.with(at, term[at] - 1))];
-      }),
-    );
+        this.#differences[filled++] = slot(term.toSpliced(at, 1));
+        this.#differences[filled++] = slot(term.with(at, term[at] - 1));
+      }
+    }
     this.#slots = new Float64Array(all.length);
     this.#slotOfTerm = Int32Array.from(all, slot);
-    const kept = this.#distinct();
-    this.terms = kept.map((i) => all[i]);
-    this.#slotOfTerm = Int32Array.from(kept, (i) => this.#slotOfTerm[i]);
+    this.terms = all;
+    const isNew = this.#firstOfItsSet(checkpoint);
+    this.keep((t) => {
+      step();
+      return isNew(t);
+    });
+  }
+
+  /** Drops the terms whose index `test` refuses. It is asked in their order. */
+  keep(test: (t: number) => boolean): void {
+    const kept = [...this.terms.keys()].filter(test);
+    this.terms = kept.map((t) => this.terms[t]);
+    this.#slotOfTerm = Int32Array.from(kept, (t) => this.#slotOfTerm[t]);
   }
 
   /** For each term, the sum of `values` over its patterns, but for those that are 1 in `skipped`. */
@@ -80,20 +108,21 @@ export class TermPool {
   }
 
   /** Equal sets are told by three sums of random whole numbers, which are exact and all but never agree by chance. */
-  #distinct(): number[] {
+  #firstOfItsSet(checkpoint: () => void): (t: number) => boolean {
     const { count } = this.#patterns;
     const random = createRandom(0);
     const largest = Math.floor(2 ** 52 / count);
-    const [a, b, c] = [0, 1, 2].map(() =>
-      this.sums(Float64Array.from({ length: count }, () => Math.ceil((1 - random.float()) * largest))),
-    );
+    const [a, b, c] = [0, 1, 2].map(() => {
+      checkpoint();
+      return this.sums(Float64Array.from({ length: count }, () => Math.ceil((1 - random.float()) * largest)));
+    });
     const seen = new Set(['0,0,0']);
-    return [...a.keys()].filter((t) => seen.size < seen.add(`${a[t]},${b[t]},${c[t]}`).size);
+    return (t) => seen.size < seen.add(`${a[t]},${b[t]},${c[t]}`).size;
   }
 }
 
 /** Shortest first. */
-function listTerms(featureCount: number, maxLength: number): Term[] {
+function listTerms(featureCount: number, maxLength: number, step: () => void): Term[] {
   let total = 0;
   for (let length = 0, ofLength = 1; length <= Math.min(maxLength, featureCount); length++) {
     total += ofLength;
@@ -107,6 +136,7 @@ function listTerms(featureCount: number, maxLength: number): Term[] {
   }
   const terms: Term[] = [[]];
   for (let i = 0; i < terms.length && terms[i].length < maxLength; i++) {
+    step();
     const last = terms[i].at(-1) ?? -1;
     for (let literal = (last | 1) + 1; literal < 2 * featureCount; literal++) terms.push([...terms[i], literal]);
   }

@@ -97,10 +97,23 @@ export function memberCells(
   return members.slice(0, count);
 }
 
+/** At least the number of conditions on one column. */
+function conditionCount({ kind, valueCount, levelCount }: Levels, { negations, ranges }: SubgroupClass): number {
+  const spans = ranges && kind !== 'categorical' ? (valueCount * (valueCount - 1)) / 2 : 0;
+  return (levelCount + spans) * (negations ? 2 : 1);
+}
+
 /** The logarithm of a number that is at least the number of subgroups. */
-export function logSubgroupCount(attributes: readonly Levels[], { negations, ranges }: SubgroupClass): number {
-  return attributes.reduce((total, { kind, valueCount, levelCount }) => {
-    const spans = ranges && kind !== 'categorical' ? (valueCount * (valueCount - 1)) / 2 : 0;
-    return total + Math.log(1 + (levelCount + spans) * (negations ? 2 : 1));
-  }, 0);
+export function logSubgroupCount(attributes: readonly Levels[], subgroups: SubgroupClass): number {
+  return attributes.reduce((total, attribute) => total + Math.log(1 + conditionCount(attribute, subgroups)), 0);
+}
+
+/** For each number of conditions from 0, at least the number of subgroups that have so many. */
+export function subgroupCounts(attributes: readonly Levels[], subgroups: SubgroupClass): Float64Array {
+  const counts = new Float64Array(subgroups.maxSubgroupLength + 1).fill(1, 0, 1);
+  for (const attribute of attributes) {
+    const conditions = conditionCount(attribute, subgroups);
+    for (let length = counts.length - 1; length > 0; length--) counts[length] += conditions * counts[length - 1];
+  }
+  return counts;
 }

@@ -1,6 +1,6 @@
 import type { Condition } from './condition.js';
 
-export interface Finding {
+export interface Scored {
   /** In the order of the attributes. */
   readonly conditions: readonly Condition[];
   /** The sum of its cells' scores, with its sign. */
@@ -8,8 +8,17 @@ export interface Finding {
   readonly size: number;
 }
 
+/** Keeps the subgroups that a search is for, and tells it what it need not visit. */
+export interface Collector {
+  /** Whether a subgroup with a score up to this size and at least this many conditions could get in. */
+  admits(magnitude: number, length: number): boolean;
+  /** A closer look at one subgroup. `squares` is the sum of its rows' squared weights. */
+  takes(score: number, size: number, squares: number, length: number): boolean;
+  add(subgroup: Scored): void;
+}
+
 /** The largest score first, then the fewest conditions, then the order of the columns and of their levels. */
-export function compareFindings(a: Finding, b: Finding): number {
+export function compareScored(a: Scored, b: Scored): number {
   let order = Math.abs(b.score) - Math.abs(a.score) || a.conditions.length - b.conditions.length;
   for (let i = 0; order === 0 && i < a.conditions.length; i++) {
     const [x, y] = [a.conditions[i], b.conditions[i]];
@@ -18,12 +27,12 @@ export function compareFindings(a: Finding, b: Finding): number {
   return order;
 }
 
-/** The best few findings on one side of zero. Each is a different set of rows, under its shortest description. */
-export class Ranking {
-  readonly findings: Finding[] = [];
+/** The best few subgroups on one side of zero. Each is a different set of rows, under its shortest description. */
+export class Ranking implements Collector {
+  readonly subgroups: Scored[] = [];
   readonly #capacity: number;
   readonly #membersOf: (conditions: readonly Condition[]) => Int32Array;
-  readonly #members = new WeakMap<Finding, Int32Array>();
+  readonly #members = new WeakMap<Scored, Int32Array>();
   #floor: number;
   #floorLength = 0;
 
@@ -34,40 +43,43 @@ export class Ranking {
     this.#membersOf = membersOf;
   }
 
-  /** Whether a finding with a score of this size and this many conditions could get in. */
   admits(magnitude: number, length: number): boolean {
     return magnitude > this.#floor || (magnitude === this.#floor && length <= this.#floorLength);
   }
 
-  add(finding: Finding): void {
-    const { findings } = this;
-    let at = findings.length;
-    while (at > 0 && Math.abs(findings[at - 1].score) < Math.abs(finding.score)) at--;
+  takes(): boolean {
+    return true;
+  }
+
+  add(subgroup: Scored): void {
+    const { subgroups } = this;
+    let at = subgroups.length;
+    while (at > 0 && Math.abs(subgroups[at - 1].score) < Math.abs(subgroup.score)) at--;
     let place = at;
     let twin = -1;
-    for (let i = at - 1; i >= 0 && findings[i].score === finding.score; i--) {
-      if (compareFindings(findings[i], finding) > 0) place = i;
-      if (this.#sameRows(findings[i], finding)) twin = i;
+    for (let i = at - 1; i >= 0 && subgroups[i].score === subgroup.score; i--) {
+      if (compareScored(subgroups[i], subgroup) > 0) place = i;
+      if (this.#sameRows(subgroups[i], subgroup)) twin = i;
     }
     if (twin >= 0 && twin < place) return;
-    if (twin >= 0) findings.splice(twin, 1);
-    findings.splice(place, 0, finding);
-    if (findings.length < this.#capacity) return;
-    findings.length = this.#capacity;
-    const weakest = findings[findings.length - 1];
+    if (twin >= 0) subgroups.splice(twin, 1);
+    subgroups.splice(place, 0, subgroup);
+    if (subgroups.length < this.#capacity) return;
+    subgroups.length = this.#capacity;
+    const weakest = subgroups[subgroups.length - 1];
     this.#floor = Math.abs(weakest.score);
     this.#floorLength = weakest.conditions.length;
   }
 
-  #sameRows(a: Finding, b: Finding): boolean {
+  #sameRows(a: Scored, b: Scored): boolean {
     if (a.size !== b.size) return false;
     const [first, second] = [this.#cellsOf(a), this.#cellsOf(b)];
     return first.length === second.length && first.every((cell, i) => cell === second[i]);
   }
 
-  #cellsOf(finding: Finding): Int32Array {
-    const cells = this.#members.get(finding) ?? this.#membersOf(finding.conditions);
-    this.#members.set(finding, cells);
+  #cellsOf(subgroup: Scored): Int32Array {
+    const cells = this.#members.get(subgroup) ?? this.#membersOf(subgroup.conditions);
+    this.#members.set(subgroup, cells);
     return cells;
   }
 }

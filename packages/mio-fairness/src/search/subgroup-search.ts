@@ -1,6 +1,6 @@
 import type { CellTree } from './cell-tree.js';
 import { type Condition, memberCells, type SubgroupClass, wideConditions } from './condition.js';
-import { type Finding, Ranking } from './ranking.js';
+import { type Collector, Ranking, type Scored } from './ranking.js';
 
 export type Direction = 'higher' | 'lower';
 
@@ -11,15 +11,15 @@ export interface Query {
   readonly floor?: number;
   /** Default: either. */
   readonly direction?: Direction | 'either';
-  /** End at the first finding. */
+  /** End at the first that is found. */
   readonly stopAtFirst?: boolean;
   /** Asked now and then, with the share of the search that is behind. */
   readonly shouldStop?: (fraction: number) => boolean;
 }
 
-export interface Findings {
-  readonly higher: readonly Finding[];
-  readonly lower: readonly Finding[];
+export interface Extremes {
+  readonly higher: readonly Scored[];
+  readonly lower: readonly Scored[];
   /** A bound on the size of the scores that an early end left unseen, or 0 if none of them matters. */
   readonly unseen: number;
 }
@@ -29,11 +29,13 @@ interface Histogram {
   readonly gains: Float64Array;
   readonly losses: Float64Array;
   readonly sizes: Float64Array;
+  readonly squares: Float64Array;
   readonly counts: Int32Array;
   readonly next: Int32Array;
 }
 
-const WORK_BETWEEN_CHECKS = 50_000;
+/** In nodes visited. */
+export const WORK_BETWEEN_CHECKS = 50_000;
 
 /**
  * Finds the conjunctions whose cells have the largest total score, above and below zero, by branch and bound.
@@ -52,62 +54,76 @@ export class SubgroupSearch {
   readonly #nodes: Int32Array;
   readonly #scores: Float64Array;
   readonly #sizes: Float64Array;
+  readonly #squares: Float64Array | undefined;
 
   readonly #path: Condition[] = [];
   #query: Query = {};
-  #higher = this.#ranking('higher');
-  #lower = this.#ranking('lower');
+  #higher: Collector = this.#ranking('higher', {});
+  #lower: Collector = this.#higher;
   #stopped = false;
   #unseen = 0;
   #work = 0;
   #fraction = 0;
 
-  constructor(tree: CellTree, cellSizes: Float64Array, subgroups: SubgroupClass) {
+  /** `cellSquares` are the sums of squared weights, for a collector that needs them. */
+  constructor(tree: CellTree, cellSizes: Float64Array, subgroups: SubgroupClass, cellSquares?: Float64Array) {
     this.tree = tree;
     this.#class = subgroups;
     const capacity = tree.layers.reduce((total, { level }) => total + level.length, tree.cells.count);
     this.#nodes = new Int32Array(capacity);
     this.#scores = new Float64Array(capacity);
     this.#sizes = new Float64Array(capacity);
+    this.#squares = cellSquares && new Float64Array(capacity);
     let count = 0;
     for (let cell = 0; cell < cellSizes.length; cell++) {
       if (cellSizes[cell] === 0) continue;
       this.#nodes[count] = cell;
+      if (cellSquares && this.#squares) this.#squares[count] = cellSquares[cell];
       this.#sizes[count++] = cellSizes[cell];
     }
     this.occupied = this.#nodes.subarray(0, count);
     this.#histograms = tree.layers.map(({ attribute }) => {
       const length = tree.attributes[attribute].levelCount + 1;
-      const [gains, losses, sizes] = [0, 0, 0].map(() => new Float64Array(length));
-      return { gains, losses, sizes, counts: new Int32Array(length), next: new Int32Array(length) };
+      const [gains, losses, sizes, squares] = [0, 0, 0, 0].map(() => new Float64Array(length));
+      return { gains, losses, sizes, squares, counts: new Int32Array(length), next: new Int32Array(length) };
     });
   }
 
   /** Every sum of `cellScores` must be exact, or equal subgroups could get unequal scores. */
-  run(cellScores: Float64Array, query: Query): Findings {
-    const { occupied } = this;
-    this.#query = query;
-    this.#higher = this.#ranking('higher');
-    this.#lower = this.#ranking('lower');
-    this.#stopped = false;
-    this.#unseen = this.#fraction = 0;
-    for (let i = 0; i < occupied.length; i++) this.#scores[i] = cellScores[occupied[i]];
-    this.#descend(0, 0, occupied.length, occupied.length, 1);
-    return { higher: this.#higher.findings, lower: this.#lower.findings, unseen: this.#unseen };
+  run(cellScores: Float64Array, query: Query): Extremes {
+    const [higher, lower] = [this.#ranking('higher', query), this.#ranking('lower', query)];
+    this.#visit(cellScores, higher, lower, query);
+    return { higher: higher.subgroups, lower: lower.subgroups, unseen: this.#unseen };
+  }
+
+  /** Offers the subgroups with positive scores to `collector`, and says whether it reached the end. */
+  collect(cellScores: Float64Array, collector: Collector, shouldStop: Query['shouldStop']): boolean {
+    this.#visit(cellScores, collector, this.#ranking('lower', { direction: 'higher' }), { shouldStop });
+    return this.#unseen === 0;
   }
 
   members(conditions: readonly Condition[]): Int32Array {
     return memberCells(this.tree, conditions, this.occupied);
   }
 
-  #ranking(side: Direction): Ranking {
-    const { top = 1, floor = 0, direction = 'either' } = this.#query;
+  #visit(cellScores: Float64Array, higher: Collector, lower: Collector, query: Query): void {
+    const { occupied } = this;
+    this.#query = query;
+    this.#higher = higher;
+    this.#lower = lower;
+    this.#stopped = false;
+    this.#unseen = this.#fraction = 0;
+    for (let i = 0; i < occupied.length; i++) this.#scores[i] = cellScores[occupied[i]];
+    this.#descend(0, 0, occupied.length, occupied.length, 1);
+  }
+
+  #ranking(side: Direction, { top = 1, floor = 0, direction = 'either' }: Query): Ranking {
     return new Ranking(top, direction === 'either' || direction === side ? floor : Infinity, (conditions) =>
       this.members(conditions),
     );
   }
 
-  /** Whether adding conditions to the path could give a finding, if the scores within it total these. */
+  /** Whether adding conditions to the path could give a subgroup that gets in, if the scores within it total these. */
   #promising(gain: number, loss: number, length: number): boolean {
     if (length > this.#class.maxSubgroupLength) return false;
     const [up, down] = [this.#higher.admits(gain, length), this.#lower.admits(loss, length)];
@@ -139,7 +155,7 @@ export class SubgroupSearch {
   #branch(depth: number, start: number, end: number, free: number, share: number): void {
     const { attribute } = this.tree.layers[depth];
     const { levelCount } = this.tree.attributes[attribute];
-    const { gains, losses, sizes, counts } = this.#tally(depth, start, end);
+    const { gains, losses, sizes, squares, counts } = this.#tally(depth, start, end);
     const length = this.#path.length + 1;
     const isLast = depth + 1 === this.tree.layers.length;
     // A condition that excludes nobody repeats the subgroup without it.
@@ -149,8 +165,9 @@ export class SubgroupSearch {
     };
     for (let level = 0; level < levelCount; level++) {
       const score = gains[level + 1] - gains[level] - (losses[level + 1] - losses[level]);
-      if (!this.#admits(score) || !divides(level)) continue;
-      this.#record({ attribute, first: level, last: level, negated: false }, score, sizes[level + 1] - sizes[level]);
+      const size = sizes[level + 1] - sizes[level];
+      if (!divides(level) || !this.#takes(score, size, squares[level + 1] - squares[level])) continue;
+      this.#record({ attribute, first: level, last: level, negated: false }, score, size);
     }
     // No condition comes first: it leads to the short conjunctions, which are quick to see and raise the floor.
     if (!isLast) {
@@ -175,7 +192,7 @@ export class SubgroupSearch {
   /** The conditions that take in several levels. */
   #branchWidely(depth: number, start: number, end: number, free: number): void {
     const { attribute } = this.tree.layers[depth];
-    const { gains, losses, sizes, counts } = this.#histograms[depth];
+    const { gains, losses, sizes, squares, counts } = this.#histograms[depth];
     for (const condition of wideConditions(attribute, this.tree.attributes[attribute], counts, this.#class)) {
       const { first, last, negated } = condition;
       const within = (totals: Float64Array): number => {
@@ -184,7 +201,7 @@ export class SubgroupSearch {
       };
       const [gain, loss, size] = [within(gains), within(losses), within(sizes)];
       if (size < this.#class.minSize) continue;
-      if (this.#admits(gain - loss)) this.#record(condition, gain - loss, size);
+      if (this.#takes(gain - loss, size, within(squares))) this.#record(condition, gain - loss, size);
       if (depth + 1 === this.tree.layers.length || !this.#promising(gain, loss, this.#path.length + 2)) continue;
       const top = this.#merge(depth, start, end, free, first, last, negated);
       this.#path.push(condition);
@@ -193,8 +210,10 @@ export class SubgroupSearch {
     }
   }
 
-  #admits(score: number): boolean {
-    return (score > 0 ? this.#higher : this.#lower).admits(Math.abs(score), this.#path.length + 1);
+  #takes(score: number, size: number, squares: number): boolean {
+    const collector = score > 0 ? this.#higher : this.#lower;
+    const length = this.#path.length + 1;
+    return collector.admits(Math.abs(score), length) && collector.takes(score, size, squares, length);
   }
 
   #record(condition: Condition, score: number, size: number): void {
@@ -205,22 +224,24 @@ export class SubgroupSearch {
 
   #tally(depth: number, start: number, end: number): Histogram {
     const histogram = this.#histograms[depth];
-    const { gains, losses, sizes, counts } = histogram;
+    const { gains, losses, sizes, squares, counts } = histogram;
     const { level } = this.tree.layers[depth];
-    const [nodes, scores, nodeSizes] = [this.#nodes, this.#scores, this.#sizes];
-    for (let i = 1; i < counts.length; i++) gains[i] = losses[i] = sizes[i] = counts[i] = 0;
+    const [nodes, scores, nodeSizes, nodeSquares] = [this.#nodes, this.#scores, this.#sizes, this.#squares];
+    for (let i = 1; i < counts.length; i++) gains[i] = losses[i] = sizes[i] = squares[i] = counts[i] = 0;
     for (let i = start; i < end; i++) {
       const slot = level[nodes[i]] + 1;
       const gain = (scores[i] + Math.abs(scores[i])) / 2;
       gains[slot] += gain;
       losses[slot] += gain - scores[i];
       sizes[slot] += nodeSizes[i];
+      if (nodeSquares) squares[slot] += nodeSquares[i];
       counts[slot]++;
     }
     for (let i = 1; i < counts.length; i++) {
       gains[i] += gains[i - 1];
       losses[i] += losses[i - 1];
       sizes[i] += sizes[i - 1];
+      squares[i] += squares[i - 1];
       counts[i] += counts[i - 1];
     }
     return histogram;
@@ -237,7 +258,7 @@ export class SubgroupSearch {
     negated: boolean,
   ): number {
     const { level, parent } = this.tree.layers[depth];
-    const [nodes, scores, sizes] = [this.#nodes, this.#scores, this.#sizes];
+    const [nodes, scores, sizes, squares] = [this.#nodes, this.#scores, this.#sizes, this.#squares];
     let top = free - 1;
     for (let i = start, previous = -1; i < end; i++) {
       const node = nodes[i];
@@ -245,9 +266,11 @@ export class SubgroupSearch {
       if (parent[node] !== previous) {
         nodes[++top] = previous = parent[node];
         scores[top] = sizes[top] = 0;
+        if (squares) squares[top] = 0;
       }
       scores[top] += scores[i];
       sizes[top] += sizes[i];
+      if (squares) squares[top] += squares[i];
     }
     return top + 1;
   }
@@ -256,13 +279,14 @@ export class SubgroupSearch {
   #sortByLevel(depth: number, start: number, end: number, free: number): void {
     const { level, parent } = this.tree.layers[depth];
     const { counts, next } = this.#histograms[depth];
-    const [nodes, scores, sizes] = [this.#nodes, this.#scores, this.#sizes];
+    const [nodes, scores, sizes, squares] = [this.#nodes, this.#scores, this.#sizes, this.#squares];
     next.set(counts);
     for (let i = start; i < end; i++) {
       const slot = free + next[level[nodes[i]]]++;
       nodes[slot] = parent[nodes[i]];
       scores[slot] = scores[i];
       sizes[slot] = sizes[i];
+      if (squares) squares[slot] = squares[i];
     }
   }
 }

@@ -12,12 +12,16 @@ export const ASYNC_WORK_RULES: OptionRules<AsyncWorkOptions> = {
 };
 
 const YIELD_EVERY_MS = 50;
+/** How long the audit of the result may go on once the work must stop. */
+const GRACE = { shareOfLimit: 0.03, afterLimitMs: 20, afterStopMs: 500 };
+const INTERRUPTED = new Error('The work was stopped.');
 
 /** Time limit, progress and abort for work that is split into stages. */
 export class Clock {
   readonly #watch: Watch<unknown>;
   readonly #options: AsyncWorkOptions;
   #yieldedAtMs = 0;
+  #reservedMs = 0;
   #stage = { from: 0, to: 1 };
 
   constructor(options: AsyncWorkOptions) {
@@ -31,7 +35,38 @@ export class Clock {
   }
 
   get remainingMs(): number {
-    return Math.max(0, (this.#options.timeLimitMs ?? Infinity) - this.#watch.elapsedMs);
+    return Math.max(0, (this.#options.timeLimitMs ?? Infinity) - this.#reservedMs - this.#watch.elapsedMs);
+  }
+
+  /** Stops the work early enough for the result to be audited, which takes about as long as the setting up so far. */
+  reserveAsMuchAgain(): void {
+    this.#reservedMs = Math.min(this.#watch.elapsedMs, (this.#options.timeLimitMs ?? 0) / 3);
+  }
+
+  /** Runs work that is of no use unless it ends. It calls `checkpoint` often. `undefined` if it was stopped. */
+  attempt<Result>(work: (checkpoint: () => void) => Result): Result | undefined {
+    try {
+      return work(() => {
+        if (this.isOver()) throw INTERRUPTED;
+      });
+    } catch (error) {
+      if (error === INTERRUPTED) return undefined;
+      throw error;
+    }
+  }
+
+  /** For the audit of the result, which has what was reserved and a little more. */
+  finishing(): Watch<unknown> {
+    const { timeLimitMs = Infinity, signal } = this.#options;
+    const leftMs = timeLimitMs * (1 + GRACE.shareOfLimit) + GRACE.afterLimitMs - this.#watch.elapsedMs;
+    const stoppedAtMs = this.stoppedBy === 'onProgress' ? GRACE.afterStopMs : Infinity;
+    const onProgress = (): unknown => {
+      signal?.throwIfAborted();
+      if (this.stoppedBy) return undefined;
+      this.#watch.report();
+      return this.stoppedBy && 'stop';
+    };
+    return new Watch<unknown>({ timeLimitMs: Math.min(leftMs, stoppedAtMs), onProgress }, {});
   }
 
   /** Starts a stage that takes this `share` of the work that is left after the previous one. */
@@ -56,6 +91,7 @@ export class Clock {
 
   /** Like {@link shouldStop}, for steps too small to count as progress. */
   isOver(): boolean {
+    if (this.#reservedMs > 0 && this.remainingMs === 0) this.expire();
     return this.#watch.shouldStop() || !!this.#options.signal?.aborted;
   }
 

@@ -1,135 +1,132 @@
 import { sum } from '@theoremkit/core/internal';
-import { ROUNDING_TOLERANCE, Scoring } from '../audit/measure.js';
-import type { Finding } from '../search/ranking.js';
+import { ROUNDING_TOLERANCE } from '../audit/measure.js';
+import { type Constraint, excessOf, type Separation, tangentAt, type Violation } from './constraint.js';
+import { gammaLimit, heavySubgroups } from './gamma-limit.js';
 import type { Problem } from './problem.js';
+import { type RatioLimit, ratioLimit } from './ratio-limit.js';
 import type { Selection } from './task.js';
 
-/** A subgroup to keep within the limit. */
-export interface Watched {
-  readonly cells: Int32Array;
-  /** Its share of the weight that the measure looks at. */
-  readonly share: number;
+export interface Limits {
+  readonly gamma?: number;
+  readonly ratio?: RatioLimit;
 }
 
-/**
- * The limit on every subgroup, for one γ.
- *
- * For a fixed subgroup, its deviation (the weight in it that gets a yes, less its fair share of all that does, over
- * the total weight) is linear in the selection, and the limit is |deviation| ≤ allowance. Few subgroups ever bind, so
- * only those that the exact search has caught over the limit are watched.
- */
+/** More tables than this are looked at only once the first ones are in order. */
+const MOST_AT_ONCE = 8;
+
+/** The limits that a model must keep to. Few of their constraints ever bind, so they are generated as they are broken. */
 export class Fairness {
   readonly problem: Problem;
-  readonly gamma: number;
-  readonly watched: Watched[] = [];
+  readonly limits: Limits;
+  readonly watched: Constraint[] = [];
+  readonly #separations: Separation[] = [];
+  readonly #shouldStop: () => boolean;
   readonly #indexOf = new Map<string, number>();
   readonly #measuredWeight: number;
   #lastBroken = 0;
 
-  constructor(problem: Problem, gamma: number) {
+  constructor(problem: Problem, limits: Limits, shouldStop: () => boolean = () => false) {
     this.problem = problem;
-    this.gamma = gamma;
+    this.limits = limits;
+    this.#shouldStop = shouldStop;
     this.#measuredWeight = sum(problem.cellSizes);
+    if (limits.ratio) this.#separations.push(ratioLimit(problem, limits.ratio, shouldStop));
+    if (limits.gamma !== undefined) this.#separations.push(gammaLimit(problem, limits.gamma, shouldStop));
   }
 
-  /** `rate` is the share of everyone that gets a yes. MSD is SPSF over rate·(1 − rate), so its allowance varies. */
-  allowance(rate: number): number {
-    return this.problem.measure === 'msd' ? this.gamma * rate * (1 - rate) : this.gamma;
-  }
-
-  /** The allowance is concave, so its tangent at any rate lies above it. */
-  allowanceSlope(rate: number): number {
-    return this.problem.measure === 'msd' ? this.gamma * (1 - 2 * rate) : 0;
-  }
-
-  /** The weight that gets a yes in each cell. */
-  yesByCell(selection: Selection): Float64Array {
-    const { starts, cells, weights } = this.problem.spread;
-    const yes = new Float64Array(this.problem.cellSizes.length);
+  /** The weight that gets a yes in each slot. */
+  yesBySlot(selection: Selection): Float64Array {
+    const { starts, slots, weights } = this.problem.spread;
+    const yes = new Float64Array(this.problem.slotSizes.length);
     for (let p = 0; p < selection.length; p++) {
       const part = selection[p];
-      if (part !== 0) for (let i = starts[p]; i < starts[p + 1]; i++) yes[cells[i]] += part * weights[i];
+      if (part !== 0) for (let i = starts[p]; i < starts[p + 1]; i++) yes[slots[i]] += part * weights[i];
     }
     return yes;
   }
 
-  /** Adds one pattern to what {@link yesByCell} gave. */
+  /** Adds one pattern to what {@link yesBySlot} gave. */
   addPattern(yes: Float64Array, pattern: number): void {
-    const { starts, cells, weights } = this.problem.spread;
-    for (let i = starts[pattern]; i < starts[pattern + 1]; i++) yes[cells[i]] += weights[i];
+    const { starts, slots, weights } = this.problem.spread;
+    for (let i = starts[pattern]; i < starts[pattern + 1]; i++) yes[slots[i]] += weights[i];
   }
 
+  /** The share that gets a yes, of the weight that the measure looks at. */
   rateOf(yes: Float64Array): number {
     let total = 0;
-    for (let cell = 0; cell < yes.length; cell++) total += yes[cell];
+    for (let cell = 0, { length } = this.problem.cellSizes; cell < length; cell++) total += yes[cell];
     return total / this.#measuredWeight;
   }
 
-  deviation({ cells, share }: Watched, yes: Float64Array, rate: number): number {
-    let inside = 0;
-    for (let i = 0; i < cells.length; i++) inside += yes[cells[i]];
-    return (inside - share * rate * this.#measuredWeight) / this.problem.totalWeight;
+  /** The excess of each of `watched`. */
+  excesses(yes: Float64Array): number[] {
+    const rate = this.rateOf(yes);
+    return this.watched.map((constraint) => excessOf(constraint, yes, rate));
   }
 
-  /** For each pattern, what a yes adds to Σ multiplier·deviation + perRate·rate. Each multiplier is for one of `watched`. */
-  pressure(multipliers: ArrayLike<number>, perRate: number): Float64Array {
-    const { spread, cellSizes, totalWeight, patterns } = this.problem;
-    const ofCell = new Float64Array(cellSizes.length);
-    let ofAll = (perRate * totalWeight) / this.#measuredWeight;
-    for (let k = 0; k < multipliers.length; k++) {
-      if (!multipliers[k]) continue;
-      const { cells, share } = this.watched[k];
-      for (let i = 0; i < cells.length; i++) ofCell[cells[i]] += multipliers[k];
-      ofAll -= multipliers[k] * share;
-    }
-    const { starts, cells, weights } = spread;
-    const pressure = new Float64Array(patterns.count);
-    for (let p = 0; p < pressure.length; p++) {
+  /** What a yes in each slot adds to the excess of a linear constraint. */
+  slotCosts({ parts, perRate }: Constraint): Float64Array {
+    const costs = new Float64Array(this.problem.slotSizes.length);
+    costs.fill(perRate / this.#measuredWeight, 0, this.problem.cellSizes.length);
+    for (const { slots, factor } of parts) for (let i = 0; i < slots.length; i++) costs[slots[i]] += factor;
+    return costs;
+  }
+
+  /** What a yes for each pattern adds to it. */
+  patternCosts(constraint: Constraint): Float64Array {
+    const ofSlot = this.slotCosts(constraint);
+    const { starts, slots, weights } = this.problem.spread;
+    const costs = new Float64Array(this.problem.patterns.count);
+    for (let p = 0; p < costs.length; p++) {
       let total = 0;
-      for (let i = starts[p]; i < starts[p + 1]; i++) total += weights[i] * (ofCell[cells[i]] + ofAll);
-      pressure[p] = total / totalWeight;
+      for (let i = starts[p]; i < starts[p + 1]; i++) total += weights[i] * ofSlot[slots[i]];
+      costs[p] = total;
     }
-    return pressure;
+    return costs;
   }
 
-  /** The indices in `watched` of the worst subgroups over the limit, worst first. Exactly as the certificate judges. */
+  /** The Lagrangian term: the sum of `watched` times their `multipliers`, made linear at `rate`. */
+  combine(multipliers: readonly number[], rate: number): Constraint {
+    const total = (field: 'perRate' | 'constant' | 'curvature'): number =>
+      multipliers.reduce((running, multiplier, k) => running + multiplier * this.watched[k][field], 0);
+    const parts = multipliers.flatMap((multiplier, k) =>
+      multiplier ? this.watched[k].parts.map(({ slots, factor }) => ({ slots, factor: multiplier * factor })) : [],
+    );
+    return tangentAt(
+      { parts, perRate: total('perRate'), constant: total('constant'), curvature: total('curvature') },
+      rate,
+    );
+  }
+
+  /** The indices in `watched` of some constraints that are broken, worst first. Empty if none is, or if work was stopped. */
   violated(yes: Float64Array): number[] {
-    const { measure, cellSizes, totalWeight, search } = this.problem;
-    const hits = measure === 'fnsf' ? cellSizes.map((size, cell) => size - yes[cell]) : yes;
-    const scoring = new Scoring(measure, cellSizes, hits, totalWeight);
-    const { higher, lower } = search.run(scoring.scores, { floor: scoring.floorAt(this.gamma) });
-    return [...higher, ...lower]
-      .sort((a, b) => Math.abs(b.score) - Math.abs(a.score))
-      .map((finding) => this.#watch(finding));
+    return this.#separations
+      .flatMap((separate) => separate(yes, MOST_AT_ONCE) ?? [])
+      .sort((a, b) => b.excess - a.excess)
+      .map((violation) => this.#watch(violation));
   }
 
+  /** True only if that is proved. */
   allows(yes: Float64Array): boolean {
     // Whatever broke one candidate mostly breaks the next, which saves the search.
     const suspect = this.watched[this.#lastBroken];
-    const rate = this.rateOf(yes);
-    if (suspect && Math.abs(this.deviation(suspect, yes, rate)) > this.allowance(rate) + ROUNDING_TOLERANCE)
-      return false;
-    const [worst] = this.violated(yes);
-    this.#lastBroken = worst ?? this.#lastBroken;
-    return worst === undefined;
+    if (suspect && excessOf(suspect, yes, this.rateOf(yes)) > ROUNDING_TOLERANCE) return false;
+    return this.#separations.every((separate) => {
+      const found = separate(yes, 1);
+      if (found?.length) this.#lastBroken = this.#watch(found.reduce((a, b) => (b.excess > a.excess ? b : a)));
+      return found?.length === 0;
+    });
   }
 
-  /** Watches the `most` largest subgroups that could break the limit at all. A subgroup's SPSF is below its share. */
+  /** Watches the `most` largest subgroups that could be over γ. */
   watchHeavy(most: number): void {
-    const { measure, cellSizes, totalWeight, search } = this.problem;
-    const floor = measure === 'msd' ? 0 : this.gamma * totalWeight;
-    for (const finding of search.run(cellSizes, { top: most, floor, direction: 'higher' }).higher) {
-      const bound = (finding.size * (1 - finding.size / this.#measuredWeight)) / totalWeight;
-      if (measure === 'msd' || bound > this.gamma) this.#watch(finding);
-    }
+    const { gamma } = this.limits;
+    if (gamma === undefined) return;
+    for (const subgroup of heavySubgroups(this.problem, gamma, most, this.#shouldStop)) this.#watch(subgroup);
   }
 
-  #watch({ conditions, size }: Finding): number {
-    const key = JSON.stringify(conditions);
-    if (!this.#indexOf.has(key)) {
-      this.#indexOf.set(key, this.watched.length);
-      this.watched.push({ cells: this.problem.search.members(conditions), share: size / this.#measuredWeight });
-    }
+  #watch({ key, constraint }: Omit<Violation, 'excess'>): number {
+    if (!this.#indexOf.has(key)) this.#indexOf.set(key, this.watched.push(constraint()) - 1);
     return this.#indexOf.get(key) as number;
   }
 }

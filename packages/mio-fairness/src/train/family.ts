@@ -9,6 +9,8 @@ import { ERROR_TOLERANCE, errorOf, type Task } from './task.js';
 export interface Family<Shape> {
   constant(answer: boolean): Shape;
   select(shape: Shape): Uint8Array;
+  /** Whether it is of the family, if the solver's tolerances could lead to one that is not. */
+  includes?(shape: Shape): boolean;
   /** What it adds to the error in the objective. */
   penalty(shape: Shape): number;
   /** The same selection in fewer or smaller parts. */
@@ -40,15 +42,15 @@ export class Incumbent<Shape> {
     this.family = family;
     this.fairness = fairness;
     this.shape = family.constant(false);
-    for (const answer of [false, true]) this.offer(family.constant(answer));
+    for (const answer of [false, true]) this.offer(family.constant(answer), true);
   }
 
-  /** Keeps `shape` if it is better and fair, and says whether it did. */
-  offer(shape: Shape): boolean {
+  /** Keeps `shape` if it is better and within the limits, which can be `known`, and says whether it did. */
+  offer(shape: Shape, known = false): boolean {
     const selection = this.family.select(shape);
     const objective = errorOf(this.task, selection) + this.family.penalty(shape);
-    if (objective >= this.objective - ERROR_TOLERANCE) return false;
-    if (this.fairness && !this.fairness.allows(this.fairness.yesByCell(selection))) return false;
+    if (objective >= this.objective - ERROR_TOLERANCE || this.family.includes?.(shape) === false) return false;
+    if (!known && this.fairness && !this.fairness.allows(this.fairness.yesBySlot(selection))) return false;
     this.shape = shape;
     this.objective = objective;
     return true;

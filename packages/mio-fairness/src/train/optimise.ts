@@ -2,16 +2,15 @@ import { createRandom } from '@theoremkit/core';
 import type { Highs } from 'highs';
 import { solveExactly } from '../mio/solve-exactly.js';
 import type { Clock } from './clock.js';
-import { Fairness } from './fairness.js';
+import { Fairness, type Limits } from './fairness.js';
 import { type Family, Incumbent } from './family.js';
 import type { Problem } from './problem.js';
 import { relax } from './relaxation.js';
 import { ERROR_TOLERANCE } from './task.js';
 
 export interface Plan {
-  readonly gamma: number;
-  /** The other limits to fit at. */
-  readonly others: readonly number[];
+  /** The main one first, and then the others to fit at. */
+  readonly limits: readonly Limits[];
   /** Without it, the work is native alone. */
   readonly highs: Highs | undefined;
   readonly seed: number;
@@ -20,11 +19,11 @@ export interface Plan {
 export interface Optimum<Shape> {
   readonly lowerBound: number;
   readonly optimal: boolean;
-  /** The subgroups that any model tried on the way put over the limit. */
+  /** The constraints that any model tried on the way broke. */
   readonly activeSubgroups: number;
   readonly solves: number;
-  /** By γ, ascending, with the main one among them. A limit that time did not allow is left out. */
-  readonly frontier: readonly { readonly gamma: number; readonly shape: Shape }[];
+  /** One for each limit in turn, as far as time allowed. */
+  readonly shapes: readonly Shape[];
 }
 
 /** Stating this many subgroups at the start is cheap beside one more solve. */
@@ -37,8 +36,8 @@ export async function optimise<Shape>(
   plan: Plan,
   clock: Clock,
 ): Promise<Optimum<Shape>> {
-  const { gamma, others, highs, seed } = plan;
-  const limits = [gamma, ...others].map((limit) => new Fairness(problem, limit));
+  const { highs, seed } = plan;
+  const limits = plan.limits.map((own) => new Fairness(problem, own, () => clock.isOver()));
   const [fairness] = limits;
   const isLong = highs !== undefined || family.exhaust !== undefined;
   const fits: Incumbent<Shape>[] = [];
@@ -51,7 +50,9 @@ export async function optimise<Shape>(
   }
   // A model that is fair at one limit is fair at every looser one, so the frontier never rises.
   const share = (): void => {
-    for (const fit of fits) for (const other of fits) fit.offer(other.shape);
+    for (const [i, fit] of fits.entries()) {
+      for (const [j, { shape }] of fits.entries()) fit.offer(shape, isStricter(plan.limits[j], plan.limits[i]));
+    }
   };
   share();
 
@@ -68,17 +69,21 @@ export async function optimise<Shape>(
     const report = await solveExactly(highs, best, clock);
     lowerBound = Math.max(lowerBound, report.bound);
     solves = report.solves;
-  } else if (family.exhaust && !isProved()) {
+  } else if (family.exhaust && !isProved() && !clock.stoppedBy) {
     clock.begin(1);
-    if (await family.exhaust(best, relaxation, clock)) lowerBound = best.objective;
+    // Once the work is stopped, a model can be passed over for want of time to audit it.
+    if ((await family.exhaust(best, relaxation, clock)) && !clock.stoppedBy) lowerBound = best.objective;
   }
   share();
-  const frontier = fits.map(({ shape }, i) => ({ gamma: limits[i].gamma, shape: family.tidy(shape) }));
   return {
     lowerBound,
     optimal: isProved(),
     activeSubgroups,
     solves,
-    frontier: frontier.sort((a, b) => a.gamma - b.gamma),
+    shapes: fits.map(({ shape }) => family.tidy(shape)),
   };
+}
+
+function isStricter(a: Limits, b: Limits): boolean {
+  return (a.gamma ?? 1) <= (b.gamma ?? 1) && (a.ratio?.minRatio ?? 0) >= (b.ratio?.minRatio ?? 0);
 }

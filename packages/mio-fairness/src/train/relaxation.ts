@@ -19,37 +19,29 @@ const LAST_STEP = 0.002;
  * the linear relaxation. Any prices give a true bound, so a rough ascent is enough, and no solver is needed.
  */
 export async function relax(fairness: Fairness, clock: Clock): Promise<Relaxation> {
-  const { problem, watched } = fairness;
+  const { problem } = fairness;
   const selection = new Uint8Array(problem.costs.length);
-  const prices: number[] = [];
+  let prices: number[] = [];
   let rate = 0.5;
   let best: Relaxation | undefined;
   for (let step = 0; step < STEPS; step++) {
-    const weight = prices.reduce((total, price) => total + Math.abs(price), 0);
-    const slope = fairness.allowanceSlope(rate);
-    const costs = fairness.pressure(prices, -weight * slope);
+    const term = fairness.combine(prices, rate);
+    const costs = fairness.patternCosts(term);
     for (let p = 0; p < costs.length; p++) {
       costs[p] += problem.costs[p];
       selection[p] = Number(costs[p] < 0);
     }
-    const baseError = problem.baseError - weight * (fairness.allowance(rate) - slope * rate);
+    const baseError = problem.baseError + term.constant;
     const bound = errorOf({ costs, baseError }, selection);
     if (!best || bound > best.bound) best = { costs, baseError, bound };
 
-    const yes = fairness.yesByCell(selection);
-    if ((fairness.violated(yes).length === 0 && weight === 0) || (await clock.pause(step / STEPS))) break;
-    const reached = fairness.rateOf(yes);
-    const allowance = fairness.allowance(reached);
-    const deviations = watched.map((subgroup) => fairness.deviation(subgroup, yes, reached));
-    const slopes = deviations.map((deviation, k) =>
-      prices[k] ? deviation - Math.sign(prices[k]) * allowance : Math.max(0, Math.abs(deviation) - allowance),
-    );
+    const yes = fairness.yesBySlot(selection);
+    if ((fairness.violated(yes).length === 0 && !prices.some(Boolean)) || (await clock.pause(step / STEPS))) break;
+    const excesses = fairness.excesses(yes);
+    const slopes = excesses.map((excess, k) => (prices[k] ? excess : Math.max(0, excess)));
     const stride = (FIRST_STEP * (LAST_STEP / FIRST_STEP) ** (step / STEPS)) / (Math.hypot(...slopes) || 1);
-    for (const [k, deviation] of deviations.entries()) {
-      const moved = (prices[k] ?? 0) + stride * deviation;
-      prices[k] = Math.sign(moved) * Math.max(0, Math.abs(moved) - stride * allowance);
-    }
-    rate += (reached - rate) / 5;
+    prices = excesses.map((excess, k) => Math.max(0, (prices[k] ?? 0) + stride * excess));
+    rate += (fairness.rateOf(yes) - rate) / 5;
   }
   return best as Relaxation;
 }

@@ -1,42 +1,33 @@
-import { checkOptions, formatCount } from '@theoremkit/core/internal';
-import { describeRows } from '../describe-rows.js';
-import { markup } from '../markup.js';
-import { headlineFigures, PAGE_RULES, type PageOptions, page, section, warningList } from '../page.js';
+import { checkOptions } from '@theoremkit/core/internal';
+import { answer, PAGE_RULES, type PageOptions, page, section, warningList } from '../page.js';
+import { describeData, summariseAudit } from './audit-summary.js';
+import { findingsToHtml, paragraphs } from './findings-to-html.js';
+import { describeAssumption, describeRatioMeaning } from './findings-wording.js';
 import { groupsToHtml } from './groups-to-html.js';
 import { methodSection } from './method.js';
 import type { AuditResult } from './result.js';
+import { scoresToHtml } from './scores.js';
 import { subgroupsToHtml } from './subgroups-to-html.js';
-import {
-  describeChance,
-  describeColumns,
-  describeLimit,
-  describeProof,
-  describeYes,
-  formatValue,
-  MEASURES,
-} from './wording.js';
+import { describeChance, describeLimit, describeMeasure, describeProof, describeYes } from './wording.js';
 
-/** A self-contained page with the worst subgroups, the tables of groups and the method. */
+/** A self-contained page: who is treated worse, the tables of groups, the paper's measure and the method. */
 export function auditResultToHtml(result: AuditResult, options: PageOptions = {}): string {
   checkOptions(options, PAGE_RULES);
-  const { value, optimal, gamma, fair } = result;
-  const pValue = 'pValue' in result ? result.pValue : null;
-  const verdict = fair === null ? 'unsettled' : ['over', 'within'][Number(fair)];
+  const { headline, details } = summariseAudit(result);
+  const proof = [describeMeasure(result), describeProof(result), describeLimit(result), describeChance(result)];
   return page(`Fairness audit of ${describeYes(result.outcome)}`, [
-    markup`<p>${describeRows(result)}${options.source && ` of ${options.source}`}. ${describeColumns(result)}</p>\n`,
-    headlineFigures([
-      [`largest ${MEASURES[result.measure].name}${optimal ? '' : ' found'}`, formatValue(value, gamma)],
-      ...(gamma === null ? [] : [[`the limit γ = ${gamma}`, verdict] as const]),
-      ...(pValue === null ? [] : [['p-value', String(Number(pValue.toPrecision(2)))] as const]),
-      ['rows', formatCount(result.rows)],
-    ]),
+    answer(headline),
+    paragraphs([`${describeAssumption(result)} ${describeData(result, options.source)}`, ...details]),
     warningList(result.warnings),
-    section(
-      'The subgroups that differ most',
-      [describeProof(result), describeLimit(result), describeChance(result)].filter(Boolean).join(' '),
-      subgroupsToHtml(result),
-    ),
+    result.findings.length > 0 &&
+      section(
+        'Who is treated worse',
+        `Each of these gaps is too large to be chance, even allowing for how many groups were looked at. The strongest evidence comes first. ${describeRatioMeaning(result)}`,
+        findingsToHtml(result, result),
+      ),
+    scoresToHtml(result),
     groupsToHtml(result, result),
+    section('For specialists: the size-weighted measure', proof.filter(Boolean).join(' '), subgroupsToHtml(result)),
     methodSection(result),
   ]);
 }

@@ -30,7 +30,7 @@ export function groupTables({ groups = [], gaps = [] }: Partial<GroupMetrics>, m
     const isLeft = new Set(left);
     const total = (field: 'rows' | 'size'): string => formatCount(sum(left.map((group) => group[field])));
     return {
-      title: own.columns.map(printable).join(' × '),
+      title: tableTitle(own),
       gaps: own,
       groups: all.filter((group) => !isLeft.has(group)),
       rest:
@@ -42,8 +42,12 @@ export function groupTables({ groups = [], gaps = [] }: Partial<GroupMetrics>, m
   });
 }
 
+export function tableTitle({ columns }: Pick<Group, 'columns'>): string {
+  return columns.map(printable).join(' × ');
+}
+
 /** Without the names of the columns, which the table's title gives. */
-export function groupLabel({ conditions }: Group): string {
+export function groupLabel({ conditions }: Pick<Group, 'conditions'>): string {
   return conditions.map(levelLabel).join(', ');
 }
 

@@ -15,13 +15,13 @@ const MOST_PLOTTED = 30;
 /** Each column and intersection as a table with intervals, under a plot if it has few enough groups. */
 export function groupsToHtml(
   metrics: Partial<GroupMetrics>,
-  about: { confidence: number; weighted: boolean },
+  about: { confidence: number; weighted: boolean; adverse: boolean },
   lead = '',
 ): Content {
   const tables = groupTables(metrics, MOST_GROUPS);
   const { overall } = metrics;
   if (tables.length === 0) return false;
-  const explanation = `${lead}The impact ratio is a group’s rate of yes over the highest in its table. Ranges are ${formatConfidence(about.confidence)} intervals. Rows with a missing value are counted as “(unknown)”. A star or a hollow dot marks a group of fewer than 30 people, whose rates say little.`;
+  const explanation = `${lead}The impact ratio is how often a group gets the good outcome (a ${about.adverse ? 'no' : 'yes'}) over how often its table’s reference does. Unless one was chosen, that is the best-treated known group, of 30 people or more if there is one. Under 0.8 is the usual sign of adverse impact. Ranges are ${formatConfidence(about.confidence)} intervals. Rows with a missing value are counted as “(unknown)”. A star or a hollow dot marks a group of fewer than 30 people, whose rates say little.`;
   const parts = tables.map((table) => {
     const isPlotted = overall && table.groups.length <= MOST_PLOTTED;
     const labels = numberIfLong(table.groups.map(groupLabel));

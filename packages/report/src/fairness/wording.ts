@@ -1,9 +1,10 @@
 import { boundToText, formatCount, formatPercent, labelToText, plural, printable } from '@theoremkit/core/internal';
 import type { Estimate, Measure } from '@theoremkit/mio-fairness';
-import type { AnyAudit, AnySubgroup } from './result.js';
+import type { AnyAudit, AnySubgroup, AuditResult } from './result.js';
 
 interface MeasureWords {
   readonly name: string;
+  readonly spelt: string;
   readonly rate: string;
   /** Who the measure looks at, after "rows". */
   readonly among: string;
@@ -17,15 +18,24 @@ const weighedGap = (rows: string, rate: string): string =>
 export const MEASURES: Record<Measure, MeasureWords> = {
   msd: {
     name: 'MSD',
+    spelt: 'maximum subgroup discrepancy',
     rate: 'Rate of yes',
     among: '',
     event: 'get a yes',
     definition:
       'the gap between the subgroup’s share of those who get a yes and its share of those who get a no. It runs from 0 to 1',
   },
-  spsf: { name: 'SPSF', rate: 'Rate of yes', among: '', event: 'get a yes', definition: weighedGap('', 'rate of yes') },
+  spsf: {
+    name: 'SPSF',
+    spelt: 'statistical-parity subgroup fairness',
+    rate: 'Rate of yes',
+    among: '',
+    event: 'get a yes',
+    definition: weighedGap('', 'rate of yes'),
+  },
   fpsf: {
     name: 'FPSF',
+    spelt: 'false-positive subgroup fairness',
     rate: 'False-positive rate',
     among: ' whose truth is a no',
     event: 'wrongly get a yes',
@@ -33,6 +43,7 @@ export const MEASURES: Record<Measure, MeasureWords> = {
   },
   fnsf: {
     name: 'FNSF',
+    spelt: 'false-negative subgroup fairness',
     rate: 'False-negative rate',
     among: ' whose truth is a yes',
     event: 'wrongly get a no',
@@ -68,12 +79,6 @@ export function describeYes({ name, positive }: AnyAudit['outcome']): string {
   return `${printable(name)} ${positive.length === 1 ? `= ${values}` : `in {${values}}`}`;
 }
 
-/** What counts as a yes, and how numbers were binned. */
-export function describeColumns(audit: AnyAudit): string {
-  const truth = audit.truth ? `, and the truth is a yes where ${describeYes(audit.truth)}` : '';
-  return `A yes is ${describeYes(audit.outcome)}${truth}.${describeBins(audit)}`;
-}
-
 /** A sentence for each binned column, each after a space. */
 export function describeBins(audit: AnyAudit): string {
   const sentences = audit.protected.flatMap(({ name, kind, cuts }) => {
@@ -102,6 +107,11 @@ export function subgroupsCovered(audit: AnyAudit): string {
   return limits.length > 0 ? `subgroup with ${limits.join(' and ')}` : 'subgroup';
 }
 
+export function describeMeasure({ measure }: AnyAudit): string {
+  const { name, spelt } = MEASURES[measure];
+  return `${name} (${spelt}) weighs a subgroup by its size and counts a favoured one too, so it does not say who is worst off.`;
+}
+
 export function describeProof(audit: AnyAudit): string {
   const { value, upperBound, optimal, gamma } = audit;
   const { name } = MEASURES[audit.measure];
@@ -113,19 +123,22 @@ export function describeProof(audit: AnyAudit): string {
   return `${name} ${formatValue(value, gamma)}, not proved the largest; no ${subgroup} is above ${bound}.`;
 }
 
-export function describeLimit(audit: AnyAudit): string | undefined {
+export function describeLimit(audit: AuditResult): string | undefined {
   const { gamma, fair } = audit;
   const subgroup = subgroupsCovered(audit);
   if (gamma === null) return undefined;
-  if (fair === null) return `It is not settled whether every ${subgroup} is within γ = ${gamma}.`;
-  return fair ? `Every ${subgroup} is within γ = ${gamma}.` : `That is over γ = ${gamma}.`;
+  if (fair === false) return `That is over γ = ${gamma}.`;
+  if (fair === null) return [`The check against γ = ${gamma} is undecided.`, ...audit.untested].join(' ');
+  const [first] = audit.findings;
+  return `By this measure no ${subgroup} is over γ = ${gamma}${first ? `, yet ${first.text} is treated worse` : ''}.`;
 }
 
 export function describeChance(audit: AnyAudit): string | undefined {
   if (!('pValue' in audit) || !audit.interval) return undefined;
   const [low, high] = audit.interval.map((end) => formatValue(end));
-  const test =
-    audit.pValue === null ? '' : `Against outcomes dealt at random, p = ${Number(audit.pValue.toPrecision(2))}. `;
+  const { pValue, leastPValue } = audit;
+  const sign = pValue === leastPValue ? '≤' : '=';
+  const test = pValue === null ? '' : `Against outcomes dealt at random, p ${sign} ${Number(pValue.toPrecision(2))}. `;
   return `${test}A cautious ${formatConfidence(audit.confidence)} range for the population behind the rows is ${low} to ${high}.`;
 }
 

@@ -1,0 +1,84 @@
+import { type OptionRules, rule } from '@theoremkit/core/internal';
+import { missingRates, nothingToCompare } from '../findings/blind-spots.js';
+import { type Findings, findWorseTreated } from '../findings/findings.js';
+import type { Decisions } from '../groups/decisions.js';
+import { possibleReferences, REFERENCE_RULE, type Reference, readReference } from '../metrics/reference.js';
+import { checkRatios, type RatioCheck } from '../ratio/check.js';
+import { crossColumns } from '../ratio/crossings.js';
+import { type ScoreMetrics, scoreMetrics } from '../scores/score-metrics.js';
+import type { CellTree } from '../search/cell-tree.js';
+import type { SubgroupClass } from '../search/condition.js';
+import type { Verdict } from './certificate.js';
+import type { Population } from './population.js';
+
+export interface AnswerOptions {
+  /** The least impact ratio that any group or intersection may have, such as 0.8. The result's `ratio` says if all do. */
+  minRatio?: number;
+  /** The group that others are compared with, as in `{ race: 'White' }`. Default: for ratios, the best-treated known one. */
+  reference?: Reference;
+}
+
+export const ANSWER_RULES: OptionRules<AnswerOptions> = { minRatio: rule.number(0, 1), reference: REFERENCE_RULE };
+
+/** What an audit says whatever its measure. */
+export interface Answer extends Findings {
+  /** `null` without `minRatio`. It is `over` if a ratio is lower beyond chance, and `undecided` if that could be chance. */
+  readonly ratio: RatioCheck | null;
+  /** `null` without `scores`. */
+  readonly scores: ScoreMetrics | null;
+}
+
+/** Every group counts here, so tables are dear. This allows all those of ten columns with a thousand cells. */
+const MOST_ENTRIES = 4e6;
+
+export function answerFor(
+  decisions: Decisions,
+  tree: CellTree,
+  subgroups: SubgroupClass,
+  options: AnswerOptions & { confidence?: number; top?: number; quick?: boolean; shouldStop: () => boolean },
+): Answer {
+  const { minRatio, confidence = 0.95, top, quick, shouldStop } = options;
+  const { attributes, weights, scores } = decisions;
+  const reference = readReference(options.reference, attributes);
+  let ratio: RatioCheck | null = null;
+  if (minRatio !== undefined) {
+    const crossings = crossColumns(attributes, tree.cells, weights, {
+      counts: (_, size) => size >= subgroups.minSize,
+      withUnknown: true,
+      maxLength: subgroups.maxSubgroupLength,
+      mostEntries: MOST_ENTRIES + (attributes.length ** 2 * tree.cells.count) / 2,
+      shouldStop,
+    });
+    ratio = checkRatios(decisions, crossings, {
+      ...{ minRatio, confidence, claim: 'excess' },
+      references: (groups, columns) => possibleReferences(groups, columns, reference),
+    });
+  }
+  return {
+    ...findWorseTreated(decisions, tree, subgroups, { confidence, top, reference, quick, shouldStop }),
+    ratio,
+    scores: scores ? scoreMetrics(decisions, scores, confidence) : null,
+  };
+}
+
+/** A limit that nothing could have broken, or that some group could not be held to, is not passed. */
+export function withoutEmptyPass<Result extends Verdict>(
+  verdict: Result,
+  decisions: Decisions,
+  population: Population,
+  minSize: number,
+): Result {
+  const isEmpty = (): boolean =>
+    nothingToCompare(decisions, population, minSize) !== null ||
+    missingRates(decisions, population, minSize).length > 0;
+  return verdict.fair && isEmpty() ? { ...verdict, fair: null } : verdict;
+}
+
+/** A table of counts has few rows, and read as a survey it shows nothing. */
+export function countsWarning({ counted, weights }: Decisions, { findings }: Findings): string[] {
+  if (counted || findings.length > 0 || !weights.every(Number.isInteger) || weights.every((weight) => weight <= 1))
+    return [];
+  return [
+    'Each row was taken for one person with a survey weight. If a weight is a number of people, give `weightsAreCounts`.',
+  ];
+}

@@ -1,0 +1,116 @@
+import { sum } from '@theoremkit/core/internal';
+import { Scoring } from '../audit/measure.js';
+import type { Population } from '../audit/population.js';
+import { opposite, type Tally } from '../metrics/rate.js';
+import type { CellTree } from '../search/cell-tree.js';
+import { type Condition, memberCells, type SubgroupClass } from '../search/condition.js';
+import { SubgroupSearch, WORK_BETWEEN_CHECKS } from '../search/subgroup-search.js';
+import { logLikelihoodRatio } from './likelihood.js';
+import type { Significance } from './significance.js';
+import { Strongest } from './strongest.js';
+
+/** A subgroup that gets the bad outcome more often than everyone else. Hits are bad outcomes. */
+export interface Harm {
+  readonly conditions: readonly Condition[];
+  readonly members: Int32Array;
+  readonly own: Tally;
+  readonly rest: Tally;
+  readonly evidence: number;
+  readonly pValue: number;
+}
+
+/** What the scans of one audit share. */
+export interface Scan {
+  readonly tree: CellTree;
+  readonly subgroups: SubgroupClass;
+  readonly significance: Significance;
+  readonly shouldStop: () => boolean;
+  /** The nodes that may still be visited for subgroups of three conditions or more. */
+  work: number;
+  /** Every subgroup of up to this many conditions has been covered. It falls when the work or the time runs out. */
+  length: number;
+}
+
+/** Short subgroups first, as they are quick to find and prune the rest. */
+const STAGES = [1, 2, 3, Infinity];
+/** A part of a subgroup is a harm of its own if it gets the good outcome less than half as often as the rest of it. */
+const DISTINCT_RATIO = 0.5;
+
+/**
+ * The distinct harms, strongest first. The strongest of all is taken, and its rows are set aside before the next
+ * search, so that none of its slices comes up again.
+ */
+export function findHarms(scan: Scan, population: Population, hitIsBad: boolean, most: number): Harm[] {
+  const { tree, significance } = scan;
+  const bad = hitIsBad ? population.hits : population.sizes.map((size, cell) => size - population.hits[cell]);
+  const occupied = new Int32Array(bad.length).map((_, cell) => cell).filter((cell) => population.sizes[cell] > 0);
+  const harms: Harm[] = [];
+  const list = (conditions: readonly Condition[], members: Int32Array): void => {
+    const [own, rest] = population.split(members).map((tally) => (hitIsBad ? tally : opposite(tally)));
+    const pValue = significance.pValue(own, rest, conditions.length);
+    const evidence = logLikelihoodRatio(own.hits, own.size, own.hits + rest.hits, own.size + rest.size);
+    if (pValue <= significance.risk) harms.push({ conditions, members, own, rest, evidence, pValue });
+  };
+
+  const left = population.sizes.slice();
+  // One that stands out only from the rows that are left is set aside too, but not listed.
+  for (let round = 0; round < 2 * most && harms.length < most; round++) {
+    const conditions = strongestAmong(scan, population, left, bad);
+    if (!conditions) break;
+    const members = memberCells(tree, conditions, occupied);
+    list(conditions, members);
+    for (const cell of members) left[cell] = 0;
+  }
+
+  const holders = new Uint16Array(bad.length);
+  for (const { members } of harms) for (const cell of members) holders[cell]++;
+  for (const outer of [...harms]) {
+    const alone = new Float64Array(bad.length);
+    for (const cell of outer.members) if (holders[cell] === 1) alone[cell] = population.sizes[cell];
+    const inner = strongestAmong(scan, population, alone, bad);
+    if (!inner || !isFarWorse(memberCells(tree, inner, outer.members), alone, bad)) continue;
+    const kept = outer.conditions.filter(({ attribute }) => inner.every((own) => own.attribute !== attribute));
+    const conditions = [...kept, ...inner].sort((a, b) => a.attribute - b.attribute);
+    if (conditions.length <= scan.subgroups.maxSubgroupLength)
+      list(conditions, memberCells(tree, conditions, occupied));
+  }
+  return harms.sort((a, b) => b.evidence - a.evidence).slice(0, most);
+}
+
+/** Among the cells that have any of these `sizes`. */
+function strongestAmong(
+  scan: Scan,
+  population: Population,
+  sizes: Float64Array,
+  allBad: Float64Array,
+): readonly Condition[] | undefined {
+  const [bad, squares] = [allBad.slice(), population.squares.slice()];
+  let lightest = Infinity;
+  for (let cell = 0; cell < sizes.length; cell++) {
+    if (sizes[cell] === 0) bad[cell] = squares[cell] = 0;
+    else lightest = Math.min(lightest, squares[cell] / sizes[cell]);
+  }
+  const all = { hits: sum(bad), size: sum(sizes), squares: sum(squares) };
+  if (all.hits === 0 || all.hits === all.size) return undefined;
+  const { scores } = new Scoring('spsf', sizes, bad, all.size);
+  const search = new SubgroupSearch(scan.tree, sizes, scan.subgroups, population.counted ? undefined : squares);
+  const strongest = new Strongest(all, scan.significance, lightest);
+  for (let stage = 0, done = 0; done < scan.length; stage++) {
+    const length = Math.min(STAGES[stage], scan.length);
+    const shouldStop = (): boolean => {
+      if (length > 2) scan.work -= WORK_BETWEEN_CHECKS;
+      // Single conditions take one pass, and are the least that an audit must answer.
+      return length > 1 && (scan.shouldStop() || (length > 2 && scan.work < 0));
+    };
+    strongest.maxLength = length;
+    if (search.collect(scores, strongest, shouldStop)) done = length;
+    else scan.length = done;
+  }
+  return strongest.best?.conditions;
+}
+
+function isFarWorse(members: Int32Array, sizes: Float64Array, bad: Float64Array): boolean {
+  const good = sizes.map((size, cell) => size && size - bad[cell]);
+  const [ownGood, ownSize] = [good, sizes].map((totals) => members.reduce((total, cell) => total + totals[cell], 0));
+  return ownGood / ownSize < (DISTINCT_RATIO * (sum(good) - ownGood)) / (sum(sizes) - ownSize);
+}

@@ -1,0 +1,67 @@
+import type { Tally } from '../metrics/rate.js';
+import { type Collector, compareScored, type Scored } from '../search/ranking.js';
+import { logLikelihoodRatio } from './likelihood.js';
+import type { Significance } from './significance.js';
+
+const BISECTIONS = 30;
+/** Keeps a subgroup that ties with the best from falling to rounding. */
+const SLACK = 1e-6;
+
+/**
+ * Keeps the significant subgroup with the largest likelihood ratio.
+ *
+ * A score is a surplus of hits, times the total size. The ratio is convex, so for a given surplus it is largest in the
+ * smallest subgroup, the one with nothing but hits. The search bounds the surplus, and that bounds the ratio.
+ */
+export class Strongest implements Collector {
+  best: Scored | undefined;
+  /** The most conditions to look at. */
+  maxLength = 1;
+  readonly #all: Tally;
+  readonly #significance: Significance;
+  readonly #lightest: number;
+  #evidence = 0;
+  #takenEvidence = 0;
+  #leastScores: number[] = [];
+
+  /** `lightest` is the least that one person weighs, which is 1 unless there are survey weights. */
+  constructor(all: Tally, significance: Significance, lightest: number) {
+    this.#all = all;
+    this.#significance = significance;
+    this.#lightest = lightest;
+  }
+
+  admits(magnitude: number, length: number): boolean {
+    if (length > this.maxLength) return false;
+    this.#leastScores[length] ??= this.#leastScore(length);
+    return magnitude > this.#leastScores[length];
+  }
+
+  takes(score: number, size: number, squares: number, length: number): boolean {
+    const all = this.#all;
+    const hits = Math.min(size, (score + all.hits * size) / all.size);
+    this.#takenEvidence = logLikelihoodRatio(hits, size, all.hits, all.size);
+    if (this.#takenEvidence < this.#evidence) return false;
+    const rest = { hits: all.hits - hits, size: all.size - size, squares: all.squares - squares };
+    return this.#significance.pValue({ hits, size, squares }, rest, length) <= this.#significance.risk;
+  }
+
+  add(subgroup: Scored): void {
+    if (this.best && this.#takenEvidence === this.#evidence && compareScored(this.best, subgroup) <= 0) return;
+    this.best = subgroup;
+    this.#evidence = this.#takenEvidence;
+    this.#leastScores = [];
+  }
+
+  /** The score of the largest subgroup of hits alone that is too weak to get in. */
+  #leastScore(length: number): number {
+    const { hits, size } = this.#all;
+    const significant = this.#lightest * this.#significance.leastEvidence(length, size / this.#lightest);
+    const needed = Math.max(this.#evidence, significant) * (1 - SLACK);
+    let low = 0;
+    for (let i = 0, step = hits / 2; i < BISECTIONS; i++, step /= 2) {
+      if (logLikelihoodRatio(low + step, low + step, hits, size) < needed) low += step;
+    }
+    return low * (size - hits);
+  }
+}

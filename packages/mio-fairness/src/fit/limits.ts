@@ -1,0 +1,116 @@
+import { TheoremkitError } from '@theoremkit/core';
+import { formatCount, normalQuantile, sum } from '@theoremkit/core/internal';
+import { type Measure, measuredWeights } from '../audit/measure.js';
+import { cellTotals } from '../groups/cells.js';
+import type { Levels } from '../groups/levels.js';
+import { effectiveSize, SMALL_SIZE } from '../metrics/rate.js';
+import { type CrossingPlan, type Crossings, crossColumns } from '../ratio/crossings.js';
+import type { CellTree } from '../search/cell-tree.js';
+import { logSubgroupCount, type SubgroupClass } from '../search/condition.js';
+import type { Limits } from '../train/fairness.js';
+import type { Examples } from './examples.js';
+import type { FairFitOptions } from './options.js';
+
+/** The limits as the caller knows them. */
+export interface Aim {
+  readonly gamma: number | undefined;
+  readonly minRatio: number | undefined;
+}
+
+const FOUR_FIFTHS = 0.8;
+const LEAST_SHARE = 0.02;
+/** In bytes. A ratio that is only reported gets less. */
+const MOST_ENTRIES = { limited: 3e8, reported: 1e7 };
+const FRONTIER = { factors: [1 / 4, 1 / 2, 2, 4, 8], ratios: [0, 0.5, 0.7, 0.8, 0.9, 0.95] };
+
+/** The caller's own first, and then the others of the frontier. */
+export function readAims(options: FairFitOptions): Aim[] {
+  const { gamma, minRatio = gamma === undefined ? FOUR_FIFTHS : undefined, frontier = false } = options;
+  if (gamma === undefined && options.measure !== undefined) {
+    throw new TheoremkitError('INVALID_OPTION', '`measure` needs `gamma`, which is the limit on it.');
+  }
+  if (options.margin && options.measure === 'msd') {
+    throw new TheoremkitError(
+      'INVALID_OPTION',
+      'There is no `margin` for the `measure` msd. Choose spsf or `minRatio`.',
+    );
+  }
+  const usual =
+    gamma === undefined
+      ? FRONTIER.ratios
+      : FRONTIER.factors.map((factor) => Math.min(1, Number((factor * (gamma || 0.01)).toPrecision(12))));
+  const values = new Set([gamma ?? minRatio, ...(frontier === true ? usual : frontier || [])]);
+  return [...values].map((value) => (gamma === undefined ? { gamma, minRatio: value } : { gamma: value, minRatio }));
+}
+
+/** The rows and the weight of some examples. */
+export function totalsOf({ weights }: Examples): { rows: number; size: number } {
+  return { rows: sum(weights.map(Math.sign)), size: sum(weights) };
+}
+
+/** Whether the ratio protects a group: it has 30 rows and 2% of them, or as much by weight. */
+export function sizeable(training: Examples, { minSize }: SubgroupClass): CrossingPlan['counts'] {
+  const all = totalsOf(training);
+  const isEnough = (part: number, whole: number): boolean => part >= SMALL_SIZE && part / whole >= LEAST_SHARE;
+  return (rows, size) => size >= minSize && (isEnough(rows, all.rows) || isEnough(size, all.size));
+}
+
+/** The tables of sizeable known groups. If a limit is to hold on them, they are all there or the work was stopped. */
+export function sizeableGroups(
+  { attributes, cells }: CellTree,
+  weights: Float64Array,
+  { counts, maxLength, limited }: Pick<CrossingPlan, 'counts' | 'maxLength'> & { limited: boolean },
+  shouldStop: () => boolean,
+): Crossings {
+  const mostEntries = MOST_ENTRIES[limited ? 'limited' : 'reported'];
+  return crossColumns(attributes, cells, weights, { counts, withUnknown: false, maxLength, mostEntries, shouldStop });
+}
+
+export function tooManyIntersections({ length }: Crossings): TheoremkitError {
+  return new TheoremkitError(
+    'LIMIT_EXCEEDED',
+    `The \`protected\` columns have too many sizeable intersections to hold to \`minRatio\`. Give fewer, or a \`maxSubgroupLength\` of ${length}.`,
+  );
+}
+
+/** What the search keeps to for each aim. With a `margin` that is stricter than the aim. */
+export function limitsOf(
+  aims: readonly Aim[],
+  { margin = false, confidence = 0.95, adverse = false, measure = 'spsf' }: FairFitOptions,
+  training: Examples,
+  groups: { crossings: Crossings; attributes: readonly Levels[]; subgroups: SubgroupClass },
+): Limits[] {
+  const { crossings, attributes, subgroups } = groups;
+  const { weights } = training;
+  const ofRatio = margin ? { confidence, cellSquares: cellTotals(crossings.cells, weights, weights) } : undefined;
+  const ofGamma = margin ? gammaMargin(training, measure, logSubgroupCount(attributes, subgroups), confidence) : 0;
+  const [{ gamma: own }] = aims;
+  if (own !== undefined && own < ofGamma) {
+    const needed = formatCount(Math.ceil(weights.length * (ofGamma / own) ** 2));
+    throw new TheoremkitError(
+      'INVALID_OPTION',
+      `The \`margin\` for these rows is ${ofGamma.toPrecision(2)}, more than all of \`gamma\`. Raise \`gamma\`${own > 0 ? `, or use over ${needed} rows` : ''}.`,
+    );
+  }
+  return aims.map(({ gamma, minRatio }) => ({
+    gamma: gamma && Math.max(0, gamma - ofGamma),
+    ratio: minRatio ? { minRatio, crossings, adverse, margin: ofRatio } : undefined,
+  }));
+}
+
+/**
+ * A subgroup's measure is the covariance of being in it with getting a yes. Where that is near 0 its standard deviation
+ * is at most ¼ for each row. The normal quantile is Bonferroni's, for both sides of every subgroup.
+ */
+function gammaMargin(
+  { weights, target }: Examples,
+  measure: Measure,
+  logSubgroups: number,
+  confidence: number,
+): number {
+  const measured = measuredWeights(measure, weights, target.flags);
+  const size = sum(measured);
+  const people = effectiveSize({ size, squares: sum(measured.map((weight) => weight * weight)) });
+  const z = -normalQuantile(Math.max(1e-300, ((1 - confidence) / 2) * Math.exp(-logSubgroups)));
+  return ((size / sum(weights)) * z) / 4 / Math.sqrt(people);
+}

@@ -1,0 +1,147 @@
+import type { Interval, Predicate } from '@theoremkit/core';
+import { conjunctionToText, normalQuantile } from '@theoremkit/core/internal';
+import { Population } from '../audit/population.js';
+import type { Decisions } from '../groups/decisions.js';
+import type { Levels } from '../groups/levels.js';
+import { groupPredicates } from '../groups/protected.js';
+import { extremes } from '../metrics/gap.js';
+import {
+  effectiveSize,
+  opposite,
+  type Rate,
+  rateOf,
+  rateRatio,
+  ratioInterval,
+  type Tally,
+  wilsonInterval,
+} from '../metrics/rate.js';
+import { type Crossing, type Crossings, groupTotals } from './crossings.js';
+
+/** Whether some decisions keep to a limit. */
+export type Standing = 'within' | 'over' | 'undecided';
+
+/** A group beside a better-treated one of the same columns. */
+export interface Shortfall {
+  readonly text: string;
+  readonly conditions: readonly Predicate[];
+  /** Of a yes. */
+  readonly rate: Rate;
+  readonly reference: { readonly text: string; readonly rate: Rate };
+  /** Of their rates of the good outcome. */
+  readonly ratio: number;
+}
+
+/** The impact ratios of all protected columns and their intersections, against a least value. */
+export interface RatioCheck {
+  /** `null` if none was set, and then so is `standing`. */
+  readonly minRatio: number | null;
+  readonly standing: Standing | null;
+  /** The lowest ratio, or `null` for the `reason` given. */
+  readonly value: number | null;
+  readonly reason: string | null;
+  /** For the lowest ratio in the population. It allows for the number of groups. */
+  readonly interval: Interval | null;
+  /** The group with the lowest ratio or, if one is under `minRatio` beyond chance, the one that is most surely so. */
+  readonly worst: Shortfall | null;
+  /** How many groups were compared. */
+  readonly groups: number;
+  /** They are of every intersection of up to this many columns, which is all of them unless there are very many. */
+  readonly length: number;
+}
+
+export interface GroupTally extends Tally {
+  readonly row: number;
+}
+
+export interface RatioOptions {
+  readonly minRatio: number | undefined;
+  readonly confidence: number;
+  /**
+   * What must be shown. `rows`: the ratios as they are. `excess`: over only beyond chance. `population`: over or within
+   * only beyond chance.
+   */
+  readonly claim: 'rows' | 'excess' | 'population';
+  /** The groups of a table that others are measured against. Default: all. */
+  readonly references?: (groups: readonly GroupTally[], columns: readonly Levels[]) => GroupTally[];
+}
+
+interface Pair {
+  readonly table: Crossing;
+  readonly own: GroupTally;
+  readonly other: GroupTally;
+  readonly ratio: number;
+  readonly high: number;
+}
+
+/** Bonferroni's correction: a table's risk is shared by its ordered pairs of groups. */
+export function criticalValueOfPairs(groups: number, tables: number, confidence: number): number {
+  return -normalQuantile((1 - confidence) / (tables * groups * (groups - 1)));
+}
+
+export function checkRatios(decisions: Decisions, crossings: Crossings, options: RatioOptions): RatioCheck {
+  const { minRatio = null, confidence, claim, references = (groups) => [...groups] } = options;
+  const population = new Population(decisions, crossings.cells, 'spsf');
+  const asGood = (tally: Tally): Tally => (decisions.adverse ? opposite(tally) : tally);
+  const undecided = minRatio === null ? null : 'undecided';
+  const none = { minRatio, standing: undecided, value: null, interval: null, worst: null, groups: 0 } as const;
+  const { length } = crossings;
+  const { hits: yes, misses: no } = population.scoring;
+  if (yes === 0 || no === 0) return { ...none, reason: `${yes > 0 ? 'Everyone' : 'Nobody'} gets a yes.`, length };
+
+  let lowest: Pair | undefined;
+  let surest: Pair | undefined;
+  let [low, compared] = [Infinity, 0];
+  for (const table of crossings.tables) {
+    const [hits, sizes] = [groupTotals(table, population.hits), groupTotals(table, population.sizes)];
+    const squares = decisions.counted ? sizes : groupTotals(table, population.squares);
+    const z = criticalValueOfPairs(sizes.length, crossings.tables.length, confidence);
+    const groups = Array.from(table.rows, (row, g) => {
+      const tally = asGood({ hits: hits[g], size: sizes[g], squares: squares[g] });
+      return { hits: tally.hits, size: tally.size, squares: tally.squares, row, range: correctedInterval(tally, z) };
+    });
+    const possible = references(groups, table.columns).filter(({ hits }) => hits > 0) as typeof groups;
+    if (possible.length === 0) continue;
+    compared += groups.length;
+    // A large group can be the surer reference, and a small one can be higher than it looks.
+    const byEnd = [0, 1].map((end) => possible.reduce((a, b) => (b.range[end] > a.range[end] ? b : a)));
+    for (const other of new Set([extremes(possible).highest, ...byEnd])) {
+      for (const own of groups) {
+        if (own === other) continue;
+        const [ratio, [least, high]] = [rateRatio(own, other), ratioInterval(own, own.range, other, other.range)];
+        low = Math.min(low, least);
+        if (!lowest || ratio < lowest.ratio) lowest = { table, own, other, ratio, high };
+        if (!surest || high < surest.high) surest = { table, own, other, ratio, high };
+      }
+    }
+  }
+  if (!lowest || !surest) return { ...none, reason: 'There are no two groups large enough to compare.', length };
+
+  const limit = minRatio ?? 0;
+  const isSurelyOver = claim !== 'rows' && surest.high < limit;
+  const isOver = claim === 'rows' ? lowest.ratio < limit : isSurelyOver;
+  const isWithin = (claim === 'population' ? low : lowest.ratio) >= limit;
+  const { table, own, other, ratio } = isSurelyOver ? surest : lowest;
+  const [group, reference] = [own, other].map((tally) => {
+    const conditions = groupPredicates(table.columns, tally.row);
+    return { text: conjunctionToText(conditions), conditions, rate: rateOf(asGood(tally), confidence, '') };
+  });
+  return {
+    minRatio,
+    standing: undecided && (isOver ? 'over' : isWithin ? 'within' : undecided),
+    value: lowest.ratio,
+    reason: null,
+    interval: [low, Math.min(surest.high, Math.max(1, lowest.ratio))],
+    worst: { ...group, reference: { text: reference.text, rate: reference.rate }, ratio },
+    groups: compared,
+    length,
+  };
+}
+
+/** Wilson's interval with a continuity correction, without which one refusal in a group of one would be beyond chance. */
+function correctedInterval({ hits, size, squares }: Tally, z: number): Interval {
+  const half = size / effectiveSize({ size, squares }) / 2;
+  return [
+    wilsonInterval({ hits: Math.max(0, hits - half), size, squares }, z)[0],
+    wilsonInterval({ hits: Math.min(size, hits + half), size, squares }, z)[1],
+  ];
+}

@@ -1,0 +1,162 @@
+import type { Interval, Predicate } from '@theoremkit/core';
+import { binStarts, conjunctionToText, criticalValue } from '@theoremkit/core/internal';
+import { mergeRows } from '../groups/cells.js';
+import type { Decisions } from '../groups/decisions.js';
+import type { Levels } from '../groups/levels.js';
+import { groupPredicates } from '../groups/protected.js';
+import {
+  type Estimate,
+  effectiveSize,
+  isSmall,
+  type Rate,
+  rateOf,
+  type Tally,
+  undefinedEstimate,
+  wilsonInterval,
+} from '../metrics/rate.js';
+import { aboveMedian, type Scores } from './scores.js';
+
+/** The rows of one group whose scores are in one band. */
+export interface ScoreBand {
+  /** The band's lowest and highest score, over all groups. */
+  readonly scores: Interval;
+  readonly meanScore: number;
+  /** How often the truth is a yes. */
+  readonly rate: Rate;
+}
+
+export interface ScoreFigures {
+  readonly rows: number;
+  /** Whether it rests on fewer than 30 people. */
+  readonly small: boolean;
+  readonly mean: Estimate;
+  readonly aboveMedian: Rate;
+  /** The chance that a row whose truth is a yes outscores one whose truth is a no. This and the rest need `truth`. */
+  readonly auc: Estimate | null;
+  /** For each band that it has rows in. */
+  readonly calibration: readonly ScoreBand[] | null;
+  /** Its rate of a true yes, less that of everyone with scores like its own. Below 0, its scores are too high. */
+  readonly calibrationGap: Estimate | null;
+}
+
+export interface ScoreGroup extends ScoreFigures {
+  readonly columns: readonly string[];
+  readonly conditions: readonly Predicate[];
+  readonly text: string;
+}
+
+export interface ScoreMetrics {
+  readonly name: string;
+  readonly median: number;
+  readonly overall: ScoreFigures;
+  /** Of each protected column in turn. */
+  readonly groups: readonly ScoreGroup[];
+}
+
+const BANDS = 10;
+
+export function scoreMetrics(decisions: Decisions, scores: Scores, confidence: number): ScoreMetrics {
+  const { attributes, weights } = decisions;
+  const { ranks, masses } = scores;
+  const ascending = listBy(ranks, masses.length, ranks.keys()).flat();
+  const describe = describer(decisions, scores, ascending, confidence);
+  const groupsOf = (column: Levels): ScoreGroup[] => {
+    const { cellOfRow, count } = mergeRows([column], weights.length);
+    return listBy(cellOfRow, count, ascending).map((rows) => {
+      const conditions = groupPredicates([column], rows[0]);
+      return { columns: [column.name], conditions, text: conjunctionToText(conditions), ...describe(rows) };
+    });
+  };
+  return {
+    name: scores.name,
+    median: scores.median,
+    overall: describe(ascending),
+    groups: attributes.flatMap(groupsOf),
+  };
+}
+
+/** The `rows` of each code, in their own order. */
+function listBy(codes: Int32Array, count: number, rows: Iterable<number>): number[][] {
+  const lists = Array.from({ length: count }, (): number[] => []);
+  for (const row of rows) lists[codes[row]].push(row);
+  return lists;
+}
+
+/** Gives the figures of any rows, which must be in ascending order of score. */
+function describer(
+  { truth, weights, counted }: Decisions,
+  scores: Scores,
+  everyone: readonly number[],
+  confidence: number,
+): (rows: readonly number[]) => ScoreFigures {
+  const { values, ranks, masses } = scores;
+  const z = criticalValue(confidence);
+  const total = (rows: readonly number[], of: (row: number) => number): number =>
+    rows.reduce((running, row) => running + weights[row] * of(row), 0);
+  const tally = (rows: readonly number[], flags: Int8Array): Tally => ({
+    hits: total(rows, (row) => flags[row]),
+    size: total(rows, () => 1),
+    squares: total(rows, (row) => (counted ? 1 : weights[row])),
+  });
+  const average = (rows: readonly number[], of: (row: number) => number, { size, squares }: Tally): Estimate => {
+    const people = effectiveSize({ size, squares });
+    if (size === 0) return undefinedEstimate('It has no weight.');
+    const value = total(rows, of) / size;
+    const variance = total(rows, (row) => (of(row) - value) ** 2) / size;
+    const reach = z * Math.sqrt(variance / Math.max(1, people - 1));
+    return { value, interval: [value - reach, value + reach], reason: null };
+  };
+
+  const starts = binStarts(masses, BANDS);
+  const bandOfRow = ranks.map((rank) => starts.filter((start) => start <= rank).length);
+  const bandsOf = (rows: readonly number[]): number[][] => listBy(bandOfRow, starts.length + 1, rows);
+  const bands = bandsOf(everyone).map((rows) => {
+    const { hits, size } = truth ? tally(rows, truth.flags) : { hits: 0, size: 0 };
+    return { scores: [values[rows[0]], values[rows[rows.length - 1]]] as const, rate: size && hits / size };
+  });
+  const upper = aboveMedian(scores).flags;
+
+  return (rows) => {
+    const above = tally(rows, upper);
+    const calibration =
+      truth &&
+      bandsOf(rows).flatMap((own, band): ScoreBand[] => {
+        const rate = rateOf(tally(own, truth.flags), confidence, '');
+        if (rate.size === 0) return [];
+        return [{ scores: [...bands[band].scores], meanScore: total(own, (row) => values[row]) / rate.size, rate }];
+      });
+    const [no, yes] = [0, 1].map((flag) => tally(truth ? rows.filter((row) => truth.flags[row] === flag) : [], upper));
+    return {
+      rows: rows.length,
+      small: isSmall(above),
+      mean: average(rows, (row) => values[row], above),
+      aboveMedian: rateOf(above, confidence, 'It has no weight.'),
+      auc: truth ? areaUnderCurve(concordance(rows, ranks, truth.flags, weights), no, yes, z) : null,
+      calibration: calibration ?? null,
+      calibrationGap: truth ? average(rows, (row) => truth.flags[row] - bands[bandOfRow[row]].rate, above) : null,
+    };
+  };
+}
+
+/** Mann and Whitney's U: the weight of the pairs in which the yes outscores the no, with ties counting half. */
+function concordance(rows: readonly number[], ranks: Int32Array, truth: Int8Array, weights: Float64Array): number {
+  let [pairs, noBelow] = [0, 0];
+  for (let i = 0; i < rows.length; ) {
+    const tied = [0, 0];
+    for (const rank = ranks[rows[i]]; ranks[rows[i]] === rank; i++) tied[truth[rows[i]]] += weights[rows[i]];
+    pairs += tied[1] * (noBelow + tied[0] / 2);
+    noBelow += tied[0];
+  }
+  return pairs;
+}
+
+/** The interval is Wilson's, for the number of trials that has Hanley and McNeil's (1982) variance. */
+function areaUnderCurve(pairs: number, no: Tally, yes: Tally, z: number): Estimate {
+  if (no.size === 0 || yes.size === 0) {
+    return undefinedEstimate(`It has no row whose truth is a ${no.size === 0 ? 'no' : 'yes'}.`);
+  }
+  const value = Math.min(1, pairs / (no.size * yes.size));
+  const [m, n] = [effectiveSize(yes), effectiveSize(no)];
+  const trials = (m * n) / (1 + ((m - 1) * (1 - value)) / (2 - value) + ((n - 1) * value) / (1 + value));
+  return { value, interval: wilsonInterval({ hits: value, size: 1, squares: 1 / trials }, z), reason: null };
+}
