@@ -25,8 +25,9 @@ test.each(PAGES.filter((page) => linesOf(page).some(isCommand)))(
     const env = { ...inherited, PATH: cwd + delimiter + inherited.PATH };
     for (const line of linesOf(page).filter(isCommand)) {
       const { status, stderr } = spawnSync('bash', ['-c', line], { cwd, env, encoding: 'utf8', timeout: 120_000 });
-      // An audit over its limit exits with 1, but so does a crash.
-      const isOverLimit = status === 1 && / audit .*--gamma/.test(line) && !/^ +at /m.test(stderr);
+      // A check exits with 3, or with 1, but so does a crash.
+      const isOverLimit =
+        [1, 3].includes(status) && /--(gamma|min-ratio|hold-out)/.test(line) && !/^ +at /m.test(stderr);
       expect(status === 0 || isOverLimit, `${line}\nexited with ${status}:\n${stderr}`).toBe(true);
     }
   },

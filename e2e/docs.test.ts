@@ -32,7 +32,9 @@ test.each(inside('examples').filter((path) => path.endsWith('.js')))('%s runs', 
 });
 
 test('npm start fits the tree that the README shows, then audits it and fits a fair model', () => {
-  expect(run('npm', ['start', '--silent'])).toMatch(/^wage >= 10\n.*^Worst subgroup.*^Fair: proved/ms);
+  expect(run('npm', ['start', '--silent'])).toMatch(
+    /^wage >= 10\n.*^Treated worse: gender = female.*^On the training rows, every sizeable group/ms,
+  );
   expect(theoremkit(['export', 'out/wages-tree.json', '--to', 'svg'])).toBe(read('docs/sample-tree.svg'));
 });
 

@@ -145,6 +145,57 @@ describeWithData('fairness on real data', (data) => {
     expect(rates).toEqual(matrices.map(([tn, fp, fn, tp]) => [fp / (fp + tn), fn / (fn + tp), tp / (tp + fp)]));
   });
 
+  test('the summary of the COMPAS scores has ProPublica’s false-positive rates', () => {
+    const flags = ['--protected', 'race,sex', '--outcome', 'score_text', '--positive', 'Medium,High', '--adverse'];
+    const text = theoremkit([
+      'audit',
+      data('compas/compas-scores-two-years.csv'),
+      ...flags,
+      '--truth',
+      'two_year_recid',
+    ]);
+    expect(text.split('\n\n')[0]).toMatch(
+      /^Treated worse: race = African-American.*\(44.8%\) wrongly.*23.5% for race = Caucasian/s,
+    );
+  });
+
+  test.each([
+    ['risks/hmda.csv.gz', 'deny', 'no', ['afam'], 'rules'],
+    ['adult/adult.csv', 'income', '>50K', ['sex', 'race'], 'rules'],
+    ['adult/adult.csv', 'income', '>50K', ['sex', 'race'], 'linear'],
+  ])(
+    'by default the model for %s reads no protected column, and keeps to four fifths',
+    async (file, target, positive, names, model) => {
+      const fit = json(
+        'fit-fair',
+        data(file),
+        '--target',
+        target,
+        '--positive',
+        positive,
+        '--protected',
+        names.join(),
+        '--model',
+        model,
+      );
+      expect(fit.model.features.filter(({ name }) => names.includes(name))).toEqual([]);
+      expect(fit.error).toBeLessThan(0.3);
+      for (const { precision } of fit.rules ?? []) expect(precision.value).toBeGreaterThanOrEqual(fit.baseRate);
+      const table = await load(file);
+      const predictions = (model === 'rules' ? RuleSet : LinearModel).fromJSON(fit.model).predict(table);
+      const rows = table.toRows();
+      for (const columns of [...names.map((name) => [name]), names]) {
+        const tallies = {};
+        for (const [i, row] of rows.entries()) {
+          const key = columns.map((name) => row[name]).join();
+          tallies[key] = [(tallies[key]?.[0] ?? 0) + (predictions[i] === positive), (tallies[key]?.[1] ?? 0) + 1];
+        }
+        const rates = Object.values(tallies).flatMap(([yes, all]) => (all >= rows.length / 50 ? yes / all : []));
+        expect(Math.min(...rates) / Math.max(...rates)).toBeGreaterThanOrEqual(0.8);
+      }
+    },
+  );
+
   test.each([
     ['rules', RuleSet, 0.265],
     ['linear', LinearModel, 0.21],
@@ -162,10 +213,13 @@ describeWithData('fairness on real data', (data) => {
         '--cuts',
         'age=25,35,45,60',
       ];
+      const [table] = await open('adult');
       const fit = json(
         'fit-fair',
         data('adult/adult.csv'),
         ...flags,
+        '--features',
+        table.names.filter((name) => name !== 'income').join(),
         '--measure',
         'fpsf',
         '--gamma',
@@ -177,7 +231,6 @@ describeWithData('fairness on real data', (data) => {
       );
       expect(fit).toMatchObject({ rows: 48_842, constant: false });
       expect(fit.error).toBeLessThan(mostError);
-      const [table] = await open('adult');
       const outcome = Model.fromJSON(readFileSync(saved, 'utf8')).predict(table);
       const groups = { protected: ['sex', 'race', 'age', 'native-country'], cuts: { age: [25, 35, 45, 60] } };
       expect(

@@ -1,4 +1,4 @@
-// Finds the subgroup whose pay differs most from everyone else's, and writes a report: node examples/audit-decisions.js
+// Finds who is less often well paid than everyone else, and writes a report: node examples/audit-decisions.js
 import { mkdir } from 'node:fs/promises';
 import { createRequire } from 'node:module';
 import { readFile, writeFile } from '@theoremkit/io/node';
@@ -11,14 +11,14 @@ const { table } = await readFile(file);
 const rows = table.toRows().map((worker) => ({ ...worker, pay: Number(worker.wage) >= 10 ? 'high' : 'low' }));
 const columns = { protected: ['gender', 'race', 'age'], cuts: { age: [30, 45] }, outcome: 'pay', positive: 'high' };
 
-const found = audit(rows, { ...columns, direction: 'lower', top: 3 });
-for (const { text, size, rate, value } of found.subgroups) {
-  console.log(`${text}: ${rate.hits} of ${size} have high pay, MSD ${value.toFixed(3)}`);
+const found = audit(rows, { ...columns, minRatio: 0.8 });
+for (const { text, size, rate, ratio, pValue } of found.findings) {
+  const often = `${ratio.toFixed(2)} times as often as the others`;
+  console.log(`${text}: ${rate.hits} of ${size} have high pay, ${often} (p ≤ ${pValue.toPrecision(2)})`);
 }
-console.log(`Proved the worst: ${found.optimal}. The chance of such a gap by luck: p = ${found.pValue}.`);
+console.log(`Against the four-fifths rule: ${found.ratio?.standing}.`);
 
-// The measures weigh by size, so small groups show only in the tables.
-const { overall, groups, gaps } = groupMetrics(rows, { ...columns, minSize: 30 });
+const { overall, groups, gaps } = groupMetrics(rows, columns);
 await mkdir('out', { recursive: true });
 await writeFile('out/example-audit.html', auditResultToHtml({ ...found, overall, groups, gaps }));
 console.log('Wrote out/example-audit.html');

@@ -1,4 +1,4 @@
-// Fits a scorecard that is fair to every intersection, and shows what that costs: node examples/fit-fair-model.js
+// Fits a scorecard within the four-fifths rule, and shows what that costs: node examples/fit-fair-model.js
 import { mkdir } from 'node:fs/promises';
 import { createRequire } from 'node:module';
 import { readFile, writeFile } from '@theoremkit/io/node';
@@ -13,14 +13,13 @@ const rows = table.toRows().map(({ wage, ...worker }) => ({ ...worker, pay: Numb
 const fit = await fitLinear(rows, {
   target: 'pay',
   positive: 'high',
-  // The model must be fair to these groups without being told them.
+  // Every sizeable group of these must get a yes at least 80% as often as the best-treated.
   protected: ['gender', 'race'],
   features: ['education', 'experience', 'occupation', 'sector', 'south'],
-  gamma: 0.01,
   maxFeatures: 12,
   conditionPenalty: 0.005,
   holdOut: 0.3,
-  frontier: [0.005, 0.02, 0.05],
+  frontier: [0, 0.9],
 });
 console.log([fairFitResultToText(fit), ...fit.warnings].join('\n\n'));
 

@@ -1,9 +1,12 @@
-import { appendFileSync, writeFileSync } from 'node:fs';
+import { execFileSync } from 'node:child_process';
+import { appendFileSync, mkdirSync, symlinkSync, writeFileSync } from 'node:fs';
+import { join, resolve } from 'node:path';
 import { createRandom } from '@theoremkit/core';
 import { audit, auditLinear } from '@theoremkit/mio-fairness';
 import { fitTree } from '@theoremkit/splinter-trees';
+import { ADULT, dataPath } from '../data-sets.js';
 import { interleave, type Timed, timed } from '../measure.js';
-import { commandScaling } from '../process.js';
+import { COMMAND, commandScaling, node } from '../process.js';
 import { startPeer } from '../python-peer.js';
 import { formatMs, type Result, result } from '../result.js';
 import { scratchPath } from '../scratch.js';
@@ -70,6 +73,39 @@ export async function* againstGerryFair(): AsyncGenerator<Result> {
     });
   }
   peer.close();
+}
+
+/** Version 0.1.0, which had no findings. */
+const RELEASE = '4fc8525';
+
+/** What the findings add to the whole command. */
+export async function* againstRelease(): AsyncGenerator<Result> {
+  const folder = scratchPath('release');
+  mkdirSync(folder);
+  execFileSync('tar', ['-x', '-C', folder], {
+    input: execFileSync('git', ['archive', RELEASE], { maxBuffer: 2 ** 28 }),
+  });
+  symlinkSync(resolve('node_modules'), join(folder, 'node_modules'));
+  execFileSync('npx', ['tsup', '--no-dts', '--silent'], { cwd: folder });
+  for (const columns of [
+    'sex,race',
+    'sex,race,age,native-country',
+    'sex,race,age,native-country,marital-status,relationship',
+  ]) {
+    const args = ['audit', dataPath(ADULT), '--protected', columns, '--outcome', ADULT.target, '--positive', '>50K'];
+    const [now, before] = await interleave([node(COMMAND, ...args), node(join(folder, COMMAND), ...args)], {
+      rounds: 9,
+      warmUps: 1,
+    });
+    const detail = `${formatMs(now.ms)} against ${formatMs(before.ms)}`;
+    yield result({
+      case: `Adult by ${columns}, whole command`,
+      peer: 'version 0.1.0',
+      ratio: before.ms / now.ms,
+      target: 1 / 3,
+      detail,
+    });
+  }
 }
 
 /** Noise on many columns prunes worst. */

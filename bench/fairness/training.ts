@@ -13,8 +13,12 @@ const KINDS = [
 /** Fairlearn bounds each group's gap, and not its share times its gap, so it is given its default and two looser bounds. */
 const PEER_BOUNDS = [0.01, 0.05, 0.1];
 
-const optionsOf = ({ target, positive, ignore, groups }: Task) =>
-  ({ target, positive, ignore, ...groups, ...LIMIT }) as const;
+/** Both sides may read the protected columns here. */
+const featuresOf = ({ table, target, ignore }: Task): string[] =>
+  table.names.filter((name) => name !== target && !ignore.includes(name));
+
+const optionsOf = (task: Task) =>
+  ({ target: task.target, positive: task.positive, features: featuresOf(task), ...task.groups, ...LIMIT }) as const;
 
 async function timedAsync<Answer>(work: () => Promise<Answer>): Promise<Timed<Answer>> {
   const start = performance.now();
@@ -42,10 +46,8 @@ function outcomesOf(model: { predict(data: Table): Label[] }, { table, positive 
 
 /** Fits on the rows that are 1 in `training`, and predicts all. */
 function fairlearn(peer: PythonPeer, task: Task, training: readonly number[], bound: number): Promise<Timed<number[]>> {
-  const { table, target, ignore } = task;
-  const names = table.names.filter((name) => name !== target && !ignore.includes(name));
-  const features = Object.fromEntries(names.map((name) => [name, table.values(name)]));
-  return peer.call('exponentiated_gradient', {
+  const features = Object.fromEntries(featuresOf(task).map((name) => [name, task.table.values(name)]));
+  return peer.call('false_positive_parity', {
     features,
     groups: groupCodes(task),
     truths: labelsOf(task),

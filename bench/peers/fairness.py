@@ -47,9 +47,10 @@ def gerryfair(groups: list[list[str]], outcomes: list[int], truths: list[int]) -
 
 
 def exponentiated_gradient(
-    features: dict[str, list], groups: list[list[str]], truths: list[int], training: list[int], bound: float
-) -> dict:
-    from fairlearn.reductions import ErrorRate, ExponentiatedGradient, FalsePositiveRateParity
+    parity: object, features: dict[str, list], groups: list[list[str]], truths: list[int], training: list[int]
+) -> tuple[float, object, np.ndarray]:
+    """The time that the fit took, the model, and all rows as it takes them."""
+    from fairlearn.reductions import ErrorRate, ExponentiatedGradient
     from scipy.sparse import csr_matrix
     from sklearn.linear_model import LogisticRegression
 
@@ -68,13 +69,26 @@ def exponentiated_gradient(
     intersections = np.array(["|".join(codes) for codes in zip(*groups, strict=True)])[rows]
     # These costs make its objective the balanced error, as ours is.
     objective = ErrorRate(costs={"fp": 0.5 / (1 - y.mean()), "fn": 0.5 / y.mean()})
-    model = ExponentiatedGradient(
-        SparseLogistic(solver="newton-cg"), FalsePositiveRateParity(difference_bound=bound), objective=objective
-    )
+    model = ExponentiatedGradient(SparseLogistic(solver="newton-cg"), parity, objective=objective)
     start = time.perf_counter()
     model.fit(x[rows], y, sensitive_features=intersections)
-    return {"ms": since(start), "answer": model.predict(x, random_state=0).astype(int).tolist()}
+    return since(start), model, x
+
+
+def false_positive_parity(bound: float, **data: list) -> dict:
+    from fairlearn.reductions import FalsePositiveRateParity
+
+    ms, model, x = exponentiated_gradient(FalsePositiveRateParity(difference_bound=bound), **data)
+    return {"ms": ms, "answer": model.predict(x, random_state=0).astype(int).tolist()}
+
+
+def demographic_parity(bound: float, **data: list) -> dict:
+    """Answers with each row's chance of a yes, so that no luck of the draw is in the figures."""
+    from fairlearn.reductions import DemographicParity
+
+    ms, model, x = exponentiated_gradient(DemographicParity(ratio_bound=bound), **data)
+    return {"ms": ms, "answer": model._pmf_predict(x)[:, 1].tolist()}
 
 
 warnings.simplefilter("ignore")
-serve(detect, gerryfair, exponentiated_gradient)
+serve(detect, gerryfair, false_positive_parity, demographic_parity)

@@ -73,10 +73,10 @@ export async function download(page, label) {
   return { name: file.suggestedFilename(), text: readFileSync(await file.path(), 'utf8') };
 }
 
-/** Pastes what a result's tab shows into a shell. An audit over its limit exits with 1. */
+/** Pastes what a result's tab shows into a shell. An audit over its limit exits with 1, and an undecided one with 3. */
 export async function runShownCommand(page, cwd) {
   const lines = await page.locator('.command').textContent();
-  const program = 'theoremkit() { node "$0" "$@" || [ "$1$?" = audit1 ]; }';
+  const program = 'theoremkit() { node "$0" "$@" || [[ "$1$?" = audit[13] ]]; }';
   return run('bash', ['-ec', `${program}\n${lines}`, join(ROOT, 'bin/theoremkit.js')], { cwd });
 }
 

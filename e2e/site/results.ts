@@ -44,9 +44,7 @@ export function resultsSuite(site) {
     await runAll(page);
     await report(page).locator('svg').waitFor();
     expect(await report(page).locator('svg .leaf').count()).toBe(7);
-    expect(await tab(page, 'Fairness audit').textContent()).toContain(
-      'gender = male and race = white: 53.0% get a yes, against 24.2%',
-    );
+    expect(await tab(page, 'Fairness audit').textContent()).toMatch(/A group is treated worse.*gender = female/s);
 
     const cwd = scratchFolder({ 'wages.csv': (await download(page, 'Download the sample')).text });
     const command = (...args) => theoremkit(args, { cwd });
@@ -57,7 +55,7 @@ export function resultsSuite(site) {
       expect((await download(page, 'Predictions (CSV)')).text).toBe(command('predict', model, 'wages.csv'));
       expect((await download(page, 'SQL')).text).toBe(command('export', model, '--to', 'sql'));
     }
-    await report(page).getByText('Fair: proved on the training rows').waitFor();
+    await report(page).getByText('every sizeable group gets the good outcome').waitFor();
     await tab(page, 'Decision tree').click();
     expect(`${(await download(page, 'Picture (SVG)')).text}\n`).toBe(command('export', 'tree.json', '--to', 'svg'));
   });
@@ -82,7 +80,7 @@ export function resultsSuite(site) {
     await page.getByLabel('equal weight').check();
     await runAll(page);
     await expectSameAsCommand(page, scratchFolder({ 'wages.csv': readFileSync(SAMPLE) }));
-    await report(page).getByRole('heading', { name: 'Fair model for wage < 6.5' }).waitFor();
+    await report(page).getByRole('heading', { name: 'Scorecard for wage < 6.5' }).waitFor();
     await report(page).getByRole('heading', { name: 'The scorecard' }).waitFor();
   });
 

@@ -18,7 +18,7 @@ const HERO = {
 
 const LIBRARIES = [
   ['splinter-trees', 'Readable trees', 'Fit a small multiway tree, prove it optimal, or compare all near-best ones.'],
-  ['mio-fairness', 'Fairness audits', 'Find the worst-treated subgroup, or fit a model that is fair to every one.'],
+  ['mio-fairness', 'Fairness audits', 'Find who is treated worse, or fit a model within the four-fifths rule.'],
   ['jrf-fairness', 'Fairness under noise', 'Measure or close a gap when groups and labels are noisy.'],
   ['bandit-convex', 'Noisy tuning', 'Find the best setting of one noisy knob, with stated confidence.'],
   ['nash-inference', 'Picking answers', 'Pick the answer that no other beats, or rank models from votes.'],

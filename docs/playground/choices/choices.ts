@@ -53,8 +53,16 @@ export function auditMeasure({ audited, measure }: Choices): Choices['measure'] 
   return audited === 'recorded' ? 'spsf' : measure;
 }
 
-export function ignoredByFairModel(choices: Choices): string[] {
-  return [...new Set([...choices.ignore, ...(choices.blind ? choices.protected : [])])];
+/** The fair model keeps to the four-fifths rule as well as to γ. */
+export const MIN_RATIO = 0.8;
+
+/** A protected column is read only if it is named, so `features` is given just where that is wanted. */
+export function fairColumns(
+  { blind, target, ignore }: Choices,
+  columns: readonly { name: string }[],
+): { features: string[] | undefined; ignore: string[] } {
+  const names = columns.map(({ name }) => name).filter((name) => name !== target && !ignore.includes(name));
+  return blind ? { features: undefined, ignore } : { features: names, ignore: [] };
 }
 
 /** Compares strictly, where Vue's checkboxes would take `1` and `"1"` for one value. */

@@ -1,12 +1,16 @@
 import { printable } from '@theoremkit/core/internal';
 import type { Step } from '../worker/jobs.js';
-import { auditMeasure, type Choices, ignoredByFairModel, positiveOf, targetName } from './choices.js';
+import { auditMeasure, type Choices, fairColumns, MIN_RATIO, positiveOf, targetName } from './choices.js';
 import type { ReadSettings } from './reading.js';
 
 type Flags = Record<string, string | number | boolean | undefined | readonly (string | number | boolean)[]>;
 
 /** For each step, the lines for a POSIX shell that give the same result. */
-export function commandLines(fileName: string, reading: ReadSettings, choices: Choices): Record<Step, string> {
+export function commandLines(
+  { name: fileName, columns }: { name: string; columns: readonly { name: string }[] },
+  reading: ReadSettings,
+  choices: Choices,
+): Record<Step, string> {
   const file = fileName.startsWith('-') ? `./${fileName}` : fileName;
   const { ignore, maxDepth, leafPenalty, balanceClasses, gamma, minSize, timeLimit, model, measure } = choices;
   const [target, positive] = [targetName(choices), positiveOf(choices)];
@@ -35,7 +39,16 @@ export function commandLines(fileName: string, reading: ReadSettings, choices: C
         ? line(['audit', file], { ...read, outcome: target, ...audit })
         : ofPredictions.join('\n'),
     fair: line(['fit-fair', file], {
-      ...{ ...read, target, positive, ignore: ignoredByFairModel(choices), ...groups, measure, model },
+      ...{
+        ...read,
+        target,
+        positive,
+        ...fairColumns(choices, columns),
+        ...groups,
+        minRatio: MIN_RATIO,
+        measure,
+        model,
+      },
       ...{ save: 'fair-model.json', html: 'fair-model.html' },
     }),
   };

@@ -35,7 +35,8 @@ const REPHRASED: readonly (readonly [RegExp, string])[] = [
   [/Set `dateOrder` to "dmy" or "mdy"/, 'Set `dateOrder`'],
   [/^There is no `sheet`/, 'There is no sheet'],
   [/^The `protected` column/, 'The protected column'],
-  [/^The `measure` \w+/, 'The `measure`'],
+  [/, as `features` allows\.$/, '.'],
+  [/a lower `minRatio` or /, ''],
   [/^No row has the `(positive|truthPositive)` value/, 'No row has the yes value'],
   [/ Add it to `truthPositive`/, ' Add it to `positive`'],
 ];

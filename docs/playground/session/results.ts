@@ -1,6 +1,6 @@
 import { computed, ref, shallowRef, watch } from 'vue';
 import { firstProblem, type Problem } from '../choices/check.js';
-import { type Choices, ignoredByFairModel } from '../choices/choices.js';
+import type { Choices } from '../choices/choices.js';
 import { commandLines } from '../choices/command-lines.js';
 import { LABELS } from '../choices/labels.js';
 import type { ProfiledData, Step, StepOutput } from '../worker/jobs.js';
@@ -48,9 +48,7 @@ export class Results {
 
   readonly #commands = computed(() => {
     const { loaded, choices } = this.#dataset;
-    return (
-      loaded.value && choices.value && commandLines(loaded.value.data.name, loaded.value.source.options, choices.value)
-    );
+    return loaded.value && choices.value && commandLines(loaded.value.data, loaded.value.source.options, choices.value);
   });
 
   constructor(dataset: Dataset, activity: Activity) {
@@ -99,7 +97,11 @@ export class Results {
     if (step !== 'tree' && choices.protected.length === 0) {
       return `Tick at least one of the “${LABELS.protected}”, whose groups are compared, and run again.`;
     }
-    if (step === 'fair' && ignoredByFairModel(choices).length === data.columns.length - 1) {
+    if (
+      step === 'fair' &&
+      choices.blind &&
+      new Set([...choices.ignore, ...choices.protected]).size === data.columns.length - 1
+    ) {
       return `Every other column is protected or ignored. Untick one, or turn off “${LABELS.blind}” in More settings.`;
     }
     const needsTree = step === 'audit' && choices.audited === 'predictions';

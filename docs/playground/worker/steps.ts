@@ -5,11 +5,15 @@ import { audit, fitLinear, fitRuleSet, groupMetrics } from '@theoremkit/mio-fair
 import { auditResultToHtml, fairFitResultToHtml, treeResultToHtml, treeToSvg } from '@theoremkit/report';
 import { fitTree, Tree } from '@theoremkit/splinter-trees';
 import { yesFlags } from '../choices/check.js';
-import { auditMeasure, ignoredByFairModel, positiveOf, targetName } from '../choices/choices.js';
+import { auditMeasure, fairColumns, MIN_RATIO, positiveOf, targetName } from '../choices/choices.js';
 import { reword } from '../choices/labels.js';
 import type { OnProgress, StepInput, StepOutput } from './jobs.js';
 
-const RATE_NAMES = { spsf: 'get a yes', fpsf: 'false positives', fnsf: 'false negatives' };
+const RATE_NAMES = {
+  selectionRate: 'get a yes',
+  falsePositiveRate: 'false positives',
+  falseNegativeRate: 'false negatives',
+};
 
 export function fitTreeStep(input: StepInput, onProgress: OnProgress): StepOutput {
   const { maxDepth, leafPenalty, balanceClasses, target: source, ignore, timeLimit } = input.choices;
@@ -41,13 +45,13 @@ export function auditStep(input: StepInput, onProgress: OnProgress): StepOutput 
   const metrics = groupMetrics(table, columns);
   const search = { measure, gamma: choices.gamma, timeLimitMs: 1000 * choices.timeLimit, onProgress };
   const found = audit(table, { ...columns, ...search });
-  const [worst] = found.subgroups;
+  const [worst] = found.findings;
   const percent = ({ value }: { value: number | null }): string => (value === null ? 'n/a' : formatPercent(value));
   return {
-    headline: found.fair === null ? 'Not settled' : `${found.fair ? 'Within' : 'Over'} the limit`,
+    headline: worst ? 'A group is treated worse' : found.hiddenGaps.length > 0 ? 'No clear gap' : 'Nothing to compare',
     detail: worst
-      ? `${worst.text}: ${percent(worst.rate)} ${RATE_NAMES[measure]}, against ${percent(worst.restRate)}`
-      : 'No subgroup was found to differ',
+      ? `${worst.text}: ${percent(worst.rate)} ${RATE_NAMES[worst.kind]}, against ${percent(worst.restRate)}`
+      : (found.untested[0] ?? 'The differences could be chance'),
     html: auditResultToHtml(
       { ...metrics, ...found, warnings: warningsOf(input, found, metrics) },
       { source: input.data.name },
@@ -60,8 +64,9 @@ export async function fitFairStep(input: StepInput, onProgress: OnProgress): Pro
   const { table, target } = labelled(input);
   const { gamma, measure, minSize } = choices;
   const positive = positiveOf(choices);
+  const { features, ignore } = fairColumns(choices, input.data.columns);
   const options = {
-    ...{ target, positive, ignore: [...ignoredByFairModel(choices), choices.target] },
+    ...{ target, positive, features, ignore: [...ignore, choices.target], minRatio: MIN_RATIO },
     ...{ protected: choices.protected, gamma, measure, minSize, timeLimitMs: 1000 * choices.timeLimit, onProgress },
   };
   const fit = choices.model === 'linear' ? await fitLinear(table, options) : await fitRuleSet(table, options);
@@ -79,7 +84,7 @@ export async function fitFairStep(input: StepInput, onProgress: OnProgress): Pro
     headline: `${formatPercent(fit.accuracy)} accuracy`,
     detail: fit.constant
       ? 'but it gives everyone one answer'
-      : `with every subgroup proved within ${gamma}, and both classes counting alike`,
+      : `with a lowest impact ratio of ${fit.ratio.value === null ? 'n/a' : fit.ratio.value.toFixed(2)} among sizeable groups`,
     html: fairFitResultToHtml(result, { source: input.data.name }),
     ...exportsOf(fit.model),
   };

@@ -29,11 +29,15 @@ const FIT = [
 ];
 const setUp = () => inFolder({ 'hires.csv': HIRES, 'staff.csv': STAFF });
 
-test('audit names the worst subgroup, and its three forms agree', async () => {
+test('audit names who is treated worse, and its three forms agree', async () => {
   const { run, path } = setUp();
   const { code, stdout, stderr } = await run(...AUDIT, '--html', '@report.html');
   expect(code).toBe(0);
-  expect(stdout).toContain('0.0% get a yes, against 66.7% of everyone else');
+  expect(stdout).toMatch(
+    /^Treated worse: sex = f and race = <img.*\. 0 of 50 \(0.0%\) get a yes, against 66.7% of everyone/,
+  );
+  expect(stdout.split('\n')[1]).toContain('hired = Yes, which is taken to be the good outcome');
+  expect(stdout).toContain('p ≤ 0.005');
   expect(stdout).toContain('MSD 0.5000, proved the largest');
   expect(stderr).toContain('Left out 1 row');
   const html = readFileSync(path('report.html'), 'utf8');
@@ -47,6 +51,10 @@ test('audit names the worst subgroup, and its three forms agree', async () => {
 });
 
 test.each([
+  [['--min-ratio', '0.8'], 1],
+  [['--min-ratio', '0.8', '--max-subgroup-length', '1'], 0],
+  [['--min-ratio', '0.8', '--where', 'sex == "f"', '--reference', 'race=x', '--adverse'], 3],
+  [['--min-ratio', '0.8', '--min-size', '500'], 3],
   [['--gamma', '0.5'], 0],
   [['--gamma', '0.49', '--decide-only'], 1],
   [['--gamma', '0.6', '--linear', '--solver', 'native'], 3],
@@ -60,6 +68,9 @@ test.each([
 test.each([
   [[...AUDIT, '--truth', 'able'], 'Give --truth-positive, the value that counts as a yes: "able" has 1, 2.'],
   [[...AUDIT, '--linear', '--top', '3'], '--top does not apply with --linear.'],
+  [AUDIT.slice(0, -2), 'Give --outcome, the decisions to audit, or --scores.'],
+  [[...AUDIT, '--reference', 'y'], '--reference "y" is in no protected column'],
+  [[...AUDIT, '--reference', 'f', '--reference', 'x'], 'each must name its protected column'],
   [[...AUDIT, '--html', '@hires.csv'], 'would overwrite an input file'],
   [[...FIT, '--condition-penalty', '0.1'], '--condition-penalty does not apply to --model rules.'],
   [[...FIT, '--cuts', 'job=1'], 'cannot apply, as it is categorical'],
@@ -120,15 +131,127 @@ test.each(['rules', 'linear'])(
   },
 );
 
-test('fit-fair reports fair and optimal apart', async () => {
-  const { stdout } = await setUp().run(...FIT, '--max-rules', '1', '--no-balance-classes');
-  expect(stdout).toMatch(/90 rows: error 0\.\d+.*\nFair: proved on the training rows.*\nOptimal: proved/);
+test('fit-fair leads with the groups, and shows each rule’s record, the best constant and the proofs', async () => {
+  const { run, path } = setUp();
+  const { code, stdout } = await run(...FIT.slice(0, -2), '--max-rules', '1', '--html', '@fit.html');
+  expect(code).toBe(0);
+  expect(stdout).toMatch(/^On the training rows, every sizeable group gets the good outcome \(a yes\) at least 80%/);
+  expect(stdout).toMatch(/age ≥ \d+ {2}\(\d+ rows, [\d.]+% right\)/);
+  expect(stdout).toContain('an accuracy of 55.6%');
+  expect(stdout).toMatch(/^cook +45 +33.3% /m);
+  expect(stdout).toMatch(/^Proved on the training rows.*\nOptimal: proved/m);
+  expect(readFileSync(path('fit.html'), 'utf8')).toMatch(
+    /<h1>Rules for band<\/h1>\s*<p class="answer">On the training/,
+  );
+});
+
+const people = (counts) =>
+  [
+    'g,x,y',
+    ...counts.flatMap(([g, yes, all]) => Array.from({ length: all }, (_, i) => `${g},${+(i < yes)},${+(i < yes)}`)),
+  ].join('\n');
+
+test.each([
+  [490, 0, 'within the limit'],
+  [400, 3, 'undecided'],
+  [200, 1, 'over the limit'],
+])('with %i of 1,000 against 500 on the test rows, fit-fair exits with %i', async (yes, code, words) => {
+  const files = {
+    'a.csv': people([
+      ['a', 50, 100],
+      ['b', 45, 100],
+    ]),
+    'b.csv': people([
+      ['a', 500, 1000],
+      ['b', yes, 1000],
+    ]),
+  };
+  const result = await inFolder(files).run(
+    'fit-fair',
+    '@a.csv',
+    '--target',
+    'y',
+    '--protected',
+    'g',
+    '--test',
+    '@b.csv',
+  );
+  expect(result).toMatchObject({ code, stdout: expect.stringContaining(`2,000 rows held out: ${words}.`) });
+  expect(result.stdout.startsWith('On the rows held out, the model breaks its limit.')).toBe(code === 1);
+});
+
+test('the first line of a fit names a group that is shut out but too small for the limit, or blames the time', async () => {
+  const { run } = inFolder({
+    'a.csv': people([
+      ['a', 1000, 2000],
+      ['b', 1000, 2000],
+      ['c', 0, 50],
+    ]),
+  });
+  const firstLine = async (...flags) =>
+    (await run('fit-fair', '@a.csv', '--target', 'y', '--protected', 'g', ...flags)).stdout.split('\n')[0];
+  expect(await firstLine()).toContain('still treats a group worse: g = c. 0 of 50');
+  expect(await firstLine('--gamma', '0.01')).toMatch(/^The model treats a group worse: g = c/);
+  expect(await firstLine('--time-limit', '0')).toMatch(/^No useful model was found before the time limit/);
+});
+
+test('an audit gives no all-clear on noise, on decisions that are all alike, or beside a group that is shut out', async () => {
+  const audit = async (counts) => {
+    const flags = ['--protected', 'g', '--outcome', 'y', '--measure', 'spsf', '--gamma', '0.01'];
+    return (await inFolder({ 'a.csv': people(counts) }).run('audit', '@a.csv', ...flags)).stdout;
+  };
+  expect(
+    await audit([
+      ['a', 26, 50],
+      ['b', 24, 50],
+    ]),
+  ).toMatch(/^No group is shown.*could hide a gap of up to 23 percentage points for g = b/s);
+  expect(
+    await audit([
+      ['a', 0, 50],
+      ['b', 0, 50],
+    ]),
+  ).toMatch(/^Nothing to compare. Nobody gets a yes.*γ = 0.01 is undecided/s);
+  expect(
+    await audit([
+      ['a', 5000, 10_000],
+      ['b', 0, 100],
+    ]),
+  ).toContain('no subgroup is over γ = 0.01, yet g = b is treated worse');
+  expect(
+    await audit([
+      ['a', 3000, 6000],
+      ['b', 0, 3000],
+      ['c', 330, 1000],
+    ]),
+  ).toMatch(/^Also well under four fifths.*g = c \(0.660\)/m);
+});
+
+test('a score is audited by its mean, its median, its AUC and its calibration', async () => {
+  const { run, path } = setUp();
+  const flags = [
+    '--protected',
+    'job',
+    '--scores',
+    'pay',
+    '--truth',
+    'band',
+    '--truth-positive',
+    'high',
+    '--html',
+    '@a.html',
+  ];
+  const { stdout } = await run('audit', '@staff.csv', ...flags);
+  expect(stdout).toMatch(
+    /^job +rows +mean score +above the median +AUC +calibration\ncook +45 +15.33 +[\d.]+% +1.000/m,
+  );
+  expect(readFileSync(path('a.html'), 'utf8')).not.toMatch(/NaN|undefined/);
 });
 
 test('a claim about every subgroup names the options that left some out', async () => {
   const { run } = setUp();
   const narrowed = await run(...AUDIT, '--gamma', '0.1', '--direction', 'lower', '--max-subgroup-length', '1');
-  expect(narrowed.stdout).toContain('Every subgroup with a lower rate and at most 1 condition is within γ = 0.1.');
+  expect(narrowed.stdout).toContain('no subgroup with a lower rate and at most 1 condition is over γ = 0.1.');
   const fit = await run(...FIT, '--max-rules', '1', '--min-size', '50');
   expect(fit.stdout).toContain('for every subgroup with a size of at least 50.');
 });

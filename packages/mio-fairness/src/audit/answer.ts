@@ -28,8 +28,8 @@ export interface Answer extends Findings {
   readonly scores: ScoreMetrics | null;
 }
 
-/** Every group counts here, so tables are dear. This allows all those of ten columns with a thousand cells. */
-const MOST_ENTRIES = 4e6;
+/** About a second's work, and enough for every intersection of ten columns with a thousand cells. */
+const MOST_ENTRIES = 5e7;
 
 export function answerFor(
   decisions: Decisions,
@@ -46,7 +46,7 @@ export function answerFor(
       counts: (_, size) => size >= subgroups.minSize,
       withUnknown: true,
       maxLength: subgroups.maxSubgroupLength,
-      mostEntries: MOST_ENTRIES + (attributes.length ** 2 * tree.cells.count) / 2,
+      mostEntries: MOST_ENTRIES,
       shouldStop,
     });
     ratio = checkRatios(decisions, crossings, {

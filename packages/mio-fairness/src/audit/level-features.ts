@@ -3,7 +3,7 @@ import { type Halfspace, opposite } from '../linear/halfspace.js';
 import type { ScoreItem } from '../model/scorecard.js';
 import type { Scored } from '../search/ranking.js';
 import type { SubgroupSearch } from '../search/subgroup-search.js';
-import type { Patterns } from '../train/task.js';
+import { type Patterns, toPatterns } from '../train/task.js';
 
 /** The occupied cells as patterns, with one feature for each level of each protected column. */
 export class LevelFeatures {
@@ -19,13 +19,11 @@ export class LevelFeatures {
       featureCount += levelCount;
       return featureCount - levelCount;
     });
-    const width = attributes.length;
-    const features = Int32Array.from({ length: occupied.length * width }, (_, i) => {
-      const row = cells.rowOfCell[occupied[Math.floor(i / width)]];
-      return this.#firsts[i % width] + attributes[i % width].codes[row];
-    });
-    const starts = Int32Array.from({ length: occupied.length + 1 }, (_, p) => p * width);
-    this.patterns = { count: occupied.length, featureCount, starts, features };
+    const blocks = attributes.map(({ codes, levelCount }, a) => ({
+      combinations: Array.from({ length: levelCount }, (_, level) => [this.#firsts[a] + level]),
+      ofPattern: occupied.map((cell) => codes[cells.rowOfCell[cell]]),
+    }));
+    this.patterns = toPatterns(occupied.length, featureCount, blocks);
   }
 
   /** A conjunction of single levels, or everyone else, whichever has the lower rate. */

@@ -1,6 +1,6 @@
 import { sum } from '@theoremkit/core/internal';
 import type { Levels } from '../groups/levels.js';
-import { type Feature, featureFlags, sumByLevel, sumOver } from './candidates.js';
+import { type Feature, featureFlags, sumOver } from './candidates.js';
 
 /** Something for the features to explain, with 0 or 1 for each row. */
 export interface Aim {
@@ -22,17 +22,27 @@ export function selectFeatures(
   checkpoint: () => void,
 ): Feature[] {
   const columns = [...new Set(candidates.map(({ column }) => column))];
-  const masses = (values: Float64Array): Float64Array => {
-    const byLevel = new Map<Levels, Float64Array>(columns.map((column) => [column, sumByLevel(column, values)]));
+  const massesOf = (rows: Int32Array): Float64Array => {
+    const byLevel = new Map<Levels, Float64Array>(
+      columns.map((column) => [column, sumRowsByLevel(column, stakes, rows)]),
+    );
     return Float64Array.from(candidates, (feature) => sumOver(feature, byLevel.get(feature.column) as Float64Array));
   };
-  const means = masses(stakes);
+  const rows = new Int32Array(stakes.length).map((_, row) => row);
+  const means = massesOf(rows);
+  /** Only the rows on the rarer side are visited. The other side's covariances differ in sign alone. */
   const covariances = (flags: ArrayLike<number>): Float64Array => {
     checkpoint();
-    const weighted = new Float64Array(stakes.length);
-    for (let row = 0; row < weighted.length; row++) weighted[row] = stakes[row] * flags[row];
-    const mean = sum(weighted);
-    return masses(weighted).map((mass, j) => mass - mean * means[j]);
+    let ones = 0;
+    for (let row = 0; row < flags.length; row++) ones += flags[row];
+    const side = Number(2 * ones <= flags.length);
+    let [count, mean] = [0, 0];
+    for (let row = 0; row < flags.length; row++) {
+      if (flags[row] !== side) continue;
+      rows[count++] = row;
+      mean += stakes[row];
+    }
+    return massesOf(rows.subarray(0, count)).map((mass, j) => (2 * side - 1) * (mass - mean * means[j]));
   };
   const variances = means.map((mean) => mean * (1 - mean));
   // What is left of each candidate's variance, and of its covariance with each aim, beside the chosen ones.
@@ -68,4 +78,10 @@ export function selectFeatures(
     for (const j of open) leftVariances[j] -= direction[j] ** 2;
   }
   return chosen.sort((a, b) => a - b).map((j) => candidates[j]);
+}
+
+function sumRowsByLevel({ codes, levelCount }: Levels, values: Float64Array, rows: Int32Array): Float64Array {
+  const sums = new Float64Array(levelCount);
+  for (let i = 0; i < rows.length; i++) sums[codes[rows[i]]] += values[rows[i]];
+  return sums;
 }

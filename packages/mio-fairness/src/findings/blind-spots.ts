@@ -1,5 +1,5 @@
 import { conjunctionToText, criticalValue, formatCount, sum } from '@theoremkit/core/internal';
-import type { Population } from '../audit/population.js';
+import { Population } from '../audit/population.js';
 import { cellLevels, cellTotals } from '../groups/cells.js';
 import type { Decisions } from '../groups/decisions.js';
 import { type Levels, levelsToPredicate } from '../groups/levels.js';
@@ -18,11 +18,17 @@ export interface HiddenGap {
 const MOST_NAMED = 3;
 
 /** Why no decision can be compared with another, or `null` if some can. */
-export function nothingToCompare(decisions: Decisions, population: Population, minSize: number): string | null {
+export function nothingToCompare(
+  { attributes, outcome, weights }: Decisions,
+  population: Population,
+  minSize: number,
+): string | null {
   const { hits, misses } = population.scoring;
-  const weighed = decisions.outcome.flags.filter((_, row) => decisions.weights[row] > 0);
-  if (!weighed.includes(1 - weighed[0])) return `${weighed[0] ? 'Everyone' : 'Nobody'} gets a yes.`;
-  const divided = decisions.attributes
+  const gets = (answer: number): boolean => outcome.flags.some((flag, row) => flag === answer && weights[row] > 0);
+  const isMixed = hits > 0 && misses > 0;
+  if (!isMixed && !gets(1)) return 'Nobody gets a yes.';
+  if (!isMixed && !gets(0)) return 'Everyone gets a yes.';
+  const divided = attributes
     .flatMap((attribute) => levelTallies(attribute, population))
     .filter(({ size }) => size > 0 && size < hits + misses);
   if (divided.length === 0) return 'Every row is in the same group.';
@@ -30,7 +36,7 @@ export function nothingToCompare(decisions: Decisions, population: Population, m
   return `No subgroup reaches the least size of ${formatCount(minSize)}.`;
 }
 
-/** A sentence about the groups that have no such error rate, if there are any. */
+/** A sentence about the groups that have no such error rate, or about why none can be compared by it, if that is so. */
 export function missingRates(decisions: Decisions, population: Population, minSize: number): string[] {
   const { measure, cells } = population;
   if (measure !== 'fpsf' && measure !== 'fnsf') return [];
@@ -44,7 +50,11 @@ export function missingRates(decisions: Decisions, population: Population, minSi
       .filter(({ level }) => measured[level].size === 0)
       .map(({ level }) => levelText(attribute, level));
   });
-  if (lacking.length === 0) return [];
+  if (lacking.length === 0) {
+    const reason = nothingToCompare(decisions, population, minSize);
+    const isNew = reason && reason !== nothingToCompare(decisions, new Population(decisions, cells, 'spsf'), minSize);
+    return isNew ? [`Among the rows whose truth is a ${truth}, ${reason[0].toLowerCase()}${reason.slice(1)}`] : [];
+  }
   const more = lacking.length > MOST_NAMED ? ` and ${lacking.length - MOST_NAMED} more` : '';
   const [has, it] = lacking.length === 1 ? ['has', 'it has'] : ['have', 'they have'];
   return [

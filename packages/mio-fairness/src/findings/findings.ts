@@ -58,8 +58,8 @@ export interface FindingsOptions {
 }
 
 const MEASURE_OF = { selectionRate: 'spsf', falsePositiveRate: 'fpsf', falseNegativeRate: 'fnsf' } as const;
-/** In nodes visited. The first takes a few seconds. */
-const WORK = { full: 2e8, quick: 1e7 };
+/** In nodes visited. A full audit gets a second or two, and more for many cells. */
+const WORK = { full: 6e7, perCell: 500, quick: 5e6 };
 
 export function findWorseTreated(
   decisions: Decisions,
@@ -71,7 +71,7 @@ export function findWorseTreated(
   const kinds = (Object.keys(MEASURE_OF) as Finding['kind'][]).slice(0, truth ? 3 : 1);
   const populations = kinds.map((kind) => new Population(decisions, tree.cells, MEASURE_OF[kind]));
   const significance = new Significance(subgroupCounts(attributes, subgroups), kinds.length, 1 - confidence, counted);
-  const work = WORK[quick ? 'quick' : 'full'];
+  const work = quick ? WORK.quick : WORK.full + WORK.perCell * tree.cells.count;
   const scan: Scan = { tree, subgroups, significance, shouldStop, work, length: subgroups.maxSubgroupLength };
   const [everyone] = populations;
   const weightOfOne = counted ? 1 : sum(everyone.squares) / sum(everyone.sizes);

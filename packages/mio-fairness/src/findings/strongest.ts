@@ -10,8 +10,8 @@ const SLACK = 1e-6;
 /**
  * Keeps the significant subgroup with the largest likelihood ratio.
  *
- * A score is a surplus of hits, times the total size. The ratio is convex, so for a given surplus it is largest in the
- * smallest subgroup, the one with nothing but hits. The search bounds the surplus, and that bounds the ratio.
+ * A score is a surplus of hits, times the total size. The ratio is convex, so for a given surplus it is largest at the
+ * least or the greatest size that can have it. The search bounds the surplus and the size, and they bound the ratio.
  */
 export class Strongest implements Collector {
   best: Scored | undefined;
@@ -31,10 +31,12 @@ export class Strongest implements Collector {
     this.#lightest = lightest;
   }
 
-  admits(magnitude: number, length: number): boolean {
+  admits(magnitude: number, length: number, size: number): boolean {
     if (length > this.maxLength) return false;
-    this.#leastScores[length] ??= this.#leastScore(length);
-    return magnitude > this.#leastScores[length];
+    // Two classes of size are enough, as the bound changes little below a half.
+    const halves = 2 * size > this.#all.size ? 2 : 1;
+    this.#leastScores[2 * length + halves] ??= this.#leastScore(length, (halves * this.#all.size) / 2);
+    return magnitude > this.#leastScores[2 * length + halves];
   }
 
   takes(score: number, size: number, squares: number, length: number): boolean {
@@ -53,15 +55,20 @@ export class Strongest implements Collector {
     this.#leastScores = [];
   }
 
-  /** The score of the largest subgroup of hits alone that is too weak to get in. */
-  #leastScore(length: number): number {
+  /** No subgroup of up to `mostSize` gets in with this score or less. */
+  #leastScore(length: number, mostSize: number): number {
     const { hits, size } = this.#all;
     const significant = this.#lightest * this.#significance.leastEvidence(length, size / this.#lightest);
     const needed = Math.max(this.#evidence, significant) * (1 - SLACK);
+    const rate = hits / size;
+    const isTooWeak = (surplus: number): boolean =>
+      [surplus / (1 - rate), Math.min(mostSize, size - surplus / rate)].every(
+        (own) => logLikelihoodRatio(Math.min(own, rate * own + surplus), own, hits, size) < needed,
+      );
     let low = 0;
-    for (let i = 0, step = hits / 2; i < BISECTIONS; i++, step /= 2) {
-      if (logLikelihoodRatio(low + step, low + step, hits, size) < needed) low += step;
+    for (let i = 0, step = (hits * (1 - rate)) / 2; i < BISECTIONS; i++, step /= 2) {
+      if (isTooWeak(low + step)) low += step;
     }
-    return low * (size - hits);
+    return low * size;
   }
 }

@@ -34,9 +34,9 @@ export interface RuleRecord {
   readonly precision: Rate;
 }
 
-export function baselineAccuracy({ target, weights }: Examples): number {
-  const rate = sum(weights.map((weight, row) => weight * target.flags[row])) / sum(weights);
-  return Math.max(rate, 1 - rate);
+export function baseline({ target, weights }: Examples): { baseRate: number; baselineAccuracy: number } {
+  const baseRate = sum(weights.map((weight, row) => weight * target.flags[row])) / sum(weights);
+  return { baseRate, baselineAccuracy: Math.max(baseRate, 1 - baseRate) };
 }
 
 export function ruleRecords(model: RuleSet, { features, target, weights }: Examples, confidence: number): RuleRecord[] {

@@ -7,6 +7,8 @@ import { findWorseTreated } from '../findings/findings.js';
 import { protectedLevels, protectedWarnings } from '../groups/protected.js';
 import { prepareWork } from '../mio/solver.js';
 import type { ModelHead } from '../model/binary-model.js';
+import type { LinearModel } from '../model/linear-model.js';
+import type { RuleSet } from '../model/rule-set.js';
 import { checkRatios } from '../ratio/check.js';
 import { buildCellTree } from '../search/cell-tree.js';
 import { subgroupClass } from '../search/condition.js';
@@ -14,14 +16,14 @@ import { Fairness } from '../train/fairness.js';
 import type { Family } from '../train/family.js';
 import { optimise } from '../train/optimise.js';
 import { buildProblem, type Problem } from '../train/problem.js';
-import { assess, baselineAccuracy, type Classifier, type RuleRecord } from './assess.js';
+import { assess, baseline, type RuleRecord } from './assess.js';
 import { type Examples, inTest, newCategoryWarnings, readExamples, stakesOf } from './examples.js';
 import { groupChanges } from './group-rates.js';
 import { examineHeldOut } from './held-out.js';
 import { limitsOf, readAims, sizeable, sizeableGroups, tooManyIntersections } from './limits.js';
 import type { FairFitOptions } from './options.js';
 import type { FairFit } from './result.js';
-import { fitWarnings } from './warnings.js';
+import { fitWarnings, proxyWarnings } from './warnings.js';
 
 /** What differs between rule sets and linear models. */
 export interface ModelKind<Shape, Model> {
@@ -32,7 +34,7 @@ export interface ModelKind<Shape, Model> {
   rules?(model: Model, training: Examples, confidence: number): RuleRecord[];
 }
 
-export async function fitFair<Shape, Model extends Classifier & ModelHead>(
+export async function fitFair<Shape, Model extends RuleSet | LinearModel>(
   data: TableInput,
   options: FairFitOptions,
   kind: ModelKind<Shape, Model>,
@@ -100,7 +102,7 @@ export async function fitFair<Shape, Model extends Classifier & ModelHead>(
     rows: weights.length,
     excludedRows: training.excludedRows,
     ...figures,
-    baselineAccuracy: baselineAccuracy(training),
+    ...baseline(training),
     lowerBound: isOptimal ? figures.objective : Math.min(figures.objective, ready ? optimum.lowerBound : 0),
     status: isOptimal ? ('optimal' as const) : ('feasible' as const),
     constant: figures.positiveRate === 0 || figures.positiveRate === 1,
@@ -119,6 +121,7 @@ export async function fitFair<Shape, Model extends Classifier & ModelHead>(
     stoppedBy: clock.stoppedBy ?? watch.stoppedBy,
   };
   const ofData = [...warnings, ...protectedWarnings(attributes), ...features.warnings];
+  ofData.push(...proxyWarnings(model, training, attributes));
   if (options.test && heldOut) ofData.push(...newCategoryWarnings(model.features, heldOut));
   return { ...fit, warnings: [...ofData, ...fitWarnings(fit, aims.length - points.length)] };
 }

@@ -51,7 +51,7 @@ export function examineHeldOut(model: Classifier, examples: Examples, trial: Tri
   const crossings = sizeableGroups(buildCellTree(attributes), examples.weights, plan, () => watch.shouldStop());
   const check = checkRatios(decisions, crossings, { minRatio, confidence, claim: 'population' });
   const seen = new Set(plainGroups(crossings));
-  const isWhole = crossings.complete && plainGroups(trial.crossings).every((group) => seen.has(group));
+  const isWhole = plainGroups(trial.crossings).every((group) => seen.has(group));
   const ratio = check.standing === 'within' && !isWhole ? { ...check, standing: 'undecided' as const } : check;
 
   const audit = auditDecisions(decisions, { ...subgroups, measure, gamma, confidence, seed }, watch);

@@ -14,6 +14,8 @@ export interface FairFit<Model> extends Performance, Findings {
   readonly excludedRows: number;
   /** On the training rows. If classes are balanced, it is the mean of their error rates, and a constant scores 0.5. */
   readonly error: number;
+  /** The share of the training rows whose target is a yes. */
+  readonly baseRate: number;
   /** Of giving everyone the more common answer, which no constant beats. */
   readonly baselineAccuracy: number;
   /** What was minimised: the error, plus any `conditionPenalty`. */

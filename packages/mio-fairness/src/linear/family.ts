@@ -6,7 +6,7 @@ import { type Patterns, sumByFeature, type Task } from '../train/task.js';
 import { formulateHalfspace } from './formulate.js';
 import { type Halfspace, selectHalfspace, simplestHalfspace } from './halfspace.js';
 import { polish } from './polish.js';
-import { descend } from './smooth.js';
+import { type Descent, descend } from './smooth.js';
 
 export interface LinearSettings {
   /** The price of each feature that has points. */
@@ -15,14 +15,26 @@ export interface LinearSettings {
   readonly mostPoints: number;
 }
 
+type Recipe = Pick<Descent, 'steps' | 'learningRate' | 'finalSharpness' | 'stiffness' | 'judged'> & {
+  movesPerFeature: number;
+};
+
+const SHARPENING = { steps: 800, learningRate: 0.05, finalSharpness: 8, movesPerFeature: 60 };
 /** The problem is not convex, and each of these ends best on some data. */
-const RECIPES = [
-  { stiffness: 100, judged: 'hard' },
-  { stiffness: 50, judged: 'soft' },
-] as const;
-const STEPS = 800;
+const RECIPES: readonly Recipe[] = [
+  { ...SHARPENING, stiffness: 100, judged: 'hard' },
+  { ...SHARPENING, stiffness: 50, judged: 'soft' },
+];
+/** A least ratio alone leaves a wide band, where long steps under a blunt sigmoid get nearly as far in a fraction of the time. */
+const FOR_RATIO: Recipe = {
+  steps: 400,
+  learningRate: 0.2,
+  finalSharpness: 1,
+  movesPerFeature: 20,
+  stiffness: 100,
+  judged: 'hard',
+};
 const STEPS_WHEN_PRUNING = 200;
-const MOVES_PER_FEATURE = 60;
 
 export function linearFamily(patterns: Patterns, settings: LinearSettings): Family<Halfspace> {
   return {
@@ -44,7 +56,8 @@ async function search(
 ): Promise<void> {
   const { task, family, fairness } = best;
   const { featureCount } = task.patterns;
-  const recipes = fairness && penalty === 0 ? RECIPES : RECIPES.slice(0, 1);
+  const usual = fairness?.limits.gamma === undefined ? [FOR_RATIO] : RECIPES;
+  const recipes = fairness && penalty === 0 ? usual : RECIPES.slice(0, 1);
   const prunings = penalty > 0 ? featureCount - 1 : 0;
   let stage = 0;
   const progress = (done: number): number => (stage + done) / (2 * recipes.length + prunings);
@@ -53,14 +66,14 @@ async function search(
     // Each is polished on its own, since the roughest start can end best.
     const own = new Incumbent(task, family, fairness);
     const allowed = new Uint8Array(featureCount).fill(1);
-    let weights = await descend(own, { ...recipe, steps: STEPS, allowed, mostPoints, progress }, clock);
+    let weights = await descend(own, { ...recipe, allowed, mostPoints, progress }, clock);
     for (let pruned = 0; pruned < prunings && !clock.stoppedBy; pruned++) {
       stage++;
       allowed[leastInfluential(task, weights, allowed)] = 0;
       weights = await descend(own, { ...recipe, steps: STEPS_WHEN_PRUNING, allowed, mostPoints, progress }, clock);
     }
     stage++;
-    await polish(own, { moves: MOVES_PER_FEATURE * featureCount, mostPoints, progress }, clock, random);
+    await polish(own, { moves: recipe.movesPerFeature * featureCount, mostPoints, progress }, clock, random);
     stage++;
     best.offer(own.shape, true);
     if (clock.stoppedBy) return;

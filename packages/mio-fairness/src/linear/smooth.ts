@@ -8,6 +8,9 @@ import { offerBestThreshold } from './threshold.js';
 
 export interface Descent {
   readonly steps: number;
+  readonly learningRate: number;
+  /** How many times steeper the sigmoid is at the end. */
+  readonly finalSharpness: number;
   /** How hard a broken limit pushes back. */
   readonly stiffness: number;
   /** Which decisions the limits are checked on: the softened ones move smoothly, but the hard ones are what counts. */
@@ -20,15 +23,19 @@ export interface Descent {
   readonly progress: (fraction: number) => number;
 }
 
-const LEARNING_RATE = 0.05;
 /** A short memory, as the sigmoid keeps changing. */
 const SQUARE_DECAY = 0.99;
-const FINAL_SHARPNESS = 8;
 const ROUND_EVERY = 20;
 const PRICE_RATE = 0.05;
+// Reading the sigmoid from a table is several times quicker than `Math.exp`.
+const [REACH, STEPS_PER_UNIT] = [20, 16];
+const SIGMOID = /* @__PURE__ */ Float64Array.from(
+  { length: 2 * REACH * STEPS_PER_UNIT + 2 },
+  (_, i) => 1 / (1 + Math.exp(REACH - i / STEPS_PER_UNIT)),
+);
 
 /**
- * Descends on the error with each decision softened by a sigmoid that grows sharper, under an augmented Lagrangian.
+ * Descends on the error with each decision softened by a sigmoid that can grow sharper, under an augmented Lagrangian.
  * Now and then it rounds the weights and offers them to `best`. Returns the last weights.
  */
 export async function descend(best: Incumbent<Halfspace>, descent: Descent, clock: Clock): Promise<Float64Array> {
@@ -47,7 +54,7 @@ export async function descend(best: Incumbent<Halfspace>, descent: Descent, cloc
 
   for (let done = 1; done <= descent.steps && !clock.isOver(); done++) {
     const fraction = done / descent.steps;
-    const sharpness = FINAL_SHARPNESS ** fraction;
+    const sharpness = descent.finalSharpness ** fraction;
     const intercept = parameters[featureCount] - sum(weights.map((weight, f) => weight * means[f]));
     soften(scorePatterns(patterns, weights, soft), intercept, sharpness, hard);
     const slopes = prices?.update(descent.judged === 'soft' ? soft : hard) ?? new Float64Array(patterns.count);
@@ -55,7 +62,7 @@ export async function descend(best: Incumbent<Halfspace>, descent: Descent, cloc
     const gradient = sumByFeature(patterns, slopes).map(
       (slope, f) => descent.allowed[f] * (slope - means[f] * overall),
     );
-    step([...gradient, overall], LEARNING_RATE / sharpness);
+    step([...gradient, overall], descent.learningRate / sharpness);
 
     if (done % ROUND_EVERY !== 0) continue;
     offerBestThreshold(best, toPoints(weights, descent.mostPoints), clock);
@@ -69,7 +76,9 @@ function soften(scores: Float64Array, intercept: number, sharpness: number, hard
   for (let p = 0; p < scores.length; p++) {
     const score = scores[p] + intercept;
     hard[p] = Number(score > 0);
-    scores[p] = 1 / (1 + Math.exp(-sharpness * score));
+    const at = (Math.max(-REACH, Math.min(REACH, sharpness * score)) + REACH) * STEPS_PER_UNIT;
+    const below = at | 0;
+    scores[p] = SIGMOID[below] + (at - below) * (SIGMOID[below + 1] - SIGMOID[below]);
   }
 }
 

@@ -1,5 +1,6 @@
 import type { Highs } from 'highs';
 import type { Clock } from '../train/clock.js';
+import type { Solver } from './solver.js';
 
 export type Entry = readonly [column: number, coefficient: number];
 
@@ -11,9 +12,15 @@ export interface Solution {
   readonly optimal: boolean;
 }
 
+/** How long HiGHS has to notice that its time is up. */
+const GRACE_MS = 30;
+const ROWS_BETWEEN_CHECKS = 256;
+
 /** A mixed-integer linear programme to minimise. */
 export class Programme {
   offset = 0;
+  /** Called now and then as rows are added, since a large programme takes seconds to state. */
+  checkpoint: (() => void) | undefined;
   readonly #columns = { cost: [] as number[], lower: [] as number[], upper: [] as number[], integer: [] as number[] };
   readonly #rows = {
     lower: [] as number[],
@@ -50,12 +57,22 @@ export class Programme {
     }
     rows.starts.push(rows.indices.length);
     rows.lower.push(lower);
-    rows.upper.push(upper);
+    if (rows.upper.push(upper) % ROWS_BETWEEN_CHECKS === 0 || entries.length > ROWS_BETWEEN_CHECKS) this.checkpoint?.();
   }
 
   /** Runs HiGHS from the feasible point `start`. It blocks the thread until it ends or the clock stops it. */
-  async solve(highs: Highs, start: Float64Array, clock: Clock): Promise<Solution> {
-    if (await clock.pause()) return { values: null, bound: -Infinity, optimal: false };
+  async solve(solver: Solver, start: Float64Array, clock: Clock): Promise<Solution> {
+    let latest: Solution = { values: null, bound: -Infinity, optimal: false };
+    if (await clock.pause()) return latest;
+    const onChange = (change: Partial<Solution>): void => {
+      latest = { ...latest, ...change };
+    };
+    const solution = await solver((highs) => this.#run(highs, start, clock, onChange), clock.remainingMs + GRACE_MS);
+    if (!solution) clock.expire();
+    return solution ?? latest;
+  }
+
+  #run(highs: Highs, start: Float64Array, clock: Clock, onChange: (change: Partial<Solution>) => void): Solution {
     const [columns, { starts, indices, values, lower, upper }] = [this.#columns, this.#rows];
     const shape = { numCols: this.columnCount, numRows: lower.length };
     const { callbackType, modelStatus, solutionStatus } = highs.constants;
@@ -76,7 +93,11 @@ export class Programme {
       if (clock.remainingMs < Infinity) model.options.set('time_limit', clock.remainingMs / 1000);
       model.setSolution({ colValue: start });
       const status = model.run({
+        [callbackType.mipImprovingSolution]: ({ data }) => {
+          onChange({ values: data.mip_solution ?? null });
+        },
         [callbackType.mipInterrupt]: (event) => {
+          onChange({ bound: event.data.mip_dual_bound ?? -Infinity });
           if (clock.shouldStop()) event.interrupt();
         },
       }).modelStatus;

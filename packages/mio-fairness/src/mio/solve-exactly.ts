@@ -1,10 +1,10 @@
 import { sum } from '@theoremkit/core/internal';
-import type { Highs } from 'highs';
 import type { Clock } from '../train/clock.js';
 import { type Constraint, tangentAt } from '../train/constraint.js';
 import type { Fairness } from '../train/fairness.js';
 import type { Incumbent } from '../train/family.js';
 import { type Entry, Programme } from './programme.js';
+import type { Solver } from './solver.js';
 
 /** Costs are scaled so that the solver's absolute tolerances fall well below the worth of one row. */
 const UNIT = 1e5;
@@ -20,13 +20,19 @@ export interface SolverReport {
  * The paper's training loop: solve with the constraints known so far, audit the solution, add what it violates, and solve
  * again. HiGHS has no lazy constraints, so each round starts afresh from the best fair model. Improves `best` in place.
  */
-export async function solveExactly<Shape>(highs: Highs, best: Incumbent<Shape>, clock: Clock): Promise<SolverReport> {
+export async function solveExactly<Shape>(highs: Solver, best: Incumbent<Shape>, clock: Clock): Promise<SolverReport> {
   const { task, family, fairness } = best;
   const programme = new Programme();
   programme.offset = UNIT * task.baseError;
   const decisions = Array.from(task.costs, (cost) => programme.binary(UNIT * cost));
-  const formulation = family.formulate(programme, decisions, UNIT);
-  const limits = fairness && new LimitRows(programme, decisions, fairness);
+  const stated = clock.attempt((checkpoint) => {
+    programme.checkpoint = checkpoint;
+    const formulation = family.formulate(programme, decisions, UNIT);
+    return { formulation, limits: fairness && new LimitRows(programme, decisions, fairness) };
+  });
+  programme.checkpoint = undefined;
+  if (!stated) return { bound: -Infinity, solves: 0 };
+  const { formulation, limits } = stated;
 
   let bound = -Infinity;
   for (let solves = 1; ; solves++) {

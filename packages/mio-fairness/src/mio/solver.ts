@@ -24,18 +24,27 @@ const DEFAULT_TIME_LIMIT_MS = 30_000;
 // A name that bundlers do not follow: they would fail on its imports from Node, or lose its WebAssembly file.
 const PACKAGE = 'highs';
 
+/** Runs `work` on HiGHS. Gives `undefined` if it had to be broken off after `mostMs`. */
+export type Solver = <Result>(work: (highs: Highs) => Result, mostMs: number) => Promise<Result | undefined>;
+
 let loaded: Highs | undefined;
 
 /** Starts the clock, and loads the solver if it is wanted. */
 export async function prepareWork(
   options: SolverOptions,
   solver: 'native' | 'mio',
-): Promise<{ clock: Clock; highs?: Highs }> {
+): Promise<{ clock: Clock; highs?: Solver }> {
   if (solver === 'native') return { clock: new Clock(options) };
   const clock = new Clock({ ...options, timeLimitMs: options.timeLimitMs ?? DEFAULT_TIME_LIMIT_MS });
-  if (options.highs) return { clock, highs: options.highs as Highs };
+  // The caller's own copy must stay usable, so it is never broken off.
+  if (options.highs) return { clock, highs: async (work) => work(options.highs as Highs) };
+  loaded ??= await load();
+  return { clock, highs: ownSolver };
+}
+
+async function load(): Promise<Highs> {
   try {
-    loaded ??= await (await import(/* @vite-ignore */ /* webpackIgnore: true */ PACKAGE)).default();
+    return await (await import(/* @vite-ignore */ /* webpackIgnore: true */ PACKAGE)).default();
   } catch (cause) {
     throw new TheoremkitError(
       'INVALID_OPTION',
@@ -43,5 +52,19 @@ export async function prepareWork(
       { cause },
     );
   }
-  return { clock, highs: loaded };
 }
+
+/** HiGHS can go for seconds without a look at its clock. Node can end it regardless, which spoils that copy of it. */
+const ownSolver: Solver = async (work, mostMs) => {
+  loaded ??= await load();
+  const highs = loaded;
+  const vm = globalThis.process?.getBuiltinModule?.('node:vm');
+  if (!vm || mostMs >= 2 ** 31) return work(highs);
+  try {
+    return vm.runInNewContext('run()', { run: () => work(highs) }, { timeout: Math.ceil(mostMs) });
+  } catch (error) {
+    if (!isRecord(error) || error.code !== 'ERR_SCRIPT_EXECUTION_TIMEOUT') throw error;
+    loaded = undefined;
+    return undefined;
+  }
+};

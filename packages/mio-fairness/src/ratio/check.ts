@@ -119,7 +119,7 @@ export function checkRatios(decisions: Decisions, crossings: Crossings, options:
   const limit = minRatio ?? 0;
   const isSurelyOver = claim !== 'rows' && surest.high < limit;
   const isOver = claim === 'rows' ? lowest.ratio < limit : isSurelyOver;
-  const isWithin = (claim === 'population' ? low : lowest.ratio) >= limit;
+  const isWithin = crossings.complete && (claim === 'population' ? low : lowest.ratio) >= limit;
   const { table, own, other, ratio } = isSurelyOver ? surest : lowest;
   const [group, reference] = [own, other].map((tally) => {
     const conditions = groupPredicates(table.columns, tally.row);

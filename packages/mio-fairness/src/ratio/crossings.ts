@@ -1,5 +1,5 @@
 import { type Cells, cellLevels, cellTotals, mergeRows } from '../groups/cells.js';
-import type { Levels } from '../groups/levels.js';
+import type { Coded, Levels } from '../groups/levels.js';
 
 /** The groups of one protected column, or of an intersection of several. */
 export interface Crossing {
@@ -30,6 +30,9 @@ export interface CrossingPlan {
   readonly shouldStop?: () => boolean;
 }
 
+/** What these cost, in cells. */
+const ENTRIES = { perTable: 1000, perGroup: 50 };
+
 /** Every table of groups that count, level by level as in Apriori. Single columns are never left out. */
 export function crossColumns(
   attributes: readonly Levels[],
@@ -40,25 +43,28 @@ export function crossColumns(
   const cellRows = cellTotals(cells, weights.map(Math.sign));
   const cellSizes = cellTotals(cells, weights);
   const levels = attributes.map((attribute) => cellLevels(cells, attribute));
-  const extend = (parent: Crossing, a: number): Crossing => {
+  const keys = new Int32Array(cells.count);
+  const extend = (parent: Crossing, a: number): Crossing | undefined => {
     const outside = parent.rows.length;
-    const merged = mergeRows([{ codes: parent.groupOfCell, levelCount: outside + 1 }, levels[a]], cells.count);
-    const [rows, sizes] = [cellTotals(merged, cellRows), cellTotals(merged, cellSizes)];
-    const kept = merged.rowOfCell.filter(
-      (cell, group) =>
+    const count = writeKeys({ codes: parent.groupOfCell, levelCount: outside + 1 }, levels[a], keys);
+    const [rows, sizes] = [cellRows, cellSizes].map((totals) => cellTotals({ count, cellOfRow: keys }, totals));
+    const cellOfKey = new Int32Array(count);
+    for (let cell = 0; cell < keys.length; cell++) cellOfKey[keys[cell]] = cell;
+    const kept = cellOfKey.filter(
+      (cell, key) =>
+        sizes[key] > 0 &&
         parent.groupOfCell[cell] < outside &&
         (withUnknown || levels[a].codes[cell] < attributes[a].valueCount) &&
-        sizes[group] > 0 &&
-        counts(rows[group], sizes[group]),
+        counts(rows[key], sizes[key]),
     );
-    const renumbered = new Int32Array(merged.count).fill(kept.length);
-    for (const [group, cell] of kept.entries()) renumbered[merged.cellOfRow[cell]] = group;
-    const groupOfCell = new (kept.length < 256 ? Uint8Array : Int32Array)(cells.count);
-    for (let cell = 0; cell < cells.count; cell++) groupOfCell[cell] = renumbered[merged.cellOfRow[cell]];
+    if (kept.length === 0) return undefined;
+    const groupOfKey = cellOfKey.fill(kept.length);
+    for (const [group, cell] of kept.entries()) groupOfKey[keys[cell]] = group;
+    for (let cell = 0; cell < keys.length; cell++) keys[cell] = groupOfKey[keys[cell]];
     return {
       columns: [...parent.columns, attributes[a]],
       rows: kept.map((cell) => cells.rowOfCell[cell]),
-      groupOfCell,
+      groupOfCell: kept.length < 256 ? new Uint8Array(keys) : keys.slice(),
     };
   };
 
@@ -71,8 +77,8 @@ export function crossColumns(
       for (let a = attributes.indexOf(parent.columns[length - 1]) + 1; a < attributes.length; a++) {
         if (length > 0 && (entries > mostEntries || shouldStop?.())) return { cells, tables, length, complete: false };
         const child = extend(parent, a);
-        entries += cells.count + ENTRIES_PER_TABLE;
-        if (child.rows.length > 0) children.push(child);
+        entries += cells.count + ENTRIES.perTable + ENTRIES.perGroup * (child?.rows.length ?? 0);
+        if (child) children.push(child);
       }
     }
     tables = tables.concat(children.filter(({ rows }) => rows.length > 1));
@@ -81,10 +87,27 @@ export function crossColumns(
   return { cells, tables, length: maxLength, complete: true };
 }
 
-/** What a table costs however few its cells. */
-const ENTRIES_PER_TABLE = 1000;
+/** Numbers each cell's pair of codes, in order, and returns how many numbers there can be. */
+function writeKeys(first: Coded, second: Coded, keys: Int32Array): number {
+  const [{ codes, levelCount }, high] = [second, first.codes];
+  const count = first.levelCount * levelCount;
+  if (count <= keys.length) {
+    for (let cell = 0; cell < keys.length; cell++) keys[cell] = high[cell] * levelCount + codes[cell];
+    return count;
+  }
+  const merged = mergeRows([first, second], keys.length);
+  keys.set(merged.cellOfRow);
+  return merged.count;
+}
 
 /** The total of a value over each group's cells. */
 export function groupTotals({ rows, groupOfCell }: Crossing, ofCell: Float64Array): Float64Array {
-  return cellTotals({ count: rows.length + 1, cellOfRow: groupOfCell }, ofCell).subarray(0, rows.length);
+  return totalsByCode(groupOfCell, rows.length + 1, ofCell).subarray(0, rows.length);
+}
+
+/** Apart from `cellTotals`, which a second kind of array would slow. */
+function totalsByCode(codes: Uint8Array | Int32Array, count: number, values: Float64Array): Float64Array {
+  const totals = new Float64Array(count);
+  for (let cell = 0; cell < codes.length; cell++) totals[codes[cell]] += values[cell];
+  return totals;
 }

@@ -10,8 +10,8 @@ export interface Scored {
 
 /** Keeps the subgroups that a search is for, and tells it what it need not visit. */
 export interface Collector {
-  /** Whether a subgroup with a score up to this size and at least this many conditions could get in. */
-  admits(magnitude: number, length: number): boolean;
+  /** Whether a subgroup with at most this `magnitude` of score and `size`, and at least `length` conditions, could get in. */
+  admits(magnitude: number, length: number, size: number): boolean;
   /** A closer look at one subgroup. `squares` is the sum of its rows' squared weights. */
   takes(score: number, size: number, squares: number, length: number): boolean;
   add(subgroup: Scored): void;

@@ -124,9 +124,9 @@ export class SubgroupSearch {
   }
 
   /** Whether adding conditions to the path could give a subgroup that gets in, if the scores within it total these. */
-  #promising(gain: number, loss: number, length: number): boolean {
+  #promising(gain: number, loss: number, length: number, size: number): boolean {
     if (length > this.#class.maxSubgroupLength) return false;
-    const [up, down] = [this.#higher.admits(gain, length), this.#lower.admits(loss, length)];
+    const [up, down] = [this.#higher.admits(gain, length, size), this.#lower.admits(loss, length, size)];
     if (!this.#stopped) return up || down;
     this.#unseen = Math.max(this.#unseen, up ? gain : 0, down ? loss : 0);
     return false;
@@ -134,15 +134,17 @@ export class SubgroupSearch {
 
   /** Searches within the list from `start` to `end` if its bound allows. The stack is free from `free` on. */
   #descend(depth: number, start: number, end: number, free: number, share: number): void {
-    const scores = this.#scores;
+    const [scores, sizes] = [this.#scores, this.#sizes];
+    let size = 0;
     let gain = 0;
     let total = 0;
     for (let i = start; i < end; i++) {
       gain += scores[i] + Math.abs(scores[i]);
       total += scores[i];
+      size += sizes[i];
     }
     const before = this.#fraction;
-    if (end - start > 1 && this.#promising(gain / 2, gain / 2 - total, this.#path.length + 1)) {
+    if (end - start > 1 && this.#promising(gain / 2, gain / 2 - total, this.#path.length + 1, size)) {
       this.#branch(depth, start, end, free, share);
     }
     this.#fraction = before + share;
@@ -178,7 +180,7 @@ export class SubgroupSearch {
     let sorted = false;
     for (let level = 0; level < levelCount && !isLast; level++) {
       const [gain, loss] = [gains[level + 1] - gains[level], losses[level + 1] - losses[level]];
-      if (!divides(level) || !this.#promising(gain, loss, length + 1)) continue;
+      if (!divides(level) || !this.#promising(gain, loss, length + 1, sizes[level + 1] - sizes[level])) continue;
       if (!sorted) this.#sortByLevel(depth, start, end, free);
       sorted = true;
       const part = (counts[level + 1] - counts[level]) / (end - start);
@@ -202,7 +204,7 @@ export class SubgroupSearch {
       const [gain, loss, size] = [within(gains), within(losses), within(sizes)];
       if (size < this.#class.minSize) continue;
       if (this.#takes(gain - loss, size, within(squares))) this.#record(condition, gain - loss, size);
-      if (depth + 1 === this.tree.layers.length || !this.#promising(gain, loss, this.#path.length + 2)) continue;
+      if (depth + 1 === this.tree.layers.length || !this.#promising(gain, loss, this.#path.length + 2, size)) continue;
       const top = this.#merge(depth, start, end, free, first, last, negated);
       this.#path.push(condition);
       this.#descend(depth + 1, free, top, top, 0);
@@ -213,7 +215,7 @@ export class SubgroupSearch {
   #takes(score: number, size: number, squares: number): boolean {
     const collector = score > 0 ? this.#higher : this.#lower;
     const length = this.#path.length + 1;
-    return collector.admits(Math.abs(score), length) && collector.takes(score, size, squares, length);
+    return collector.admits(Math.abs(score), length, size) && collector.takes(score, size, squares, length);
   }
 
   #record(condition: Condition, score: number, size: number): void {

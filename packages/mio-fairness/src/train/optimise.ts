@@ -1,6 +1,6 @@
 import { createRandom } from '@theoremkit/core';
-import type { Highs } from 'highs';
 import { solveExactly } from '../mio/solve-exactly.js';
+import type { Solver } from '../mio/solver.js';
 import type { Clock } from './clock.js';
 import { Fairness, type Limits } from './fairness.js';
 import { type Family, Incumbent } from './family.js';
@@ -12,7 +12,7 @@ export interface Plan {
   /** The main one first, and then the others to fit at. */
   readonly limits: readonly Limits[];
   /** Without it, the work is native alone. */
-  readonly highs: Highs | undefined;
+  readonly highs: Solver | undefined;
   readonly seed: number;
 }
 

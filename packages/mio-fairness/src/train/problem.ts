@@ -4,7 +4,7 @@ import { type Cells, cellTotals, mergeRows } from '../groups/cells.js';
 import type { CellTree } from '../search/cell-tree.js';
 import type { SubgroupClass } from '../search/condition.js';
 import { SubgroupSearch } from '../search/subgroup-search.js';
-import type { Patterns, Task } from './task.js';
+import { type Block, type Patterns, type Task, toPatterns } from './task.js';
 
 /** How the weight is spread over the slots: pattern `p` has the entries from `starts[p]` up to `starts[p + 1]`. */
 export interface Spread {
@@ -73,14 +73,18 @@ export function buildProblem(
   };
 }
 
+const FEATURES_PER_BLOCK = 12;
+
 function listFeatures(columns: readonly Uint8Array[], { count, rowOfCell }: Cells): Patterns {
-  const starts = new Int32Array(count + 1);
-  const features: number[] = [];
-  for (const [p, row] of rowOfCell.entries()) {
-    for (let f = 0; f < columns.length; f++) if (columns[f][row]) features.push(f);
-    starts[p + 1] = features.length;
+  const blocks: Block[] = [];
+  for (let first = 0; first < columns.length; first += FEATURES_PER_BLOCK) {
+    const features = [...columns.keys()].slice(first, first + FEATURES_PER_BLOCK);
+    const flags = features.map((f) => ({ codes: rowOfCell.map((row) => columns[f][row]), levelCount: 2 }));
+    const merged = mergeRows(flags, count);
+    const combinations = Array.from(merged.rowOfCell, (p) => features.filter((_, i) => flags[i].codes[p]));
+    blocks.push({ combinations, ofPattern: merged.cellOfRow });
   }
-  return { count, featureCount: columns.length, starts, features: Int32Array.from(features) };
+  return toPatterns(count, columns.length, blocks);
 }
 
 function spreadOver(patterns: Cells, cells: Cells, layers: readonly Float64Array[]): Spread {

@@ -34,7 +34,7 @@ export function ratioLimit(problem: Problem, limit: RatioLimit, shouldStop: () =
   const marginOf = (t: number, own: number, other: number): number =>
     Math.sqrt(variancesOf[t][own] + minRatio ** 2 * variancesOf[t][other]);
   /** Makes a gap in rates weigh about what it would as an SPSF, and a little more for small groups. */
-  const scaleOf = (a: number, b: number): number => Math.sqrt((a * b) / (a + b) / totalWeight) / 2;
+  const scaleOf = (a: number, b: number): number => Math.sqrt((a * b) / (a + b) / totalWeight / 2);
 
   const constraintOf = (t: number, own: number, other: number): Constraint => {
     const [sizes, { groupOfCell }] = [sizesOf[t], tables[t]];

@@ -46,16 +46,16 @@ test('columns can be given as arrays, and the truth shares the labels of the dec
   expect(audit({ id: [1, 2, 3, 4] }, { ...options, positive: 'in', measure: 'fpsf' }).value).toBeCloseTo(1 / 6, 15);
 });
 
-test('an undefined measure is null with a reason, and is a pass only if everyone is treated alike', () => {
+test('an undefined measure is null with a reason, and decisions that are all alike pass no limit', () => {
   const data = { g: ['a', 'b'], h: [0, 0], y: [1, 1] };
   const options = { protected: 'g', outcome: 'h', truth: 'y', gamma: 0.1 };
   expect(audit(data, options)).toMatchObject({
     value: null,
     reason: expect.stringMatching(/^Nobody/),
-    fair: true,
+    fair: null,
     pValue: null,
   });
-  expect(audit(data, { ...options, measure: 'spsf' })).toMatchObject({ value: 0, fair: true, subgroups: [] });
+  expect(audit(data, { ...options, measure: 'spsf' })).toMatchObject({ value: 0, fair: null, subgroups: [] });
   expect(audit(data, { ...options, measure: 'fpsf' })).toMatchObject({ value: null, fair: null, interval: null });
 });
 
@@ -64,7 +64,7 @@ test('noise is seldom reported as bias', () => {
     audit(data, options),
   );
   expect(results.every(({ value, interval }) => value > 0.05 && interval[0] === 0)).toBe(true);
-  expect(results.filter(({ warnings }) => /^This could be chance/.test(warnings[0])).length).toBeGreaterThan(15);
+  expect(results.filter(({ pValue }) => pValue > 0.05).length).toBeGreaterThan(15);
 });
 
 test('weights are as sure as their rows, unless they are counts', () => {
@@ -85,9 +85,13 @@ test('a search that is stopped certifies nothing', () => {
   expect(result.upperBound).toBeGreaterThan(0.25);
 });
 
-test('a size floor that no subgroup reaches gets a warning', () => {
+test('a size floor that no subgroup reaches passes no limit', () => {
   const { data, options } = noise(20, 1, 2);
-  expect(audit(data, { ...options, minSize: 50 }).warnings).toEqual([expect.stringMatching(/^No subgroup reaches/)]);
+  expect(audit(data, { ...options, minSize: 50, gamma: 0.5, minRatio: 0.8 })).toMatchObject({
+    untested: ['No subgroup reaches the least size of 50.'],
+    fair: null,
+    ratio: { standing: 'undecided' },
+  });
 });
 
 test('more columns than fit in one key are still merged exactly', () => {

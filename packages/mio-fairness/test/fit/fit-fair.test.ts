@@ -12,7 +12,8 @@ function applicants(count, seed = 0) {
   });
 }
 const ROWS = applicants(400);
-const OPTIONS = { target: 'hired', positive: 'hired', protected: 'sex', gamma: 0.01, maxFeatures: 6 };
+const BLIND = { target: 'hired', positive: 'hired', protected: 'sex', maxFeatures: 6 };
+const OPTIONS = { ...BLIND, features: ['sex', 'score', 'luck', 'job'], gamma: 0.01 };
 
 describe.each([fitRuleSet, fitLinear])('%o', (fit) => {
   test('learns from a raw table, in its own labels, and pays for fairness', async () => {
@@ -23,10 +24,55 @@ describe.each([fitRuleSet, fitLinear])('%o', (fit) => {
     expect(fair.error).toBeLessThan(0.17);
     expect(fair.lowerBound).toBeGreaterThan(0.1);
     expect(fair.conditions).toHaveLength(6);
-    expect(free.warnings).toEqual([
-      expect.stringContaining('"id" looks like an identifier'),
-      expect.stringContaining('protected "sex"'),
-    ]);
+    expect(free.warnings).toEqual([expect.stringContaining('protected "sex"')]);
+  });
+
+  test('by default it reads no protected column, and keeps to four fifths', async () => {
+    const rows = ROWS.map((row) => ({ ...row, years: row.score + (row.sex === 'm' ? 30 : 0), score: undefined }));
+    const [fair, free] = await Promise.all([undefined, 0].map((minRatio) => fit(rows, { ...BLIND, minRatio })));
+    const rates = ['f', 'm'].map(
+      (sex) =>
+        fair.model.predict(rows.filter((row) => row.sex === sex)).filter((label) => label === 'hired').length / 200,
+    );
+    expect(fair.conditions.map(({ column }) => column)).not.toContain('sex');
+    expect(rates[0] / rates[1]).toBeGreaterThanOrEqual(0.8);
+    expect(fair).toMatchObject({ constant: false, ratio: { minRatio: 0.8, standing: 'within' } });
+    expect(free.ratio.value).toBeLessThan(0.6);
+    expect(fair.groupRates.map(({ after }) => after.rate.value)).toEqual(rates);
+    const hired = (sex) => rows.filter((row) => row.sex === sex && row.hired === 'hired').length;
+    expect(fair.groupRates.map(({ before }) => before.rate.hits)).toEqual([hired('f'), hired('m')]);
+    expect(fair.baselineAccuracy).toBeCloseTo(1 - (hired('f') + hired('m')) / 400, 12);
+    expect(fair.warnings).toContainEqual(expect.stringContaining('"id" looks like an identifier'));
+  });
+
+  test('a condition that gives a group away gets a warning', async () => {
+    const rows = ROWS.map((row) => ({ ...row, title: row.sex === 'f' ? 'Ms' : 'Mr' }));
+    const { warnings } = await fit(rows, { ...BLIND, minRatio: 0, ignore: ['id'] });
+    expect(warnings).toEqual([expect.stringMatching(/reads "title", which stands in for a protected group: 100.0%/)]);
+  });
+
+  test('rows held out are over, within or undecided by their interval', async () => {
+    const people = (counts) =>
+      Object.entries(counts).flatMap(([g, [yes, all]]) =>
+        Array.from({ length: all }, (_, i) => ({ g, x: i < yes, y: i < yes })),
+      );
+    const rows = people({ a: [50, 100], b: [45, 100], c: [50, 100] });
+    const tests = [
+      { a: [500, 1000], b: [480, 1000], c: [500, 1000] },
+      { a: [50, 100], b: [38, 100], c: [50, 100] },
+      { a: [500, 1000], b: [300, 1000], c: [500, 1000] },
+      { a: [500, 1000], c: [500, 1000] },
+      { a: [15, 20], b: [0, 20], c: [500, 1000] },
+    ];
+    const fits = await Promise.all(tests.map((test) => fit(rows, { target: 'y', protected: 'g', test: people(test) })));
+    expect(fits.map(({ test }) => test.standing)).toEqual(['within', 'undecided', 'over', 'undecided', 'undecided']);
+  });
+
+  test('without `gamma`, the frontier is of ratios', async () => {
+    const { frontier } = await fit(ROWS, { ...OPTIONS, gamma: undefined, frontier: [0.5, 0.95] });
+    expect(frontier.map(({ minRatio }) => minRatio)).toEqual([0.95, 0.8, 0.5]);
+    for (const { ratio, minRatio } of frontier) expect(ratio).toBeGreaterThanOrEqual(minRatio);
+    expect(frontier[0].error).toBeGreaterThan(frontier[2].error);
   });
 
   test('the seed fixes the model, whatever the order of the rows', async () => {
@@ -37,7 +83,7 @@ describe.each([fitRuleSet, fitLinear])('%o', (fit) => {
   test('says so when only a constant is fair', async () => {
     const result = await fit(
       { sex: ['f', 'm'], y: [0, 1] },
-      { target: 'y', protected: 'sex', gamma: 0, measure: 'msd' },
+      { target: 'y', protected: 'sex', features: ['sex'], gamma: 0, measure: 'msd' },
     );
     expect(result).toMatchObject({ constant: true, error: 0.5, certificate: { fair: true, value: null } });
     expect(String(result.model)).toBe('y: always 0');
@@ -91,6 +137,8 @@ describe.each([fitRuleSet, fitLinear])('%o', (fit) => {
   test('with no time, neither the search nor the solver starts', async () => {
     const result = await fit(ROWS, { ...OPTIONS, solver: 'mio', timeLimitMs: 0 });
     expect(result).toMatchObject({ constant: true, error: 0.5, stoppedBy: 'timeLimit', effort: { solves: 0 } });
+    expect(result).toMatchObject({ status: 'feasible', lowerBound: 0 });
+    expect(result.warnings).toEqual([expect.stringMatching(/constant.*The time limit came before/)]);
   });
 
   test('progress rises, and can stop the work', async () => {
@@ -104,7 +152,10 @@ describe.each([fitRuleSet, fitLinear])('%o', (fit) => {
   });
 
   test.each([
-    [{ gamma: undefined }, '`gamma` must be'],
+    [{ gamma: undefined, measure: 'fpsf' }, '`measure` needs `gamma`'],
+    [{ margin: true }, 'more than all of `gamma`'],
+    [{ margin: true, measure: 'msd' }, 'no `margin` for'],
+    [{ features: undefined, ignore: ['id', 'score', 'luck', 'job'] }, 'read only if `features` names it'],
     [{ positive: undefined }, '"hired" has "hired", "rejected"'],
     [{ positive: ['hired', 'rejected'] }, 'No training row counts as a no'],
     [{ protected: ['sex', 'hired'] }, '"hired" is the `target`, so it cannot be in `protected`.'],
@@ -124,7 +175,7 @@ test('whole numbers are cut at whole numbers', async () => {
 });
 
 test('several positive values make a model of true and false', async () => {
-  const { model } = await fitRuleSet(ROWS, { ...OPTIONS, target: 'job', positive: ['a', 'b'] });
+  const { model } = await fitRuleSet(ROWS, { ...BLIND, target: 'job', positive: ['a', 'b'] });
   expect(model).toMatchObject({ target: 'job in {a, b}', classes: [false, true] });
 });
 
@@ -141,4 +192,16 @@ test('work that cannot end is refused at once', async () => {
     'Lower `maxRuleLength`',
   );
   await expect(fitRuleSet(ROWS, { ...OPTIONS, maxFeatures: 30, prove: true })).rejects.toThrow('`prove` can combine');
+});
+
+test('a stop is heeded in every phase, however many subgroups there are', async () => {
+  const random = createRandom(1);
+  const names = Array.from({ length: 15 }, (_, j) => `a${j}`);
+  const columns = [...names, 'x', 'y'].map((name) => [name, Array.from({ length: 3000 }, () => random.integer(4))]);
+  const options = { target: 'y', positive: [0, 1], protected: names, negations: true };
+  // Each audit of a model would take minutes, so one that ignored the stop would time the test out.
+  for (const limit of [{ gamma: 0.02 }, { gamma: 0.02, minRatio: 0.5, holdOut: 0.2 }]) {
+    const result = await fitRuleSet(Object.fromEntries(columns), { ...options, ...limit, timeLimitMs: 300 });
+    expect(result).toMatchObject({ stoppedBy: 'timeLimit', certificate: { fair: true } });
+  }
 });

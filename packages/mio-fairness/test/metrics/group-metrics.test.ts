@@ -69,12 +69,38 @@ test('3 of 5 against 3 of 4 is an impact ratio of exactly 0.8', () => {
   ]);
 });
 
-test('a tiny group as the reference gets a warning, and `minSize` passes over it', () => {
-  const rows = selected({ a: [20, 40], b: [10, 40], c: [1, 1] });
-  expect(groupMetrics(rows, OPTIONS).warnings).toEqual([expect.stringContaining('small group g = c (1 row)')]);
-  expect(groupMetrics(rows, { ...OPTIONS, minSize: 30 }).groups.map(({ impactRatio }) => impactRatio.value)).toEqual([
-    1, 0.5, 2,
+test('a tiny group is not the reference while there is a larger one, and `minSize` raises that bar', () => {
+  const ratios = (minSize) =>
+    groupMetrics(selected({ a: [20, 40], b: [15, 60], c: [1, 1] }), { ...OPTIONS, minSize }).groups.map(
+      ({ impactRatio }) => impactRatio.value,
+    );
+  expect([ratios(0), ratios(50)]).toEqual([
+    [1, 0.5, 2],
+    [2, 1, 4],
   ]);
+});
+
+test('unknowns are counted, but are never the reference', () => {
+  const { groups, gaps } = groupMetrics(selected({ a: [30, 40], b: [30, 50], '': [40, 40] }), OPTIONS);
+  expect(groups.map(({ impactRatio }) => impactRatio.value)).toEqual([1, 0.8, 4 / 3]);
+  expect(gaps[0].reference).toBe('g = a');
+});
+
+test('where a yes is adverse, a ratio below 1 is still worse off', () => {
+  const { groups } = groupMetrics(selected({ a: [10, 50], b: [30, 50] }), { ...OPTIONS, adverse: true });
+  expect(groups.map(({ impactRatio }) => impactRatio.value)).toEqual([1, 0.5]);
+});
+
+test('a chosen reference holds in its column, and in the intersections with it', () => {
+  const rows = selected({ a: [40, 80], b: [20, 80] }).map((row, i) => ({ ...row, age: 20 + 2 * (i % 20) }));
+  const references = (reference) =>
+    groupMetrics(rows, { ...OPTIONS, protected: ['g', 'age'], cuts: { age: [40] }, reference }).gaps.map(
+      (gap) => gap.reference,
+    );
+  expect(references('B')).toEqual(['g = b', 'age < 40', 'g = b and age < 40']);
+  expect(references({ age: 45 })).toEqual(['g = a', 'age ≥ 40', 'g = a and age ≥ 40']);
+  expect(() => references('c')).toThrow('"c" is in no protected column');
+  expect(() => references({ g: 'c' })).toThrow('"c" is no group of "g", which has "a", "b"');
 });
 
 test('the tables are each column and the intersections of the first three, or those asked for', () => {

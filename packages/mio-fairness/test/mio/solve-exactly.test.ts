@@ -2,16 +2,15 @@ import loadHighs from 'highs';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { Programme } from '../../src/mio/programme.js';
 import { solveExactly } from '../../src/mio/solve-exactly.js';
+import { prepareWork } from '../../src/mio/solver.js';
 import { ruleFamily } from '../../src/rules/family.js';
 import { Clock } from '../../src/train/clock.js';
-import { Fairness } from '../../src/train/fairness.js';
 import { Incumbent } from '../../src/train/family.js';
-import { problemOf } from '../internals.js';
+import { fairnessOf, solverOf } from '../internals.js';
 import { worstValue } from '../oracles/enumeration.js';
 import { bestObjective, ruleSetTables } from '../oracles/models.js';
 
-const highs = await loadHighs();
-const TABLES = ruleSetTables(2, { maxRules: 2, maxRuleLength: 2 });
+const highs = solverOf(await loadHighs());
 // The truth is x0, which goes with the group. Saying yes to x0 and x1 together is less right, and fairer.
 const ROWS = [
   { a0: 'p', x0: 1, x1: 1, w: 3 },
@@ -21,12 +20,14 @@ const ROWS = [
   { a0: 'q', x0: 0, x1: 1, w: 5 },
   { a0: 'q', x0: 0, x1: 0, w: 4 },
 ].map((row) => ({ ...row, y: row.x0, h: row.x0 }));
+const TABLES = ruleSetTables(ROWS, 2, { maxRules: 2, maxRuleLength: 2 });
 const COLUMNS = { protected: ['a0'], weights: 'w', balanceClasses: true };
 
 function constantStart(options) {
-  const problem = problemOf(ROWS, 2, options);
-  const family = ruleFamily(problem.patterns, { maxRules: 2, maxLength: 2, prove: false });
-  return new Incumbent(problem, family, new Fairness(problem, options.gamma));
+  const fairness = fairnessOf(ROWS, 2, options);
+  const { problem } = fairness;
+  const family = ruleFamily(problem, { maxRules: 2, maxLength: 2, prove: false });
+  return new Incumbent(problem, family, fairness);
 }
 
 function spyOnProgramme(method) {
@@ -63,7 +64,10 @@ test('the solver starts from the best fair model, at a point that meets every ro
 test('a solver that has no time proves nothing, and leaves the model as it was', async () => {
   const best = constantStart({ ...COLUMNS, measure: 'spsf', gamma: 0.05 });
   const { shape } = best;
-  expect(await solveExactly(highs, best, new Clock({ timeLimitMs: 0 }))).toEqual({ bound: -Infinity, solves: 1 });
+  expect(await solveExactly(highs, best, new Clock({ timeLimitMs: 0 }))).toEqual({
+    bound: -Infinity,
+    solves: expect.any(Number),
+  });
   expect(best.shape).toBe(shape);
 });
 
@@ -81,17 +85,25 @@ test('a solve that is cut short is the last, and its bound still counts', async 
 test.each([
   ['spsf', 0.05],
   ['msd', 0.2],
-])(
-  'the rows of a broken subgroup hold its %s on both sides, so no model is ruled out by name',
-  async (measure, gamma) => {
-    const options = { ...COLUMNS, measure, gamma };
-    const best = constantStart(options);
-    const constrain = spyOnProgramme('constrain');
-    const { solves } = await solveExactly(highs, best, new Clock({}));
-    expect(best.objective).toBeCloseTo(bestObjective(ROWS, 2, TABLES, options), 8);
-    expect(solves).toBeGreaterThan(1);
-    const isByName = ([, entries, upper]) =>
-      upper === Infinity && entries.length === best.task.costs.length && entries.every(([column], p) => column === p);
-    expect(constrain.mock.calls.filter(isByName)).toEqual([]);
-  },
-);
+])('the row of a broken subgroup holds its %s, so no model is ruled out by name', async (measure, gamma) => {
+  const options = { ...COLUMNS, measure, gamma };
+  const best = constantStart(options);
+  const constrain = spyOnProgramme('constrain');
+  const { solves } = await solveExactly(highs, best, new Clock({}));
+  expect(best.objective).toBeCloseTo(bestObjective(ROWS, 2, TABLES, options), 8);
+  expect(solves).toBeGreaterThan(1);
+  const isByName = ([, entries, upper]) =>
+    upper === Infinity && entries.length === best.task.costs.length && entries.every(([column], p) => column === p);
+  expect(constrain.mock.calls.filter(isByName)).toEqual([]);
+});
+
+test('a solver that never looks at its clock is broken off, and the next solve gets a sound one', async () => {
+  const { highs: solver } = await prepareWork({}, 'mio');
+  let spoilt = null;
+  const endless = (own) => {
+    spoilt = own;
+    for (;;);
+  };
+  expect(await solver(endless, 20)).toBeUndefined();
+  expect(await solver((own) => own !== spoilt && typeof own.createModel, 60_000)).toBe('function');
+});

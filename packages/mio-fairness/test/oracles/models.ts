@@ -1,16 +1,28 @@
 import { rankSubgroups, total } from './enumeration.js';
+import { lowestRatio } from './ratios.js';
 
 // A model over the bits x0, x1, … is a truth table: bit k of the number is its answer for the input numbered k.
 
 const inputs = (bits) => Array.from({ length: 2 ** bits }, (_, k) => k);
 const tableOf = (bits, holds) => inputs(bits).reduce((table, k) => table | (Number(holds(k)) << k), 0);
 
-/** Every disjunction of at most `maxRules` conjunctions of at most `maxRuleLength` literals. */
-export function ruleSetTables(bits, { maxRules, maxRuleLength }) {
+const inputOf = (row, bits) => Array.from({ length: bits }, (_, j) => row[`x${j}`] << j).reduce((a, b) => a + b);
+
+/** How far the share of yeses among the rows that meet `holds` is above that of all. NaN if there are none. */
+export function lift(rows, holds) {
+  const isYes = ({ y }) => y === 1;
+  return total(rows.filter(holds), isYes) / total(rows, holds) - total(rows, isYes) / total(rows);
+}
+
+/**
+ * Every disjunction of at most `maxRules` conjunctions of at most `maxRuleLength` literals, each right about `rows` as
+ * often as the base rate.
+ */
+export function ruleSetTables(rows, bits, { maxRules, maxRuleLength }) {
   const terms = inputs(bits)
     .filter((asked) => asked.toString(2).replaceAll('0', '').length <= maxRuleLength)
     .flatMap((asked) => inputs(bits).map((wanted) => tableOf(bits, (k) => (k & asked) === (wanted & asked))));
-  const distinct = [...new Set(terms)];
+  const distinct = [...new Set(terms)].filter((term) => lift(rows, (row) => (term >> inputOf(row, bits)) & 1) > -1e-12);
   let tables = [0];
   for (let k = 0; k < maxRules; k++)
     tables = [...new Set(tables.flatMap((table) => [table, ...distinct.map((term) => table | term)]))];
@@ -41,15 +53,15 @@ export function errorOf(rows, balanceClasses = true) {
 }
 
 export function isFair(rows, options) {
-  return (rankSubgroups(rows, options)[0]?.value ?? 0) <= options.gamma;
+  const { gamma = Infinity, minRatio = 0 } = options;
+  return (rankSubgroups(rows, options)[0]?.value ?? 0) <= gamma && lowestRatio(rows, options) >= minRatio;
 }
 
 /** The least objective of any fair model among `tables`. */
 export function bestObjective(rows, bits, tables, options) {
-  const inputOf = (row) => Array.from({ length: bits }, (_, j) => row[`x${j}`] << j).reduce((a, b) => a + b);
   return tables
     .map(({ table, conditions }) => {
-      const decided = rows.map((row) => ({ ...row, h: (table >> inputOf(row)) & 1 }));
+      const decided = rows.map((row) => ({ ...row, h: (table >> inputOf(row, bits)) & 1 }));
       return {
         decided,
         objective: errorOf(decided, options.balanceClasses) + (options.conditionPenalty ?? 0) * conditions,

@@ -7,6 +7,8 @@ export const measures = fc.constantFrom('msd', 'spsf', 'fpsf', 'fnsf');
 const WEIGHTS = {
   none: fc.constant(1),
   whole: fc.integer({ min: 0, max: 4 }),
+  // Large enough for a few rows to make a sizeable group, or a finding.
+  heavy: fc.integer({ min: 0, max: 40 }),
   fractional: fc.integer({ min: 1, max: 30 }).map((k) => k / 7),
 };
 
@@ -16,7 +18,12 @@ function withEveryKind(rows) {
 }
 
 /** Rows with `columns` protected values each, of which `a1` is a number to be binned, and the options that name them. */
-export function decisions({ mostColumns = 4, mostRows = 40, weights = Object.keys(WEIGHTS), features = 0 } = {}) {
+export function decisions({
+  mostColumns = 4,
+  mostRows = 40,
+  weights = ['none', 'whole', 'fractional'],
+  features = 0,
+} = {}) {
   return fc.tuple(fc.integer({ min: 1, max: mostColumns }), fc.constantFrom(...weights)).chain(([count, weighting]) => {
     const names = Array.from({ length: count }, (_, j) => `a${j}`);
     const valuesOf = (name) => (name === 'a1' ? fc.constantFrom(0, 1, 2, 3, null) : fc.constantFrom('p', 'q', null));

@@ -5,6 +5,7 @@ import { expect } from 'vitest';
 import { certify } from '../../src/audit/certificate.js';
 import { readDecisions } from '../../src/groups/decisions.js';
 import { audit, auditLinear } from '../../src/index.js';
+import { buildCellTree } from '../../src/search/cell-tree.js';
 import { worstByProgramme } from '../oracles/conjunction-programme.js';
 import { meets, rankSubgroups, signedValue, total, view, worstValue } from '../oracles/enumeration.js';
 import { AUDITED, decisions, gammas, measures, shapes } from '../oracles/problems.js';
@@ -101,12 +102,14 @@ theorem(
     const gamma = measure === 'msd' ? 5 * small : small;
     const worst = worstValue(data.rows, { ...data.columns, ...shape, measure });
     const result = run(data, { ...shape, measure, gamma, decideOnly });
-    expect(result.fair).toBe(worst <= gamma);
+    // A pass is withheld only with a reason.
+    const pass = (own) => (own.fair === null && own.untested.length > 0 ? true : own.fair);
+    expect(pass(result)).toBe(worst <= gamma);
     expect(result.value > gamma).toBe(worst > gamma);
     expect(result.upperBound).toBeGreaterThan(worst - 1e-12);
     // At the value itself the verdict turns, to the last bit.
     const { value } = run(data, { ...shape, measure });
-    expect(run(data, { ...shape, measure, gamma: value, decideOnly }).fair).toBe(true);
+    expect(pass(run(data, { ...shape, measure, gamma: value, decideOnly }))).toBe(true);
     if (value > 0)
       expect(run(data, { ...shape, measure, gamma: value * (1 - Number.EPSILON), decideOnly }).fair).toBe(false);
   },
@@ -130,9 +133,10 @@ theorem(
     }));
     const options = { protected: names, outcome: 'h', measure: 'msd' as const, direction, top: 1 };
     const data = readDecisions(rows, options);
-    const worst = Math.abs(signedValue(rows, insideOf(certify(data, options).certificate.subgroups[0]), 'msd'));
+    const tree = buildCellTree(data.attributes);
+    const worst = Math.abs(signedValue(rows, insideOf(certify(data, tree, options).certificate.subgroups[0]), 'msd'));
     const cutShort = [0, 0.3, 0.6, 0.9].map(
-      (share) => certify(data, options, (fraction) => fraction >= share).certificate,
+      (share) => certify(data, tree, options, (fraction) => fraction >= share).certificate,
     );
     expect(cutShort[0].optimal).toBe(false);
     for (const { value, upperBound, optimal } of cutShort) {

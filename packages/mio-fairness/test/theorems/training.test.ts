@@ -6,15 +6,14 @@ import { auditLinear, fitLinear, fitRuleSet } from '../../src/index.js';
 import { solveExactly } from '../../src/mio/solve-exactly.js';
 import { ruleFamily } from '../../src/rules/family.js';
 import { Clock } from '../../src/train/clock.js';
-import { Fairness } from '../../src/train/fairness.js';
 import { Incumbent } from '../../src/train/family.js';
 import { relax } from '../../src/train/relaxation.js';
-import { problemOf } from '../internals.js';
+import { fairnessOf, solverOf } from '../internals.js';
 import { conjunctions, signedValue, worstValue } from '../oracles/enumeration.js';
 import { bestObjective, errorOf, isFair, ruleSetTables, THRESHOLD_TABLES } from '../oracles/models.js';
 import { decisions, gammas, measures, shapes } from '../oracles/problems.js';
 
-const highs = await loadHighs();
+const highs = solverOf(await loadHighs());
 const SOLVER_DIGITS = 8;
 const bitNames = (bits) => Array.from({ length: bits }, (_, j) => `x${j}`);
 const examples = (features) => decisions({ mostColumns: 2, mostRows: 30, features });
@@ -51,7 +50,7 @@ theorem(
     const options = { ...columns, ...limit, ...size };
     const result = await fitRuleSet(rows, { ...options, target: 'y', features: bitNames(3), solver });
     expect(result.status).toBe('optimal');
-    expect(result.error).toBeCloseTo(bestObjective(rows, 3, ruleSetTables(3, size), options), SOLVER_DIGITS);
+    expect(result.error).toBeCloseTo(bestObjective(rows, 3, ruleSetTables(rows, 3, size), options), SOLVER_DIGITS);
     expect(result.model.rules.length).toBeLessThanOrEqual(size.maxRules);
     for (const conditions of result.model.rules) expect(conditions.length).toBeLessThanOrEqual(size.maxRuleLength);
   },
@@ -66,12 +65,16 @@ theorem(
   [examples(4), limits, sizes],
   async ({ rows, columns }, limit, { maxRules, maxRuleLength }) => {
     const size = { maxRules: Math.min(maxRules, 5 - maxRuleLength), maxRuleLength };
-    const problem = problemOf(rows, 4, { ...columns, ...limit });
-    const family = ruleFamily(problem.patterns, { maxRules: size.maxRules, maxLength: maxRuleLength, prove: true });
-    const best = new Incumbent(problem, family, new Fairness(problem, limit.gamma));
+    const fairness = fairnessOf(rows, 4, { ...columns, ...limit });
+    const { problem } = fairness;
+    const family = ruleFamily(problem, { maxRules: size.maxRules, maxLength: maxRuleLength, prove: true });
+    const best = new Incumbent(problem, family, fairness);
     const relaxation = await relax(best.fairness, new Clock({}));
     expect(await family.exhaust(best, relaxation, new Clock({}))).toBe(true);
-    expect(best.objective).toBeCloseTo(bestObjective(rows, 4, ruleSetTables(4, size), { ...columns, ...limit }), 10);
+    expect(best.objective).toBeCloseTo(
+      bestObjective(rows, 4, ruleSetTables(rows, 4, size), { ...columns, ...limit }),
+      10,
+    );
   },
 );
 
@@ -148,23 +151,25 @@ theorem(
   [examples(3), limits],
   async ({ rows, columns }, limit) => {
     const options = { ...columns, ...limit };
-    const problem = problemOf(rows, 3, options);
+    const { problem } = fairnessOf(rows, 3, options);
     const { cells } = problem.search.tree;
-    const all = conjunctions(rows, columns).map(({ inside }) => {
+    const all = conjunctions(rows, columns).flatMap(({ inside }) => {
       const members = Int32Array.from(cells.rowOfCell.keys()).filter((cell) => inside(rows[cells.rowOfCell[cell]]));
-      const weightOf = (list) => Array.from(list).reduce((sum, cell) => sum + problem.cellSizes[cell], 0);
-      return { cells: members, share: weightOf(members) / weightOf(cells.rowOfCell.keys()) };
+      const share = members.reduce((sum, cell) => sum + problem.cellSizes[cell], 0) / problem.totalWeight;
+      const allowance = limit.measure === 'msd' ? [0, limit.gamma] : [-limit.gamma, 0];
+      return [1, -1].map((side) => ({
+        parts: [{ slots: members, factor: side / problem.totalWeight }],
+        perRate: -side * share,
+        constant: allowance[0],
+        curvature: allowance[1],
+      }));
     });
-    const expected = bestObjective(rows, 3, ruleSetTables(3, { maxRules: 2, maxRuleLength: 2 }), options);
+    const expected = bestObjective(rows, 3, ruleSetTables(rows, 3, { maxRules: 2, maxRuleLength: 2 }), options);
     for (const stated of ['none', 'heavy', 'all']) {
-      const fairness = new Fairness(problem, limit.gamma);
+      const fairness = fairnessOf(rows, 3, options);
       if (stated === 'heavy') fairness.watchHeavy(1000);
       if (stated === 'all') fairness.watched.push(...all);
-      const best = new Incumbent(
-        problem,
-        ruleFamily(problem.patterns, { maxRules: 2, maxLength: 2, prove: false }),
-        fairness,
-      );
+      const best = new Incumbent(problem, ruleFamily(problem, { maxRules: 2, maxLength: 2, prove: false }), fairness);
       const { bound, solves } = await solveExactly(highs, best, new Clock({}));
       expect([bound, best.objective]).toEqual([
         expect.closeTo(expected, SOLVER_DIGITS),
@@ -185,11 +190,12 @@ theorem(
   [examples(3), fc.integer({ min: 5, max: 35 }), fc.boolean()],
   async ({ rows, columns }, hundredths, balanceClasses) => {
     const options = { ...columns, measure: 'msd', gamma: (hundredths * Math.SQRT2) / 100, balanceClasses };
-    const problem = problemOf(rows, 3, options);
-    const family = ruleFamily(problem.patterns, { maxRules: 2, maxLength: 3, prove: false });
-    const best = new Incumbent(problem, family, new Fairness(problem, options.gamma));
+    const fairness = fairnessOf(rows, 3, options);
+    const { problem } = fairness;
+    const family = ruleFamily(problem, { maxRules: 2, maxLength: 3, prove: false });
+    const best = new Incumbent(problem, family, fairness);
     const { bound } = await solveExactly(highs, best, new Clock({}));
-    const expected = bestObjective(rows, 3, ruleSetTables(3, { maxRules: 2, maxRuleLength: 3 }), options);
+    const expected = bestObjective(rows, 3, ruleSetTables(rows, 3, { maxRules: 2, maxRuleLength: 3 }), options);
     for (const figure of [bound, best.objective]) expect(figure).toBeCloseTo(expected, SOLVER_DIGITS);
   },
 );

@@ -1,9 +1,10 @@
 import fc from 'fast-check';
 import { cases } from 'test-support/cases.js';
 import { expect, test } from 'vitest';
+import { excessOf } from '../../src/train/constraint.js';
 import { Fairness } from '../../src/train/fairness.js';
 import { featuresOf } from '../../src/train/task.js';
-import { problemOf } from '../internals.js';
+import { fairnessOf } from '../internals.js';
 import { conjunctions, rankSubgroups, signedValue, total, view } from '../oracles/enumeration.js';
 import { decisions, gammas, measures } from '../oracles/problems.js';
 
@@ -17,7 +18,8 @@ function forLimits(check) {
   const models = fc.array(tables, { minLength: 4, maxLength: 4 });
   const property = fc.property(examples, measures, gammas, models, ({ rows, columns }, measure, small, all) => {
     const options = { ...columns, measure, gamma: measure === 'msd' ? 4 * small : small / 2 };
-    const problem = problemOf(rows, 3, options);
+    const fairness = fairnessOf(rows, 3, options);
+    const { problem } = fairness;
     const decide = (table) => ({
       decided: rows.map((row) => ({ ...row, h: (table >> (row.x0 + 2 * row.x1 + 4 * row.x2)) & 1 })),
       selection: Uint8Array.from(
@@ -25,7 +27,7 @@ function forLimits(check) {
         (_, p) => (table >> featuresOf(problem.patterns, p).reduce((input, bit) => input + 2 ** bit, 0)) & 1,
       ),
     });
-    check(new Fairness(problem, options.gamma), all.map(decide), { rows, options });
+    check(fairness, all.map(decide), { rows, options });
   });
   fc.assert(property, cases(0.3));
 }
@@ -35,13 +37,14 @@ test('the worst subgroup on each side is reported, worst first, and watched once
     for (const { decided, selection } of models) {
       const over = rankSubgroups(decided, options).filter(({ value }) => value > options.gamma);
       const worst = over.filter(({ signed }, i) => over.findIndex((other) => other.signed * signed > 0) === i);
-      const yes = fairness.yesByCell(selection);
+      const yes = fairness.yesBySlot(selection);
       const rate = fairness.rateOf(yes);
       expect(fairness.allows(yes)).toBe(over.length === 0);
       const violated = fairness.violated(yes);
-      expect(
-        violated.map((k) => Math.abs(fairness.deviation(fairness.watched[k], yes, rate)) / fairness.allowance(rate)),
-      ).toEqual(near(worst.map(({ value }) => value / options.gamma)));
+      const unit = options.measure === 'msd' ? rate * (1 - rate) : 1;
+      expect(violated.map((k) => fairness.excesses(yes)[k] / unit)).toEqual(
+        near(worst.map(({ value }) => value - options.gamma)),
+      );
       expect(fairness.violated(yes)).toEqual(violated);
     }
   });
@@ -49,33 +52,31 @@ test('the worst subgroup on each side is reported, worst first, and watched once
 
 test('a model exactly at the limit is allowed, also when its worst subgroup is the one looked at first', () => {
   forLimits(({ problem }, [{ decided, selection }], { options }) => {
-    const fairness = new Fairness(problem, (rankSubgroups(decided, options)[0]?.value ?? 0) + 1e-12);
+    const fairness = new Fairness(problem, { gamma: (rankSubgroups(decided, options)[0]?.value ?? 0) + 1e-12 });
     fairness.watchHeavy(100);
     for (const _ of [...fairness.watched]) {
-      expect(fairness.allows(fairness.yesByCell(selection))).toBe(true);
+      expect(fairness.allows(fairness.yesBySlot(selection))).toBe(true);
       fairness.watched.shift();
     }
   });
 });
 
-test('the pressure on the patterns adds up to the priced deviations and rate', () => {
+test('the costs of the patterns add up to the Lagrangian term where it is made linear, and to no more elsewhere', () => {
   forLimits((fairness, models) => {
-    for (const { selection } of models) fairness.violated(fairness.yesByCell(selection));
-    const prices = fairness.watched.map((_, k) => [2, 0, -3][k % 3]);
-    const pressure = fairness.pressure(prices, 0.7);
+    for (const { selection } of models) fairness.violated(fairness.yesBySlot(selection));
+    const multipliers = fairness.watched.map((_, k) => [2, 0, 3][k % 3]);
     for (const { selection } of models) {
-      const yes = new Float64Array(fairness.problem.cellSizes.length);
+      const yes = new Float64Array(fairness.problem.slotSizes.length);
       for (const [p, isChosen] of selection.entries()) if (isChosen) fairness.addPattern(yes, p);
-      expect([...yes]).toEqual(near([...fairness.yesByCell(selection)]));
+      expect([...yes]).toEqual(near([...fairness.yesBySlot(selection)]));
       const rate = fairness.rateOf(yes);
-      expect(pressure.reduce((sum, push, p) => sum + push * selection[p], 0)).toBeCloseTo(
-        prices.reduce((sum, price, k) => sum + price * fairness.deviation(fairness.watched[k], yes, rate), 0.7 * rate),
-        DIGITS,
-      );
-      expect(fairness.allowanceSlope(rate)).toBeCloseTo(
-        (fairness.allowance(rate + 0.1) - fairness.allowance(rate - 0.1)) / 0.2,
-        DIGITS,
-      );
+      const exact = multipliers.reduce((sum, own, k) => sum + own * excessOf(fairness.watched[k], yes, rate), 0);
+      const [here, elsewhere] = [rate, 0.3].map((at) => {
+        const term = fairness.combine(multipliers, at);
+        return fairness.patternCosts(term).reduce((sum, cost, p) => sum + cost * selection[p], term.constant);
+      });
+      expect(here).toBeCloseTo(exact, DIGITS);
+      expect(elsewhere).toBeLessThan(exact + 1e-9);
     }
   });
 });
@@ -93,8 +94,8 @@ test('of the largest subgroups, those are watched that some decisions would put 
       return Math.abs(signedValue(decided, ({ h }) => h, options.measure)) > options.gamma;
     });
     fairness.watchHeavy(8);
-    expect(fairness.watched.map(({ share }) => share)).toEqual(
-      near(atRisk.map(({ inside }) => total(looked, inside) / total(looked))),
+    expect(fairness.watched.map(({ perRate }) => perRate)).toEqual(
+      near(atRisk.flatMap(({ inside }) => [-1, 1].map((side) => (side * total(looked, inside)) / total(rows)))),
     );
   });
 });

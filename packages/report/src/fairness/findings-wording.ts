@@ -32,7 +32,9 @@ export function describeFinding({ text, kind, rate, restRate, peer }: Finding, c
   const rest = `${formatRate(restRate)} of everyone else`;
   const named = peer && `${formatRate(peer.rate)} for ${peer.text}`;
   const others = !peer ? rest : peer.rate.size === restRate.size ? named : `${rest} and ${named}`;
-  return `${text}. ${among}${countAndRate(rate, context)} ${event}, against ${others}.`;
+  // Being spared fewer such mistakes is being worse off.
+  const isFavour = kind === (context.adverse ? 'falseNegativeRate' : 'falsePositiveRate');
+  return `${text}. ${among}${isFavour ? 'only ' : ''}${countAndRate(rate, context)} ${event}${isFavour ? ', a mistake in their favour' : ''}, against ${others}.`;
 }
 
 /** The strongest finding. A small group has less evidence to show, so the worst off is named too if it is far behind. */
@@ -152,5 +154,7 @@ export function describeRatioCheck(check: RatioCheck, context: Context): string 
   const shortfall = `${describeShortfall(check)}.${describeRatioScope(check, context.protected.length)}`;
   if (standing === 'over') return `${start} is broken, beyond chance. One ratio is ${shortfall}`;
   if (standing === 'within') return `${start} is met in these rows. The lowest is ${shortfall}`;
+  if (worst.ratio >= Number(minRatio))
+    return `${start} is undecided, as not every intersection could be looked at. The lowest is ${shortfall}`;
   return `${start} is undecided: a group of ${formatCount(worst.rate.size)} is under it, but that could be chance. Its ratio is ${shortfall}`;
 }

@@ -1,4 +1,4 @@
-import { checkOptions, labelToText, plural } from '@theoremkit/core/internal';
+import { checkOptions, formatCount, formatPercent, labelToText, plural } from '@theoremkit/core/internal';
 import { type Content, type Markup, markup } from '../markup.js';
 import { answer, PAGE_RULES, type PageOptions, page, scrolling, section, warningList } from '../page.js';
 import { drawChart } from '../plot/chart.js';
@@ -18,7 +18,6 @@ import {
   fitHeadline,
   frontierRows,
   NOT_SIZEABLE,
-  ruleRows,
 } from './fit-wording.js';
 import { groupLabel, tableTitle } from './group-tables.js';
 import { groupsToHtml } from './groups-to-html.js';
@@ -27,7 +26,7 @@ import { methodSection } from './method.js';
 import type { FairFitResult } from './result.js';
 import { scoreTable } from './score-items.js';
 import { subgroupsToHtml, toMark } from './subgroups-to-html.js';
-import { MEASURES } from './wording.js';
+import { formatRate, MEASURES } from './wording.js';
 
 const MOST_GROUPS = 30;
 
@@ -112,10 +111,15 @@ function modelSection(result: FairFitResult): Markup {
     const how = `Add the points of every line that holds. The answer is ${yes} at ${model.threshold} or more, and otherwise ${no}.`;
     return section('The scorecard', how, scoreTable(model.items));
   }
+  const rules = (result.rules ?? []).map(({ text, rows, precision }) => [
+    text,
+    formatCount(rows),
+    formatRate(precision),
+  ]);
   return section(
     'The rules',
-    `The answer is ${yes} if any of these holds, and otherwise ${no}. Beside each are the training rows that meet it, and how often it is right about them.`,
-    htmlTable(ruleRows(result), { textColumn: 0 }),
+    `The answer is ${yes} if any of these holds, and otherwise ${no}. Beside each are the training rows that meet it, and how often it is right about them. A yes for everyone would be ${formatPercent(result.baseRate)} right.`,
+    htmlTable([['Rule', 'rows', 'right'], ...rules], { textColumn: 0 }),
   );
 }
 

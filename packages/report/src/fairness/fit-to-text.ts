@@ -1,3 +1,4 @@
+import { formatPercent, plural } from '@theoremkit/core/internal';
 import { textTable } from '../text-table.js';
 import { findingTables } from './findings-wording.js';
 import {
@@ -9,10 +10,10 @@ import {
   fitHeadline,
   frontierRows,
   NOT_SIZEABLE,
-  ruleRows,
 } from './fit-wording.js';
 import { groupLabel } from './group-tables.js';
 import type { FairFitResult } from './result.js';
+import { formatRate } from './wording.js';
 
 const MOST_GROUPS = 12;
 const MOST_FINDINGS = 3;
@@ -27,8 +28,7 @@ export function fairFitResultToText(result: FairFitResult): string {
   );
   return [
     [fitHeadline(result), assumption + hint, ...details].join('\n'),
-    String(result.model),
-    result.rules && !result.constant && textTable(ruleRows(result)),
+    modelToText(result),
     ...tables.map((groups) => textTable(changeRows(groups, groupLabel))),
     tables.flat().some(({ sizeable }) => !sizeable) && NOT_SIZEABLE,
     !result.constant &&
@@ -41,4 +41,14 @@ export function fairFitResultToText(result: FairFitResult): string {
   ]
     .filter(Boolean)
     .join('\n\n');
+}
+
+/** A rule set prints one rule to a line, below its heading. */
+function modelToText({ model, rules, constant, baseRate }: FairFitResult): string {
+  if (!rules || constant) return String(model);
+  const lines = String(model).split('\n');
+  for (const [k, { rows, precision }] of rules.entries()) {
+    lines[k + 1] += `  (${plural(rows, 'row')}, ${formatRate(precision)} right)`;
+  }
+  return [...lines, `A yes for everyone would be ${formatPercent(baseRate)} right.`].join('\n');
 }

@@ -137,12 +137,6 @@ function describeOptimality(result: FairFitResult): string {
   return `Optimal: not proved. ${what}Within the limits, no ${models} is below ${floor}.`;
 }
 
-/** A heading, and a line for each rule. */
-export function ruleRows({ rules }: FairFitResult): string[][] {
-  const lines = (rules ?? []).map(({ text, rows, precision }) => [text, formatCount(rows), formatRate(precision)]);
-  return [['Rule', 'rows', 'right'], ...lines];
-}
-
 /** The groups of each table, the `most` largest of them in their own order. */
 export function changeTables({ groupRates }: FairFitResult, most: number): GroupChange[][] {
   const keyOf = ({ columns }: GroupChange): string => JSON.stringify(columns);
