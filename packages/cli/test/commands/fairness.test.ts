@@ -190,7 +190,7 @@ test('the first line of a fit names a group that is shut out but too small for t
   });
   const firstLine = async (...flags) =>
     (await run('fit-fair', '@a.csv', '--target', 'y', '--protected', 'g', ...flags)).stdout.split('\n')[0];
-  expect(await firstLine()).toContain('still treats a group worse: g = c. 0 of 50');
+  expect(await firstLine()).toContain('Yet the model treats a group worse: g = c. 0 of 50');
   expect(await firstLine('--gamma', '0.01')).toMatch(/^The model treats a group worse: g = c/);
   expect(await firstLine('--time-limit', '0')).toMatch(/^No useful model was found before the time limit/);
 });

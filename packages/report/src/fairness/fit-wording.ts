@@ -53,7 +53,8 @@ export function fitHeadline(result: FairFitResult): string {
     return `${failed}The model's impact ratios could not be checked. ${ratio.reason}${but ? ` It ${but}` : ''}`;
   if (ratio.minRatio) {
     const met = `On the training rows, every sizeable group gets ${good} at least ${formatConfidence(ratio.minRatio)} as often as the best-treated.`;
-    return `${failed}${met}${but ? ` Outside those groups the model still ${but}` : ''}`;
+    const open = test?.standing === 'undecided' ? ' Whether that holds on new rows is undecided.' : '';
+    return `${failed}${met}${open}${but ? ` Yet the model ${but}` : ''}`;
   }
   if (but) return `${failed}The model ${but}`;
   return `${failed}On the training rows, the worst-treated sizeable group gets ${good} ${formatPercent(ratio.value)} as often as the best-treated.`;
