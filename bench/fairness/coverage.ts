@@ -1,4 +1,4 @@
-import { createRandom } from '@theoremkit/core';
+import { createRandom, Table } from '@theoremkit/core';
 import { audit, fitLinear, fitRuleSet } from '@theoremkit/mio-fairness';
 import { type Result, result } from '../result.js';
 import { loadTask, type Task } from './tasks.js';
@@ -34,8 +34,19 @@ export async function* falseFindings(): AsyncGenerator<Result> {
   }
 }
 
-const SAMPLES = 60;
-const SAMPLE_ROWS = 4000;
+const SAMPLES = 50;
+
+/** Ten normal columns, of which three bear on the target and two on the group. The others invite overfitting. */
+function generated(): Task {
+  const random = createRandom(0);
+  const rows = Array.from({ length: 100_000 }, () => {
+    const g = Number(random.float() < 0.3);
+    const x = Array.from({ length: 10 }, (_, j) => random.normal() - (j < 2 ? 0.7 * g : 0));
+    const y = Number(x[0] + x[1] + x[2] + random.normal() > -0.4);
+    return { ...Object.fromEntries(x.map((value, j) => [`x${j}`, value])), g, y };
+  });
+  return { table: Table.from(rows), target: 'y', positive: 1, ignore: [], groups: { protected: ['g'] } };
+}
 
 /** A data set stands for the population. Models are fitted to draws from it, and judged on all of it. */
 export async function* marginCoverage(): AsyncGenerator<Result> {
@@ -47,10 +58,12 @@ export async function* marginCoverage(): AsyncGenerator<Result> {
       { ...compas, positive: 0, groups: { protected: ['sex', 'age_cat'] } },
       { minRatio: 0.8 },
     ],
-    ['Adult by sex, SPSF 0.03', { ...adult, groups: { protected: ['sex'] } }, { gamma: 0.03 }],
+    ['Generated, ratio 0.8', generated(), { minRatio: 0.8 }],
+    ['Generated, SPSF 0.04', generated(), { gamma: 0.04 }],
   ] as const;
   for (const [label, task, limit] of cases) {
     const { table, target, positive, ignore, groups } = task;
+    const length = label.startsWith('Generated') ? 1500 : 4000;
     for (const [kind, fit] of [
       ['scorecard', fitLinear],
       ['rules', fitRuleSet],
@@ -58,7 +71,7 @@ export async function* marginCoverage(): AsyncGenerator<Result> {
       const runs = [false, true].map((margin) => ({ margin, held: 0, constants: 0, error: 0 }));
       for (let seed = 0; seed < SAMPLES; seed++) {
         const random = createRandom(seed);
-        const rows = table.take(Array.from({ length: SAMPLE_ROWS }, () => random.integer(table.rowCount)));
+        const rows = table.take(Array.from({ length }, () => random.integer(table.rowCount)));
         for (const run of runs) {
           const { model, constant, error } = await fit(rows, {
             target,

@@ -14,7 +14,7 @@ export function fairnessOf(rows, bits, options) {
   const [tree, subgroups] = [buildCellTree(attributes), subgroupClass(options, attributes)];
   const plan = { counts: sizeable({ weights }, subgroups), maxLength: attributes.length };
   const crossings = sizeableGroups(tree, weights, plan, () => false);
-  const [limits] = limitsOf([options], options, { target, weights }, { crossings, attributes, subgroups });
+  const [limits] = limitsOf([options], options, { target, weights }, { crossings, attributes, subgroups }, bits);
   const sample = { features, tree, truth: target.flags, weights, stakes };
   return new Fairness(buildProblem(sample, options.measure ?? 'spsf', subgroups, !!options.minRatio), limits);
 }

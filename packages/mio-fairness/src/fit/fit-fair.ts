@@ -56,7 +56,6 @@ export async function fitFair<Shape, Model extends RuleSet | LinearModel>(
   clock.reserveAsMuchAgain();
   const crossings = sizeableGroups(tree, weights, plan, () => clock.isOver());
   if (plan.limited && !crossings.complete && !clock.isOver()) throw tooManyIntersections(crossings);
-  const limits = limitsOf(aims, options, training, { crossings, attributes, subgroups });
 
   const sample = { truth: target.flags, weights, stakes: stakesOf(training, balanceClasses) };
   const setUp = (features: Binarised, checkpoint: () => void) => {
@@ -68,6 +67,7 @@ export async function fitFair<Shape, Model extends RuleSet | LinearModel>(
   );
   // Without features there are only the constants, which keep to every limit.
   const { features, problem, family } = ready ?? setUp(NO_FEATURES, () => {});
+  const limits = limitsOf(aims, options, training, { crossings, attributes, subgroups }, features.flags.length);
   clock.reserveAsMuchAgain();
   const optimum = await optimise(problem, family, { limits, highs, seed }, clock);
   const isOptimal = optimum.optimal && ready !== undefined;

@@ -21,6 +21,11 @@ const FOUR_FIFTHS = 0.8;
 const LEAST_SHARE = 0.02;
 /** In bytes. A ratio that is only reported gets less. */
 const MOST_ENTRIES = { limited: 3e8, reported: 1e7 };
+/**
+ * The search fits the noise in a limit too, by a number of standard errors that grows with the root of the number of
+ * conditions. This factor is from simulations of scorecards on a few hundred rows, which fit it most.
+ */
+const OPTIMISM = 0.5;
 const FRONTIER = { factors: [1 / 4, 1 / 2, 2, 4, 8], ratios: [0, 0.5, 0.7, 0.8, 0.9, 0.95] };
 
 /** The caller's own first, and then the others of the frontier. */
@@ -79,11 +84,17 @@ export function limitsOf(
   { margin = false, confidence = 0.95, adverse = false, measure = 'spsf' }: FairFitOptions,
   training: Examples,
   groups: { crossings: Crossings; attributes: readonly Levels[]; subgroups: SubgroupClass },
+  conditions: number,
 ): Limits[] {
   const { crossings, attributes, subgroups } = groups;
   const { weights } = training;
-  const ofRatio = margin ? { confidence, cellSquares: cellTotals(crossings.cells, weights, weights) } : undefined;
-  const ofGamma = margin ? gammaMargin(training, measure, logSubgroupCount(attributes, subgroups), confidence) : 0;
+  const optimism = OPTIMISM * Math.sqrt(conditions);
+  const ofRatio = margin
+    ? { confidence, optimism, cellSquares: cellTotals(crossings.cells, weights, weights) }
+    : undefined;
+  // Bonferroni's correction, for both sides of every subgroup.
+  const risk = ((1 - confidence) / 2) * Math.exp(-logSubgroupCount(attributes, subgroups));
+  const ofGamma = margin ? (optimism - normalQuantile(Math.max(1e-300, risk))) * standardError(training, measure) : 0;
   const [{ gamma: own }] = aims;
   if (own !== undefined && own < ofGamma) {
     const needed = formatCount(Math.ceil(weights.length * (ofGamma / own) ** 2));
@@ -98,19 +109,10 @@ export function limitsOf(
   }));
 }
 
-/**
- * A subgroup's measure is the covariance of being in it with getting a yes. Where that is near 0 its standard deviation
- * is at most ¼ for each row. The normal quantile is Bonferroni's, for both sides of every subgroup.
- */
-function gammaMargin(
-  { weights, target }: Examples,
-  measure: Measure,
-  logSubgroups: number,
-  confidence: number,
-): number {
+/** A subgroup's measure is the covariance of being in it with getting a yes. Near 0 that varies by at most ¼ for each row. */
+function standardError({ weights, target }: Examples, measure: Measure): number {
   const measured = measuredWeights(measure, weights, target.flags);
   const size = sum(measured);
   const people = effectiveSize({ size, squares: sum(measured.map((weight) => weight * weight)) });
-  const z = -normalQuantile(Math.max(1e-300, ((1 - confidence) / 2) * Math.exp(-logSubgroups)));
-  return ((size / sum(weights)) * z) / 4 / Math.sqrt(people);
+  return size / sum(weights) / 4 / Math.sqrt(people);
 }

@@ -8,8 +8,8 @@ export interface RatioLimit {
   readonly minRatio: number;
   readonly crossings: Crossings;
   readonly adverse: boolean;
-  /** With it, each pair must clear the limit by a margin for sampling error. */
-  readonly margin?: { readonly confidence: number; readonly cellSquares: Float64Array };
+  /** With it, each pair must clear the limit by a margin for sampling error. `optimism` is in standard errors. */
+  readonly margin?: { readonly confidence: number; readonly optimism: number; readonly cellSquares: Float64Array };
 }
 
 const ENTRIES_BETWEEN_CHECKS = 1e6;
@@ -27,7 +27,7 @@ export function ratioLimit(problem: Problem, limit: RatioLimit, shouldStop: () =
   /** Each group's variance where it is largest, at a rate of ½, which keeps the limit linear. It has z² in it. */
   const variances = (t: number): Float64Array => {
     if (!margin) return new Float64Array(sizesOf[t].length);
-    const z = criticalValueOfPairs(sizesOf[t].length, tables.length, margin.confidence);
+    const z = criticalValueOfPairs(sizesOf[t].length, tables.length, margin.confidence) + margin.optimism;
     const squares = groupTotals(tables[t], margin.cellSquares);
     return sizesOf[t].map((size, g) => (z * z) / 4 / effectiveSize({ size, squares: squares[g] }));
   };

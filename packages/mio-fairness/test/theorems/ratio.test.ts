@@ -97,7 +97,7 @@ function sample(seed, count) {
   });
 }
 
-// With coverage at its nominal 95%, more than 4 failures in 40 would have a chance of 5%.
+// The benchmarks try it on many conditions, which overfit. With coverage at its nominal 95%, more than 4 failures in 40 would have a chance of 5%.
 theorem(
   {
     claim: 'With `margin` a limit holds in the population for 95% of samples, where without it a model is often over',
