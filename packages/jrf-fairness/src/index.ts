@@ -1,7 +1,9 @@
 export { type FairnessGapOptions, fairnessGap } from './gap/fairness-gap.js';
-export type { FairnessGap, GroupRate, GroupRates } from './gap/result.js';
+export type { FairnessGap, Finding, GapEstimate, GroupRate, GroupRates } from './gap/result.js';
 export { requiredSampleSize, type SampleSizeOptions } from './gap/sample-size.js';
-export type { Estimator, Measure, RateName } from './measures.js';
+export type { GroupProbabilities } from './groups/probabilities.js';
+export type { GroupNoise } from './groups/protected.js';
+export type { Correction, Estimator, Measure, RateName } from './measures.js';
 export { RobustModel } from './model/robust-model.js';
 export type { StoredRobustModel } from './model/stored-model.js';
 export type { AppliedNoise } from './noise/channel.js';

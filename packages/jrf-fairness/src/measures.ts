@@ -1,8 +1,14 @@
 /** What must be alike across the groups. */
 export type Measure = 'demographicParity' | 'equalOpportunity' | 'equalizedOdds';
 
-/** `'paper'` is the published formula, which is biased unless the groups are equal and the noise symmetric. */
-export type Estimator = 'exact' | 'paper';
+/**
+ * `'exact'` assumes as little as the input allows. `'independent'` always inverts the noise matrix, and `'paper'` is the
+ * published formula. `'weighted'` and `'regression'` each take one of the two estimates from `groupProbabilities`.
+ */
+export type Estimator = 'exact' | 'independent' | 'paper' | 'weighted' | 'regression';
+
+/** How an estimate was made. */
+export type Correction = Exclude<Estimator, 'exact'> | 'verified';
 
 export type RateName = 'selectionRate' | 'truePositiveRate' | 'falsePositiveRate';
 

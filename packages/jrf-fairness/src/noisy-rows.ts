@@ -2,6 +2,7 @@ import {
   type CategoricalColumn,
   type ColumnOption,
   type Label,
+  type Matrix,
   type Positive,
   TheoremkitError,
 } from '@theoremkit/core';
@@ -10,32 +11,36 @@ import {
   asYesNo,
   type ColumnSource,
   checkValue,
-  findName,
-  labelToText,
-  MISSING_CODE,
   type OptionRules,
   plural,
   quote,
   quoteList,
   resolveColumn,
-  resolveWeights,
   rule,
-  sum,
-  takeRows,
   type YesNoColumn,
 } from '@theoremkit/core/internal';
+import type { Weighing } from './gap/cells.js';
+import { type GroupProbabilities, PROBABILITIES_RULE, probableGroups } from './groups/probabilities.js';
+import { GROUP_NOISE_RULE, type GroupNoise } from './groups/protected.js';
+import { recordedGroups } from './groups/recorded.js';
+import type { Verified } from './groups/verified.js';
 import { type Estimator, type Measure, RATES_OF } from './measures.js';
 import { type Channel, noiseless, openChannel } from './noise/channel.js';
 import { NOISE_RULE, type Noise } from './noise/models.js';
-import { checkValueCount } from './noise/transitions.js';
 import { sortedValues } from './sorted-values.js';
+import { weigh } from './weigh.js';
 
 /** What measuring and training both need to know. */
 export interface NoisyOptions {
-  /** The groups, as recorded. Rows without one are left out and counted in `excludedRows`. */
-  protected: ColumnOption;
-  /** How the recorded groups differ from the true ones. */
-  groupNoise: Noise;
+  /**
+   * The groups, as recorded: a column, or the names of several, whose intersections are compared. Rows without a
+   * group are left out and counted in `excludedRows`.
+   */
+  protected?: ColumnOption;
+  /** How the recorded groups differ from the true ones. Give this or `groupProbabilities`. */
+  groupNoise?: GroupNoise;
+  /** Each row's chance of being in each group, such as BISG gives. Any `protected` columns are then taken as exact. */
+  groupProbabilities?: GroupProbabilities;
   /** How the recorded labels differ from the true ones. Default: not at all. */
   labelNoise?: Noise;
   /** Default: `'demographicParity'`. */
@@ -50,10 +55,11 @@ export interface NoisyOptions {
 
 export const NOISY_RULES: OptionRules<NoisyOptions> = {
   protected: rule.column,
-  groupNoise: NOISE_RULE,
+  groupNoise: GROUP_NOISE_RULE,
+  groupProbabilities: PROBABILITIES_RULE,
   labelNoise: NOISE_RULE,
   measure: rule.oneOf(...Object.keys(RATES_OF)),
-  estimator: rule.oneOf('exact', 'paper'),
+  estimator: rule.oneOf('exact', 'independent', 'paper', 'weighted', 'regression'),
   weights: rule.column,
   weightsAreCounts: rule.boolean,
 };
@@ -61,6 +67,8 @@ export const NOISY_RULES: OptionRules<NoisyOptions> = {
 /** A yes-or-no column that may be noisy. */
 export interface LabelColumn extends YesNoColumn {
   readonly values: CategoricalColumn;
+  /** As the caller gave it. */
+  readonly option: ColumnOption;
 }
 
 export interface Channels {
@@ -83,49 +91,61 @@ export interface NoisyRows {
   readonly weightsAreCounts: boolean;
   /** How many rows of equal weight would hold as much evidence. */
   readonly effectiveRows: number;
-  readonly channels: Channels;
+  readonly labelChannel: Channel;
+  /** @throws TheoremkitError if the matrix cannot be undone, which verified rows with outcomes do not need. */
+  groupChannel(): Channel;
+  readonly verified: Verified | null;
+  /** A row for each of these rows, and a column for each group. */
+  readonly probabilities: Matrix | null;
   readonly measure: Measure;
   readonly estimator: Estimator;
   readonly warnings: readonly string[];
 }
 
+/** What is audited, if that is a column, also tells the data's own rows from those of a verified sample. */
+export type RowOptions = NoisyOptions & { outcome?: ColumnOption; scores?: ColumnOption };
+
+/** One way in which groups can be given. */
+export interface Grouping {
+  isKnown(row: number): boolean;
+  read(
+    kept: Int32Array,
+    weighing: Weighing,
+    labelChannel: Channel,
+  ): Pick<NoisyRows, 'groups' | 'groupChannel' | 'verified' | 'probabilities' | 'warnings'>;
+}
+
 /** `hasRest` says whether a row has whatever else the caller needs of it. */
 export function readNoisyRows(
   source: ColumnSource,
-  options: NoisyOptions,
+  options: RowOptions,
   labels: LabelColumn | undefined,
   hasRest: (row: number) => boolean = () => true,
 ): NoisyRows {
   const { measure = 'demographicParity', estimator = 'exact' } = options;
-  checkValue('protected', options.protected, rule.column);
-  checkValue('groupNoise', options.groupNoise, NOISE_RULE);
-  if (estimator === 'paper' && measure !== 'demographicParity') {
-    throw new TheoremkitError('INVALID_OPTION', `The \`estimator\` "paper" exists only for demographic parity.`);
-  }
-  const recorded = asCategorical(resolveColumn(source, oneColumn(options.protected, source), 'protected'));
-  const kept = rowsWhere(
-    source,
-    (row) => recorded.codes[row] !== MISSING_CODE && labels?.flags[row] !== -1 && hasRest(row),
-  );
-  const groups = sortedValues(takeRows(recorded, kept));
-  checkValueCount(groups.name, groups.categories);
+  checkMethod(options);
+  const grouping =
+    options.groupProbabilities === undefined
+      ? recordedGroups(source, options, labels)
+      : probableGroups(source, options);
+  const kept = rowsWhere(source, (row) => grouping.isKnown(row) && labels?.flags[row] !== -1 && hasRest(row));
+  const weighing = weigh(source, options, kept);
+  const labelChannel = openLabels(labels, options.labelNoise);
+  const read = grouping.read(kept, weighing, labelChannel);
 
+  const { codes } = read.groups;
   const cellOf = new Int32Array(kept.length);
-  for (let i = 0; i < kept.length; i++) cellOf[i] = 2 * groups.codes[i] + (labels ? labels.flags[kept[i]] : 0);
-  const channels = {
-    group: openChannel(options.groupNoise, { column: groups.name, labels: groups.categories, subject: '`groupNoise`' }),
-    label: labelChannel(labels, options.labelNoise),
-  };
+  for (let i = 0; i < kept.length; i++) cellOf[i] = 2 * codes[i] + (labels ? labels.flags[kept[i]] : 0);
   return {
     kept,
     excludedRows: source.rowCount - kept.length,
-    groups,
+    ...read,
     cellOf,
-    ...weigh(source, options, kept),
-    channels,
+    ...weighing,
+    labelChannel,
     measure,
     estimator,
-    warnings: [...(labels?.warnings ?? []), ...Object.values(channels).flatMap(reversalWarning)],
+    warnings: [...(labels?.warnings ?? []), ...read.warnings],
   };
 }
 
@@ -137,7 +157,7 @@ export function readLabels(
 ): LabelColumn {
   checkValue(option, column, rule.column);
   const values = asCategorical(resolveColumn(source, column, option));
-  return { ...asYesNo(values, positive), values };
+  return { ...asYesNo(values, positive), values, option: column };
 }
 
 export function checkHasRows(source: ColumnSource): ColumnSource {
@@ -145,15 +165,22 @@ export function checkHasRows(source: ColumnSource): ColumnSource {
   throw new TheoremkitError('INVALID_DATA', 'The data has no rows.');
 }
 
-/** Other libraries take a list of protected columns, so a list of names is read as that and not as values. */
-export function oneColumn(given: ColumnOption, { names, rowCount }: ColumnSource): ColumnOption {
-  const isName = (item: unknown): boolean => typeof item === 'string' && findName(item, names) !== undefined;
-  if (!Array.isArray(given) || given.length === rowCount || given.length === 0 || !given.every(isName)) return given;
-  if (given.length === 1) return given[0];
-  throw new TheoremkitError(
-    'INVALID_OPTION',
-    `\`protected\` must be one column, got ${quoteList(given)}. Join them into one, and give the noise of the joined values.`,
-  );
+function checkMethod(options: NoisyOptions): void {
+  const { measure = 'demographicParity', estimator = 'exact' } = options;
+  const has = (option: keyof NoisyOptions): boolean => options[option] !== undefined;
+  const byChances = estimator === 'weighted' || estimator === 'regression';
+  const problem = [
+    has('groupNoise') === has('groupProbabilities') &&
+      'Give either `groupNoise`, how often the `protected` groups are wrong, or `groupProbabilities`.',
+    has('groupNoise') && !has('protected') && '`groupNoise` needs `protected`, the groups as recorded.',
+    estimator === 'paper' &&
+      measure !== 'demographicParity' &&
+      'The `estimator` "paper" exists only for demographic parity.',
+    estimator !== 'exact' &&
+      byChances !== has('groupProbabilities') &&
+      `The \`estimator\` ${quote(estimator)} needs ${byChances ? '`groupProbabilities`' : '`groupNoise`'}.`,
+  ].find(Boolean);
+  if (problem) throw new TheoremkitError('INVALID_OPTION', problem);
 }
 
 function rowsWhere({ rowCount }: ColumnSource, isComplete: (row: number) => boolean): Int32Array {
@@ -164,7 +191,7 @@ function rowsWhere({ rowCount }: ColumnSource, isComplete: (row: number) => bool
   throw new TheoremkitError('INVALID_DATA', `Each of the ${plural(rowCount, 'row')} lacks a group, outcome or label.`);
 }
 
-function labelChannel(labels: LabelColumn | undefined, model: Noise | undefined): Channel {
+function openLabels(labels: LabelColumn | undefined, model: Noise | undefined): Channel {
   if (!labels || !model) return noiseless(labels?.name ?? '', labels?.classes ?? [false, true]);
   const { categories } = sortedValues(labels.values);
   const isYes = (label: Label): boolean => labels.positive.includes(label);
@@ -176,37 +203,4 @@ function labelChannel(labels: LabelColumn | undefined, model: Noise | undefined)
     'INVALID_DATA',
     `\`labelNoise\` needs labels of one value for yes and one for no, but ${quote(labels.name)} has ${quoteList(categories)}.`,
   );
-}
-
-function weigh(
-  source: ColumnSource,
-  { weights: column, weightsAreCounts = false }: NoisyOptions,
-  kept: Int32Array,
-): Pick<NoisyRows, 'shares' | 'weighted' | 'weightsAreCounts' | 'effectiveRows'> {
-  if (column === undefined) {
-    if (weightsAreCounts) throw new TheoremkitError('INVALID_OPTION', '`weightsAreCounts` needs `weights`.');
-    const shares = new Float64Array(kept.length).fill(1 / kept.length);
-    return { shares, weighted: false, weightsAreCounts, effectiveRows: kept.length };
-  }
-  const weights = resolveWeights(source, column, kept);
-  const bad = weightsAreCounts ? weights.findIndex((weight) => !Number.isSafeInteger(weight)) : -1;
-  if (bad >= 0) {
-    throw new TheoremkitError(
-      'INVALID_DATA',
-      `\`weightsAreCounts\` needs whole numbers, but row ${kept[bad] + 1} has ${weights[bad]}.`,
-    );
-  }
-  const total = sum(weights);
-  const shares = weights.map((weight) => weight / total);
-  const effectiveRows = weightsAreCounts ? total : 1 / sum(shares.map((share) => share * share));
-  return { shares, weighted: true, weightsAreCounts, effectiveRows };
-}
-
-/** Such noise can be undone, but is more often the chance of a right value given by mistake. */
-function reversalWarning({ column, labels, matrix }: Channel): string[] {
-  const reversed = matrix.findIndex((row, i) => matrix.some((other) => other[i] > row[i]));
-  if (reversed < 0) return [];
-  return [
-    `By the noise given for ${quote(column)}, another value is recorded as ${labelToText(labels[reversed])} more often than that value itself is. Check that the rates are those of wrong records.`,
-  ];
 }

@@ -1,15 +1,8 @@
-import { type ColumnSchema, TheoremkitError } from '@theoremkit/core';
-import { quote, requireName } from '@theoremkit/core/internal';
+import { type ColumnSchema, Table, TheoremkitError } from '@theoremkit/core';
+import { findName, quote, requireName } from '@theoremkit/core/internal';
 import type { FairnessGap, FitRobustOptions, RobustModel } from '@theoremkit/jrf-fairness';
 import type { Command } from 'commander';
-import {
-  addNoiseFlags,
-  methodOf,
-  type NoiseFlags,
-  noiseFiles,
-  readNoise,
-  verifiedColumns,
-} from '../flags/noise-flags.js';
+import { addNoiseFlags, methodOf, type NoiseFlags, noiseFiles, withLateWarnings } from '../flags/noise-flags.js';
 import { addReadFlags } from '../flags/read-flags.js';
 import { addTrainingFlags, type LabelledFile, readLabelled, type TrainingFlags } from '../flags/training-flags.js';
 import { labelList, refuseFlags, repeated, splitList, toMilliseconds, toNumber, toSeconds } from '../flags/values.js';
@@ -32,11 +25,13 @@ interface Flags extends TrainingFlags, NoiseFlags, Recipe {
 export function addFitRobustCommand(program: Command, terminal: Terminal): void {
   const command = program
     .command('fit-robust')
-    .description('fit a model that is fair to the true groups, from noisy groups and labels')
+    .description('fit a model with a small gap between the true groups, from noisy groups and labels')
     .argument('<file>', 'the rows to learn from, in any format that is read; - for standard input');
-  addTrainingFlags(command)
-    .option('--positive <values>', 'the targets that count as a yes (default: 1, true or yes)', repeated)
-    .requiredOption('--protected <column>', 'the groups, as recorded: a column or a formula; never a feature');
+  addTrainingFlags(command).option(
+    '--positive <values>',
+    'the targets that count as a yes (default: 1, true or yes)',
+    repeated,
+  );
   addNoiseFlags(command, '--target')
     .option('--max-gap <limit>', 'the largest corrected gap to allow; exit with 1 if it is not met', toNumber)
     .option('--lambda <price>', 'in place of --max-gap: the price of the gap in scores', toNumber)
@@ -49,35 +44,49 @@ export function addFitRobustCommand(program: Command, terminal: Terminal): void 
     .option('--seed <number>', "fixes a network's training (default: 0)", toNumber)
     .option('--time-limit <seconds>', 'stop then with the best model so far', toSeconds)
     .optionsGroup('Results:')
-    .option('--test <file>', 'audit the model on these rows too, which have the same noise')
+    .option('--test <file>', 'audit the model on these rows too; exit with 1 if they show a gap above --max-gap')
     .option('--clean-test', 'the test rows have their true groups and labels')
     .option('--save <model>', 'save the model as JSON, for predict and export')
     .option('--html <file>', 'write a report that plots the recorded and the corrected rates')
     .option('--json', 'print the result as JSON');
-  addReadFlags(command).action((file: string, flags: Flags) => run(file, flags, terminal));
+  addReadFlags(command).action((file: string, flags: Flags) =>
+    withLateWarnings(terminal, (warn, warnings) => run(file, flags, terminal, warn, warnings)),
+  );
 }
 
-async function run(file: string, flags: Flags, terminal: Terminal): Promise<void> {
+async function run(
+  file: string,
+  flags: Flags,
+  terminal: Terminal,
+  warn: Warn,
+  warnings: readonly string[],
+): Promise<void> {
   checkOutputs({ save: flags.save, html: flags.html }, [file, flags.test, ...noiseFiles(flags)]);
   if (flags.test === undefined) refuseFlags(flags, ['cleanTest'], 'without `test`');
-  const { warn, warnings } = terminal.collectWarnings();
-  const [{ fitRobust }, { robustFitResultToHtml, robustFitResultToText }, { columnOrFormula }, data] =
-    await Promise.all([
-      import('@theoremkit/jrf-fairness'),
-      import('@theoremkit/report'),
-      import('../formula/columns.js'),
-      readLabelled(file, flags, warn),
-    ]);
-  const group = columnOrFormula(data.table, flags.protected, 'protected', warn);
-  const { table } = group;
+  if (flags.protected === undefined)
+    refuseFlags(flags, ['cleanTest'], 'without `protected`, which has the true groups');
+  const [
+    { fitRobust },
+    { robustFitResultToHtml, robustFitResultToText },
+    { groupColumns, readNoise, readVerified, verifiedColumns },
+    data,
+  ] = await Promise.all([
+    import('@theoremkit/jrf-fairness'),
+    import('@theoremkit/report'),
+    import('../flags/noise-models.js'),
+    readLabelled(file, flags, warn),
+  ]);
+  const groups = groupColumns(data.table, flags, warn);
+  const { table } = groups;
   const target = { name: data.columns.target, sources: data.sources };
+  const sample = await readVerified(flags, table, [...groups.recorded, target], warn);
   const { maxGap, lambda, hidden, posterior, ridge, seed, timeLimit } = flags;
   const options = {
-    ...withoutFeatures(data, [...group.sources, ...verifiedColumns(flags, table)]),
-    protected: group.name,
+    ...withoutFeatures(data, [...groups.sources, ...verifiedColumns(flags, table)]),
+    ...groups.options,
     positive: labelList(flags.positive, table.column(target.name)),
     ...methodOf(flags),
-    ...(await readNoise(flags, table, { groupNoise: group, labelNoise: target }, warn)),
+    ...(await readNoise(flags, groups, target, sample, warn)),
     ...{ maxGap, lambda, hidden, posterior, ridge, seed },
     timeLimitMs: toMilliseconds(timeLimit),
   };
@@ -87,9 +96,13 @@ async function run(file: string, flags: Flags, terminal: Terminal): Promise<void
   // Saved first, so that a bad test file does not cost a long fit.
   await saveOutput(flags.save, () => `${JSON.stringify(fit.model)}\n`, terminal);
 
-  const used = new Set([...fit.model.features.map(({ name }) => name), ...data.sources, ...group.sources]);
+  const used = new Set([...fit.model.features.map(({ name }) => name), ...data.sources, ...groups.sources]);
   const schema = table.columns.filter(({ name }) => used.has(name));
-  const test = flags.test === undefined ? null : await auditFile(flags.test, fit.model, options, flags, schema, warn);
+  const test =
+    flags.test === undefined
+      ? null
+      : await auditFile(flags.test, fit.model, options, flags, { schema, verified: sample ?? table }, warn);
+  if (test?.fair === false) terminal.check = 'failed';
   const result = { ...fit, filteredRows: data.filteredRows, test, warnings };
   await (flags.json ? terminal.printJson(result) : terminal.print(robustFitResultToText(result)));
   const source = sourceName(file);
@@ -101,35 +114,48 @@ function withoutFeatures({ table, columns }: LabelledFile, barred: readonly stri
   if (leak === undefined) return { ...columns, ignore: [...(columns.ignore ?? []), ...barred] };
   throw new TheoremkitError(
     'INVALID_OPTION',
-    `${quote(leak)} holds the \`protected\` groups or verified values, so it cannot be in \`features\`.`,
+    `${quote(leak)} holds the \`protected\` groups, their chances or verified values, so it cannot be in \`features\`.`,
   );
 }
 
-/** `schema` has each column as it was read for training. */
+/** A name that no file's column has. */
+const DECISION = '\u0000decision';
+
+/** `schema` has each column as it was read for training, and `verified` the rows with any verified values. */
 function auditFile(
   path: string,
   model: RobustModel,
-  { groupNoise, labelNoise, positive }: FitRobustOptions,
+  { positive, maxGap }: FitRobustOptions,
   flags: Flags,
-  schema: readonly ColumnSchema[],
+  { schema, verified }: { schema: readonly ColumnSchema[]; verified: Table },
   warn: Warn,
 ): Promise<FairnessGap> {
-  return withTestFile(path, flags, schema, warn, async ({ table: labelled, columns }, warnOfFile) => {
+  return withTestFile(path, flags, schema, warn, async ({ table, columns, sources }, warnOfFile) => {
     const { fairnessGap, noise } = await import('@theoremkit/jrf-fairness');
-    const { columnOrFormula } = await import('../formula/columns.js');
+    const { groupColumns, readNoise } = await import('../flags/noise-models.js');
 
-    const { table, name } = columnOrFormula(labelled, flags.protected, 'protected', warnOfFile);
-    const audit = fairnessGap(table, {
-      protected: name,
-      outcome: model.predict(table).map((label) => label === model.classes[1]),
+    const decided = (rows: Table): Table => {
+      const decisions = model.predict(rows).map((label) => label === model.classes[1]);
+      return new Table([...rows.columns, ...Table.from({ [DECISION]: decisions }).columns]);
+    };
+    const groups = groupColumns(decided(table), flags, warnOfFile);
+    // Test rows without verified values of their own go by the model's decisions on those of training.
+    const canRun = model.features.every(({ name }) => findName(name, verified.names) !== undefined);
+    const target = { name: columns.target, sources };
+    const audit = fairnessGap(groups.table, {
+      ...groups.options,
+      outcome: DECISION,
       truth: columns.target,
       truthPositive: positive,
       weights: columns.weights,
+      maxGap,
       ...methodOf(flags),
-      estimator: 'exact',
-      ...(flags.cleanTest ? { groupNoise: noise.symmetric(0) } : { groupNoise, labelNoise }),
+      estimator: flags.estimator === 'paper' ? 'exact' : flags.estimator,
+      ...(flags.cleanTest
+        ? { groupNoise: noise.symmetric(0), groupProbabilities: undefined, estimator: 'exact' }
+        : await readNoise(flags, groups, target, canRun ? decided(verified) : verified, () => {})),
     });
     warnOfFile(audit.warnings);
-    return { ...audit, outcome: 'prediction' };
+    return { ...audit, outcome: 'prediction', positive: [model.classes[1]] };
   });
 }

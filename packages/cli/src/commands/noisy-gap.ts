@@ -1,12 +1,10 @@
-import { checkValue, rule } from '@theoremkit/core/internal';
-import type { FairnessGap } from '@theoremkit/jrf-fairness';
 import type { Command } from 'commander';
-import { addNoiseFlags, methodOf, type NoiseFlags, noiseFiles, readNoise } from '../flags/noise-flags.js';
+import { addNoiseFlags, methodOf, type NoiseFlags, noiseFiles, withLateWarnings } from '../flags/noise-flags.js';
 import { addReadFlags, readData } from '../flags/read-flags.js';
 import { labelList, repeated, toNumber } from '../flags/values.js';
 import type { NamedColumn } from '../formula/columns.js';
 import { checkOutputs, saveOutput, sourceName } from '../output/files.js';
-import type { Terminal } from '../output/terminal.js';
+import type { Terminal, Warn } from '../output/terminal.js';
 
 interface Flags extends NoiseFlags {
   outcome?: string;
@@ -23,10 +21,9 @@ interface Flags extends NoiseFlags {
 export function addNoisyGapCommand(program: Command, terminal: Terminal): void {
   const command = program
     .command('noisy-gap')
-    .description('measure the true fairness gap when groups or labels are recorded with noise')
+    .description('find who is treated worse when groups are guessed, or groups or labels are recorded with noise')
     .argument('<file>', 'the rows to audit, in any format that is read; - for standard input')
     .optionsGroup('Columns and rows:')
-    .requiredOption('--protected <column>', 'the groups, as recorded: a column or a formula')
     .option('--outcome <column>', 'the decisions to audit: a column, or a formula such as "wage >= 10"')
     .option('--positive <values>', 'the outcomes that count as a yes (default: 1, true or yes)', repeated)
     .option('--scores <column>', 'in place of --outcome: numbers from 0 to 1, whose means are compared')
@@ -39,55 +36,57 @@ export function addNoisyGapCommand(program: Command, terminal: Terminal): void {
     .optionsGroup('Results:')
     .option('--html <file>', 'write a report that plots the recorded and the corrected rates')
     .option('--json', 'print the result as JSON');
-  addReadFlags(command).action((file: string, flags: Flags) => run(file, flags, terminal));
+  addReadFlags(command).action((file: string, flags: Flags) =>
+    withLateWarnings(terminal, (warn, warnings) => run(file, flags, terminal, warn, warnings)),
+  );
 }
 
-async function run(file: string, flags: Flags, terminal: Terminal): Promise<void> {
+async function run(
+  file: string,
+  flags: Flags,
+  terminal: Terminal,
+  warn: Warn,
+  warnings: readonly string[],
+): Promise<void> {
   checkOutputs({ html: flags.html }, [file, ...noiseFiles(flags)]);
-  const { maxGap = null } = flags;
-  if (maxGap !== null) checkValue('maxGap', maxGap, rule.number(0, 1));
-  const { warn, warnings } = terminal.collectWarnings();
-  const [{ fairnessGap }, { noisyGapResultToHtml, noisyGapResultToText }, { columnOrFormula, filterRows }, read] =
+  const [{ fairnessGap }, report, { columnOrFormula, filterRows }, { groupColumns, readNoise, readVerified }, read] =
     await Promise.all([
       import('@theoremkit/jrf-fairness'),
       import('@theoremkit/report'),
       import('../formula/columns.js'),
+      import('../flags/noise-models.js'),
       readData(file, flags),
     ]);
   warn(read.warnings);
   let table = flags.where === undefined ? read.table : filterRows(read.table, flags.where, warn);
-  const [group, outcome, scores, truth] = (['protected', 'outcome', 'scores', 'truth'] as const).map((option) => {
+  const [outcome, scores, truth] = (['outcome', 'scores', 'truth'] as const).map((option) => {
     const text = flags[option];
     const column = text === undefined ? undefined : columnOrFormula(table, text, option, warn);
     table = column?.table ?? table;
     return column;
   });
+  const groups = groupColumns(table, flags, warn);
+  const used = [...groups.recorded, outcome, scores, truth].filter((column) => column !== undefined);
   const valuesOf = (lists: string[] | undefined, column: NamedColumn | undefined): ReturnType<typeof labelList> =>
     column ? labelList(lists, table.column(column.name)) : lists;
 
-  const found = fairnessGap(table, {
-    protected: (group as NamedColumn).name,
+  const found = fairnessGap(groups.table, {
+    ...groups.options,
     outcome: outcome?.name,
     positive: valuesOf(flags.positive, outcome),
     scores: scores?.name,
     truth: truth?.name,
     truthPositive: valuesOf(flags.truthPositive, truth),
     weights: flags.weights,
+    maxGap: flags.maxGap,
     ...methodOf(flags),
-    ...(await readNoise(flags, table, { groupNoise: group, labelNoise: truth ?? outcome }, warn)),
+    ...(await readNoise(flags, groups, truth ?? outcome, await readVerified(flags, table, used, warn), warn)),
   });
   warn(found.warnings);
-  const fair = maxGap === null ? null : isWithin(found, maxGap);
-  if (maxGap !== null && !fair) terminal.check = fair === null ? 'undecided' : 'failed';
+  if (found.maxGap !== null && !found.fair) terminal.check = found.fair === null ? 'undecided' : 'failed';
 
-  const result = { ...found, filteredRows: read.table.rowCount - table.rowCount, maxGap, fair, warnings };
-  await (flags.json ? terminal.printJson(result) : terminal.print(noisyGapResultToText(result)));
+  const result = { ...found, filteredRows: read.table.rowCount - table.rowCount, warnings };
+  await (flags.json ? terminal.printJson(result) : terminal.print(report.noisyGapResultToText(result)));
   const source = sourceName(file);
-  await saveOutput(flags.html, () => noisyGapResultToHtml(result, { source }), terminal);
-}
-
-/** `null` if the interval lies on both sides of the limit. */
-function isWithin({ interval }: FairnessGap, maxGap: number): boolean | null {
-  if (interval && interval[1] <= maxGap) return true;
-  return interval && interval[0] > maxGap ? false : null;
+  await saveOutput(flags.html, () => report.noisyGapResultToHtml(result, { source }), terminal);
 }

@@ -1,12 +1,11 @@
 import type { Interval } from '@theoremkit/core';
-import { type Estimator, type Measure, RATES_OF, type RateName } from '../measures.js';
-import { quotient, type Ratio } from './estimates.js';
-import { hoeffdingBounds, normalBounds, within } from './intervals.js';
+import { type Measure, RATES_OF, type RateName } from '../measures.js';
+import { quotient } from './estimates.js';
+import { hoeffdingBounds, hull, normalBounds, within } from './intervals.js';
 import { type Evidence, groupRates, undefinedRate } from './rates.js';
 
 export interface Method {
   readonly measure: Measure;
-  readonly estimator: Estimator;
   readonly interval: 'normal' | 'hoeffding';
   readonly confidence: number;
   readonly effectiveRows: number;
@@ -28,7 +27,7 @@ export interface Difference extends Bounded {
 export interface Comparison {
   /** By the measure's rates, then by group. */
   readonly rates: readonly (readonly (Bounded | null)[])[];
-  /** Of every pair of groups in every rate. Empty if some rate is undefined. */
+  /** Of every pair of groups, in every rate that both have. */
   readonly differences: readonly Difference[];
   readonly gap: Bounded | null;
   readonly reason: string | null;
@@ -36,7 +35,7 @@ export interface Comparison {
 
 export function compare(evidence: Evidence, method: Method): Comparison {
   const names = RATES_OF[method.measure];
-  const ratios = names.map((name) => groupRates(evidence, name, method.estimator));
+  const ratios = names.map((name) => groupRates(evidence, name));
   const groups = ratios[0].length;
   const bounds =
     method.interval === 'normal'
@@ -45,28 +44,49 @@ export function compare(evidence: Evidence, method: Method): Comparison {
   const rates = ratios.map((row) =>
     row.map((rate) => rate && { value: quotient(rate), interval: within(bounds.rate(rate), 0, 1) }),
   );
-  const lacking = ratios.findIndex((row) => row.includes(null));
-  if (lacking >= 0) {
-    const reason = undefinedRate(evidence.channels, names[lacking], ratios[lacking].indexOf(null));
-    return { rates, differences: [], gap: null, reason };
-  }
-
-  const differences = (ratios as Ratio[][]).flatMap((row, r) =>
+  const differences = ratios.flatMap((row, r) =>
     row.flatMap((later, second) =>
-      row.slice(0, second).map((earlier, first) => ({
-        rate: names[r],
-        first,
-        second,
-        value: quotient(later) - quotient(earlier),
-        interval: within(bounds.difference(later, earlier), -1, 1),
-      })),
+      row.slice(0, second).flatMap((earlier, first) => {
+        if (!earlier || !later) return [];
+        const interval = within(bounds.difference(later, earlier), -1, 1);
+        return { rate: names[r], first, second, value: quotient(later) - quotient(earlier), interval };
+      }),
     ),
   );
-  // The gap is the largest difference in size, so bounds that hold for all differences at once bound it too.
+  const lacking = ratios.findIndex((row) => row.includes(null));
+  if (lacking < 0) return { rates, differences, gap: gapOf(differences), reason: null };
+  const reason = undefinedRate(evidence.channels, names[lacking], ratios[lacking].indexOf(null));
+  return { rates, differences, gap: null, reason };
+}
+
+/** The gap is the largest difference in size, so bounds that hold for all differences at once bound it too. */
+function gapOf(differences: readonly Difference[]): Bounded {
   const largest = (size: (difference: Difference) => number): number => Math.max(0, ...differences.map(size));
-  const interval: Interval = [
-    largest(({ interval: [low, high] }) => Math.max(low, -high)),
-    largest(({ interval: [low, high] }) => Math.max(high, -low)),
-  ];
-  return { rates, differences, gap: { value: largest(({ value }) => Math.abs(value)), interval }, reason: null };
+  const interval: Interval = [largest(leastSize), largest(({ interval: [low, high] }) => Math.max(high, -low))];
+  return { value: largest(({ value }) => Math.abs(value)), interval };
+}
+
+/** How far a difference is from 0 at the least. Negative if its sign is in doubt. */
+export function leastSize({ interval: [low, high] }: Difference): number {
+  return Math.max(low, -high);
+}
+
+export function samePair({ differences }: Comparison, { rate, first, second }: Difference): Difference | undefined {
+  return differences.find((own) => own.second === second && own.first === first && own.rate === rate);
+}
+
+/** The estimates of the first comparison, with intervals that hold if any one of the comparisons does. */
+export function spanning(comparisons: readonly Comparison[]): Comparison {
+  const [central] = comparisons;
+  if (comparisons.length === 1) return central;
+  const span = <Kind extends Bounded>(
+    pick: (comparison: Comparison) => Kind | null | undefined,
+    least: number,
+  ): Kind => ({
+    ...(pick(central) as Kind),
+    interval: hull(comparisons.map((comparison) => pick(comparison)?.interval ?? [least, 1])),
+  });
+  const rates = central.rates.map((row, r) => row.map((rate, g) => rate && span(({ rates }) => rates[r][g], 0)));
+  const differences = central.differences.map((own) => span((comparison) => samePair(comparison, own), -1));
+  return { ...central, rates, differences, gap: central.gap && gapOf(differences) };
 }

@@ -1,6 +1,7 @@
 import { axpy, dot } from '@theoremkit/core';
+import { sum } from '@theoremkit/core/internal';
 import type { Stratum } from '../measures.js';
-import type { Channel } from '../noise/channel.js';
+import type { Channel, SampledMatrix } from '../noise/channel.js';
 import type { Channels } from '../noisy-rows.js';
 import type { Cells } from './cells.js';
 
@@ -29,7 +30,12 @@ export function corrected(
   const total = (u: readonly number[], v: readonly number[]): number => dot(outer(u, v), cells[table]);
   // From d(T⁻¹) = −T⁻¹ · dT · T⁻¹.
   const inMatrix = (channel: Channel, totalOf: (column: number[]) => number, weights: number[]): Float64Array =>
-    outer(channel.verifiedRows?.map((_, truth) => -totalOf(columnOf(channel, truth))) ?? [], weights);
+    channel.samples.length === 0
+      ? new Float64Array(0)
+      : outer(
+          channel.labels.map((_, truth) => -totalOf(columnOf(channel, truth))),
+          weights,
+        );
   const [inTable, none] = [outer(byGroup, byLabel), new Float64Array(cells.mass.length)];
   return {
     value: total(byGroup, byLabel),
@@ -67,29 +73,18 @@ export function subtract({ numerator: a, denominator: b }: Ratio, { numerator: c
 
 /** By the delta method: the share of the audited rows, plus that of each verified sample. */
 export function covariance(a: Estimate, b: Estimate, cells: Cells, channels: Channels): number {
-  const [zeroth, first, second] = cells.moments;
-  const [meanA, meanB] = [a, b].map(({ slopes }) => dot(slopes[0], cells.mass) + dot(slopes[1], cells.yes));
-  let total = 0;
-  for (let cell = 0; cell < zeroth.length; cell++) {
-    const [baseA, baseB] = [a.slopes[0][cell] - meanA, b.slopes[0][cell] - meanB];
-    const [gainA, gainB] = [a.slopes[1][cell], b.slopes[1][cell]];
-    total +=
-      baseA * baseB * zeroth[cell] + (baseA * gainB + baseB * gainA) * first[cell] + gainA * gainB * second[cell];
-  }
-  return (
-    total +
-    sampleCovariance(a.slopes[2], b.slopes[2], channels.group) +
-    sampleCovariance(a.slopes[3], b.slopes[3], channels.label)
-  );
+  const ofSamples = ({ samples }: Channel, part: number): number =>
+    sum(samples.map((sample) => sampleCovariance(sample.chain(a.slopes[part]), sample.chain(b.slopes[part]), sample)));
+  return cells.covariance(a.slopes, b.slopes) + ofSamples(channels.group, 2) + ofSamples(channels.label, 3);
 }
 
 /** Two rows are added to each true value, spread evenly, so that a sample without one error still leaves doubt. */
 const ADDED_ROWS = 2;
 
-function sampleCovariance(a: Float64Array, b: Float64Array, { matrix, verifiedRows }: Channel): number {
+function sampleCovariance(a: Float64Array, b: Float64Array, { matrix, verifiedRows }: SampledMatrix): number {
   const size = matrix.length;
   let total = 0;
-  for (const [truth, rows] of (verifiedRows ?? []).entries()) {
+  for (const [truth, rows] of verifiedRows.entries()) {
     let [meanA, meanB, meanProduct] = [0, 0, 0];
     for (let recorded = 0; recorded < size; recorded++) {
       const chance = (matrix[truth][recorded] * rows + ADDED_ROWS / size) / (rows + ADDED_ROWS);

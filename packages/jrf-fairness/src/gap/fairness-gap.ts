@@ -12,6 +12,9 @@ import {
   resolveColumn,
   rule,
 } from '@theoremkit/core/internal';
+import { flagsLike } from '../groups/recorded.js';
+import type { Verified } from '../groups/verified.js';
+import { hasColumns } from '../groups/verified-values.js';
 import {
   checkHasRows,
   type LabelColumn,
@@ -20,10 +23,10 @@ import {
   readLabels,
   readNoisyRows,
 } from '../noisy-rows.js';
-import { audit, INTERVAL_RULES, type IntervalOptions } from './audit.js';
+import { AUDIT_RULES, type AuditOptions, audit } from './audit.js';
 import type { FairnessGap } from './result.js';
 
-export interface FairnessGapOptions extends NoisyOptions, IntervalOptions {
+export interface FairnessGapOptions extends NoisyOptions, AuditOptions {
   /** The decisions to audit. Without `truth`, `labelNoise` is the noise of this column. */
   outcome?: ColumnOption;
   /** The value of `outcome` that counts as a yes, or several. */
@@ -34,20 +37,23 @@ export interface FairnessGapOptions extends NoisyOptions, IntervalOptions {
   truth?: ColumnOption;
   /** The value of `truth` that counts as a yes, or several. Default: `positive`, if `truth` has it. */
   truthPositive?: Positive;
+  /** A limit that `fair` judges the gap against. */
+  maxGap?: number;
 }
 
 const RULES: OptionRules<FairnessGapOptions> = {
   ...NOISY_RULES,
-  ...INTERVAL_RULES,
+  ...AUDIT_RULES,
   outcome: rule.column,
   positive: POSITIVE_RULE,
   scores: rule.column,
   truth: rule.column,
   truthPositive: POSITIVE_RULE,
+  maxGap: rule.number(0, 1),
 };
 
 /**
- * The gap between the true groups' rates, from groups and labels that were recorded with known noise. O(rows).
+ * The gap between the true groups' rates, from groups and labels that were guessed or recorded with noise. O(rows).
  * @throws TheoremkitError if the noise cannot be undone, or leaves a group no share of the rows.
  * @example fairnessGap(rows, { protected: 'sex', outcome: 'hired', groupNoise: noise.symmetric(0.3) });
  */
@@ -67,8 +73,28 @@ export function fairnessGap(data: TableInput, options: FairnessGapOptions): Fair
   const kept = new Float64Array(rows.kept.length);
   for (let i = 0; i < kept.length; i++) kept[i] = values[rows.kept[i]];
   const kind = auditsLabels ? 'labels' : decisions ? 'decisions' : 'scores';
-  const result = audit(rows, { name, values: kept, kind }, { ...options, hasTruth: truth !== undefined });
+  const ofSample = sampleOutcomes(rows.verified, decisions, options.scores);
+  const result = audit(
+    rows,
+    { name, positive: decisions?.positive, values: kept, ofSample, kind },
+    { ...options, hasTruth: truth !== undefined },
+  );
   return { ...result, warnings: [...new Set([...(decisions?.warnings ?? []), ...result.warnings])] };
+}
+
+/** The outcomes of verified rows from elsewhere, if they have a column of the same name. */
+function sampleOutcomes(
+  verified: Verified | null,
+  decisions: LabelColumn | undefined,
+  scores: ColumnOption | undefined,
+): Float64Array | undefined {
+  const option = decisions?.option ?? (scores as ColumnOption);
+  if (!verified?.sample || !hasColumns(verified.sample, [option])) return undefined;
+  const { sample, rows } = verified;
+  const values = decisions
+    ? Float64Array.from(flagsLike(decisions, asCategorical(resolveColumn(sample, option, 'outcome'))))
+    : readScores(sample, option).values;
+  return rows.some((row) => values[row] >= 0) ? values : undefined;
 }
 
 function checkCombination(options: FairnessGapOptions): void {
@@ -88,7 +114,7 @@ function readTruth(source: ColumnSource, truth: ColumnOption, options: FairnessG
   const values = asCategorical(resolveColumn(source, truth, 'truth'));
   const shared = [options.positive ?? []].flat().filter((label) => values.categories.includes(label));
   const positive = options.truthPositive ?? (shared.length > 0 ? shared : undefined);
-  return { ...asYesNo(values, positive, 'truthPositive'), values };
+  return { ...asYesNo(values, positive, 'truthPositive'), values, option: truth };
 }
 
 function readScores(source: ColumnSource, column: ColumnOption): { name: string; values: Float64Array } {

@@ -1,6 +1,6 @@
 import type { Interval } from '@theoremkit/core';
 import { criticalValue } from '@theoremkit/core/internal';
-import type { Channel } from '../noise/channel.js';
+import type { SampledMatrix } from '../noise/channel.js';
 import { covariance, type Estimate, quotient, type Ratio, subtract } from './estimates.js';
 import type { Evidence } from './rates.js';
 
@@ -41,12 +41,14 @@ export function normalBounds({ cells, channels }: Evidence, confidence: number, 
  */
 export function hoeffdingBounds(evidence: Evidence, confidence: number, rates: number, rows: number): Bounds {
   const { cells, channels, kind } = evidence;
-  const sampled = [channels.group, channels.label].filter(({ verifiedRows }) => verifiedRows);
-  const risk = (1 - confidence) / (1 + sampled.length);
+  const sampled = [...channels.group.samples, ...channels.label.samples];
+  const risk = (1 - confidence) / (1 + sampled.length + (cells.secondPhase ? 1 : 0));
   // Sampled weights may depend on these very rows, so the bound must then hold for every subset of the cells at once.
   const subsets = sampled.length > 0 ? cells.mass.length * Math.LN2 : 0;
-  const deviation = Math.sqrt((Math.log((2 * rates) / risk) + subsets) / (2 * rows));
-  const misjudged = sampled.reduce((total, channel) => total + matrixError(channel, risk), 0);
+  const exponent = (Math.log((2 * rates) / risk) + subsets) / 2;
+  const { squaredWeights = 0, unverifiedShare = 0 } = cells.secondPhase ?? {};
+  const deviation = Math.sqrt(exponent / rows) + Math.sqrt(exponent * squaredWeights) + unverifiedShare;
+  const misjudged = sampled.reduce((total, sample) => total + matrixError(sample, risk), 0);
   const outcomeRange = kind === 'labels' ? spanWithZero(channels.label.inverse.map((row) => row[1])) : 1;
 
   const radius = ({ denominator }: Ratio): number =>
@@ -59,9 +61,9 @@ export function hoeffdingBounds(evidence: Evidence, confidence: number, rates: n
 }
 
 /** The most total variation between any row of a sampled matrix and the true one, but for a chance of `risk`. */
-function matrixError({ verifiedRows, labels }: Channel, risk: number): number {
-  const fewest = Math.min(...(verifiedRows ?? []));
-  return Math.sqrt(Math.log((labels.length * (2 ** labels.length - 2)) / risk) / (2 * fewest));
+function matrixError({ verifiedRows, matrix: { length } }: SampledMatrix, risk: number): number {
+  const fewest = Math.min(...verifiedRows);
+  return Math.sqrt(Math.log((length * (2 ** length - 2)) / risk) / (2 * fewest));
 }
 
 function spanWithZero(values: Iterable<number>): number {

@@ -1,6 +1,6 @@
 import { TheoremkitError } from '@theoremkit/core';
 import { formatPercent, labelToText, quote } from '@theoremkit/core/internal';
-import { type Estimator, type RateName, STRATUM_OF } from '../measures.js';
+import { type Correction, type RateName, STRATUM_OF } from '../measures.js';
 import { noiseless } from '../noise/channel.js';
 import type { Channels } from '../noisy-rows.js';
 import type { Cells, Outcomes } from './cells.js';
@@ -8,6 +8,7 @@ import { corrected, type Estimate, moving, outer, quotient, type Ratio } from '.
 
 /** The rows' sums, and what is needed to correct them. */
 export interface Evidence {
+  readonly correction: Correction;
   readonly cells: Cells;
   readonly channels: Channels;
   readonly kind: Outcomes['kind'];
@@ -17,8 +18,8 @@ export interface Evidence {
 export const LEAST_SHARE = 1e-12;
 
 /** Each group's rate, or `null` where the corrected rows that it is a share of come to nothing. */
-export function groupRates(evidence: Evidence, name: RateName, estimator: Estimator): (Ratio | null)[] {
-  if (estimator === 'paper') return publishedRates(evidence);
+export function groupRates(evidence: Evidence, name: RateName): (Ratio | null)[] {
+  if (evidence.correction === 'paper') return publishedRates(evidence);
   return evidence.channels.group.labels.map((_, group) => {
     const rate = exactRate(evidence, group, name);
     return rate.denominator.value > LEAST_SHARE ? rate : null;
@@ -39,7 +40,7 @@ function exactRate({ cells, channels, kind }: Evidence, group: number, name: Rat
 
 /** The published formula divides first, and applies the inverse matrix to the recorded groups' rates. */
 function publishedRates(evidence: Evidence): Ratio[] {
-  const { inverse, verifiedRows, column, labels } = evidence.channels.group;
+  const { inverse, samples, column, labels } = evidence.channels.group;
   const channels = { ...evidence.channels, group: noiseless(column, labels) };
   const recorded = labels.map((_, group) => {
     const rate = exactRate({ ...evidence, channels }, group, 'selectionRate');
@@ -49,7 +50,7 @@ function publishedRates(evidence: Evidence): Ratio[] {
   const values = inverse.map((row) => row.reduce((total, weight, k) => total + weight * recorded[k].value, 0));
   return inverse.map((row, group) => {
     const { slopes } = moving(values[group], ...row.map((weight, k) => [weight, recorded[k]] as const));
-    const inMatrix = outer(verifiedRows ? row.map((weight) => -weight) : [], values);
+    const inMatrix = outer(samples.length > 0 ? row.map((weight) => -weight) : [], values);
     const numerator: Estimate = { value: values[group], slopes: [slopes[0], slopes[1], inMatrix, slopes[3]] };
     return { numerator, denominator: moving(1, [0, numerator]) };
   });
@@ -60,7 +61,7 @@ export function asRecorded(evidence: Evidence): Evidence {
   const [group, label] = [evidence.channels.group, evidence.channels.label].map(({ column, labels }) =>
     noiseless(column, labels),
   );
-  return { ...evidence, channels: { group, label } };
+  return { ...evidence, correction: 'independent', channels: { group, label } };
 }
 
 export function groupShares({ cells, channels }: Evidence): Estimate[] {
@@ -82,6 +83,9 @@ export function checkShares(evidence: Evidence): void {
 
 /** Why a group has no such rate. */
 export function undefinedRate({ group, label }: Channels, name: RateName, index: number): string {
+  if (name === 'selectionRate') {
+    return `No verified row is truly in the group ${labelToText(group.labels[index])}, so it has no rate. Verify more rows.`;
+  }
   const truth = labelToText(label.labels[STRATUM_OF[name][1]]);
   const rate = name === 'truePositiveRate' ? 'true-positive' : 'false-positive';
   return `Once corrected, the group ${labelToText(group.labels[index])} has no rows whose true ${quote(label.column)} is ${truth}, so it has no ${rate} rate.`;

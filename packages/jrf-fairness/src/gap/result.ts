@@ -1,5 +1,5 @@
 import type { Interval, Label } from '@theoremkit/core';
-import type { Estimator, Measure, RateName } from '../measures.js';
+import type { Correction, Estimator, Measure, RateName } from '../measures.js';
 import type { AppliedNoise } from '../noise/channel.js';
 
 /** One rate of one group. Each part is `null` if the group has no rows that it could be a share of. */
@@ -21,34 +21,71 @@ export interface GroupRates extends Readonly<Partial<Record<RateName, GroupRate>
   readonly observedShare: number;
 }
 
-export interface FairnessGap {
+/** A difference between two groups that chance does not explain, allowing for all the pairs that were compared. */
+export interface Finding {
+  readonly rate: RateName;
+  /** The group with the lower rate or, under `adverse`, the higher. */
+  readonly worse: Label;
+  readonly better: Label;
+  /** The size of the difference. */
+  readonly difference: number;
+  /** With two `estimates`, the smaller and the larger such size. */
+  readonly range: Interval | null;
+  readonly interval: Interval;
+}
+
+/** The gap by one correction. */
+export interface GapEstimate {
+  readonly correction: Correction;
+  /** What must be true for it to be right, as a sentence. */
+  readonly assumption: string;
   /** The highest corrected rate minus the lowest; of two rates, the larger such gap. `null` if one is undefined. */
   readonly gap: number | null;
   /** Holds the true gap at the given confidence. It covers the doubt of a verified sample, and of ranges of rates. */
   readonly interval: Interval | null;
-  /** Why `gap` is `null`. */
-  readonly reason: string | null;
-  /** The gap in the rows as recorded. */
-  readonly observedGap: number | null;
   /** Where the gap is. */
   readonly widest: { readonly rate: RateName; readonly highest: Label; readonly lowest: Label } | null;
   /** With two groups, the gap with a sign: the rate of `groups[1]` minus that of `groups[0]`. */
   readonly difference: number | null;
   readonly differenceInterval: Interval | null;
-  /** If some flip rates are ranges, the least and the greatest `gap` within them. */
+  /** Sorted by label. */
+  readonly groups: readonly GroupRates[];
+}
+
+/** Its estimates are those of `estimates[0]`, and its intervals span those of all `estimates`. */
+export interface FairnessGap extends Omit<GapEstimate, 'correction' | 'assumption'> {
+  /** The difference whose interval is furthest from 0, or `null` if every interval holds 0. */
+  readonly finding: Finding | null;
+  readonly maxGap: number | null;
+  /**
+   * Whether the whole interval is within `maxGap` or above it; otherwise `null`. It is never `true` of outcomes that
+   * are all alike, nor from `groupProbabilities`, whose estimates can both miss a gap.
+   */
+  readonly fair: boolean | null;
+  /** Why `gap` is `null`. */
+  readonly reason: string | null;
+  /** The gap in the rows as recorded or, with `groupProbabilities`, with each row in its likeliest group. */
+  readonly observedGap: number | null;
+  /** One, or two if the input cannot decide between their assumptions. */
+  readonly estimates: readonly GapEstimate[];
+  /** With two `estimates`, or flip rates that are ranges: the least and the greatest `gap` among them. */
   readonly sensitivity: Interval | null;
   /** Against the true labels, as estimated. `null` without labels. */
   readonly accuracy: number | null;
+  /** The share of true labels that are a yes, as estimated. `null` without labels. */
+  readonly baseRate: number | null;
   /** The share of all rows with a yes. */
   readonly positiveRate: number;
-  /** Sorted by label. */
-  readonly groups: readonly GroupRates[];
+  /** Whether every row has the same outcome, so that there could be no gap. */
+  readonly constant: boolean;
   readonly rows: number;
   readonly excludedRows: number;
   /** Whether the rows have `weights`. */
   readonly weighted: boolean;
   /** The name of what was audited. */
   readonly outcome: string;
+  /** Its values that count as a yes; `null` for scores. */
+  readonly positive: readonly Label[] | null;
   readonly groupNoise: AppliedNoise;
   readonly labelNoise: AppliedNoise | null;
   readonly settings: {
@@ -57,6 +94,7 @@ export interface FairnessGap {
     readonly interval: 'normal' | 'hoeffding';
     readonly confidence: number;
     readonly weightsAreCounts: boolean;
+    readonly adverse: boolean;
   };
   readonly warnings: readonly string[];
 }

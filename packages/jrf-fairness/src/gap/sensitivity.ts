@@ -20,7 +20,8 @@ export function compareOverRanges(evidence: Evidence, method: Method): Sensitivi
   const { group, label } = evidence.channels;
   const labelsMatter = evidence.kind === 'labels' || method.measure !== 'demographicParity';
   const ranges = group.ranges + (labelsMatter ? label.ranges : 0);
-  if (ranges === 0 || !central.gap) return { comparison: central, gaps: null, warnings: [] };
+  if (ranges === 0) return { comparison: central, gaps: null, warnings: [] };
+  if (!central.gap) return { comparison: { ...central, differences: [] }, gaps: null, warnings: [] };
 
   const tried = grid(ranges).map((positions) => {
     const channels = { group: group.at(positions), label: label.at(positions.slice(group.ranges)) };

@@ -1,5 +1,6 @@
-import { formatPercent, labelToText, sum } from '@theoremkit/core/internal';
+import { formatPercent, labelToText, quote, sum } from '@theoremkit/core/internal';
 import { RATES_OF, STRATUM_OF } from '../measures.js';
+import type { Tally } from './cells.js';
 import type { Comparison, Method } from './compare.js';
 import { corrected, covariance } from './estimates.js';
 import { type Evidence, overall } from './rates.js';
@@ -29,18 +30,29 @@ export function estimateWarnings(evidence: Evidence, { rates }: Comparison, meth
       `The rows behind the rate of ${faint} are within three standard errors of none, so trust the interval and not the estimate.`,
     outside &&
       `The corrected rate of ${outside} lies outside 0 to 100%. That can be chance in few rows, or a sign that the noise is not as given.`,
-    method.estimator === 'paper' &&
+    evidence.correction === 'paper' &&
       'The `estimator` "paper" is biased unless the groups are equal in size and the noise is symmetric, and its interval does not allow for that.',
   ].filter((warning) => typeof warning === 'string' && warning !== '') as string[];
 }
 
+/** Such noise can be undone, but is more often the chance of a right value given by mistake. */
+export function reversalWarnings({ channels }: Evidence): string[] {
+  return [channels.group, channels.label].flatMap(({ column, labels, matrix }) => {
+    const reversed = matrix.findIndex((row, i) => matrix.some((other) => other[i] > row[i]));
+    if (reversed < 0) return [];
+    return [
+      `By the noise given for ${quote(column)}, another value is recorded as ${labelToText(labels[reversed])} more often than that value itself is. Check that the rates are those of wrong records.`,
+    ];
+  });
+}
+
 /** A model that gives everyone the same answer has no gap, and no use. */
-export function usefulnessWarnings(evidence: Evidence, hasTruth: boolean): string[] {
+export function usefulnessWarnings(evidence: Evidence, { moments }: Tally, hasTruth: boolean): string[] {
   if (evidence.kind === 'labels') return [];
   const { positiveRate, accuracy, baseRate } = overall(evidence);
   const rarer = (share: number): number => Math.min(share, 1 - share);
   const rare = hasTruth && rarer(baseRate) > 0 ? RARE_AGAINST_LABELS * rarer(baseRate) : RARE;
-  const [weight, first, second] = evidence.cells.moments.map(sum);
+  const [weight, first, second] = moments.map(sum);
   const flat = evidence.kind === 'scores' && second / weight - (first / weight) ** 2 < RARE ** 2;
   if (flat || rarer(positiveRate) < rare) {
     return [

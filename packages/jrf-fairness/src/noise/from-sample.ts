@@ -19,9 +19,22 @@ export interface SampleColumns {
   observed: ColumnOption;
 }
 
+/** The data that a model was counted in. */
+export interface Sample {
+  readonly data: TableInput;
+  readonly columns: SampleColumns;
+}
+
+// Beside the model and not in it, so that a model that is saved or logged holds counts and no one's row.
+const samples = new WeakMap<Noise, Sample>();
+
+export function sampleOf(model: Noise): Sample | undefined {
+  return samples.get(model);
+}
+
 /**
  * The noise seen in rows whose true value was checked. The fewer they are, the wider the intervals that use it.
- * The rows must not have been picked by their recorded value.
+ * If those rows have outcomes, here or in the data that is audited, errors need not be independent of the outcome.
  */
 export function fromSample(data: TableInput, columns: SampleColumns): Noise {
   checkOptions(columns, { truth: rule.column, observed: rule.column });
@@ -39,13 +52,17 @@ export function fromSample(data: TableInput, columns: SampleColumns): Noise {
     counts.set(from, tally.set(to, (tally.get(to) ?? 0) + 1));
   }
 
-  const has = `${quote(truth.name)} has ${quoteList([...counts.keys()]) || 'no value beside a recorded one'}`;
-  const unverified = [...counts.values()].flatMap((tally) => [...tally.keys()]).find((label) => !counts.has(label));
-  if (unverified !== undefined || counts.size < 2) {
-    const lack =
-      unverified === undefined ? 'rows of at least two true values' : `rows that are truly ${quote(unverified)}`;
-    throw new TheoremkitError('INVALID_DATA', `The verified sample needs ${lack}, but ${has}.`);
+  if (counts.size < 2) {
+    const has = quoteList([...counts.keys()]) || 'no value beside a recorded one';
+    throw new TheoremkitError(
+      'INVALID_DATA',
+      `The verified sample needs rows of at least two true values, but ${quote(truth.name)} has ${has}.`,
+    );
   }
   const rows = [...counts].map(([label, tally]) => [label, Object.fromEntries(tally)]);
-  return checked({ kind: 'sample', counts: Object.fromEntries(rows) });
+  const isNamed = typeof columns.truth === 'string' && typeof columns.observed === 'string';
+  const names = isNamed ? { columns: { truth: truth.name, observed: observed.name } } : {};
+  const model = checked({ kind: 'sample', counts: Object.fromEntries(rows), ...names });
+  samples.set(model, { data, columns: { ...columns } });
+  return model;
 }

@@ -13,7 +13,12 @@ export type Noise =
   | { readonly kind: 'asymmetric'; readonly rates: Readonly<Record<string, FlipRate>> }
   | { readonly kind: 'randomizedResponse'; readonly epsilon: number }
   | { readonly kind: 'matrix'; readonly probabilities: ByLabels }
-  | { readonly kind: 'sample'; readonly counts: ByLabels };
+  | {
+      readonly kind: 'sample';
+      readonly counts: ByLabels;
+      /** The names of the two columns, by which the verified rows are found again in the data that is audited. */
+      readonly columns?: { readonly truth: string; readonly observed: string };
+    };
 
 const KINDS: readonly unknown[] = ['symmetric', 'asymmetric', 'randomizedResponse', 'matrix', 'sample'];
 const ROUNDING = 1e-6;
@@ -67,11 +72,6 @@ function checkTable(table: ByLabels, subject: string): void {
   for (const [truth, row] of entriesOf(table, subject, '{ f: { f: 0.9, m: 0.1 }, m: { f: 0.4, m: 0.6 } }')) {
     if (!isRecord(row)) refuse(`The noise row for ${quote(truth)} must be keyed by label, got ${quote(row)}.`);
     for (const [recorded, entry] of Object.entries(row)) {
-      if (!Object.hasOwn(table, recorded)) {
-        refuse(
-          `The noise records ${quote(truth)} as ${quote(recorded)}, but has no row for a true ${quote(recorded)}.`,
-        );
-      }
       if (rule.number(0).accepts(entry)) continue;
       refuse(
         `The noise from ${quote(truth)} to ${quote(recorded)} must be a number of at least 0, got ${quote(entry)}.`,
@@ -87,6 +87,10 @@ function checkProbabilities(table: ByLabels): void {
   const column = (label: string): number[] =>
     Object.values(table).map((row) => (Object.hasOwn(row, label) ? row[label] : 0));
   for (const [truth, row] of Object.entries(table)) {
+    const stray = Object.keys(row).find((recorded) => !Object.hasOwn(table, recorded));
+    if (stray !== undefined) {
+      refuse(`The noise records ${quote(truth)} as ${quote(stray)}, but has no row for a true ${quote(stray)}.`);
+    }
     if (isOne(Object.values(row))) continue;
     const total = Number(sum(Object.values(row)).toPrecision(8));
     const hint = Object.keys(table).map(column).every(isOne) ? ' Its columns do, so transpose it.' : '';

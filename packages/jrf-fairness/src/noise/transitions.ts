@@ -52,8 +52,21 @@ export function transitions(given: Noise, target: NoisyColumn): Transitions {
     case 'matrix':
       return { ...fromTable(model.probabilities, target), verifiedRows: null };
     case 'sample':
+      checkSample(model.counts, target);
       return fromTable(model.counts, target);
   }
+}
+
+/** A matrix needs a row for each value. */
+function checkSample(counts: ByLabels, { subject }: NoisyColumn): void {
+  const unseen = Object.values(counts)
+    .flatMap(Object.keys)
+    .find((label) => !Object.hasOwn(counts, label));
+  if (unseen === undefined) return;
+  throw new TheoremkitError(
+    'INVALID_DATA',
+    `The verified sample of ${subject} needs rows that are truly ${quote(unseen)}, but has only ${quoteList(Object.keys(counts))}.`,
+  );
 }
 
 /** Wrong values are spread evenly. `rates` has one for each label, or one for all. */

@@ -22,6 +22,8 @@ export interface Problem {
   readonly weights: RateWeights;
   readonly goal: Goal;
   readonly effort: Effort;
+  /** The rates of a model's decisions, where they are not those of `weights`, which then only steer. */
+  readonly judge?: (decisions: Float64Array, parameters: Float64Array) => Float64Array;
   onRound(gap: number, round: number): void;
 }
 
@@ -57,7 +59,7 @@ const SETTLED = 1e-4;
  */
 export function constrain(design: Design, problem: Problem): Solution {
   const { rows, goal } = problem;
-  const [[, ifNo], [, ifYes]] = rows.channels.label.matrix;
+  const [[, ifNo], [, ifYes]] = rows.labelChannel.matrix;
   // Label noise flattens the loss by about this factor.
   const stiffness = STIFFNESS * (ifYes - ifNo) ** 2;
   const fit = springFitter(design, problem, stiffness);
@@ -75,7 +77,8 @@ type Fitter = (spring: Spring) => Solution;
 
 const NO_SPRING: Spring = (rates) => ({ stretch: new Float64Array(rates.length) });
 
-function springFitter(design: Design, { rows, weights, effort, onRound }: Problem, stiffness: number): Fitter {
+function springFitter(design: Design, problem: Problem, stiffness: number): Fitter {
+  const { rows, weights, effort, judge, onRound } = problem;
   const parameters = new Float64Array(design.width + 1);
   const [logits, scores, slopes] = [0, 1, 2].map(() => new Float64Array(design.rows));
   let [spring, round] = [NO_SPRING, 0];
@@ -94,7 +97,8 @@ function springFitter(design: Design, { rows, weights, effort, onRound }: Proble
   return (next) => {
     spring = next;
     descend();
-    const decisionRates = ratesOf(weights, decisionsOf(logits));
+    const decisions = decisionsOf(logits);
+    const decisionRates = judge ? judge(decisions, parameters) : ratesOf(weights, decisions);
     const { gap } = widestGap(decisionRates, weights.groups);
     onRound(gap, round++);
     return { ...last, parameters: parameters.slice(), decisionRates, gap };

@@ -3,6 +3,7 @@ import { formatCount, identifierWarning, looksLikeIdentifier, quote, takeRows } 
 import { type CategoricalFeature, type Feature, type OrderedFeature, tooLarge } from '../model/encoding.js';
 import type { NoisyRows } from '../noisy-rows.js';
 import { countCodes, sortedValues } from '../sorted-values.js';
+import { standsForGroups } from './candidates.js';
 
 /** The columns worth learning from, on the rows that are used. */
 export interface ChosenFeatures {
@@ -30,6 +31,10 @@ export function chooseFeatures(
     if (cells.every((cell) => Object.is(cell, cells[0]))) continue;
     if (spellsGroups(cells, rows.groups)) {
       chosen.warnings.push(`Column ${quote(name)} repeats the noisy groups, so it is not used.`);
+    } else if (!named.has(name) && standsForGroups(column, rows)) {
+      chosen.warnings.push(
+        `Column ${quote(name)} seems to hold the groups or their chances, so it is not used. List it in \`features\` to use it.`,
+      );
     } else if (column.kind !== 'categorical') {
       chosen.features.push(orderedFeature(column, rows));
       chosen.columns.push(column);
@@ -48,13 +53,13 @@ export function chooseFeatures(
 }
 
 /** Whether each group has a value of its own. A model that read it would share the groups' noise, and bias the gap. */
-function spellsGroups(cells: Int32Array | Float64Array, { codes, categories }: CategoricalColumn): boolean {
+function spellsGroups(cells: Int32Array | Float64Array, { codes }: CategoricalColumn): boolean {
   const cellOf = new Map<number, number>();
   for (let row = 0; row < codes.length; row++) {
     if (!cellOf.has(codes[row])) cellOf.set(codes[row], cells[row]);
     else if (!Object.is(cellOf.get(codes[row]), cells[row])) return false;
   }
-  return new Set(cellOf.values()).size === categories.length;
+  return new Set(cellOf.values()).size === cellOf.size;
 }
 
 function orderedFeature({ name, kind, values }: OrderedColumn, { shares, kept }: NoisyRows): OrderedFeature {

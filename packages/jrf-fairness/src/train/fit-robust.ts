@@ -6,24 +6,17 @@ import {
   TheoremkitError,
   toArrays,
 } from '@theoremkit/core';
-import {
-  type ColumnSource,
-  checkOptions,
-  columnSource,
-  type LabelOf,
-  quote,
-  requireName,
-  type TrainingData,
-  trainingData,
-  Watch,
-} from '@theoremkit/core/internal';
+import { checkOptions, columnSource, type LabelOf, quote, readFeatures, Watch } from '@theoremkit/core/internal';
 import { audit } from '../gap/audit.js';
 import type { FairnessGap } from '../gap/result.js';
-import { encode } from '../model/encoding.js';
+import { hasColumns } from '../groups/verified-values.js';
+import type { Design } from '../model/design.js';
+import { encode, type Feature } from '../model/encoding.js';
 import { outputOf } from '../model/layers.js';
 import { RobustModel } from '../model/robust-model.js';
 import { MODEL_FORMAT } from '../model/stored-model.js';
-import { checkHasRows, oneColumn, readLabels, readNoisyRows } from '../noisy-rows.js';
+import { checkHasRows, type NoisyRows, readLabels, readNoisyRows } from '../noisy-rows.js';
+import { candidateFeatures } from './candidates.js';
 import { chooseFeatures } from './features.js';
 import { FIT_RULES, type FitRobustOptions, goalOf, type RobustProgress } from './options.js';
 import { decisionsOf, ratesOf, widestGap } from './rate-weights.js';
@@ -36,12 +29,12 @@ export interface RobustFit<L extends Label = Label> {
   readonly model: RobustModel<L>;
   /** The corrected gap in the model's decisions on the training rows, by the weights that it was trained with. */
   readonly gap: number;
-  /** Whether `gap` is at most `maxGap`; `null` for a fit by `lambda`. */
+  /** Whether `gap` is at most `maxGap`, and no verified rows show otherwise; `null` for a fit by `lambda`. */
   readonly feasible: boolean | null;
   /** On the training rows, against their true labels, as estimated. */
   readonly accuracy: number;
   readonly positiveRate: number;
-  /** The training rows, audited with the exact estimator. The model has seen their noise, so this flatters it. */
+  /** The training rows, audited without `posterior` or the published formula. The model has seen their noise, so this flatters it. */
   readonly training: FairnessGap;
   readonly rows: number;
   readonly excludedRows: number;
@@ -78,7 +71,8 @@ export function fitRobust<Data extends TableInput, const Target extends ColumnOp
   const candidates = candidateFeatures(data, source, options);
   const { features, columns, warnings } = chooseFeatures(candidates.features, candidates.named, rows);
   const design = encode(features, columns, rows.kept.length);
-  const { layers, weights, converged } = train(design, rows, goal, recipe, watch);
+  const sample = sampleDesign(rows, features);
+  const { layers, weights, converged } = train(design, sample, rows, goal, recipe, watch);
 
   const model = RobustModel.fromJSON<LabelOf<Data, Target> | boolean>({
     ...MODEL_FORMAT,
@@ -89,14 +83,22 @@ export function fitRobust<Data extends TableInput, const Target extends ColumnOp
   });
   // By the route that `predict` takes, so that the figures are those of the model returned.
   const decisions = decisionsOf(outputOf(design, layers).values);
-  const outcomes = { name: 'prediction', values: decisions, kind: 'decisions' } as const;
-  const training = audit({ ...rows, estimator: 'exact' }, outcomes, { ...options, hasTruth: true });
-  const isExact = !posterior && rows.estimator === 'exact';
-  const gap = isExact ? (training.gap as number) : widestGap(ratesOf(weights, decisions), weights.groups).gap;
+  const ofSample = sample && decisionsOf(outputOf(sample, layers).values);
+  const outcomes = {
+    name: 'prediction',
+    positive: [labels.classes[1]],
+    values: decisions,
+    ofSample,
+    kind: 'decisions',
+  } as const;
+  const estimator = rows.estimator === 'paper' ? 'exact' : rows.estimator;
+  // Without `maxGap`, since the rows that a model was fitted to cannot show that it is fair.
+  const training = audit({ ...rows, estimator }, outcomes, { ...options, maxGap: undefined, hasTruth: true });
+  const gap = trainedGap(training, rows, posterior) ?? widestGap(ratesOf(weights, decisions), weights.groups).gap;
   const fit = {
     model,
     gap,
-    feasible: maxGap === null ? null : gap <= maxGap,
+    feasible: maxGap === null ? null : gap <= maxGap && !isRefuted(training, maxGap),
     accuracy: training.accuracy as number,
     positiveRate: training.positiveRate,
     training,
@@ -108,23 +110,23 @@ export function fitRobust<Data extends TableInput, const Target extends ColumnOp
   return { ...fit, warnings: [...warnings, ...training.warnings, ...fitWarnings(fit, converged)] };
 }
 
-/** The columns that the options leave to learn from, with all of their rows. */
-function candidateFeatures(data: TableInput, source: ColumnSource, options: FitRobustOptions): TrainingData {
-  const named = (column: ColumnOption | undefined): string[] =>
-    typeof column === 'string' ? [requireName(column, source.names)] : [];
-  const [target, group, weights] = [options.target, oneColumn(options.protected, source), options.weights].map(named);
-  const chosen = options.features?.map((name) => requireName(name, source.names, 'features')) ?? [];
-  for (const [option, [name]] of Object.entries({ target, protected: group })) {
-    if (!chosen.includes(name)) continue;
-    throw new TheoremkitError(
-      'INVALID_OPTION',
-      `${quote(name)} is the \`${option}\` column, so it cannot be in \`features\`.`,
-    );
-  }
-  const ignore = [...(options.ignore ?? []), ...target, ...group, ...weights.filter((name) => !chosen.includes(name))];
-  // Which rows are left out depends on the groups too, so this target is one that every row has.
-  const everyRow = new Uint8Array(source.rowCount);
-  return trainingData(data, { target: everyRow, features: options.features, categorical: options.categorical, ignore });
+/** The audit's own figure, if training went by it. Of the two estimates from chances, the larger counts. */
+function trainedGap({ estimates, gap }: FairnessGap, rows: NoisyRows, posterior: boolean): number | null {
+  if (rows.probabilities) return Math.max(...estimates.map((estimate) => estimate.gap ?? 0));
+  if (rows.estimator === 'paper') return null;
+  return posterior && estimates[0].correction !== 'verified' ? null : gap;
+}
+
+function isRefuted({ estimates }: FairnessGap, maxGap: number): boolean {
+  return estimates.some(({ correction, interval }) => correction === 'verified' && (interval?.[0] ?? 0) > maxGap);
+}
+
+/** The inputs of verified rows from elsewhere, if they have every feature, so that the model can be run on them. */
+function sampleDesign({ verified }: NoisyRows, features: readonly Feature[]): Design | undefined {
+  const sample = verified?.sample;
+  const names = features.map(({ name }) => name);
+  if (!sample || !hasColumns(sample, names)) return undefined;
+  return encode(features, [...readFeatures(sample, features).values()], sample.rowCount);
 }
 
 function fitWarnings(fit: Omit<RobustFit, 'warnings'>, converged: boolean): string[] {
@@ -134,7 +136,11 @@ function fitWarnings(fit: Omit<RobustFit, 'warnings'>, converged: boolean): stri
   const warnings: string[] = [];
   if (stoppedBy) warnings.push(`The fit stopped ${cause}, with the best ${noNetwork ? 'logistic ' : ''}model so far.`);
   if (!converged) warnings.push('The optimiser ran out of steps, so a better model may exist. A larger `ridge` helps.');
-  if (feasible === false && !stoppedBy) {
+  if (feasible === false && gap <= (settings.maxGap as number)) {
+    warnings.push(
+      `The verified rows show a gap clearly above \`maxGap\`, which the \`estimator\` ${quote(settings.estimator)} hides. Train with the default one.`,
+    );
+  } else if (feasible === false && !stoppedBy) {
     warnings.push(
       `No model was found within \`maxGap\`; the nearest has a gap of ${gap.toPrecision(4)}. Decisions move the rates in jumps, so a very small gap may be out of reach. Raise \`maxGap\`, or use this model.`,
     );
@@ -146,10 +152,20 @@ function fitWarnings(fit: Omit<RobustFit, 'warnings'>, converged: boolean): stri
     );
   } else if (feasible && highest > (settings.maxGap as number) + LARGE_DOUBT) {
     warnings.push(
-      `The model meets \`maxGap\` as estimated, but these rows leave room for a true gap of up to ${highest.toFixed(2)}. More rows or fewer, larger groups would narrow that.`,
+      `The model meets \`maxGap\` as estimated, but these rows leave room for a true gap of up to ${highest.toFixed(2)}. More ${training.groupNoise.verifiedRows ? 'verified ' : ''}rows or fewer, larger groups would narrow that.`,
     );
   }
-  if (training.sensitivity && settings.maxGap !== null && training.sensitivity[1] > settings.maxGap) {
+  if (['weighted', 'regression'].includes(training.estimates[0].correction)) {
+    warnings.push(
+      'Training on `groupProbabilities` evens out the rates between high and low chances. A gap among people with the same chances stays, and neither estimate shows it. Audit the model on verified groups.',
+    );
+  }
+  if (
+    training.estimates.length === 1 &&
+    training.sensitivity &&
+    settings.maxGap !== null &&
+    training.sensitivity[1] > settings.maxGap
+  ) {
     warnings.push(
       `The model is trained for the middle of the flip rates' range. Within it, the gap reaches ${training.sensitivity[1].toFixed(3)}.`,
     );

@@ -8,7 +8,7 @@ export interface RowResults {
   readonly slopes: Float64Array;
 }
 
-export type LabelledRows = Pick<NoisyRows, 'cellOf' | 'shares' | 'channels'>;
+export type LabelledRows = Pick<NoisyRows, 'cellOf' | 'shares' | 'labelChannel'>;
 
 /** Below it, the chance of a label has underflowed. That takes a label that is never wrong and a logit beyond 690. */
 const LEAST_CHANCE = 1e-300;
@@ -16,7 +16,7 @@ const LEAST_CHANCE = 1e-300;
 /** The mean cross-entropy of the recorded labels, after the scores have been put through the label noise. */
 export function forwardLoss(rows: LabelledRows, logits: Float64Array, { scores, slopes }: RowResults): number {
   const { cellOf, shares } = rows;
-  const [ifNo, ifYes] = rows.channels.label.matrix.map((row) => Float64Array.from(row));
+  const [ifNo, ifYes] = rows.labelChannel.matrix.map((row) => Float64Array.from(row));
   let loss = 0;
   for (let i = 0; i < logits.length; i++) {
     // Both from the odds, since 1 − yes would lose a small chance of no.
@@ -38,8 +38,8 @@ export function forwardLoss(rows: LabelledRows, logits: Float64Array, { scores, 
 }
 
 /** The loss's expected second derivative in each logit, which unlike the actual one is never negative. */
-export function information({ shares, channels }: LabelledRows, scores: Float64Array): Float64Array {
-  const [[, ifNo], [, ifYes]] = channels.label.matrix;
+export function information({ shares, labelChannel }: LabelledRows, scores: Float64Array): Float64Array {
+  const [[, ifNo], [, ifYes]] = labelChannel.matrix;
   const curvatures = new Float64Array(scores.length);
   for (let i = 0; i < scores.length; i++) {
     const chance = ifNo + (ifYes - ifNo) * scores[i];

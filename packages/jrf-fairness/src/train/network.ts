@@ -35,7 +35,7 @@ export function trainNetwork(
       prices[i] = shares[i] * pulls[weights.cellOf[batch[i]]];
     }
     const cellOf = batch.map((row) => rows.cellOf[row]);
-    const loss = forwardLoss({ cellOf, shares, channels: rows.channels }, logits, { scores, slopes });
+    const loss = forwardLoss({ cellOf, shares, labelChannel: rows.labelChannel }, logits, { scores, slopes });
     for (let i = 0; i < batch.length; i++) slopes[i] += prices[i] * scores[i] * (1 - scores[i]);
     return { value: loss + dot(prices, scores), slopes };
   };

@@ -12,7 +12,7 @@ import {
   rule,
   TRAINING_COLUMN_RULES,
 } from '@theoremkit/core/internal';
-import { INTERVAL_RULES, type IntervalOptions } from '../gap/audit.js';
+import { AUDIT_RULES, type AuditOptions } from '../gap/audit.js';
 import { NOISY_RULES, type NoisyOptions } from '../noisy-rows.js';
 import type { Goal } from './constrain.js';
 
@@ -24,7 +24,7 @@ export interface RobustProgress {
 export interface FitRobustOptions<Target extends ColumnOption = ColumnOption>
   extends TrainingColumns<Target>,
     NoisyOptions,
-    IntervalOptions,
+    AuditOptions,
     LongWorkOptions<RobustProgress> {
   /** The value of `target` that counts as a yes, or several. */
   positive?: Positive;
@@ -48,7 +48,7 @@ const WIDTH = rule.integer(1, 256);
 export const FIT_RULES: OptionRules<FitRobustOptions> = {
   ...TRAINING_COLUMN_RULES,
   ...NOISY_RULES,
-  ...INTERVAL_RULES,
+  ...AUDIT_RULES,
   ...LONG_WORK_RULES,
   positive: POSITIVE_RULE,
   maxGap: rule.number(0, 1),
@@ -62,7 +62,10 @@ export const FIT_RULES: OptionRules<FitRobustOptions> = {
   seed: rule.seed,
 };
 
-export function goalOf({ maxGap, lambda, posterior, estimator }: FitRobustOptions): Goal {
+export function goalOf({ maxGap, lambda, posterior, estimator, groupProbabilities }: FitRobustOptions): Goal {
+  if (posterior && groupProbabilities !== undefined) {
+    throw new TheoremkitError('INVALID_OPTION', '`posterior` estimates what `groupProbabilities` gives. Give one.');
+  }
   if (posterior && estimator === 'paper') {
     throw new TheoremkitError('INVALID_OPTION', '`posterior` takes the place of the `estimator` "paper". Give one.');
   }

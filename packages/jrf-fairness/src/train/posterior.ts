@@ -10,7 +10,8 @@ import type { RateWeights } from './rate-weights.js';
  * only as right as the logistic model behind them.
  */
 export function posteriorWeights(design: Design, rows: NoisyRows, effort: Effort): RateWeights {
-  const { group, label } = rows.channels;
+  const group = (rows.estimator === 'exact' && rows.verified?.noise.group) || rows.groupChannel();
+  const label = rows.labelChannel;
   const groups = group.labels.length;
   const names = RATES_OF[rows.measure];
   // A class is a group or, where the measure looks at labels, a pair of group and label.

@@ -1,8 +1,4 @@
-import { type Matrix, multiplyVector, TheoremkitError, toMatrix, transposeMultiplyVector } from '@theoremkit/core';
-import { tally } from '../gap/cells.js';
-import { checkShares, groupRates, undefinedRate } from '../gap/rates.js';
-import { RATES_OF } from '../measures.js';
-import type { NoisyRows } from '../noisy-rows.js';
+import { type Matrix, multiplyVector, transposeMultiplyVector } from '@theoremkit/core';
 
 /**
  * The corrected rates as linear functions of the rows' outcomes. They come by the measure's rate, then by group.
@@ -14,23 +10,6 @@ export interface RateWeights {
   readonly shares: Float64Array;
   /** A row for each cell and a column for each rate. */
   readonly coefficients: Matrix;
-}
-
-/** The weights of the estimator that `rows` was read for. */
-export function inverseWeights(rows: NoisyRows): RateWeights {
-  const { channels, cellOf, shares } = rows;
-  const outcomes = { name: '', values: new Float64Array(cellOf.length), kind: 'scores' } as const;
-  const evidence = { cells: tally(rows, outcomes), channels, kind: outcomes.kind };
-  checkShares(evidence);
-  const byRate = RATES_OF[rows.measure].flatMap((name) =>
-    groupRates(evidence, name, rows.estimator).map((rate, group) => {
-      if (rate) return rate.numerator.slopes[1].map((slope) => slope / rate.denominator.value);
-      const advice = 'Check the noise, merge that group with another, or choose another `measure`.';
-      throw new TheoremkitError('INVALID_DATA', `${undefinedRate(channels, name, group)} ${advice}`);
-    }),
-  );
-  const coefficients = toMatrix(Array.from(byRate[0], (_, cell) => byRate.map((slopes) => slopes[cell])));
-  return { groups: channels.group.labels.length, cellOf, shares, coefficients };
 }
 
 export function ratesOf({ cellOf, shares, coefficients }: RateWeights, outcomes: Float64Array): Float64Array {

@@ -11,8 +11,9 @@ import {
   rule,
 } from '@theoremkit/core/internal';
 import { checkHasRows, NOISY_RULES, type NoisyOptions, readLabels, readNoisyRows } from '../noisy-rows.js';
+import { estimatorWeights } from './estimator-weights.js';
 import { forwardLoss } from './forward-loss.js';
-import { addRateSlopes, inverseWeights, ratesOf, widestGap } from './rate-weights.js';
+import { addRateSlopes, ratesOf, widestGap } from './rate-weights.js';
 
 export interface RobustLossOptions extends NoisyOptions {
   /** The labels, as recorded. */
@@ -59,9 +60,9 @@ export function robustLoss(data: TableInput, options: RobustLossOptions): Robust
   checkValue('lambda', lambda, RULES.lambda);
   const source = checkHasRows(columnSource(data));
   const rows = readNoisyRows(source, options, readLabels(source, options.target, 'target', options.positive));
-  const { kept, excludedRows, warnings } = rows;
+  const { kept, excludedRows } = rows;
   const { rowCount } = source;
-  const weights = inverseWeights(rows);
+  const { weights, warnings } = estimatorWeights(rows);
   const [used, scores, slopes] = [0, 1, 2].map(() => new Float64Array(kept.length));
 
   const evaluate = (logits: ArrayLike<number>): LossValue => {
@@ -92,5 +93,5 @@ export function robustLoss(data: TableInput, options: RobustLossOptions): Robust
     for (let i = 0; i < kept.length; i++) gradient[kept[i]] = slopes[i];
     return { value: loss + lambda * gap, forwardLoss: loss, gap, gradient };
   };
-  return { evaluate, rows: kept.length, excludedRows, warnings };
+  return { evaluate, rows: kept.length, excludedRows, warnings: [...rows.warnings, ...warnings] };
 }

@@ -5,10 +5,11 @@ import { type Layer, outputOf } from '../model/layers.js';
 import type { NoisyRows } from '../noisy-rows.js';
 import { constrain, type Goal, type Problem } from './constrain.js';
 import type { Effort } from './descend.js';
+import { estimatorWeights, verifiedRates } from './estimator-weights.js';
 import { trainNetwork } from './network.js';
 import type { RobustProgress } from './options.js';
 import { posteriorWeights } from './posterior.js';
-import { inverseWeights, type RateWeights } from './rate-weights.js';
+import { decisionsOf, type RateWeights } from './rate-weights.js';
 
 export interface Recipe {
   readonly hidden: readonly number[];
@@ -26,10 +27,12 @@ export interface Trained {
 
 /**
  * Fits a logistic model. A network borrows that model's multipliers to learn its hidden layers, and its last layer is
- * then fitted like a logistic model, so that both meet the goal in the same way.
+ * then fitted like a logistic model, so that both meet the goal in the same way. `sample` has the inputs of verified
+ * rows from elsewhere.
  */
 export function train(
   design: Design,
+  sample: Design | undefined,
   rows: NoisyRows,
   goal: Goal,
   recipe: Recipe,
@@ -45,10 +48,21 @@ export function train(
       converged = false;
     },
   };
+  const { verified } = rows;
+  const isJudged = verified !== null && rows.estimator === 'exact' && (!verified.sample || sample !== undefined);
   // Made even if they are not used, since it checks that every rate exists.
-  const byInverse = inverseWeights(rows);
-  const weights = posterior ? posteriorWeights(design, rows, effort) : byInverse;
-  const stage = (from: number, to: number): Problem => ({
+  const { weights: own } = estimatorWeights(rows, isJudged && ('maxGap' in goal || sample !== undefined));
+  const weights = posterior ? posteriorWeights(design, rows, effort) : own;
+  const stage = (from: number, to: number, inputs?: Design): Problem => ({
+    judge: isJudged
+      ? (decisions, parameters) =>
+          verifiedRates(
+            rows,
+            verified,
+            decisions,
+            inputs && decisionsOf(outputOf(inputs, [asLayer(parameters)]).values),
+          )
+      : undefined,
     rows,
     weights,
     goal,
@@ -59,13 +73,12 @@ export function train(
     },
   });
 
-  const logistic = constrain(design, stage(0, hidden.length > 0 ? 0.15 : 1));
+  const logistic = constrain(design, stage(0, hidden.length > 0 ? 0.15 : 1, sample));
   let layers = [asLayer(logistic.parameters)];
   if (hidden.length > 0) {
-    const lastStage = stage(0.7, 1);
-    const network = trainNetwork(design, hidden, lastStage, logistic.multipliers, createRandom(seed));
-    const units = watch.stoppedBy ? undefined : denseDesign(outputOf(design, network, undefined, hidden.length - 1));
-    const head = units && constrain(units, lastStage);
+    const network = trainNetwork(design, hidden, stage(0.7, 1), logistic.multipliers, createRandom(seed));
+    const unitsOf = (inputs: Design): Design => denseDesign(outputOf(inputs, network, undefined, hidden.length - 1));
+    const head = watch.stoppedBy ? undefined : constrain(unitsOf(design), stage(0.7, 1, sample && unitsOf(sample)));
     // A network that is cut short has not met the goal, which leaves the logistic model as the best so far.
     if (head && !watch.stoppedBy) layers = [...network.slice(0, -1), asLayer(head.parameters)];
   }

@@ -128,7 +128,7 @@ test('the chance of a right record, given by mistake, is flagged', () => {
 
 test.each([
   [{ outcome: undefined }, 'INVALID_OPTION', /either `outcome`/],
-  [{ groupNoise: undefined }, 'INVALID_OPTION', /`groupNoise` must be/],
+  [{ groupNoise: undefined }, 'INVALID_OPTION', /either `groupNoise`/],
   [{ measure: 'equalizedOdds' }, 'INVALID_OPTION', /needs `truth`/],
   [{ measure: 'equalizedOdds', truth: 'p', estimator: 'paper' }, 'INVALID_OPTION', /only for demographic parity/],
   [{ estimator: 'paper', interval: 'hoeffding' }, 'INVALID_OPTION', /no Hoeffding/],
@@ -137,7 +137,7 @@ test.each([
   [{ outcome: undefined, scores: [0, 0.5, 2] }, 'INVALID_DATA', /row 3 has 2/],
   [{ outcome: [1, 2, 3], positive: 3, labelNoise: noise.symmetric(0.1) }, 'INVALID_DATA', /one value for yes/],
   [{ protected: ['a', 'a', 'a'] }, 'INVALID_DATA', /at least two values/],
-  [{ protected: ['g', 'p'] }, 'INVALID_OPTION', /one column/],
+  [{ protected: ['g', 'q'] }, 'UNKNOWN_COLUMN', /no column "q" for `protected`/],
   [{ weights: [1, NaN, 1] }, 'INVALID_DATA', /row 2/],
   [{ weights: [1, 0.5, 1], weightsAreCounts: true }, 'INVALID_DATA', /whole numbers, but row 2 has 0.5/],
   [{ weightsAreCounts: true }, 'INVALID_OPTION', /needs `weights`/],

@@ -54,7 +54,12 @@ test.each([
   [
     () => noise.fromSample({ t: ['f', 'f'], o: ['f', 'm'] }, { truth: 't', observed: 'o' }),
     'INVALID_DATA',
-    /truly "m"/,
+    /at least two true values/,
+  ],
+  [
+    () => matrixOn([...'fmx'], noise.fromSample({ t: [...'fmm'], o: [...'fxm'] }, { truth: 't', observed: 'o' })),
+    'INVALID_DATA',
+    /truly "x"/,
   ],
   [
     () => matrixOn(['f', 'm'], noise.asymmetric({ f: 0.1, x: 0.1 })),

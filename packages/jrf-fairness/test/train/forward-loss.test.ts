@@ -12,7 +12,7 @@ test('the information is the second derivative of the loss that the model itself
     const chancesAt = (z) => [0, 1].map((y) => matrix[0][y] * sigmoid(-z) + matrix[1][y] * sigmoid(z));
     const lossAt = (z) => chancesAt(logit).reduce((sum, chance, y) => sum - chance * Math.log(chancesAt(z)[y]), 0);
     const bend = (lossAt(logit + 1e-3) - 2 * lossAt(logit) + lossAt(logit - 1e-3)) / 1e-6;
-    const rows = { shares: Float64Array.of(0.25), channels: { label: { matrix } } };
+    const rows = { shares: Float64Array.of(0.25), labelChannel: { matrix } };
     expect([...information(rows, Float64Array.of(sigmoid(logit)))]).toEqual([expect.closeTo(bend / 4, 7)]);
   });
   fc.assert(property);

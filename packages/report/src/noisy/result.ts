@@ -1,13 +1,10 @@
 import { formatCount, formatPercent, labelToText, plural, printable, sum } from '@theoremkit/core/internal';
-import type { AppliedNoise, FairnessGap, Measure, RateName, RobustFit } from '@theoremkit/jrf-fairness';
+import type { AppliedNoise, Correction, FairnessGap, Measure, RateName, RobustFit } from '@theoremkit/jrf-fairness';
 
-/** What `fairnessGap` returns, and optionally how it stands against a limit. */
+/** What `fairnessGap` returns. */
 export interface NoisyGapResult extends FairnessGap {
   /** The rows that a filter removed beforehand. */
   readonly filteredRows?: number;
-  readonly maxGap?: number | null;
-  /** Whether the whole interval is within `maxGap` or above it; `null` if neither, or if there is no limit. */
-  readonly fair?: boolean | null;
 }
 
 /** What `fitRobust` returns, and optionally an audit of the model on other rows. */
@@ -50,29 +47,77 @@ export function noisesIn({ groupNoise, labelNoise }: FairnessGap): AppliedNoise[
   return labelNoise ? [groupNoise, labelNoise] : [groupNoise];
 }
 
+export const CORRECTION_NAMES: Record<Correction, string> = {
+  independent: 'Matrix inverse',
+  paper: 'Published formula',
+  verified: 'From verified rows',
+  weighted: 'Weighted',
+  regression: 'Regression',
+};
+
+export function isByChances({ estimates }: FairnessGap): boolean {
+  return ['weighted', 'regression'].includes(estimates[0].correction);
+}
+
+/** What the uncorrected figures are called. */
+export function recordedName(result: FairnessGap): string {
+  return isByChances(result) ? 'By likeliest group' : 'As recorded';
+}
+
+/** A name for each of the estimates. */
+export function estimateNames({ estimates }: FairnessGap): string[] {
+  return estimates.length > 1 ? estimates.map(({ correction }) => CORRECTION_NAMES[correction]) : ['Corrected'];
+}
+
 export function describeNoise(result: FairnessGap): string {
-  const parts = noisesIn(result).map(({ column, labels, matrix, verifiedRows }) => {
-    const flips = matrix.map((row, i) => formatPercent(1 - row[i]));
+  const parts = noisesIn(result).map(({ column, labels, matrix, verifiedRows }, n) => {
+    const seen = [...labels.keys()].filter((i) => verifiedRows?.[i] !== 0);
+    const flips = seen.map((i) => formatPercent(1 - matrix[i][i]));
     const rates = flips.every((flip) => flip === flips[0])
       ? flips[0]
-      : flips.map((flip, i) => `${flip} of ${labelToText(labels[i])}`).join(', ');
+      : flips.map((flip, i) => `${flip} of ${labelToText(labels[seen[i]])}`).join(', ');
+    if (n === 0 && isByChances(result)) return `by their chances, the likeliest group is wrong for ${rates}`;
     const basis = verifiedRows ? `, going by ${plural(sum(verifiedRows), 'verified row')}` : '';
     return `in ${printable(column)}, ${rates}${basis}`;
   });
   return `Wrong records: ${parts.join('; ')}.`;
 }
 
+/** Each estimate with what it takes for granted. */
+export function describeAssumptions(result: FairnessGap): string[] {
+  const { estimates } = result;
+  const lower = (text: string): string => text[0].toLowerCase() + text.slice(1);
+  const each = estimates.map(({ correction, assumption, gap, interval }) => {
+    const figure = `${formatGap(gap)} (${formatInterval(interval, formatGap)})`;
+    const subject = estimates.length > 1 ? `${CORRECTION_NAMES[correction]}: ${figure}. It` : 'The correction';
+    return `${subject} assumes this: ${lower(assumption)}`;
+  });
+  if (estimates.length === 1 || !isByChances(result)) return each;
+  return [
+    ...each,
+    'With two groups, the true gap in selection rates lies between the two if the group itself and what it was guessed from both work against the same group. Otherwise it can lie outside.',
+  ];
+}
+
 /** A header, and a row for each group. */
 export function rateTable(result: FairnessGap, name: RateName): string[][] {
   const percent = (rate: number | null = null): string => (rate === null ? 'undefined' : formatPercent(rate));
+  const { groupNoise, groups, estimates } = result;
   return [
-    [printable(result.groupNoise.column), 'Rows', 'True share', 'As recorded', 'Corrected', intervalName(result)],
-    ...result.groups.map(({ group, rows, share, [name]: rate }) => [
+    [
+      printable(groupNoise.column),
+      'Rows',
+      'True share',
+      recordedName(result),
+      ...estimateNames(result),
+      intervalName(result),
+    ],
+    ...groups.map(({ group, rows, share, [name]: rate }, g) => [
       labelToText(group),
       formatCount(rows),
       formatPercent(share),
       percent(rate?.observed),
-      percent(rate?.value),
+      ...estimates.map((estimate) => percent(estimate.groups[g][name]?.value)),
       formatInterval(rate?.interval ?? null, formatPercent),
     ]),
   ];
@@ -80,37 +125,38 @@ export function rateTable(result: FairnessGap, name: RateName): string[][] {
 
 /** The gap, never without the accuracy and positive rate that say whether it means anything. */
 export function describeGap(result: FairnessGap): string[] {
-  const { gap, interval, observedGap, widest, sensitivity, accuracy, positiveRate, settings } = result;
+  const { gap, interval, observedGap, widest, sensitivity, estimates, settings } = result;
   const rate = widest && ratesIn(result).length > 1 ? ` in the ${RATE_NAMES[widest.rate].toLowerCase()}` : '';
   const where = widest && gap ? `, ${labelToText(widest.highest)} above ${labelToText(widest.lowest)}${rate}` : '';
   const subject = settings.estimator === 'paper' ? 'Gap by the published formula' : 'Corrected gap';
   return [
     gap === null
-      ? `The gap is undefined. ${result.reason}`
-      : `${subject} ${formatGap(gap)} (${intervalName(result)} ${formatInterval(interval, formatGap)})${where}. As recorded, ${formatGap(observedGap)}.`,
-    ...(sensitivity
+      ? `The gap is undefined. ${printable(result.reason ?? '')}`
+      : `${subject} ${formatGapOrRange(result)} (${intervalName(result)} ${formatInterval(interval, formatGap)})${where}. ${recordedName(result)}, ${formatGap(observedGap)}.`,
+    ...(sensitivity && estimates.length === 1
       ? [`Over the range of flip rates it is ${formatInterval(sensitivity, formatGap)}, which the interval allows for.`]
       : []),
-    `Positive rate ${formatPercent(positiveRate)}; ${accuracy === null ? 'no accuracy without a truth column' : `accuracy ${formatPercent(accuracy)}`}.`,
+    describeUse(result),
   ];
 }
 
-export function describeCheck({ maxGap = null, fair = null }: NoisyGapResult): string[] {
-  if (maxGap === null) return [];
-  if (fair === null) return [`Undecided: these rows cannot tell whether the gap is within the limit of ${maxGap}.`];
-  return [
-    `${fair ? 'Passed: the whole interval is within' : 'Failed: the whole interval is above'} the limit of ${maxGap}.`,
-  ];
+export function formatGapOrRange({ gap, estimates, sensitivity }: FairnessGap): string {
+  return estimates.length > 1 && sensitivity ? formatInterval(sensitivity, formatGap) : formatGap(gap);
 }
 
-export function describeGoal({ gap, feasible, settings, accuracy, positiveRate }: RobustFit): string {
+export function describeUse({ positiveRate, positive, accuracy, baseRate }: FairnessGap): string {
+  const rate = `${positive ? 'Positive rate' : 'Mean score'} ${formatPercent(positiveRate)}`;
+  if (accuracy === null || baseRate === null) return `${rate}; no accuracy without a truth column.`;
+  const constant = formatPercent(Math.max(baseRate, 1 - baseRate));
+  return `${rate}; accuracy ${formatPercent(accuracy)}, against ${constant} for giving everyone the same answer.`;
+}
+
+export function describeGoal({ gap, settings, training }: RobustFit): string {
   const { maxGap, lambda, posterior, estimator } = settings;
-  const weights = posterior ? ' by posterior weights' : estimator === 'paper' ? ' by the published formula' : '';
-  const goal = maxGap === null ? `at a price of ${lambda}` : `${feasible ? 'within' : 'ABOVE'} the limit of ${maxGap}`;
+  const byPosterior = posterior && training.estimates[0].correction !== 'verified';
+  const weights = byPosterior ? ' by posterior weights' : estimator === 'paper' ? ' by the published formula' : '';
+  const isAbove = maxGap !== null && gap > maxGap;
+  const goal = maxGap === null ? `at a price of ${lambda}` : `${isAbove ? 'ABOVE the' : 'for a'} limit of ${maxGap}`;
   // A near miss must not be rounded to the limit itself.
-  const reached = feasible === false ? gap.toPrecision(4) : gap.toFixed(4);
-  return `Trained to a gap of ${reached}${weights}, ${goal}, with accuracy ${formatPercent(accuracy)} and a positive rate of ${formatPercent(positiveRate)}.`;
+  return `Trained to an estimated gap of ${isAbove ? gap.toPrecision(4) : gap.toFixed(4)}${weights}, ${goal}.`;
 }
-
-export const TRAINING_CAVEAT =
-  'The model has seen the noise in these rows, so its true gap is likely larger. Audit it on others.';

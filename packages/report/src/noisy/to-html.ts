@@ -2,17 +2,29 @@ import { checkOptions, formatPercent, labelToText } from '@theoremkit/core/inter
 import type { FairnessGap } from '@theoremkit/jrf-fairness';
 import { describeRows } from '../describe-rows.js';
 import { type Content, type Markup, markup } from '../markup.js';
-import { headlineFigures, PAGE_RULES, type PageOptions, page, scrolling, section, warningList } from '../page.js';
+import {
+  answer,
+  headlineFigures,
+  PAGE_RULES,
+  type PageOptions,
+  page,
+  scrolling,
+  section,
+  warningList,
+} from '../page.js';
 import { htmlTable } from '../tables.js';
+import { fitAnswer, gapAnswer } from './answer.js';
 import { drawGaps, drawRates } from './plots.js';
 import {
-  describeCheck,
+  describeAssumptions,
   describeGap,
   describeGoal,
   describeNoise,
   formatGap,
+  formatGapOrRange,
   formatInterval,
   intervalName,
+  isByChances,
   MEASURE_NAMES,
   type NoisyGapResult,
   noisesIn,
@@ -20,27 +32,27 @@ import {
   type RobustFitResult,
   ratesIn,
   rateTable,
-  TRAINING_CAVEAT,
+  recordedName,
 } from './result.js';
 
-/** A self-contained page that plots the recorded rates against the corrected ones. */
+/** A self-contained page that says who is treated worse, and plots the recorded rates against the corrected ones. */
 export function noisyGapResultToHtml(result: NoisyGapResult, options: PageOptions = {}): string {
   checkOptions(options, PAGE_RULES);
   const { settings, outcome, groupNoise, maxGap } = result;
-  return page(`${MEASURE_NAMES[settings.measure]} of ${outcome} by ${groupNoise.column}`, [
-    markup`<p>From ${describeRows(result)}${options.source && ` of ${options.source}`}.</p>\n`,
-    figures(result, ''),
-    warningList(result.warnings),
-    section(
-      'The gap',
-      [...describeGap(result), ...describeCheck(result)].join(' '),
-      scrolling(drawGaps([['Gap', result]], maxGap)),
-    ),
+  return page(`Who is treated worse? ${outcome} by ${groupNoise.column}`, [
+    lead(gapAnswer(result), `From ${describeRows(result)}${options.source ? ` of ${options.source}` : ''}.`),
     section(
       'The groups',
-      'Wrong records mix the groups, which draws their rates together. The correction undoes that, and widens the intervals.',
+      isByChances(result)
+        ? 'No one’s group is known, only its chances. Each estimate reads those in its own way.'
+        : 'Wrong records mix the groups. The correction undoes that, and widens the intervals.',
       rates(result),
     ),
+    warningList(result.warnings),
+    section(`The gap: ${MEASURE_NAMES[settings.measure].toLowerCase()}`, describeGap(result).join(' '), [
+      scrolling(drawGaps([['Gap', result]], maxGap)),
+      figures(result, ''),
+    ]),
     noiseSection(result),
   ]);
 }
@@ -51,18 +63,21 @@ export function robustFitResultToHtml(result: RobustFitResult, options: PageOpti
   const { model, training, test, filteredRows, settings } = result;
   const audits = [['Training rows', training] as const, ...(test ? [['Test rows', test] as const] : [])];
   const lines = String(model).split('\n');
-  return page(`Fair model of ${model.target} by ${training.groupNoise.column}`, [
-    markup`<p>Fitted to ${describeRows({ ...training, filteredRows })}${options.source && ` of ${options.source}`}, for ${MEASURE_NAMES[settings.measure].toLowerCase()}.</p>\n`,
-    figures(test ?? training, test ? ' in the test' : ' in training'),
+  const rows = `${describeRows({ ...training, filteredRows })}${options.source ? ` of ${options.source}` : ''}`;
+  return page(`Model of ${model.target}, and its gap by ${training.groupNoise.column}`, [
+    lead(fitAnswer(result), `Fitted to ${rows}, for ${MEASURE_NAMES[settings.measure].toLowerCase()}.`),
+    section('The gap', describeGoal(result), [
+      scrolling(drawGaps(audits, settings.maxGap)),
+      figures(test ?? training, test ? ' in the test' : ' in training'),
+    ]),
     warningList(result.warnings),
-    section('The gap', describeGoal(result), scrolling(drawGaps(audits, settings.maxGap))),
-    section('Training rows', [...describeGap(training), TRAINING_CAVEAT].join(' '), rates(training)),
     test &&
       section(
         'Test rows',
-        [`${describeRows(test)}.`, describeNoise(test), ...describeGap(test)].join(' '),
+        [`${describeRows(test)}.`, ...describeGap(test), describeNoise(test), ...describeAssumptions(test)].join(' '),
         rates(test),
       ),
+    section('Training rows', describeGap(training).join(' '), rates(training)),
     noiseSection(training),
     section(
       'The model',
@@ -72,14 +87,19 @@ export function robustFitResultToHtml(result: RobustFitResult, options: PageOpti
   ]);
 }
 
+function lead([first, ...rest]: readonly string[], source: string): Content {
+  return [answer(first), markup`<p>${[...rest, source].join(' ')}</p>\n`];
+}
+
 function figures(result: FairnessGap, where: string): Markup {
-  const { gap, interval, observedGap, accuracy, positiveRate, settings } = result;
+  const { interval, observedGap, accuracy, positive, positiveRate, settings } = result;
+  const name = settings.estimator === 'paper' ? 'gap by the published formula' : 'corrected gap';
   return headlineFigures([
-    [`${settings.estimator === 'paper' ? 'gap by the published formula' : 'corrected gap'}${where}`, formatGap(gap)],
+    [`${name}${where}`, formatGapOrRange(result)],
     [intervalName(result), formatInterval(interval, formatGap)],
-    ['gap as recorded', formatGap(observedGap)],
+    [`gap ${recordedName(result).toLowerCase()}`, formatGap(observedGap)],
     ...(accuracy === null ? [] : [['accuracy', formatPercent(accuracy)] as const]),
-    ['positive rate', formatPercent(positiveRate)],
+    [positive ? 'positive rate' : 'mean score', formatPercent(positiveRate)],
   ]);
 }
 
@@ -91,18 +111,22 @@ function rates(result: FairnessGap): Content {
 }
 
 function noiseSection(result: FairnessGap): Markup {
-  const tables = noisesIn(result).map(({ column, labels, matrix }) =>
+  const tables = noisesIn(result).map(({ column, labels, matrix }, n) =>
     htmlTable(
       [
-        ['True value', ...labels.map((label) => `Recorded as ${labelToText(label)}`)],
+        [
+          'True value',
+          ...labels.map(
+            (label) => `${n === 0 && isByChances(result) ? 'Likeliest:' : 'Recorded as'} ${labelToText(label)}`,
+          ),
+        ],
         ...matrix.map((row, i) => [labelToText(labels[i]), ...row.map(formatPercent)]),
       ],
       { caption: column, textColumn: 0 },
     ),
   );
-  return section(
-    'The noise',
-    `${describeNoise(result)} The correction holds only if the chance of a wrong record depends on the true value and on nothing else. Groups guessed from names or addresses seldom meet that.`,
-    markup`<div class="beside">${tables}</div>`,
-  );
+  return section('The noise, and what is assumed of it', describeNoise(result), [
+    describeAssumptions(result).map((text) => markup`<p>${text}</p>\n`),
+    markup`<div class="beside">${tables.map(scrolling)}</div>`,
+  ]);
 }

@@ -2,8 +2,9 @@ import { printable } from '@theoremkit/core/internal';
 import type { FairnessGap } from '@theoremkit/jrf-fairness';
 import { describeRows } from '../describe-rows.js';
 import { textTable } from '../text-table.js';
+import { fitAnswer, gapAnswer } from './answer.js';
 import {
-  describeCheck,
+  describeAssumptions,
   describeGap,
   describeGoal,
   describeNoise,
@@ -13,35 +14,33 @@ import {
   type RobustFitResult,
   ratesIn,
   rateTable,
-  TRAINING_CAVEAT,
 } from './result.js';
 
-/** The groups' rates as recorded and as corrected, and their gap, for a terminal. */
+/** Who is treated worse, then the groups' rates as recorded and as corrected, for a terminal. */
 export function noisyGapResultToText(result: NoisyGapResult): string {
   const subject = `${MEASURE_NAMES[result.settings.measure]} of ${printable(result.outcome)}`;
-  return auditToText(`${subject} in ${describeRows(result)}.`, result, describeCheck(result));
+  return [gapAnswer(result).join('\n'), auditToText(`${subject} in ${describeRows(result)}.`, result)].join('\n\n');
 }
 
-/** The model, and its audit on the training rows and any others, for a terminal. */
+/** What is known of the model's gap, then its audits and its weights, for a terminal. */
 export function robustFitResultToText(result: RobustFitResult): string {
   const { model, training, test, filteredRows } = result;
   const measure = MEASURE_NAMES[training.settings.measure];
   return [
-    String(model),
-    describeGoal(result),
+    fitAnswer(result).join('\n'),
+    ...(test ? [auditToText(`${measure} in the test, on ${describeRows(test)}.`, test)] : []),
     auditToText(
-      `${measure} in training, on ${describeRows({ ...training, filteredRows })}.`,
+      `${measure} in training, on ${describeRows({ ...training, filteredRows })}.\n${describeGoal(result)}`,
       training,
-      test ? [] : [TRAINING_CAVEAT],
     ),
-    ...(test ? [auditToText(`${measure} in the test, on ${describeRows(test)}.`, test, [])] : []),
+    String(model),
   ].join('\n\n');
 }
 
-function auditToText(heading: string, result: FairnessGap, closing: readonly string[]): string {
+function auditToText(heading: string, result: FairnessGap): string {
   return [
-    `${heading}\n${describeNoise(result)}`,
+    heading,
     ...ratesIn(result).map((name) => `${RATE_NAMES[name]}\n${textTable(rateTable(result, name))}`),
-    [...describeGap(result), ...closing].join('\n'),
+    [...describeGap(result), describeNoise(result), ...describeAssumptions(result)].join('\n'),
   ].join('\n\n');
 }

@@ -1,0 +1,111 @@
+import { dot, type Matrix, TheoremkitError, toArrays } from '@theoremkit/core';
+import { inverse } from '@theoremkit/core/decompose';
+import type { NoisyRows } from '../noisy-rows.js';
+import { asCells, type CellSlopes, type Cells, noSums, type Outcomes } from './cells.js';
+
+export type ProbabilityEstimator = 'weighted' | 'regression';
+
+/** A larger weight means that some group's chance is, within rounding, fixed by the others'. */
+const LARGEST_WEIGHT = 1e7;
+
+/**
+ * How much each row counts towards each group. Weighting takes its chances p as they are. Regression takes
+ * diag(E p) · E[p pᵀ]⁻¹ · p, which gives each group its least-squares coefficient as its mean.
+ */
+export function memberships(rows: NoisyRows, estimator: ProbabilityEstimator): Matrix {
+  const chances = rows.probabilities as Matrix;
+  if (estimator === 'weighted') return chances;
+  const { columns: groups, values } = chances;
+  const means = new Float64Array(groups);
+  const gram = Array.from(means, () => new Array<number>(groups).fill(0));
+  for (let i = 0; i < chances.rows; i++) {
+    for (let g = 0, at = i * groups; g < groups; g++) {
+      const weight = rows.shares[i] * values[at + g];
+      means[g] += weight;
+      for (let k = 0; k < groups && weight > 0; k++) gram[g][k] += weight * values[at + k];
+    }
+  }
+  const unmix = unmixing(gram, means);
+  const weights = new Float64Array(values.length);
+  for (let at = 0; at < values.length; at += groups) {
+    for (let k = 0; k < groups; k++) {
+      for (let g = 0; g < groups && values[at + k] > 0; g++) weights[at + g] += unmix[g][k] * values[at + k];
+    }
+  }
+  return { ...chances, values: weights };
+}
+
+function unmixing(gram: number[][], means: Float64Array): number[][] {
+  try {
+    const unmix = toArrays(inverse(gram)).map((row, g) => row.map((entry) => entry * means[g]));
+    if (unmix.flat().every((weight) => Math.abs(weight) <= LARGEST_WEIGHT)) return unmix;
+  } catch (error) {
+    if (!(error instanceof TheoremkitError && error.code === 'SINGULAR_MATRIX')) throw error;
+  }
+  throw new TheoremkitError(
+    'SINGULAR_MATRIX',
+    '`groupProbabilities` cannot tell the groups apart: the chances are the same in every row, or those of one group follow from the others. Merge such groups.',
+  );
+}
+
+/** The cells of the true groups, with the covariance of their sums from each row's influence on them. */
+export function probabilityCells(rows: NoisyRows, { values, kind }: Outcomes, estimator: ProbabilityEstimator): Cells {
+  const { cellOf, shares, effectiveRows } = rows;
+  const { columns: groups, values: chances } = rows.probabilities as Matrix;
+  const weights = memberships(rows, estimator).values;
+  const cells = 2 * groups;
+  // `mass` and then `yes`, and last a constant 1, whose products centre the others.
+  const size = 2 * cells + 1;
+  const totals = new Float64Array(size);
+  for (let i = 0; i < cellOf.length; i++) {
+    for (let g = 0; g < groups; g++) {
+      const cell = 2 * g + (cellOf[i] & 1);
+      totals[cell] += shares[i] * weights[i * groups + g];
+      totals[cells + cell] += shares[i] * weights[i * groups + g] * values[i];
+    }
+  }
+
+  const tables = [0, 1, cells, cells + 1];
+  const means = tables.map((table) =>
+    Float64Array.from({ length: groups }, (_, g) => totals[table + 2 * g] / (totals[2 * g] + totals[2 * g + 1])),
+  );
+  const products = new Float64Array(size * size);
+  const [influence, places] = [new Float64Array(size), new Int32Array(size)];
+  const sampled = rows.weighted && !rows.weightsAreCounts;
+  for (let i = 0; i < cellOf.length; i++) {
+    const at = i * groups;
+    let count = 0;
+    for (let t = 0; t < tables.length; t++) {
+      const own = Number((t & 1) === (cellOf[i] & 1)) * (t < 2 ? 1 : values[i]);
+      let fitted = 0;
+      for (let g = 0; g < groups; g++) fitted += chances[at + g] * means[t][g];
+      for (let g = 0; g < groups; g++) {
+        influence[count] =
+          estimator === 'weighted'
+            ? weights[at + g] * own
+            : weights[at + g] * (own - fitted) + chances[at + g] * means[t][g];
+        if (influence[count] !== 0) places[count++] = tables[t] + 2 * g;
+      }
+    }
+    influence[count] = 1;
+    places[count++] = size - 1;
+    const spread = shares[i] * (sampled ? shares[i] : 1 / effectiveRows);
+    for (let j = 0; j < count; j++) {
+      for (let k = 0; k < count; k++) products[places[j] * size + places[k]] += spread * influence[j] * influence[k];
+    }
+  }
+
+  const [mass, yes] = [totals.slice(0, cells), totals.slice(cells, 2 * cells)];
+  const addedRows = asCells({ ...noSums(cells), mass, yes }, kind, effectiveRows);
+  const centred = (slopes: CellSlopes): Float64Array =>
+    Float64Array.of(...slopes[0], ...slopes[1], -dot(slopes[0], mass) - dot(slopes[1], yes));
+  const covariance = (a: CellSlopes, b: CellSlopes): number => {
+    const right = centred(b);
+    return centred(a).reduce(
+      (total, slope, j) =>
+        slope === 0 ? total : total + slope * dot(products.subarray(j * size, (j + 1) * size), right),
+      addedRows.covariance(a, b),
+    );
+  };
+  return { mass, yes, covariance };
+}

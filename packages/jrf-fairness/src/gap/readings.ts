@@ -1,0 +1,134 @@
+import { TheoremkitError } from '@theoremkit/core';
+import { formatPercent, quote, quoteList } from '@theoremkit/core/internal';
+import type { Verified } from '../groups/verified.js';
+import type { Correction } from '../measures.js';
+import type { NoisyRows } from '../noisy-rows.js';
+import type { Outcomes, Tally } from './cells.js';
+import { type ProbabilityEstimator, probabilityCells } from './probability-cells.js';
+import { checkShares, type Evidence } from './rates.js';
+import { type Stratum, stratify } from './strata.js';
+import { verifiedCells } from './verified-cells.js';
+import { errorsGoWithOutcome, isUnevenlyVerified } from './verified-checks.js';
+
+/** The corrections that the input leaves open. The first gives the estimate, and the intervals span them all. */
+export interface Readings {
+  readonly readings: readonly Evidence[];
+  readonly warnings: readonly string[];
+}
+
+const ASSUMPTIONS: Readonly<Record<Correction, string>> = {
+  independent: 'The chance of a wrong record depends on the true value alone, and not on the outcome.',
+  paper: 'Wrong records do not go with the outcome, the groups are equal in size, and the noise is symmetric.',
+  verified: 'Among rows with the same records and outcome, those that were verified are a random sample.',
+  weighted:
+    'The chances are right on average and, among people with the same chances, the true group has no bearing on the outcome.',
+  regression:
+    'The chances are right on average and, within a true group, what they were guessed from has no bearing on the outcome.',
+};
+
+export function assumptionOf({ correction, channels }: Evidence): string {
+  const noisy = [channels.group, channels.label].filter(({ matrix }) => matrix.some((row, i) => row[i] < 1));
+  if (correction === 'independent' || correction === 'paper' || noisy.length === 0) return ASSUMPTIONS[correction];
+  return `${ASSUMPTIONS[correction]} The other noise, in ${quoteList(noisy.map(({ column }) => column))}, depends on the true value alone.`;
+}
+
+/** A smaller share without verified rows widens the intervals too little to need explaining. */
+const NOTABLE_SHARE = 0.01;
+
+/**
+ * `recorded` is the tally of `outcomes`. `isPlain` keeps to what Hoeffding's inequality covers:
+ * strata that were fixed before the scores were seen, and plain means within them.
+ */
+export function readingsOf(rows: NoisyRows, outcomes: Outcomes, recorded: Tally, isPlain: boolean): Readings {
+  const { verified, estimator } = rows;
+  const { kind } = outcomes;
+  if (rows.probabilities) {
+    const channels = { group: rows.groupChannel(), label: rows.labelChannel };
+    const readings = probabilityEstimators(rows).map((correction) => {
+      return { correction, cells: probabilityCells(rows, outcomes, correction), channels, kind };
+    });
+    return { readings, warnings: [] };
+  }
+  if (!verified || (verified.sample && !outcomes.ofSample)) {
+    checkIndependence(rows);
+    const reading = byMatrix(rows, recorded, kind);
+    return { readings: [reading], warnings: untestedWarnings(reading) };
+  }
+
+  const strata = stratify(rows, verified, outcomes, isPlain ? 0.5 : undefined);
+  const reading = byVerifiedRows(rows, verified, strata, kind, isPlain);
+  if (estimator !== 'exact') {
+    const asked = byMatrix(rows, recorded, kind);
+    if (!errorsGoWithOutcome(strata, rows.groups.categories.length)) return { readings: [asked], warnings: [] };
+    const warning = `The verified rows refute the \`estimator\` ${quote(estimator)}: wrong groups go with the outcome. The intervals also span the default estimate, which allows for that.`;
+    return { readings: [asked, reading], warnings: [warning] };
+  }
+
+  const { unverifiedShare = 0 } = reading.cells.secondPhase ?? {};
+  const isUneven = isUnevenlyVerified(strata);
+  // Rows from elsewhere may be of another population, in which only the matrix would be the same.
+  const other = isUneven && verified.sample ? ifPossible(() => byMatrix(rows, recorded, kind)) : [];
+  const warnings = [
+    unverifiedShare >= NOTABLE_SHARE &&
+      `For ${formatPercent(unverifiedShare)} of the rows, no row with the same records and outcome was verified. The intervals allow for any true values there; verify some of them to narrow those.`,
+    isUneven &&
+      `The verified rows have another mix of recorded groups than the rest. The estimate allows for that if they were picked by their records, but not if by their true values, as when one group answers more often. For that case there is the \`estimator\` "independent"${other.length > 0 ? ', whose estimate the intervals also span' : ''}.`,
+    ...untestedWarnings(reading),
+  ];
+  return { readings: [reading, ...other], warnings: warnings.filter((warning) => warning !== false) };
+}
+
+export function probabilityEstimators({ estimator }: NoisyRows): ProbabilityEstimator[] {
+  return estimator === 'weighted' || estimator === 'regression' ? [estimator] : ['weighted', 'regression'];
+}
+
+export function byMatrix(rows: NoisyRows, cells: Tally, kind: Outcomes['kind']): Evidence {
+  const channels = { group: rows.groupChannel(), label: rows.labelChannel };
+  const evidence = { correction: rows.estimator === 'paper' ? 'paper' : 'independent', cells, channels, kind } as const;
+  checkShares(evidence);
+  return evidence;
+}
+
+export function byVerifiedRows(
+  rows: NoisyRows,
+  { channels }: Verified,
+  strata: readonly Stratum[],
+  kind: Outcomes['kind'],
+  isPlain = false,
+): Evidence {
+  return { correction: 'verified', cells: verifiedCells(strata, rows, kind, isPlain), channels, kind };
+}
+
+/**
+ * Verified rows from elsewhere that lack the outcome may still have labels, which outcomes go with.
+ * @throws TheoremkitError if those refute the matrix, and it was not asked for.
+ */
+export function checkIndependence(rows: NoisyRows): void {
+  const { verified, cellOf, groups, labelChannel } = rows;
+  if (!verified?.sample || rows.estimator !== 'exact') return;
+  const ofSample = new Float64Array(verified.sample.rowCount);
+  for (const [i, row] of verified.rows.entries()) ofSample[row] = verified.cellOf[i] & 1;
+  const labels = { name: '', values: Float64Array.from(cellOf, (cell) => cell & 1), ofSample, kind: 'labels' } as const;
+  if (!errorsGoWithOutcome(stratify(rows, verified, labels), groups.categories.length)) return;
+  throw new TheoremkitError(
+    'INVALID_DATA',
+    `The verified rows show that wrong values of ${quote(groups.name)} go with ${quote(labelChannel.column)}, so no matrix can undo them. Put the verified values in the data, or give those rows the decisions or, to train, the features.`,
+  );
+}
+
+function ifPossible(read: () => Evidence): Evidence[] {
+  try {
+    return [read()];
+  } catch (error) {
+    if (error instanceof TheoremkitError) return [];
+    throw error;
+  }
+}
+
+export function untestedWarnings({ channels }: Evidence): string[] {
+  const sampled = [channels.group, channels.label].filter(({ samples }) => samples.length > 0);
+  if (sampled.length === 0) return [];
+  return [
+    `The verified rows of ${quoteList(sampled.map(({ column }) => column))} lack the outcome or another column that is used, so its errors are taken to be independent of the outcome. Guesses from names or addresses seldom are. Put the verified values in the data, beside the outcomes.`,
+  ];
+}

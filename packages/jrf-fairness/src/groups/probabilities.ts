@@ -1,0 +1,169 @@
+import {
+  type CategoricalColumn,
+  type ColumnOption,
+  type Label,
+  type Matrix,
+  type OrderedColumn,
+  TheoremkitError,
+} from '@theoremkit/core';
+import {
+  asOrdered,
+  type ColumnSource,
+  compareLabels,
+  isRecord,
+  MISSING_CODE,
+  type OptionRule,
+  quote,
+  quoteList,
+  resolveColumn,
+  rule,
+  takeRows,
+} from '@theoremkit/core/internal';
+import { type AppliedNoise, noiseless, tabulatedNoise } from '../noise/channel.js';
+import { checkValueCount } from '../noise/transitions.js';
+import type { Grouping, NoisyOptions, NoisyRows } from '../noisy-rows.js';
+import { sortedValues } from '../sorted-values.js';
+import { intersect } from './intersections.js';
+import { indexOfLabel, readProtected } from './protected.js';
+
+/** A column, a list of columns' names, or columns by the name of their group. */
+export type GroupProbabilities = ColumnOption | Readonly<Record<string, ColumnOption>>;
+
+export const PROBABILITIES_RULE: OptionRule = {
+  expected: 'a column, a list of column names, or columns by the name of their group',
+  accepts: (value) =>
+    rule.column.accepts(value) ||
+    (isRecord(value) && Object.keys(value).length > 0 && Object.values(value).every(rule.column.accepts)),
+};
+
+/** Chances that were saved with two decimals can miss 1 by this much. */
+const ROUNDING = 0.03;
+/** As in `p_black`, `pred.bla` and `black_prob`. */
+const AFFIX = /^(p|pr|prob|probability|pred|bisg)[_. -]+(?=.)|(?<=.)[_. -]+(p|pr|prob|probability)$/i;
+
+/** The columns of `groupProbabilities`, each with the name of its group. */
+export function probabilityOptions(given: GroupProbabilities | undefined): [label: string, column: ColumnOption][] {
+  if (given === undefined) return [];
+  if (!rule.column.accepts(given)) return Object.entries(given);
+  const list = [given].flat();
+  if (list.length === 0 || !list.every((item) => typeof item === 'string' && Number.isNaN(Number(item)))) {
+    return [['group', given as ColumnOption]];
+  }
+  const names = [...new Set(list as string[])];
+  const short = names.map((name) => name.replace(AFFIX, ''));
+  return names.map((name, g) => [new Set(short).size === names.length ? short[g] : name, name]);
+}
+
+/** Groups that are known by their chances, and crossed with any `protected` columns. A row is recorded in its likeliest. */
+export function probableGroups(source: ColumnSource, options: NoisyOptions): Grouping {
+  const given = probabilityOptions(options.groupProbabilities);
+  const columns = given.map(([, column]) => readChances(source, column));
+  const others = options.protected === undefined ? [] : readProtected(source, options.protected);
+  const names = given.map(([label]) => label);
+  if (names.length > 1) checkValueCount('groupProbabilities', names);
+  // The guess that was made from the chances adds nothing to them but the name of the other group.
+  const guess = others.find((column) => isGuessOf(column, names, columns));
+  const known = others.filter((column) => column !== guess);
+
+  const read: Grouping['read'] = (kept) => {
+    const chances = completed(columns, kept);
+    const labels = chances.length > names.length ? [...names, restName(names, guess)] : names;
+    const order = [...labels.keys()]
+      .filter((g) => chances[g].some((chance) => chance > 0))
+      .sort((a, b) => compareLabels(labels[a], labels[b]));
+    const name = guess?.name ?? (others.length > 0 || names.length === 1 ? columns[0].name : 'group');
+    const guessed = { name, categories: order.map((g) => labels[g]) };
+    checkValueCount(name, guessed.categories);
+    const exact = known.map((column) => sortedValues(takeRows(column, kept)));
+    for (const column of exact) if (column.categories.length > 1) checkValueCount(column.name, column.categories);
+    const lists = order.map((_, rank) => [new Int32Array(kept.length).fill(rank), ...exact.map(({ codes }) => codes)]);
+    const joint = intersect([guessed, ...exact], lists);
+
+    const { categories } = joint;
+    const values = new Float64Array(kept.length * categories.length);
+    const likeliest = new Int32Array(kept.length);
+    for (let i = 0; i < kept.length; i++) {
+      let best = 0;
+      for (let rank = 0; rank < order.length; rank++) {
+        values[i * categories.length + joint.codes[rank][i]] = chances[order[rank]][i];
+        if (chances[order[rank]][i] > chances[order[best]][i]) best = rank;
+      }
+      likeliest[i] = joint.codes[best][i];
+    }
+    return {
+      groups: { name: joint.name, kind: 'categorical', categories, codes: likeliest },
+      groupChannel: () => noiseless(joint.name, categories),
+      verified: null,
+      warnings: [],
+      probabilities: { rows: kept.length, columns: categories.length, values },
+    };
+  };
+  const isKnown = (row: number): boolean =>
+    columns.every(({ values }) => !Number.isNaN(values[row])) &&
+    known.every(({ codes }) => codes[row] !== MISSING_CODE);
+  return { isKnown, read };
+}
+
+/** How often the likeliest group is not the true one, by the chances themselves. */
+export function probabilityNoise({ groups, probabilities, shares }: NoisyRows): AppliedNoise {
+  const { columns, values } = probabilities as Matrix;
+  const table = groups.categories.map(() => groups.categories.map(() => 0));
+  for (let i = 0; i < shares.length; i++) {
+    for (let g = 0; g < columns; g++) table[g][groups.codes[i]] += shares[i] * values[i * columns + g];
+  }
+  return tabulatedNoise({ column: groups.name, labels: groups.categories }, table, null);
+}
+
+function readChances(source: ColumnSource, option: ColumnOption): OrderedColumn {
+  const column = asOrdered(resolveColumn(source, option, 'groupProbabilities'), 'numeric');
+  const row = column.values.findIndex((chance) => chance < 0 || chance > 1);
+  if (row < 0) return column;
+  const hint = column.values.some((chance) => chance < 0 || chance > 100) ? '' : ' Divide percentages by 100.';
+  throw new TheoremkitError(
+    'INVALID_DATA',
+    `\`groupProbabilities\` must be from 0 to 1, but row ${row + 1} of ${quote(column.name)} has ${column.values[row]}.${hint}`,
+  );
+}
+
+/** The chances in the rows kept, adding up to 1. What the columns leave over, beyond rounding, is one more group. */
+function completed(columns: readonly OrderedColumn[], kept: Int32Array): Float64Array[] {
+  const chances = columns.map(({ values }) => Float64Array.from(kept, (row) => values[row]));
+  const totals = new Float64Array(kept.length);
+  for (const own of chances) for (let i = 0; i < kept.length; i++) totals[i] += own[i];
+  const hasRest = columns.length === 1 || totals.some((total) => total > 0 && total < 1 - ROUNDING);
+  const bad = totals.findIndex((total) => total > 1 + ROUNDING || (total === 0 && !hasRest));
+  if (bad >= 0) {
+    throw new TheoremkitError(
+      'INVALID_DATA',
+      `\`groupProbabilities\` must be the chances of groups that exclude each other, but in row ${kept[bad] + 1} ${quoteList(columns.map(({ name }) => name))} add up to ${Number(totals[bad].toPrecision(3))}.${totals[bad] === 0 ? ' Leave unknown chances empty.' : ''}`,
+    );
+  }
+  const scaled = chances.map((own) => own.map((chance, i) => chance / (hasRest ? Math.max(1, totals[i]) : totals[i])));
+  return hasRest ? [...scaled, totals.map((total) => Math.max(0, 1 - total))] : scaled;
+}
+
+function restName(names: readonly string[], guess: CategoricalColumn | undefined): Label {
+  const left = guess ? sortedValues(guess).categories.filter((label) => indexOfLabel(label, names) < 0) : [];
+  if (left.length === 1 && !names.includes(String(left[0]))) return left[0];
+  return names.length === 1 ? `not ${names[0]}` : '(others)';
+}
+
+/** Whether `column` has the groups' names as its values, or is the first group's chance cut at a threshold. */
+function isGuessOf(column: CategoricalColumn, names: readonly string[], chances: readonly OrderedColumn[]): boolean {
+  return names.some((name) => indexOfLabel(name, column.categories) >= 0) || separates(chances[0].values, column);
+}
+
+/** Whether a threshold on `values` picks out exactly the rows of one category. */
+export function separates(values: Float64Array, { codes, categories }: CategoricalColumn): boolean {
+  const [least, most] = [Infinity, -Infinity].map((start) => new Float64Array(categories.length).fill(start));
+  for (let row = 0; row < codes.length; row++) {
+    if (codes[row] === MISSING_CODE || Number.isNaN(values[row])) continue;
+    least[codes[row]] = Math.min(least[codes[row]], values[row]);
+    most[codes[row]] = Math.max(most[codes[row]], values[row]);
+  }
+  const found = [...least.keys()].filter((code) => least[code] <= most[code]);
+  const [top] = found.toSorted((a, b) => most[b] - most[a]);
+  const rest = found.filter((code) => code !== top);
+  // Chances that were rounded can tie at the threshold.
+  return rest.length > 0 && rest.every((code) => most[code] <= least[top] && least[code] < least[top]);
+}

@@ -1,0 +1,28 @@
+import { TheoremkitError } from '@theoremkit/core';
+import { type ColumnSource, resolveWeights, sum } from '@theoremkit/core/internal';
+import type { Weighing } from './gap/cells.js';
+import type { NoisyOptions } from './noisy-rows.js';
+
+export function weigh(
+  source: ColumnSource,
+  { weights: column, weightsAreCounts = false }: Pick<NoisyOptions, 'weights' | 'weightsAreCounts'>,
+  kept: Int32Array,
+): Weighing {
+  if (column === undefined) {
+    if (weightsAreCounts) throw new TheoremkitError('INVALID_OPTION', '`weightsAreCounts` needs `weights`.');
+    const shares = new Float64Array(kept.length).fill(1 / kept.length);
+    return { shares, weighted: false, weightsAreCounts, effectiveRows: kept.length };
+  }
+  const weights = resolveWeights(source, column, kept);
+  const bad = weightsAreCounts ? weights.findIndex((weight) => !Number.isSafeInteger(weight)) : -1;
+  if (bad >= 0) {
+    throw new TheoremkitError(
+      'INVALID_DATA',
+      `\`weightsAreCounts\` needs whole numbers, but row ${kept[bad] + 1} has ${weights[bad]}.`,
+    );
+  }
+  const total = sum(weights);
+  const shares = weights.map((weight) => weight / total);
+  const effectiveRows = weightsAreCounts ? total : 1 / sum(shares.map((share) => share * share));
+  return { shares, weighted: true, weightsAreCounts, effectiveRows };
+}
