@@ -111,8 +111,8 @@ export interface Grouping {
   read(
     kept: Int32Array,
     weighing: Weighing,
-    labelChannel: Channel,
-  ): Pick<NoisyRows, 'groups' | 'groupChannel' | 'verified' | 'probabilities' | 'warnings'>;
+    openLabels: (model: Noise | undefined) => Channel,
+  ): Pick<NoisyRows, 'groups' | 'groupChannel' | 'labelChannel' | 'verified' | 'probabilities' | 'warnings'>;
 }
 
 /** `hasRest` says whether a row has whatever else the caller needs of it. */
@@ -130,8 +130,7 @@ export function readNoisyRows(
       : probableGroups(source, options);
   const kept = rowsWhere(source, (row) => grouping.isKnown(row) && labels?.flags[row] !== -1 && hasRest(row));
   const weighing = weigh(source, options, kept);
-  const labelChannel = openLabels(labels, options.labelNoise);
-  const read = grouping.read(kept, weighing, labelChannel);
+  const read = grouping.read(kept, weighing, (model) => openLabels(labels, model));
 
   const { codes } = read.groups;
   const cellOf = new Int32Array(kept.length);
@@ -142,7 +141,6 @@ export function readNoisyRows(
     ...read,
     cellOf,
     ...weighing,
-    labelChannel,
     measure,
     estimator,
     warnings: [...(labels?.warnings ?? []), ...read.warnings],

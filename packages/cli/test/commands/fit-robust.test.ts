@@ -61,15 +61,24 @@ test('verified values, and the columns of a formula for the groups, are not feat
       ({ name }) => name,
     );
   expect(await featuresWith('--group-noise', 'verified:real')).toEqual(['skill', 'hours']);
-  expect(await featuresWith('--group-noise', '0', '--protected', 'hours > 20', '--ignore', 'real,sex')).toEqual([
-    'skill',
-  ]);
+  expect(await featuresWith('--group-noise', '0', '--protected', 'hours > 20', '--ignore', 'real')).toEqual(['skill']);
+});
+
+test('test rows without verified values are judged by those of training, and can fail the model', async () => {
+  const bare = staff(3, 0.1).replace(/,(real|[fm]?),(pay|high|low)$/gm, ',$2');
+  // Here every man is more skilled than any woman.
+  const apart = FILES['clean.csv'].replace(/^\d+(,\d+,([fm]))/gm, (_, rest, sex) => (sex === 'm' ? 99 : 0) + rest);
+  const { run } = inFolder({ ...FILES, 'bare.csv': bare, 'apart.csv': apart });
+  const fit = (file) => run(...ARGS, '--group-noise', 'verified:real', '--max-gap', '0.02', '--test', file, '--json');
+  expect(JSON.parse((await fit('@bare.csv')).stdout).test.estimates[0].correction).toBe('verified');
+  const { code, stdout } = await fit('@apart.csv');
+  expect([code, JSON.parse(stdout).test.fair]).toEqual([1, false]);
 });
 
 test('a limit that is not met sets the exit code', async () => {
   const { code, stdout, stderr } = await inFolder(FILES).run(...KNOWN, '--max-gap', '0');
   expect(code).toBe(1);
-  expect(stdout).toMatch(/ABOVE the limit of 0, with accuracy/);
+  expect(stdout).toMatch(/^Limit not met.*accuracy.*ABOVE the limit of 0/s);
   expect(stderr).toMatch(/No model was found within --max-gap/);
 });
 

@@ -14,16 +14,19 @@ export function isUnevenlyVerified(strata: readonly Stratum[]): boolean {
     if (checked === 0) return false;
     const all = total(({ mass }) => mass);
     const rows = [checked ** 2 / total(({ verified }) => sum(verified.moments[0])), all ** 2 / total((s) => s.spread)];
-    return differ([sum(own.verified.mass) / checked, own.mass / all], rows, critical);
+    return isClear(contrast([sum(own.verified.mass) / checked, own.mass / all], rows), critical);
   });
 }
 
-/** Whether some true group is recorded as some group more often with one outcome than with the other. */
+/**
+ * Whether some group is recorded more often with one outcome than with the other: within one true group, or over all
+ * of them by the Mantel-Haenszel test, which adds up small effects of one sign.
+ */
 export function errorsGoWithOutcome(strata: readonly Stratum[], groups: number): boolean {
-  const critical = criticalValue(1 - RISK / groups ** 2);
-  return Array.from({ length: groups }).some((_, truth) => {
+  const critical = criticalValue(1 - RISK / (groups * (groups + 1)));
+  const byTruth = Array.from({ length: groups }, (_, truth) => {
     const ofTruth = (table: Float64Array): number => table[2 * truth] + table[2 * truth + 1];
-    const sides = [0, 1].map((wanted) => {
+    return [0, 1].map((wanted) => {
       const byRecord = new Float64Array(groups);
       let spread = 0;
       for (const { cell, verified } of strata.filter(({ side }) => side === wanted)) {
@@ -33,14 +36,28 @@ export function errorsGoWithOutcome(strata: readonly Stratum[], groups: number):
       const total = sum(byRecord);
       return { shares: byRecord.map((mass) => mass / total), rows: total ** 2 / spread };
     });
-    const [no, yes] = sides;
-    return no.shares.some((share, recorded) => differ([share, yes.shares[recorded]], [no.rows, yes.rows], critical));
+  });
+  return byTruth.some((_, recorded) => {
+    const each = byTruth.map(([no, yes]) => contrast([no.shares[recorded], yes.shares[recorded]], [no.rows, yes.rows]));
+    const all = { excess: sum(each.map(({ excess }) => excess)), variance: sum(each.map(({ variance }) => variance)) };
+    return [...each, all].some((own) => isClear(own, critical));
   });
 }
 
-/** The z-test of two proportions, with Yates's correction. False if either has no rows. */
-function differ([first, second]: readonly number[], [m, n]: readonly number[], critical: number): boolean {
+/** The count in a 2 × 2 table beyond what equal proportions would give. */
+interface Contrast {
+  readonly excess: number;
+  readonly variance: number;
+}
+
+function contrast([first, second]: readonly number[], [m, n]: readonly number[]): Contrast {
+  if (!(m > 0 && n > 0)) return { excess: 0, variance: 0 };
   const pooled = (first * m + second * n) / (m + n);
-  const scale = 1 / m + 1 / n;
-  return Math.abs(first - second) - scale / 2 > critical * Math.sqrt(pooled * (1 - pooled) * scale);
+  const rows = (m * n) / (m + n);
+  return { excess: rows * (first - second), variance: rows * pooled * (1 - pooled) };
+}
+
+/** With Yates's correction. */
+function isClear({ excess, variance }: Contrast, critical: number): boolean {
+  return Math.abs(excess) - 0.5 > critical * Math.sqrt(variance);
 }

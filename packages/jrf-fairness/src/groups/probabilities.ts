@@ -65,7 +65,7 @@ export function probableGroups(source: ColumnSource, options: NoisyOptions): Gro
   const guess = others.find((column) => isGuessOf(column, names, columns));
   const known = others.filter((column) => column !== guess);
 
-  const read: Grouping['read'] = (kept) => {
+  const read: Grouping['read'] = (kept, _, openLabels) => {
     const chances = completed(columns, kept);
     const labels = chances.length > names.length ? [...names, restName(names, guess)] : names;
     const order = [...labels.keys()]
@@ -93,6 +93,7 @@ export function probableGroups(source: ColumnSource, options: NoisyOptions): Gro
     return {
       groups: { name: joint.name, kind: 'categorical', categories, codes: likeliest },
       groupChannel: () => noiseless(joint.name, categories),
+      labelChannel: openLabels(options.labelNoise),
       verified: null,
       warnings: [],
       probabilities: { rows: kept.length, columns: categories.length, values },

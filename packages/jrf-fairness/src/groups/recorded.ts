@@ -9,6 +9,8 @@ import {
   openChannel,
   tabulatedNoise,
 } from '../noise/channel.js';
+import { countPairs } from '../noise/from-sample.js';
+import type { Noise } from '../noise/models.js';
 import { checkValueCount } from '../noise/transitions.js';
 import type { Grouping, LabelColumn, NoisyOptions, RowOptions } from '../noisy-rows.js';
 import { sortedValues } from '../sorted-values.js';
@@ -27,7 +29,7 @@ export function recordedGroups(source: ColumnSource, options: RowOptions, labels
   });
   const labelInputs = labels ? [{ option: labels.option, column: labels.values, model: options.labelNoise }] : [];
 
-  const read: Grouping['read'] = (kept, weighing, labelChannel) => {
+  const read: Grouping['read'] = (kept, weighing, openLabels) => {
     const used = columns.map((column) => sortedValues(takeRows(column, kept)));
     for (const { name, categories } of used) if (categories.length > 1) checkValueCount(name, categories);
     const found = findVerifiedRows(source, [...inputs, ...labelInputs], options.outcome ?? options.scores, kept);
@@ -40,9 +42,18 @@ export function recordedGroups(source: ColumnSource, options: RowOptions, labels
     const { name, categories, parts, codes } = intersect(attributes, lists);
     const groups = { name, kind: 'categorical', categories, codes: codes[0] } as const;
 
+    const own = found?.sample ? weighSample(found.sample, options, found.rows) : takeWeights(weighing, found?.rows);
+    // `noise.fromSample` counted each row once.
+    const modelOf = (c: number, given: Noise | undefined): Noise | undefined => {
+      const truth = found?.truths[c];
+      if (!truth || !own.weightsAreCounts) return given;
+      const people = own.shares.map((share) => Math.round(share * own.effectiveRows));
+      return { kind: 'sample', counts: countPairs(truth, found.recorded[c], people) };
+    };
+    const labelChannel = openLabels(modelOf(columns.length, options.labelNoise));
     const channelWithout = (isVerified: (c: number) => boolean): Channel => {
       const factors = attributes.map(({ name: column, categories: values }, c) => {
-        const model = isVerified(c) ? undefined : models[c];
+        const model = isVerified(c) ? undefined : modelOf(c, models[c]);
         const subject = columns.length > 1 ? `\`groupNoise\` for ${quote(column)}` : '`groupNoise`';
         if (model) checkValueCount(column, values);
         return model ? openChannel(model, { column, labels: values, subject }) : noiseless(column, values);
@@ -50,7 +61,7 @@ export function recordedGroups(source: ColumnSource, options: RowOptions, labels
       return jointChannel(factors, parts, { column: name, labels: categories, subject: '`groupNoise`' });
     };
     const groupChannel = (): Channel => channelWithout(() => false);
-    if (!found) return { groups, groupChannel, verified: null, probabilities: null, warnings };
+    if (!found) return { groups, groupChannel, labelChannel, verified: null, probabilities: null, warnings };
 
     const { sample, rows, recorded, truths } = found;
     const trueLabels = truths.at(columns.length);
@@ -64,7 +75,6 @@ export function recordedGroups(source: ColumnSource, options: RowOptions, labels
     const canBe = (cell: number, truth: number): boolean =>
       (trueLabels !== undefined || (cell & 1) === (truth & 1)) &&
       parts[cell >> 1].every((code, c) => truths[c] !== undefined || code === parts[truth >> 1][c]);
-    const own = sample ? weighSample(sample, options, rows) : takeWeights(weighing, rows);
     const verified: Verified = {
       sample,
       rows,
@@ -83,7 +93,7 @@ export function recordedGroups(source: ColumnSource, options: RowOptions, labels
         label: trueLabels && seenNoise(labelChannel, trueFlags, recordedFlags, own),
       },
     };
-    return { groups, groupChannel, verified, probabilities: null, warnings };
+    return { groups, groupChannel, labelChannel, verified, probabilities: null, warnings };
   };
   const isKnown = (row: number): boolean => columns.every(({ codes }) => codes[row] !== MISSING_CODE);
   return { isKnown, read };
@@ -95,7 +105,7 @@ export function flagsLike({ values, positive }: LabelColumn, column: Categorical
   return recode(column, values.categories).map((code) => (code === MISSING_CODE ? code : isYes[code]));
 }
 
-function takeWeights(weighing: Weighing, rows: Int32Array): Weighing {
+function takeWeights(weighing: Weighing, rows: Int32Array = new Int32Array(0)): Weighing {
   return { ...weighing, shares: Float64Array.from(rows, (row) => weighing.shares[row]) };
 }
 

@@ -1,4 +1,4 @@
-import { type ColumnOption, type TableInput, TheoremkitError } from '@theoremkit/core';
+import { type CategoricalColumn, type ColumnOption, type TableInput, TheoremkitError } from '@theoremkit/core';
 import {
   asCategorical,
   checkOptions,
@@ -10,7 +10,7 @@ import {
   resolveColumn,
   rule,
 } from '@theoremkit/core/internal';
-import { checked, type Noise } from './models.js';
+import { type ByLabels, checked, type Noise } from './models.js';
 
 export interface SampleColumns {
   /** The verified values. Rows without one were not checked, and do not count. */
@@ -44,25 +44,30 @@ export function fromSample(data: TableInput, columns: SampleColumns): Noise {
     return asCategorical(resolveColumn(source, columns[option], option));
   });
 
-  const counts = new Map<string, Map<string, number>>();
-  for (let row = 0; row < source.rowCount; row++) {
-    if (truth.codes[row] === MISSING_CODE || observed.codes[row] === MISSING_CODE) continue;
-    const [from, to] = [truth, observed].map(({ categories, codes }) => String(categories[codes[row]]));
-    const tally = counts.get(from) ?? new Map<string, number>();
-    counts.set(from, tally.set(to, (tally.get(to) ?? 0) + 1));
-  }
-
-  if (counts.size < 2) {
-    const has = quoteList([...counts.keys()]) || 'no value beside a recorded one';
+  const counts = countPairs(truth, observed);
+  if (Object.keys(counts).length < 2) {
+    const has = quoteList(Object.keys(counts)) || 'no value beside a recorded one';
     throw new TheoremkitError(
       'INVALID_DATA',
       `The verified sample needs rows of at least two true values, but ${quote(truth.name)} has ${has}.`,
     );
   }
-  const rows = [...counts].map(([label, tally]) => [label, Object.fromEntries(tally)]);
   const isNamed = typeof columns.truth === 'string' && typeof columns.observed === 'string';
   const names = isNamed ? { columns: { truth: truth.name, observed: observed.name } } : {};
-  const model = checked({ kind: 'sample', counts: Object.fromEntries(rows), ...names });
+  const model = checked({ kind: 'sample', counts, ...names });
   samples.set(model, { data, columns: { ...columns } });
   return model;
+}
+
+/** The people with each true and recorded value. A row is one person, unless `people` says how many. */
+export function countPairs(truth: CategoricalColumn, observed: CategoricalColumn, people?: Float64Array): ByLabels {
+  const [truths, records] = [truth, observed].map(({ categories }) => categories.map(String));
+  const counts = new Map<string, Map<string, number>>();
+  for (let row = 0; row < truth.codes.length; row++) {
+    if (truth.codes[row] === MISSING_CODE || observed.codes[row] === MISSING_CODE) continue;
+    const [from, to] = [truths[truth.codes[row]], records[observed.codes[row]]];
+    const tally = counts.get(from) ?? new Map<string, number>();
+    counts.set(from, tally.set(to, (tally.get(to) ?? 0) + (people?.[row] ?? 1)));
+  }
+  return Object.fromEntries([...counts].map(([label, tally]) => [label, Object.fromEntries(tally)]));
 }

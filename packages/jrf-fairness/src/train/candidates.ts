@@ -9,7 +9,7 @@ import {
   trainingData,
 } from '@theoremkit/core/internal';
 import { probabilityOptions, separates } from '../groups/probabilities.js';
-import { protectedOptions } from '../groups/protected.js';
+import { indexOfLabel, protectedOptions } from '../groups/protected.js';
 import { NOISE_RULE, type Noise } from '../noise/models.js';
 import type { NoisyRows } from '../noisy-rows.js';
 import type { FitRobustOptions } from './options.js';
@@ -65,5 +65,7 @@ export function standsForGroups(column: Column, { groups, probabilities }: Noisy
   }
   const { name, values } = column;
   if (values.some((value) => value < 0 || value > 1)) return false;
-  return (namesGroup(name) && values.some((value) => value > 0 && value < 1)) || separates(values, groups);
+  const [[label]] = probabilityOptions(name);
+  const isNamed = namesGroup(name) || (label !== name && indexOfLabel(label, groups.categories) >= 0);
+  return (isNamed && values.some((value) => value > 0 && value < 1)) || separates(values, groups);
 }

@@ -8,7 +8,10 @@ import {
 } from '@theoremkit/core';
 import { checkOptions, columnSource, type LabelOf, quote, readFeatures, Watch } from '@theoremkit/core/internal';
 import { audit } from '../gap/audit.js';
+import type { Outcomes } from '../gap/cells.js';
 import type { FairnessGap } from '../gap/result.js';
+import { stratify } from '../gap/strata.js';
+import { errorsGoWithOutcome, isUnevenlyVerified } from '../gap/verified-checks.js';
 import { hasColumns } from '../groups/verified-values.js';
 import type { Design } from '../model/design.js';
 import { encode, type Feature } from '../model/encoding.js';
@@ -98,7 +101,7 @@ export function fitRobust<Data extends TableInput, const Target extends ColumnOp
   const fit = {
     model,
     gap,
-    feasible: maxGap === null ? null : gap <= maxGap && !isRefuted(training, maxGap),
+    feasible: maxGap === null ? null : gap <= maxGap && !isRefuted(rows, outcomes, options),
     accuracy: training.accuracy as number,
     positiveRate: training.positiveRate,
     training,
@@ -117,8 +120,15 @@ function trainedGap({ estimates, gap }: FairnessGap, rows: NoisyRows, posterior:
   return posterior && estimates[0].correction !== 'verified' ? null : gap;
 }
 
-function isRefuted({ estimates }: FairnessGap, maxGap: number): boolean {
-  return estimates.some(({ correction, interval }) => correction === 'verified' && (interval?.[0] ?? 0) > maxGap);
+/** Whether the verified rows put the gap above `maxGap`, after a fit by another estimator. */
+function isRefuted(rows: NoisyRows, outcomes: Outcomes, { confidence, maxGap = 1 }: FitRobustOptions): boolean {
+  const { verified, estimator } = rows;
+  if (estimator === 'exact' || !verified || (verified.sample && !outcomes.ofSample)) return false;
+  const strata = stratify(rows, verified, outcomes);
+  // Rows that were picked by their true group give a biased gap, and can only refute the matrix's assumption.
+  if (isUnevenlyVerified(strata) && !errorsGoWithOutcome(strata, rows.groups.categories.length)) return false;
+  const { estimates } = audit({ ...rows, estimator: 'exact' }, outcomes, { confidence, hasTruth: true });
+  return (estimates[0].interval?.[0] ?? 0) > maxGap;
 }
 
 /** The inputs of verified rows from elsewhere, if they have every feature, so that the model can be run on them. */

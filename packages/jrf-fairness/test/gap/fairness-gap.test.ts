@@ -144,3 +144,21 @@ test.each([
 ])('%o is refused', (options, code, message) => {
   expectRefusal(() => gapOf({ g: ['a', 'b', 'b'], p: [1, 0, 1] }, options), code, message);
 });
+
+test('the finding is the surest difference and not the widest, and `adverse` turns it round', () => {
+  const data = { g: [...'aabbcc'], p: [1, 0, 1, 0, 1, 0], w: [400, 600, 600, 400, 0, 3] };
+  const [good, bad] = [false, true].map((adverse) => gapOf(data, { weights: 'w', weightsAreCounts: true, adverse }));
+  expect(good.widest.lowest).toBe('c');
+  expect(good.finding).toMatchObject({ worse: 'a', better: 'b', difference: expect.closeTo(0.2, 9) });
+  expect(bad.finding).toEqual({ ...good.finding, worse: 'b', better: 'a' });
+  expect(counted([5, 5, 4, 6]).finding).toBeNull();
+});
+
+test('outcomes that are all alike pass no limit', () => {
+  expect(counted([500, 500, 500, 500], { maxGap: 0.1 }).fair).toBe(true);
+  const data = { g: ['a', 'b'], p: [0, 0], w: [1000, 1000] };
+  expect(gapOf(data, { weights: 'w', weightsAreCounts: true, maxGap: 0.1 })).toMatchObject({
+    constant: true,
+    fair: null,
+  });
+});

@@ -9,6 +9,9 @@ const AMONG: Record<RateName, string> = {
   falsePositiveRate: 'among those whose right answer is no, ',
 };
 
+/** In accuracy, over the best constant. */
+const LEAST_GAIN = 0.005;
+
 /** The plain answer, and then what it takes for granted and how it stands against any limit. */
 export function gapAnswer(result: FairnessGap): string[] {
   const { maxGap } = result;
@@ -22,7 +25,7 @@ export function fitAnswer(result: RobustFitResult): string[] {
   const audit = test ?? training;
   const where = `On the ${test ? 'test' : 'training'} rows`;
   const worse = whoIsWorse(audit);
-  const onRows = `${where}: ${worse[0].toLowerCase()}${worse.slice(1)}`;
+  const onRows = `${where}, ${worse[0].toLowerCase()}${worse.slice(1)}`;
   const verdict = settings.maxGap === null ? [] : [limitVerdict(result, settings.maxGap)];
   const caveat = 'The model has seen the noise in these rows, so its true gap is likely larger. Audit it on others.';
   return [...verdict, onRows, ...(test ? [] : [caveat]), describeUse(audit), ...describeBasis(audit)];
@@ -39,6 +42,10 @@ function limitVerdict({ feasible, gap, training, test, stoppedBy }: RobustFitRes
     if (gap <= maxGap) return `Over the limit: the verified rows show that the model's gap is above ${limit}.`;
     return `Limit not met: ${stoppedBy ? 'the fit stopped before it found a model' : 'no model was found'} that keeps ${limit} on the training rows.`;
   }
+  const { accuracy, baseRate } = audit;
+  const isUseless = accuracy !== null && baseRate !== null && accuracy < Math.max(baseRate, 1 - baseRate) + LEAST_GAIN;
+  if (isUseless)
+    return `Little use: held to ${limit}, the model is hardly more accurate than giving everyone the same answer, if at all.`;
   if (test?.fair)
     return `Within the limit: on the test rows the model's gap is at most ${points(test.interval?.[1] ?? 1)} points, against ${limit}.`;
   const highest = audit.interval?.[1] ?? 1;

@@ -64,3 +64,46 @@ test('names and labels stay text in every form', () => {
   }
   expect(noisyGapResultToText(gap) + robustFitResultToText(fit)).not.toContain('\u001b');
 });
+
+const counted = (n, more) =>
+  fairnessGap(
+    { sex: ['women', 'women', 'men', 'men'], hired: [1, 0, 1, 0], p_women: [0.9, 0.9, 0.2, 0.2], n },
+    { outcome: 'hired', weights: 'n', weightsAreCounts: true, ...(more?.groupProbabilities ? {} : CLEAN), ...more },
+  );
+const CLEAN = { protected: 'sex', groupNoise: noise.symmetric(0) };
+
+test.each([
+  [[200, 800, 500, 500], {}, /^Treated worse: women. About 20.0% get a yes, against 50.0% for men: a gap of 30.0 /],
+  [[200, 800, 500, 500], { adverse: true }, /^Treated worse: men. .*\nA yes \(hired = 1\) is taken to be the bad/],
+  [
+    [200, 800, 500, 500],
+    { groupProbabilities: 'p_women' },
+    /^Treated worse: women. .* 21.2 to 42.9 percentage points lower/,
+  ],
+  [[4, 6, 5, 5], {}, /^Too close to call: .* could hide a gap of up to \d\d.\d percentage points/],
+])('the first line is the answer: %j, %j', (n, more, answer) => {
+  expect(noisyGapResultToText(counted(n, more))).toMatch(answer);
+});
+
+test('a page has the answer, then the plot, then the warnings and the proof', () => {
+  const html = noisyGapResultToHtml({ ...counted([200, 800, 500, 500]), warnings: ['A doubt.'] });
+  expect(html).toMatch(/<\/h1>\s*<p class="answer">Treated worse: women.*<svg.*A doubt.*Corrected gap.*assumes this/s);
+});
+
+test('a model is within its limit only by test rows', () => {
+  const rows = Array.from({ length: 2000 }, (_, i) => ({ sex: 'fm'[i % 2], x: i % 5, y: i % 5 < 2 }));
+  const fit = fitRobust(rows, { ...CLEAN, target: 'y', maxGap: 0.1 });
+  for (const form of [robustFitResultToText(fit), robustFitResultToHtml(fit)]) {
+    expect(form).toContain('Not confirmed');
+    expect(form).not.toMatch(/\bfair\b|within/i);
+  }
+  const weak = { ...fit, training: { ...fit.training, accuracy: 0.6 } };
+  expect(robustFitResultToText(weak)).toMatch(/^Little use/);
+  const firstLine = (n) => robustFitResultToText({ ...fit, test: counted(n, { maxGap: 0.1 }) }).split(':')[0];
+  const tests = [
+    [500, 500, 500, 500],
+    [5, 5, 5, 5],
+    [200, 800, 500, 500],
+  ];
+  expect(tests.map(firstLine)).toEqual(['Within the limit', 'Not confirmed', 'Over the limit']);
+});

@@ -1,0 +1,60 @@
+import { expect, test } from 'vitest';
+import { fairnessGap, noise } from '../../src/index.js';
+import { expectRefusal } from '../refusal.js';
+
+const RATES = { af: 0.1, am: 0.5, bf: 0.6, bm: 0.7 };
+
+/** A population in which each column is flipped at its own rate. A tenth has its `real` race. */
+const flipped = (raceFlip, sexFlip) =>
+  Object.entries(RATES).flatMap(([[race, sex], rate], size) =>
+    Array.from({ length: 16 }, (_, bits) => {
+      const [wrongRace, wrongSex, hired, checked] = [0, 1, 2, 3].map((bit) => (bits >> bit) & 1);
+      const chances = [
+        [wrongRace, raceFlip],
+        [wrongSex, sexFlip],
+        [hired, rate],
+        [checked, 0.1],
+      ];
+      return {
+        race: wrongRace ? { a: 'b', b: 'a' }[race] : race,
+        sex: wrongSex ? { f: 'm', m: 'f' }[sex] : sex,
+        real: checked ? race : null,
+        hired,
+        w: chances.reduce((w, [happens, chance]) => w * (happens ? chance : 1 - chance), 1 + size),
+      };
+    }),
+  );
+const audit = (rows, groupNoise) =>
+  fairnessGap(rows, { protected: ['race', 'sex'], outcome: 'hired', weights: 'w', groupNoise });
+const verified = (rows) => noise.fromSample(rows, { truth: 'real', observed: 'race' });
+
+test.each([
+  ['one rate for each column', [0.2, 0.2], () => noise.symmetric(0.2)],
+  ['a model by column', [0.2, 0.1], () => ({ Race: noise.symmetric(0.2), sex: noise.symmetric([0.05, 0.15]) })],
+  ['a column without a model', [0, 0.3], () => ({ sex: noise.symmetric(0.3) })],
+  ['a model that names one column’s values', [0, 0.3], () => noise.asymmetric({ f: 0.3, m: 0.3 })],
+  ['verified rows', [0.2, 0], verified],
+  ['verified rows beside a rate', [0.2, 0.1], (rows) => ({ race: verified(rows), sex: noise.symmetric(0.1) })],
+])('the intersections get their true rates from %s', (_, flips, modelOf) => {
+  const rows = flipped(...flips);
+  expect(audit(rows, modelOf(rows)).groups.map(({ group, selectionRate }) => [group, selectionRate.value])).toEqual(
+    Object.entries(RATES).map(([[race, sex], rate]) => [`${race} & ${sex}`, expect.closeTo(rate, 9)]),
+  );
+});
+
+test('a range of one column’s rate varies that column alone', () => {
+  const gapAt = (flip) => audit(flipped(0.2, 0.1), { race: noise.symmetric(0.2), sex: noise.symmetric(flip) });
+  expect(gapAt([0.05, 0.15]).sensitivity).toEqual([0.05, 0.15].map((flip) => expect.closeTo(gapAt(flip).gap, 9)));
+});
+
+test('a combination that nobody has is no group', () => {
+  const rows = flipped(0, 0).filter(({ race, sex }) => race + sex !== 'bf');
+  expect(audit(rows, noise.symmetric(0)).groups.map(({ group }) => group)).toEqual(['a & f', 'a & m', 'b & m']);
+});
+
+test('noise that fits no column, and too many intersections, are refused', () => {
+  expectRefusal(() => audit(flipped(0, 0), { age: noise.symmetric(0.1) }), 'INVALID_OPTION', /given for "age"/);
+  expectRefusal(() => audit(flipped(0, 0), noise.asymmetric({ x: 0, y: 0 })), 'INVALID_OPTION', /values of none/);
+  const many = Array.from({ length: 100 }, (_, i) => ({ race: i % 10, sex: Math.floor(i / 10), hired: i % 2, w: 1 }));
+  expectRefusal(() => audit(many, noise.symmetric(0)), 'LIMIT_EXCEEDED', /100 different values/);
+});

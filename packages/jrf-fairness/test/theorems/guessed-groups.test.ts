@@ -1,0 +1,301 @@
+import { Table } from '@theoremkit/core';
+import fc from 'fast-check';
+import { theorem } from 'test-support/theorem.js';
+import { expect } from 'vitest';
+import { fairnessGap, fitRobust, noise, robustLoss } from '../../src/index.js';
+import { guessed, neighbours, neighboursGap, residents } from '../oracles/guesses.js';
+import { generator } from '../oracles/samples.js';
+
+// Each statistical claim is checked once, on a fixed batch of seeds. Of 400, three standard errors are 3.3 points.
+const ONCE = { source: 'derived', runs: 1e-9 };
+const SEEDS = fc.constant(Array.from({ length: 400 }, (_, seed) => seed));
+const [LEAST, MOST] = [0.917, 0.983];
+
+const sum = (values) => values.reduce((a, b) => a + b, 0);
+const coverage = (intervals, value) =>
+  intervals.filter(([low, high]) => low <= value && value <= high).length / intervals.length;
+const meanOf = (rows, pick) => sum(rows.map((row) => row.w * pick(row))) / sum(rows.map(({ w }) => w));
+const verifiedIn = (data, truth = 'real', observed = 'guess') => noise.fromSample(data, { truth, observed });
+
+/** Any joint table of true and recorded values at all, of which a share that depends on the records is verified. */
+function anyWorld(seed, groups, { noisyLabels }) {
+  const random = generator(seed);
+  const people = [];
+  for (const guess of groups) {
+    for (const [y, hired] of [0, 1, 2, 3].map((bits) => [bits >> 1, bits & 1])) {
+      const checked = 0.05 + 0.9 * random();
+      for (const group of groups) {
+        for (const label of noisyLabels ? [0, 1] : [y]) {
+          const [person, w] = [{ group, guess, label, y, hired }, 0.01 + random()];
+          people.push({ ...person, real: group, realY: label, w: w * checked });
+          // A further row for a right label, so that the labels' matrix, which counts rows, is regular.
+          if (label === y) people.push({ ...person, real: group, realY: label, w: 0 });
+          people.push({ ...person, real: null, realY: null, w: w * (1 - checked) });
+        }
+      }
+    }
+  }
+  return people;
+}
+
+theorem(
+  {
+    claim: 'On a population, verified rows give the true rates however the errors go with outcome and label',
+    source: 'derived',
+    runs: 0.3,
+  },
+  [fc.nat(), fc.constantFrom('ab', 'abc'), fc.boolean()],
+  (seed, groups, noisyLabels) => {
+    const people = anyWorld(seed, groups, { noisyLabels });
+    const labelNoise = noisyLabels ? verifiedIn(people, 'realY', 'y') : undefined;
+    const options = { protected: 'guess', groupNoise: verifiedIn(people), labelNoise, weights: 'w' };
+    const rateOf = (name, holds, pick = ({ hired }) => hired) =>
+      expect.closeTo(
+        meanOf(
+          people.filter((row) => row.group === name && holds(row)),
+          pick,
+        ),
+        9,
+      );
+    const odds = fairnessGap(people, { ...options, outcome: 'hired', truth: 'y', measure: 'equalizedOdds' });
+    expect(odds.groups).toMatchObject(
+      [...groups].map((name) => ({
+        truePositiveRate: { value: rateOf(name, ({ label }) => label === 1) },
+        falsePositiveRate: { value: rateOf(name, ({ label }) => label === 0) },
+      })),
+    );
+    expect(odds.accuracy).toBeCloseTo(
+      meanOf(people, ({ label, hired }) => +(label === hired)),
+      9,
+    );
+  },
+);
+
+theorem(
+  {
+    claim: 'With verified rows, the gap of the loss is that of the true groups, for any scores',
+    source: 'derived',
+    runs: 0.2,
+  },
+  [fc.nat()],
+  (seed) => {
+    const random = generator(seed);
+    const people = [...'ab'].flatMap((guess) =>
+      [0, 1].flatMap((y) => {
+        const checked = 0.1 + 0.8 * random();
+        return [...'aabb'].flatMap((group) => {
+          const [person, w] = [{ group, guess, y, score: 0.05 + 0.9 * random() }, 0.1 + random()];
+          return [
+            { ...person, real: group, w: w * checked },
+            { ...person, real: null, w: w * (1 - checked) },
+          ];
+        });
+      }),
+    );
+    const loss = robustLoss(people, {
+      target: 'y',
+      protected: 'guess',
+      groupNoise: verifiedIn(people),
+      weights: 'w',
+      lambda: 1,
+    });
+    const [a, b] = [...'ab'].map((name) =>
+      meanOf(
+        people.filter(({ group }) => group === name),
+        ({ score }) => score,
+      ),
+    );
+    expect(loss.evaluate(people.map(({ score }) => Math.log(score / (1 - score)))).gap).toBeCloseTo(Math.abs(a - b), 9);
+  },
+);
+
+const TOWN = {
+  rows: 500,
+  shares: [0.3, 0.7],
+  rates: [0.4, 0.6],
+  flips: [
+    [0.15, 0.45],
+    [0.2, 0.05],
+  ],
+  checks: [[0.5, 0.5]],
+};
+
+function verifiedCoverage(seeds, changes, { isScore = false, ...options } = {}) {
+  const town = { ...TOWN, ...changes };
+  const intervals = seeds.map((seed) => {
+    const data = Table.from(guessed(seed, town));
+    const audited = isScore ? { scores: 'score' } : { outcome: 'hired' };
+    const result = fairnessGap(data, { protected: 'guess', groupNoise: verifiedIn(data), ...audited, ...options });
+    return result.differenceInterval ?? result.interval;
+  });
+  // A score is half the decision, plus noise.
+  return coverage(intervals, (Math.max(...town.rates) - Math.min(...town.rates)) / (isScore ? 2 : 1));
+}
+
+theorem(
+  {
+    ...ONCE,
+    claim:
+      'The 95% interval from verified rows covers in 92-98% of 400 samples: errors that go with the outcome or not, uneven verification, survey weights, scores',
+  },
+  [SEEDS],
+  (seeds) => {
+    for (const [changes, options] of [
+      [{}],
+      [{ flips: [[0.2, 0.2]] }],
+      [
+        {
+          checks: [
+            [0.7, 0.5],
+            [0.3, 0.35],
+          ],
+        },
+      ],
+      [{ checks: [[0.9, 0.9]] }],
+      [{ tilt: 4, checks: [[0.5, 0.5]] }, { weights: 'w' }],
+      [{}, { isScore: true }],
+    ]) {
+      const covered = verifiedCoverage(seeds, changes, options);
+      expect(covered, JSON.stringify(changes)).toBeGreaterThan(LEAST);
+      expect(covered, JSON.stringify(changes)).toBeLessThan(MOST);
+    }
+  },
+);
+
+theorem(
+  {
+    ...ONCE,
+    claim: 'It covers at least 95% with 30 verified rows, rare errors, strata without verified rows, or four groups',
+  },
+  [SEEDS],
+  (seeds) => {
+    for (const changes of [
+      { rows: 500, checks: [[0.06, 0.06]] },
+      {
+        rows: 500,
+        checks: [[0.08, 0.08]],
+        flips: [
+          [0.05, 0.2],
+          [0.1, 0.02],
+        ],
+      },
+      {
+        rows: 500,
+        checks: [[0, 0.8]],
+        flips: [
+          [0.6, 0.05],
+          [0.05, 0.05],
+        ],
+      },
+      { rows: 500, shares: [0.15, 0.2, 0.25, 0.4], rates: [0.5, 0.5, 0.5, 0.5] },
+    ]) {
+      expect(verifiedCoverage(seeds, changes), JSON.stringify(changes)).toBeGreaterThanOrEqual(0.95);
+    }
+  },
+);
+
+theorem(
+  { ...ONCE, claim: 'From verified rows, the Hoeffding interval fails in at most δ of samples' },
+  [SEEDS],
+  (seeds) => {
+    const options = { interval: 'hoeffding', confidence: 0.8 };
+    const changes = { rows: 4000, shares: [0.5, 0.5], checks: [[0.01, 0.01]] };
+    expect(verifiedCoverage(seeds.slice(0, 60), changes, options)).toBeGreaterThanOrEqual(0.8);
+  },
+);
+
+theorem(
+  {
+    claim: 'From chances, one estimate is the weighted mean and the other the least-squares slope',
+    source: 'related work',
+    runs: 0.3,
+  },
+  [fc.nat()],
+  (seed) => {
+    const random = generator(seed);
+    const rows = Array.from({ length: 30 }, () => ({ p_a: random(), score: random(), w: 0.1 + random() }));
+    const [p, f] = [meanOf(rows, ({ p_a }) => p_a), meanOf(rows, ({ score }) => score)];
+    const together = meanOf(rows, ({ p_a, score }) => (p_a - p) * (score - f));
+    const { estimates } = fairnessGap(rows, { scores: 'score', groupProbabilities: 'p_a', weights: 'w' });
+    expect(estimates.map(({ difference }) => -difference)).toEqual([
+      expect.closeTo(together / (p * (1 - p)), 9),
+      expect.closeTo(together / meanOf(rows, ({ p_a }) => (p_a - p) ** 2), 9),
+    ]);
+  },
+);
+
+theorem(
+  {
+    ...ONCE,
+    claim:
+      'From chances, each interval covers in 92-98% under its own assumption alone, and their span when both effects have one sign',
+  },
+  [SEEDS],
+  (seeds) => {
+    const covered = (effects) => {
+      const results = seeds.map((seed) =>
+        fairnessGap(neighbours(seed, { rows: 300, base: 0.8, ...effects }), {
+          outcome: 'hired',
+          groupProbabilities: 'p_a',
+        }),
+      );
+      const picks = [({ estimates }) => estimates[0], ({ estimates }) => estimates[1], (result) => result];
+      return picks.map((pick) =>
+        coverage(
+          results.map((result) => pick(result).differenceInterval),
+          neighboursGap(effects),
+        ),
+      );
+    };
+    const [byArea, direct] = [covered({ direct: 0, byArea: -0.6 }), covered({ direct: -0.5, byArea: 0 })];
+    for (const right of [byArea[0], direct[1]]) expect(Math.abs(right - 0.95)).toBeLessThan(0.033);
+    for (const wrong of [byArea[1], direct[0]]) expect(wrong).toBeLessThan(0.3);
+    expect(covered({ direct: -0.2, byArea: -0.4 })[2]).toBeGreaterThanOrEqual(0.95);
+  },
+);
+
+theorem(
+  {
+    ...ONCE,
+    claim: 'With two protected columns, one of them with a sampled matrix, a rate’s interval covers in 92-98%',
+  },
+  [SEEDS],
+  (seeds) => {
+    const town = { ...TOWN, flips: [[0.15, 0.15]], shares: [0.5, 0.5], rates: [0.1, 0.9] };
+    const intervals = seeds.map((seed) => {
+      const { guess, hired } = guessed(seed, { ...town, rows: 600 });
+      const sample = guessed(-1 - seed, { ...town, rows: 150, checks: [[1, 1]] });
+      const groupNoise = { guess: verifiedIn({ guess: sample.guess, real: sample.real }) };
+      const data = { guess, hired, sex: guess.map((_, i) => 'fm'[i % 2]) };
+      return fairnessGap(data, { protected: ['sex', 'guess'], outcome: 'hired', groupNoise }).groups[0].selectionRate
+        .interval;
+    });
+    expect(Math.abs(coverage(intervals, 0.1) - 0.95)).toBeLessThan(0.033);
+  },
+);
+
+theorem(
+  {
+    ...ONCE,
+    claim:
+      'Where errors go with the features, training by verified rows leaves under half the true gap that the matrix does',
+  },
+  [SEEDS],
+  (seeds) => {
+    const others = residents(-1, { rows: 10_000, checked: 0 });
+    const trueGap = (estimator) =>
+      sum(
+        seeds.slice(0, 6).map((seed) => {
+          const rows = residents(seed, { rows: 3000, checked: 0.4 });
+          const options = { target: 'hired', protected: 'guess', groupNoise: verifiedIn(rows), ignore: ['group'] };
+          const { model } = fitRobust(rows, { ...options, estimator, maxGap: 0.02 });
+          return fairnessGap(others, {
+            protected: 'group',
+            groupNoise: noise.symmetric(0),
+            outcome: model.predict(others),
+          }).gap;
+        }),
+      );
+    expect(trueGap('exact')).toBeLessThan(trueGap('independent') / 2);
+  },
+);
