@@ -1,4 +1,5 @@
 import { join } from 'node:path';
+import { createRandom } from '@theoremkit/core';
 import { writeCsv } from '@theoremkit/io';
 import { readFile, writeFile } from '@theoremkit/io/node';
 import { fairnessGap, noise } from '@theoremkit/jrf-fairness';
@@ -51,6 +52,24 @@ describeWithData('noisy groups and labels on real data', (data) => {
       9,
     );
     expect(JSON.parse(run(process.execPath, ['--no-expose-wasm', 'bin/theoremkit.js', ...args]))).toEqual(fit);
+  });
+
+  test('verified rows find the gap of Adult when wrong guesses go with income, which the matrix misses', async () => {
+    const { table } = await readFile(data('adult/adult.csv'));
+    const random = createRandom(1);
+    const rows = table.toRows().map(({ sex, income }) => {
+      const isWrong = random.float() < ((sex === 'Female') === (income === '>50K') ? 0.35 : 0.1);
+      const guess = (sex === 'Female') === isWrong ? 'Male' : 'Female';
+      return [guess, random.float() < 0.1 ? sex : '', income];
+    });
+    const file = join(scratchFolder({ 'guessed.csv': ['guess,sex,income', ...rows].join('\n') }), 'guessed.csv');
+    const flags = '--protected guess --group-noise verified:sex --outcome income --positive >50K --json'.split(' ');
+    const { finding, interval } = JSON.parse(theoremkit(['noisy-gap', file, ...flags]));
+    expect(finding.worse).toBe('Female');
+    expect(interval[0]).toBeLessThan(TRUE_GAP);
+    expect(interval[1]).toBeGreaterThan(TRUE_GAP);
+    const { estimates } = JSON.parse(theoremkit(['noisy-gap', file, ...flags, '--estimator', 'independent']));
+    expect(estimates[0].interval[0]).toBeGreaterThan(2 * TRUE_GAP);
   });
 
   test('without noise, the error rates of COMPAS are the published ones', async () => {

@@ -45,6 +45,7 @@ const RUNS = [
   `noisy-gap @people.csv --outcome hired ${NOISE}`,
   `noisy-gap @people.csv --outcome hired ${NOISE} --truth able --label-noise 0.1 --measure equalized-odds --max-gap 1`,
   'noisy-gap @people.csv --outcome hired --protected sex --group-noise verified:checked',
+  'noisy-gap @people.csv --outcome hired --group-probabilities age/60',
   'noisy-gap @people.csv --outcome hired --protected sex --group-noise 0.05..0.15',
   `fit-robust ${FIT} ${NOISE} --label-noise 0.1 --max-gap 0.1 --test @people.csv --save @robust.json`,
   `fit-robust ${FIT} ${NOISE} --lambda 1`,

@@ -118,8 +118,8 @@ function withoutFeatures({ table, columns }: LabelledFile, barred: readonly stri
   );
 }
 
-/** A name that no file's column has. */
-const DECISION = '\u0000decision';
+/** Not `prediction`, which a file may have already. */
+const DECISION = '(decision of the model)';
 
 /** `schema` has each column as it was read for training, and `verified` the rows with any verified values. */
 function auditFile(

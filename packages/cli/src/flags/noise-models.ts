@@ -26,8 +26,7 @@ export function groupColumns(given: Table, flags: NoiseFlags, warn: Warn): Group
   let table = given;
   const [recorded, chances] = (['protected', 'groupProbabilities'] as const).map((option) =>
     (flags[option] ?? [])
-      // The commas of a formula such as max(a, b) > 1 do not part columns.
-      .flatMap((text) => (/[("'`]/.test(text) ? [text] : (columnList([text], table.names) as string[])))
+      .flatMap((text) => partsOf(text, given))
       .map((text) => {
         const column = columnOrFormula(table, text, option, warn);
         table = column.table;
@@ -39,6 +38,12 @@ export function groupColumns(given: Table, flags: NoiseFlags, warn: Warn): Group
   const sources = [...recorded, ...chances].flatMap((column) => column.sources);
   const options = { protected: namesOf(recorded), groupProbabilities: namesOf(chances) };
   return { table, recorded, chances, sources, options };
+}
+
+/** A list's columns or formulas. The commas of a formula such as max(a, b) > 1 part nothing. */
+function partsOf(text: string, { names }: Table): string[] {
+  const parts = columnList([text], names) as string[];
+  return parts.some((part) => findName(part, names) === undefined && /[("'`]/.test(part)) ? [text] : parts;
 }
 
 /** The columns of `table` that hold verified values. */

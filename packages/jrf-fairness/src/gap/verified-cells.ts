@@ -15,7 +15,7 @@ interface Split {
 }
 
 /**
- * The cells of the true groups, by double sampling (Tenenbein 1970): each stratum is shared out as its verified rows
+ * The cells of the true groups, by double sampling: each stratum is shared out as its verified rows
  * are. The errors of the records may then go with the outcome in any way. The variance is that of rows that are all
  * verified, plus that of verifying only some. Scores are shifted to the mean of all the stratum's rows, unless `isPlain`.
  */

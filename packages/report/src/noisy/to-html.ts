@@ -39,7 +39,7 @@ import {
 export function noisyGapResultToHtml(result: NoisyGapResult, options: PageOptions = {}): string {
   checkOptions(options, PAGE_RULES);
   const { settings, outcome, groupNoise, maxGap } = result;
-  return page(`Who is treated worse? ${outcome} by ${groupNoise.column}`, [
+  return page(`Who is treated worse in ${outcome}, by ${groupNoise.column}?`, [
     lead(gapAnswer(result), `From ${describeRows(result)}${options.source ? ` of ${options.source}` : ''}.`),
     section(
       'The groups',
