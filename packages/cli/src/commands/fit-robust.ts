@@ -2,7 +2,14 @@ import { type ColumnSchema, Table, TheoremkitError } from '@theoremkit/core';
 import { findName, quote, requireName } from '@theoremkit/core/internal';
 import type { FairnessGap, FitRobustOptions, RobustModel } from '@theoremkit/jrf-fairness';
 import type { Command } from 'commander';
-import { addNoiseFlags, methodOf, type NoiseFlags, noiseFiles, withLateWarnings } from '../flags/noise-flags.js';
+import {
+  addNoiseFlags,
+  methodOf,
+  type NoiseFlags,
+  noiseFiles,
+  type Output,
+  withLateWarnings,
+} from '../flags/noise-flags.js';
 import { addReadFlags } from '../flags/read-flags.js';
 import { addTrainingFlags, type LabelledFile, readLabelled, type TrainingFlags } from '../flags/training-flags.js';
 import { labelList, refuseFlags, repeated, splitList, toMilliseconds, toNumber, toSeconds } from '../flags/values.js';
@@ -49,18 +56,10 @@ export function addFitRobustCommand(program: Command, terminal: Terminal): void 
     .option('--save <model>', 'save the model as JSON, for predict and export')
     .option('--html <file>', 'write a report that plots the recorded and the corrected rates')
     .option('--json', 'print the result as JSON');
-  addReadFlags(command).action((file: string, flags: Flags) =>
-    withLateWarnings(terminal, (warn, warnings) => run(file, flags, terminal, warn, warnings)),
-  );
+  addReadFlags(command).action(withLateWarnings(terminal, run));
 }
 
-async function run(
-  file: string,
-  flags: Flags,
-  terminal: Terminal,
-  warn: Warn,
-  warnings: readonly string[],
-): Promise<void> {
+async function run(file: string, flags: Flags, { terminal, warn, warnings }: Output): Promise<void> {
   checkOutputs({ save: flags.save, html: flags.html }, [file, flags.test, ...noiseFiles(flags)]);
   if (flags.test === undefined) refuseFlags(flags, ['cleanTest'], 'without `test`');
   if (flags.protected === undefined)

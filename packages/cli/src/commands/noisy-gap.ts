@@ -1,10 +1,17 @@
 import type { Command } from 'commander';
-import { addNoiseFlags, methodOf, type NoiseFlags, noiseFiles, withLateWarnings } from '../flags/noise-flags.js';
+import {
+  addNoiseFlags,
+  methodOf,
+  type NoiseFlags,
+  noiseFiles,
+  type Output,
+  withLateWarnings,
+} from '../flags/noise-flags.js';
 import { addReadFlags, readData } from '../flags/read-flags.js';
 import { labelList, repeated, toNumber } from '../flags/values.js';
 import type { NamedColumn } from '../formula/columns.js';
 import { checkOutputs, saveOutput, sourceName } from '../output/files.js';
-import type { Terminal, Warn } from '../output/terminal.js';
+import type { Terminal } from '../output/terminal.js';
 
 interface Flags extends NoiseFlags {
   outcome?: string;
@@ -36,18 +43,10 @@ export function addNoisyGapCommand(program: Command, terminal: Terminal): void {
     .optionsGroup('Results:')
     .option('--html <file>', 'write a report that plots the recorded and the corrected rates')
     .option('--json', 'print the result as JSON');
-  addReadFlags(command).action((file: string, flags: Flags) =>
-    withLateWarnings(terminal, (warn, warnings) => run(file, flags, terminal, warn, warnings)),
-  );
+  addReadFlags(command).action(withLateWarnings(terminal, run));
 }
 
-async function run(
-  file: string,
-  flags: Flags,
-  terminal: Terminal,
-  warn: Warn,
-  warnings: readonly string[],
-): Promise<void> {
+async function run(file: string, flags: Flags, { terminal, warn, warnings }: Output): Promise<void> {
   checkOutputs({ html: flags.html }, [file, ...noiseFiles(flags)]);
   const [{ fairnessGap }, report, { columnOrFormula, filterRows }, { groupColumns, readNoise, readVerified }, read] =
     await Promise.all([

@@ -61,15 +61,21 @@ export function noiseFiles({ groupNoise = [], labelNoise, verified }: NoiseFlags
   return [verified, ...[...groupNoise, labelNoise].map((text) => (text?.kind === 'matrix' ? text.path : undefined))];
 }
 
-/** Runs `work`, and prints its warnings after its answer, or before its error, which they often explain. */
-export async function withLateWarnings(
+/** Where a command's output goes, with the warnings that it has held back so far. */
+export interface Output {
+  readonly terminal: Terminal;
+  readonly warn: Warn;
+  readonly warnings: readonly string[];
+}
+
+/** An action that prints its warnings after its answer, or before its error, which they often explain. */
+export function withLateWarnings<Flags>(
   terminal: Terminal,
-  work: (warn: Warn, warnings: readonly string[]) => Promise<void>,
-): Promise<void> {
-  const warnings: string[] = [];
-  try {
-    await work((texts) => warnings.push(...texts.map((text) => terminal.reword(text))), warnings);
-  } finally {
-    terminal.warn(warnings);
-  }
+  run: (file: string, flags: Flags, output: Output) => Promise<void>,
+): (file: string, flags: Flags) => Promise<void> {
+  return (file, flags) => {
+    const warnings: string[] = [];
+    const warn: Warn = (texts) => warnings.push(...texts.map((text) => terminal.reword(text)));
+    return run(file, flags, { terminal, warn, warnings }).finally(() => terminal.warn(warnings));
+  };
 }

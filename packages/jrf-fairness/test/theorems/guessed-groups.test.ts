@@ -206,17 +206,27 @@ theorem(
 
 theorem(
   {
-    claim: 'From chances, one estimate is the weighted mean and the other the least-squares slope',
+    claim:
+      'From chances, one estimate is the weighted mean and the other the least-squares slope, with its sandwich error',
     source: 'related work',
     runs: 0.3,
   },
   [fc.nat()],
   (seed) => {
     const random = generator(seed);
-    const rows = Array.from({ length: 30 }, () => ({ p_a: random(), score: random(), w: 0.1 + random() }));
+    const rows = Array.from({ length: 30 }, () => ({ p_a: random(), score: random(), w: Math.ceil(1e9 * random()) }));
     const [p, f] = [meanOf(rows, ({ p_a }) => p_a), meanOf(rows, ({ score }) => score)];
     const together = meanOf(rows, ({ p_a, score }) => (p_a - p) * (score - f));
-    const { estimates } = fairnessGap(rows, { scores: 'score', groupProbabilities: 'p_a', weights: 'w' });
+    const { estimates } = fairnessGap(rows, {
+      scores: 'score',
+      groupProbabilities: 'p_a',
+      weights: 'w',
+      weightsAreCounts: true,
+    });
+    const spread = meanOf(rows, ({ p_a }) => (p_a - p) ** 2);
+    const meat = meanOf(rows, ({ p_a, score }) => ((p_a - p) * (score - f - (together / spread) * (p_a - p))) ** 2);
+    const [low, high] = estimates[1].differenceInterval;
+    expect(((high - low) / 2 / 1.959964) * spread * Math.sqrt(sum(rows.map(({ w }) => w)) / meat)).toBeCloseTo(1, 3);
     expect(estimates.map(({ difference }) => -difference)).toEqual([
       expect.closeTo(together / (p * (1 - p)), 9),
       expect.closeTo(together / meanOf(rows, ({ p_a }) => (p_a - p) ** 2), 9),
