@@ -27,6 +27,12 @@ function madeUp() {
       income: hired === 'yes' ? '>50K' : '<=50K',
     })),
     survey: people.map(({ sex, age, score, hired }) => ({ sex, age, score, hired })),
+    loans: people.map(({ sex, age, score, hired }, i) => {
+      const p_black = (1 + score) / 11;
+      const race = age % 10 < 10 * p_black ? 'black' : 'white';
+      const guessed = { guess: p_black > 0.5 ? 'black' : 'white', race: i % 4 ? null : race };
+      return { sex, p_black, p_white: 1 - p_black, ...guessed, approved: hired, denied: hired === 'no' };
+    }),
     census: people.map(({ age, score }) => ({ age, state: pick('NY', 'OH'), income: pick('N', 1e4 * score) })),
     battles: many(60, () => ({
       model_a: pick('x', 'y'),

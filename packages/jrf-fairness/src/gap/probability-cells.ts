@@ -91,7 +91,16 @@ export function probabilityCells(rows: NoisyRows, { values, kind }: Outcomes, es
     places[count++] = size - 1;
     const spread = shares[i] * (sampled ? shares[i] : 1 / effectiveRows);
     for (let j = 0; j < count; j++) {
-      for (let k = 0; k < count; k++) products[places[j] * size + places[k]] += spread * influence[j] * influence[k];
+      const row = places[j] * size;
+      const factor = spread * influence[j];
+      for (let k = 0; k <= j; k++) products[row + places[k]] += factor * influence[k];
+    }
+  }
+  // Each pair was added on one side of the diagonal only.
+  for (let j = 0; j < size; j++) {
+    for (let k = 0; k < j; k++) {
+      products[j * size + k] += products[k * size + j];
+      products[k * size + j] = products[j * size + k];
     }
   }
 

@@ -19,7 +19,7 @@ import {
 /** Who is treated worse, then the groups' rates as recorded and as corrected, for a terminal. */
 export function noisyGapResultToText(result: NoisyGapResult): string {
   const subject = `${MEASURE_NAMES[result.settings.measure]} of ${printable(result.outcome)}`;
-  return [gapAnswer(result).join('\n'), auditToText(`${subject} in ${describeRows(result)}.`, result)].join('\n\n');
+  return [withHint(gapAnswer(result)), auditToText(`${subject} in ${describeRows(result)}.`, result)].join('\n\n');
 }
 
 /** What is known of the model's gap, then its audits and its weights, for a terminal. */
@@ -27,7 +27,7 @@ export function robustFitResultToText(result: RobustFitResult): string {
   const { model, training, test, filteredRows } = result;
   const measure = MEASURE_NAMES[training.settings.measure];
   return [
-    fitAnswer(result).join('\n'),
+    withHint(fitAnswer(result)),
     ...(test ? [auditToText(`${measure} in the test, on ${describeRows(test)}.`, test)] : []),
     auditToText(
       `${measure} in training, on ${describeRows({ ...training, filteredRows })}.\n${describeGoal(result)}`,
@@ -35,6 +35,11 @@ export function robustFitResultToText(result: RobustFitResult): string {
     ),
     String(model),
   ].join('\n\n');
+}
+
+/** Only a terminal's reader can run the command again. */
+function withHint(answer: readonly string[]): string {
+  return answer.join('\n').replace(/ good outcome\.$/m, '$& If it is the bad one, give --adverse.');
 }
 
 function auditToText(heading: string, result: FairnessGap): string {

@@ -73,7 +73,11 @@ const counted = (n, more) =>
 const CLEAN = { protected: 'sex', groupNoise: noise.symmetric(0) };
 
 test.each([
-  [[200, 800, 500, 500], {}, /^Treated worse: women. About 20.0% get a yes, against 50.0% for men: a gap of 30.0 /],
+  [
+    [200, 800, 500, 500],
+    {},
+    /^Treated worse: women. About 20.0% get a yes, against 50.0% for men: a gap of 30.0 .*\n.*give --adverse/,
+  ],
   [[200, 800, 500, 500], { adverse: true }, /^Treated worse: men. .*\nA yes \(hired = 1\) is taken to be the bad/],
   [
     [200, 800, 500, 500],
