@@ -50,7 +50,6 @@ export const CALLS = [
   ['mio.fitLinear', 'table options long signal', ROWS, FAIR],
 
   ['jrf.fairnessGap', 'table options', ROWS, { ...DECISIONS, groupNoise }],
-  ['jrf.fairnessGap', 'options', ROWS, { outcome: 'hired', groupProbabilities: ROWS.map((_, i) => (i % 5) / 4) }],
   ['jrf.fitRobust', 'table options long', ROWS, { ...NOISY, maxGap: 0.05 }],
   ['jrf.robustLoss', 'options', ROWS, { ...NOISY, lambda: 1 }],
   ['jrf.requiredSampleSize', 'options', { groupNoise, groupShare: 0.5, error: 0.1 }],

@@ -25,7 +25,11 @@ export function estimateWarnings(evidence: Evidence, { rates }: Comparison, meth
   const outside = groupsWhere((group) =>
     rates.some((row) => Math.abs((row[group]?.value ?? 0) - 0.5) > 0.5 + ROUNDING),
   );
+  const { accuracy } = overall(evidence);
   return [
+    evidence.kind !== 'labels' &&
+      Math.abs(accuracy - 0.5) > 0.5 + ROUNDING &&
+      `The corrected accuracy is ${formatPercent(accuracy)}, which no model has. Unless the rows are few, \`labelNoise\` is overstated.`,
     faint &&
       `The rows behind the rate of ${faint} are within three standard errors of none, so trust the interval and not the estimate.`,
     outside &&

@@ -1,6 +1,6 @@
 import { axpy, dot } from '@theoremkit/core';
 import { sum } from '@theoremkit/core/internal';
-import type { Design } from '../model/design.js';
+import { combine, type Design } from '../model/design.js';
 import { outsideBand, widthLeaving } from './band.js';
 import { descender, type Effort } from './descend.js';
 import { forwardLoss, information, type LabelledRows } from './forward-loss.js';
@@ -27,11 +27,15 @@ export interface Problem {
   onRound(gap: number, round: number): void;
 }
 
-/** A logistic model, and how it does on the training rows. */
-export interface Solution {
+/** A logistic model. */
+export interface Fitted {
   readonly parameters: Float64Array;
   /** The prices of the rates at which it is the best model. */
   readonly multipliers: Float64Array;
+}
+
+/** With how it does on the training rows. */
+interface Solution extends Fitted {
   readonly loss: number;
   readonly scoreRates: Float64Array;
   readonly decisionRates: Float64Array;
@@ -57,16 +61,42 @@ const SETTLED = 1e-4;
  * as the gap allowed. Between rounds, `shift` moves by what is still amiss. It thereby learns both the multipliers and
  * how far the rates of decisions, which have no gradient, lie from those of scores.
  */
-export function constrain(design: Design, problem: Problem): Solution {
+export function constrain(design: Design, problem: Problem): Fitted {
   const { rows, goal } = problem;
   const [[, ifNo], [, ifYes]] = rows.labelChannel.matrix;
   // Label noise flattens the loss by about this factor.
   const stiffness = STIFFNESS * (ifYes - ifNo) ** 2;
   const fit = springFitter(design, problem, stiffness);
   const free = fit(NO_SPRING);
-  return 'maxGap' in goal
-    ? meetLimit(free, fit, problem, goal.maxGap)
-    : payPrice(free, fit, problem, goal.lambda / stiffness);
+  if (!('maxGap' in goal)) return payPrice(free, fit, problem, goal.lambda / stiffness);
+  const best = meetLimit(free, fit, problem, goal.maxGap);
+  return easeOff(design, free, best, problem, goal.maxGap);
+}
+
+const EASING_STEPS = 32;
+
+/**
+ * Weights that only steer can overshoot, since a small group's judged rate moves in large jumps. So this takes the first
+ * model on the line from `free` to `best` that is within the limit.
+ */
+function easeOff(
+  design: Design,
+  free: Solution,
+  best: Solution,
+  { judge, weights, effort }: Problem,
+  maxGap: number,
+): Fitted {
+  if (!judge || best === free || best.gap > maxGap) return best;
+  const way = axpy(-1, free.parameters, best.parameters);
+  const logits = new Float64Array(design.rows);
+  for (let step = 1; step < EASING_STEPS && !effort.shouldStop(); step++) {
+    const part = step / EASING_STEPS;
+    const parameters = axpy(part, way, free.parameters);
+    combine(design, parameters, logits);
+    if (widestGap(judge(decisionsOf(logits), parameters), weights.groups).gap > maxGap) continue;
+    return { parameters, multipliers: best.multipliers.map((price) => part * price) };
+  }
+  return best;
 }
 
 /** For the rates of scores: how far the spring is stretched at each, and any other cost, in units of its stiffness. */

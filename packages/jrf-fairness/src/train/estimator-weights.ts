@@ -85,7 +85,7 @@ export function estimatorWeights(rows: NoisyRows, toSteer = false): { weights: R
     }
   }
   const finer = cellOf.slice();
-  // Steered by the few verified rows, a model would learn their noise: its true gap was up to twice as large.
+  // Steered by the few verified rows, a model would learn their noise and keep more of its true gap.
   if (!toSteer) {
     for (const [i, row] of verified.rows.entries()) finer[row] = cells * (1 + cellOf[row]) + verified.trueCellOf[i];
   }

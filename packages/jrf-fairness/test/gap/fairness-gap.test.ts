@@ -162,3 +162,8 @@ test('outcomes that are all alike pass no limit', () => {
     fair: null,
   });
 });
+
+test('an accuracy above 100% points to the label noise', () => {
+  const { warnings } = counted([500, 500, 400, 600], { truth: 'p', labelNoise: noise.symmetric(0.3) });
+  expect(warnings).toEqual([expect.stringMatching(/accuracy is 175.0%.*`labelNoise` is overstated/)]);
+});

@@ -177,6 +177,15 @@ test('a column named as the chance of a group is a feature only on request', () 
   expect([undefined, ['skill', 'p_other']].map(featuresWith)).toEqual([1, 2]);
 });
 
+test('few verified rows in several groups do not push a fit far below its limit', () => {
+  const gaps = [1, 2, 3, 4, 5, 6].map((seed) => {
+    const rows = residents(seed, { rows: 900, checked: 0.15 }).map((row, i) => ({ ...row, town: 'xyz'[i % 3] }));
+    const groupNoise = noise.fromSample(rows, COLUMNS);
+    return fitRobust(rows, { ...FIT, protected: ['guess', 'town'], groupNoise, maxGap: 0.2 }).gap;
+  });
+  expect(Math.min(...gaps)).toBeGreaterThan(0.15);
+});
+
 test('a fit by the matrix is not feasible if the verified rows refute it', () => {
   const fit = fitRobust(TOWN, { ...FIT, groupNoise: noise.fromSample(TOWN, COLUMNS), estimator: 'independent' });
   expect(fit.gap).toBeLessThanOrEqual(0.02);

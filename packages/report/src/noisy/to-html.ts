@@ -72,11 +72,10 @@ export function robustFitResultToHtml(result: RobustFitResult, options: PageOpti
     ]),
     warningList(result.warnings),
     test &&
-      section(
-        'Test rows',
-        [`${describeRows(test)}.`, ...describeGap(test), describeNoise(test), ...describeAssumptions(test)].join(' '),
+      section('Test rows', [`${describeRows(test)}.`, ...describeGap(test)].join(' '), [
         rates(test),
-      ),
+        paragraphs([describeNoise(test), ...describeAssumptions(test)]),
+      ]),
     section('Training rows', describeGap(training).join(' '), rates(training)),
     noiseSection(training),
     section(
@@ -89,6 +88,10 @@ export function robustFitResultToHtml(result: RobustFitResult, options: PageOpti
 
 function lead([first, ...rest]: readonly string[], source: string): Content {
   return [answer(first), markup`<p>${[...rest, source].join(' ')}</p>\n`];
+}
+
+function paragraphs(texts: readonly string[]): Content {
+  return texts.map((text) => markup`<p>${text}</p>\n`);
 }
 
 function figures(result: FairnessGap, where: string): Markup {
@@ -126,7 +129,7 @@ function noiseSection(result: FairnessGap): Markup {
     ),
   );
   return section('The noise, and what is assumed of it', describeNoise(result), [
-    describeAssumptions(result).map((text) => markup`<p>${text}</p>\n`),
+    paragraphs(describeAssumptions(result)),
     markup`<div class="beside">${tables.map(scrolling)}</div>`,
   ]);
 }
