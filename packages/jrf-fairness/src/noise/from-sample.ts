@@ -1,4 +1,4 @@
-import { type ColumnOption, type TableInput, TheoremkitError } from '@theoremkit/core';
+import { type CategoricalColumn, type ColumnOption, type TableInput, TheoremkitError } from '@theoremkit/core';
 import {
   asCategorical,
   checkOptions,
@@ -10,7 +10,7 @@ import {
   resolveColumn,
   rule,
 } from '@theoremkit/core/internal';
-import { checked, type Noise } from './models.js';
+import { type ByLabels, checked, type Noise } from './models.js';
 
 export interface SampleColumns {
   /** The verified values. Rows without one were not checked, and do not count. */
@@ -19,9 +19,22 @@ export interface SampleColumns {
   observed: ColumnOption;
 }
 
+/** The data that a model was counted in. */
+export interface Sample {
+  readonly data: TableInput;
+  readonly columns: SampleColumns;
+}
+
+// Beside the model and not in it, so that a model that is saved or logged holds counts and no one's row.
+const samples = new WeakMap<Noise, Sample>();
+
+export function sampleOf(model: Noise): Sample | undefined {
+  return samples.get(model);
+}
+
 /**
  * The noise seen in rows whose true value was checked. The fewer they are, the wider the intervals that use it.
- * The rows must not have been picked by their recorded value.
+ * If those rows have outcomes, here or in the data that is audited, errors need not be independent of the outcome.
  */
 export function fromSample(data: TableInput, columns: SampleColumns): Noise {
   checkOptions(columns, { truth: rule.column, observed: rule.column });
@@ -31,21 +44,30 @@ export function fromSample(data: TableInput, columns: SampleColumns): Noise {
     return asCategorical(resolveColumn(source, columns[option], option));
   });
 
-  const counts = new Map<string, Map<string, number>>();
-  for (let row = 0; row < source.rowCount; row++) {
-    if (truth.codes[row] === MISSING_CODE || observed.codes[row] === MISSING_CODE) continue;
-    const [from, to] = [truth, observed].map(({ categories, codes }) => String(categories[codes[row]]));
-    const tally = counts.get(from) ?? new Map<string, number>();
-    counts.set(from, tally.set(to, (tally.get(to) ?? 0) + 1));
+  const counts = countPairs(truth, observed);
+  if (Object.keys(counts).length < 2) {
+    const has = quoteList(Object.keys(counts)) || 'no value beside a recorded one';
+    throw new TheoremkitError(
+      'INVALID_DATA',
+      `The verified sample needs rows of at least two true values, but ${quote(truth.name)} has ${has}.`,
+    );
   }
+  const isNamed = typeof columns.truth === 'string' && typeof columns.observed === 'string';
+  const names = isNamed ? { columns: { truth: truth.name, observed: observed.name } } : {};
+  const model = checked({ kind: 'sample', counts, ...names });
+  samples.set(model, { data, columns: { ...columns } });
+  return model;
+}
 
-  const has = `${quote(truth.name)} has ${quoteList([...counts.keys()]) || 'no value beside a recorded one'}`;
-  const unverified = [...counts.values()].flatMap((tally) => [...tally.keys()]).find((label) => !counts.has(label));
-  if (unverified !== undefined || counts.size < 2) {
-    const lack =
-      unverified === undefined ? 'rows of at least two true values' : `rows that are truly ${quote(unverified)}`;
-    throw new TheoremkitError('INVALID_DATA', `The verified sample needs ${lack}, but ${has}.`);
+/** The people with each true and recorded value. A row is one person, unless `people` says how many. */
+export function countPairs(truth: CategoricalColumn, observed: CategoricalColumn, people?: Float64Array): ByLabels {
+  const [truths, records] = [truth, observed].map(({ categories }) => categories.map(String));
+  const counts = new Map<string, Map<string, number>>();
+  for (let row = 0; row < truth.codes.length; row++) {
+    if (truth.codes[row] === MISSING_CODE || observed.codes[row] === MISSING_CODE) continue;
+    const [from, to] = [truths[truth.codes[row]], records[observed.codes[row]]];
+    const tally = counts.get(from) ?? new Map<string, number>();
+    counts.set(from, tally.set(to, (tally.get(to) ?? 0) + (people?.[row] ?? 1)));
   }
-  const rows = [...counts].map(([label, tally]) => [label, Object.fromEntries(tally)]);
-  return checked({ kind: 'sample', counts: Object.fromEntries(rows) });
+  return Object.fromEntries([...counts].map(([label, tally]) => [label, Object.fromEntries(tally)]));
 }

@@ -128,7 +128,7 @@ test('the chance of a right record, given by mistake, is flagged', () => {
 
 test.each([
   [{ outcome: undefined }, 'INVALID_OPTION', /either `outcome`/],
-  [{ groupNoise: undefined }, 'INVALID_OPTION', /`groupNoise` must be/],
+  [{ groupNoise: undefined }, 'INVALID_OPTION', /either `groupNoise`/],
   [{ measure: 'equalizedOdds' }, 'INVALID_OPTION', /needs `truth`/],
   [{ measure: 'equalizedOdds', truth: 'p', estimator: 'paper' }, 'INVALID_OPTION', /only for demographic parity/],
   [{ estimator: 'paper', interval: 'hoeffding' }, 'INVALID_OPTION', /no Hoeffding/],
@@ -137,10 +137,33 @@ test.each([
   [{ outcome: undefined, scores: [0, 0.5, 2] }, 'INVALID_DATA', /row 3 has 2/],
   [{ outcome: [1, 2, 3], positive: 3, labelNoise: noise.symmetric(0.1) }, 'INVALID_DATA', /one value for yes/],
   [{ protected: ['a', 'a', 'a'] }, 'INVALID_DATA', /at least two values/],
-  [{ protected: ['g', 'p'] }, 'INVALID_OPTION', /one column/],
+  [{ protected: ['g', 'q'] }, 'UNKNOWN_COLUMN', /no column "q" for `protected`/],
   [{ weights: [1, NaN, 1] }, 'INVALID_DATA', /row 2/],
   [{ weights: [1, 0.5, 1], weightsAreCounts: true }, 'INVALID_DATA', /whole numbers, but row 2 has 0.5/],
   [{ weightsAreCounts: true }, 'INVALID_OPTION', /needs `weights`/],
 ])('%o is refused', (options, code, message) => {
   expectRefusal(() => gapOf({ g: ['a', 'b', 'b'], p: [1, 0, 1] }, options), code, message);
+});
+
+test('the finding is the surest difference and not the widest, and `adverse` turns it round', () => {
+  const data = { g: [...'aabbcc'], p: [1, 0, 1, 0, 1, 0], w: [400, 600, 600, 400, 0, 3] };
+  const [good, bad] = [false, true].map((adverse) => gapOf(data, { weights: 'w', weightsAreCounts: true, adverse }));
+  expect(good.widest.lowest).toBe('c');
+  expect(good.finding).toMatchObject({ worse: 'a', better: 'b', difference: expect.closeTo(0.2, 9) });
+  expect(bad.finding).toEqual({ ...good.finding, worse: 'b', better: 'a' });
+  expect(counted([5, 5, 4, 6]).finding).toBeNull();
+});
+
+test('outcomes that are all alike pass no limit', () => {
+  expect(counted([500, 500, 500, 500], { maxGap: 0.1 }).fair).toBe(true);
+  const data = { g: ['a', 'b'], p: [0, 0], w: [1000, 1000] };
+  expect(gapOf(data, { weights: 'w', weightsAreCounts: true, maxGap: 0.1 })).toMatchObject({
+    constant: true,
+    fair: null,
+  });
+});
+
+test('an accuracy above 100% points to the label noise', () => {
+  const { warnings } = counted([500, 500, 400, 600], { truth: 'p', labelNoise: noise.symmetric(0.3) });
+  expect(warnings).toEqual([expect.stringMatching(/accuracy is 175.0%.*`labelNoise` is overstated/)]);
 });
