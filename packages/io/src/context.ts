@@ -1,11 +1,9 @@
-import type { CellDecoder } from './bytes/encoding.js';
 import type { ReadOptions } from './options.js';
 
 /** What every stage of reading one file shares. */
 export interface ReadContext {
   readonly options: ReadOptions;
   readonly warnings: string[];
-  readonly decoder: CellDecoder;
   /** The size of the source, if it is known ahead. */
   readonly byteCount?: number;
 }

@@ -24,7 +24,7 @@ export interface ReadOptions {
   dateOrder?: DateOrder;
   /** A workbook's sheet, by name or by position from 1. Default: the first that holds a table. */
   sheet?: string | number;
-  /** Any name that `TextDecoder` knows. Default: UTF-8, UTF-16 or Windows-1252, whichever fits. */
+  /** Any name that `TextDecoder` knows. A byte-order mark overrides it. Default: UTF-8. */
   encoding?: string;
   /** How many lines stand above the table, blank ones included. Default: title lines are recognised. */
   skipRows?: number;

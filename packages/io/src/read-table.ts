@@ -1,7 +1,7 @@
 import type { Table } from '@theoremkit/core';
-import { checkOptions, plural, quote } from '@theoremkit/core/internal';
+import { checkOptions, plural } from '@theoremkit/core/internal';
 import { ByteStream } from './bytes/byte-stream.js';
-import { CellDecoder, toUtf8 } from './bytes/encoding.js';
+import { toUtf8 } from './bytes/encoding.js';
 import { unpacked } from './bytes/gzip.js';
 import { chunksOf, sizeOf, type TableSource } from './bytes/source.js';
 import type { RawTable } from './cells/raw-table.js';
@@ -13,6 +13,7 @@ import { READ_RULES, type ReadOptions } from './options.js';
 import { textTable, typedTable } from './typing/typed-table.js';
 
 const MOST_WARNINGS = 50;
+const ENCODING_ADVICE = 'Name the encoding that the file was saved in, as in `encoding` windows-1252.';
 
 export interface ReadResult {
   readonly table: Table;
@@ -31,11 +32,9 @@ export interface ReadResult {
 export async function readTable(source: TableSource, options: ReadOptions = {}): Promise<ReadResult> {
   checkOptions(options, READ_RULES);
   const warnings: string[] = [];
-  const decoder = new CellDecoder();
   const context = {
     options: typeof source === 'string' ? { ...options, encoding: undefined } : options,
     warnings,
-    decoder,
     byteCount: sizeOf(source),
   };
 
@@ -47,11 +46,6 @@ export async function readTable(source: TableSource, options: ReadOptions = {}):
   const text = options.keepText ? textTable(raw) : undefined;
   const table = typedTable(raw, context);
 
-  if (decoder.firstGuess !== undefined) {
-    warnings.unshift(
-      `The file is not UTF-8 and was read as Windows-1252, as in ${quote(decoder.firstGuess)}. If that looks wrong, set \`encoding\`.`,
-    );
-  }
   const surplus = warnings.splice(MOST_WARNINGS);
   if (surplus.length > 0) warnings.push(`${plural(surplus.length, 'more warning')} left out.`);
   return text ? { table, warnings, text } : { table, warnings };
@@ -66,7 +60,7 @@ async function readCells(file: ByteStream, context: ReadContext): Promise<RawTab
     if (binary === 'parquet')
       return await (await import('./formats/parquet/read-parquet.js')).readParquet(bytes, context);
 
-    const text = await toUtf8(bytes, context);
+    const text = await toUtf8(bytes, context.options.encoding, ENCODING_ADVICE);
     const format = await textFormat(text, context.options);
     if (format === 'libsvm') return await (await import('./formats/libsvm.js')).readLibsvm(text, context);
     if (format === 'csv' || format === 'tsv') return await readCsv(text, context);

@@ -1,6 +1,5 @@
 import { readTable } from '@theoremkit/io';
 import { expect, test } from 'vitest';
-import { CellDecoder } from '../src/bytes/encoding.js';
 import { Grid } from '../src/layout/grid.js';
 import { refusal } from './support.js';
 
@@ -40,7 +39,7 @@ test.each([
 });
 
 test('refuses notes with no end', () => {
-  const context = { options: {}, warnings: [], decoder: new CellDecoder() };
+  const context = { options: {}, warnings: [] };
   const grid = new Grid([{ line: 1, cells: ['a', 'b'], afterGap: false }], 'line', context);
   const note = () => ['#'];
   expect(() => {

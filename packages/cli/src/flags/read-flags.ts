@@ -15,7 +15,7 @@ export function addReadFlags(command: Command): Command {
     .option('--delimiter <character>', 'one character, tab or space (default: recognised)')
     .option('--decimal <mark>', 'the decimal mark: . or , (default: recognised)')
     .option('--date-order <order>', 'dmy, mdy or ymd (default: recognised)')
-    .option('--encoding <name>', 'such as shift_jis (default: recognised)')
+    .option('--encoding <name>', 'such as windows-1252 (default: UTF-8)')
     .option('--sheet <name>', "a workbook's sheet, by name or position")
     .option('--skip-rows <count>', 'the lines above the table (default: recognised)', toNumber);
 }

@@ -1,7 +1,7 @@
 import { MISSING_CODE } from '@theoremkit/core/internal';
 import { Byte } from '../bytes/ascii.js';
 import { withRoom } from '../bytes/buffers.js';
-import type { CellDecoder } from '../bytes/encoding.js';
+import { utf8 } from '../bytes/encoding.js';
 import { Dictionary } from './dictionary.js';
 import { Form, readPlainNumber, spellNumber } from './plain-number.js';
 
@@ -24,10 +24,7 @@ export class RawColumn {
   private readonly dictionary = new Dictionary();
 
   /** `name` is as the file has it, so it may be empty or repeated. */
-  constructor(
-    public name: string,
-    private readonly decoder: CellDecoder,
-  ) {}
+  constructor(public name: string) {}
 
   addBytes(bytes: Uint8Array, start: number, end: number): void {
     const row = this.nextRow();
@@ -79,7 +76,7 @@ export class RawColumn {
   }
 
   word(code: number): string {
-    return this.decoder.decode(this.dictionary.bytesAt(code));
+    return utf8.decode(this.dictionary.bytesAt(code));
   }
 
   /** The code that this text has as a word, or would have. */
@@ -96,7 +93,7 @@ export class RawColumn {
   asWritten(): WrittenColumn {
     const codes = new Int32Array(this.length);
     const texts: string[] = [];
-    // One text can be stored in several ways: in two encodings, or as a word and as a typed number.
+    // One text can be stored in two ways: as a word and as a typed number.
     const distinct = new Dictionary();
     const codeAt = (row: number): number => {
       const text = this.textAt(row);

@@ -1,6 +1,5 @@
 import { formatDate } from '@theoremkit/core/internal';
 import { withRoom } from '../bytes/buffers.js';
-import type { CellDecoder } from '../bytes/encoding.js';
 import { cellTooLong, checkShape, MAX_CELL_BYTES, MAX_CELLS, MAX_ROWS } from '../limits.js';
 import { encodeInto } from './dictionary.js';
 import { RawColumn } from './raw-column.js';
@@ -31,14 +30,13 @@ export class RawTable {
   private scratch = new Uint8Array(0);
 
   constructor(
-    private readonly decoder: CellDecoder,
     /** What the format calls a place in the file. */
     readonly unit: 'line' | 'row' = 'line',
   ) {}
 
   addColumn(name: string): RawColumn {
     checkShape(this.rowCount, this.columns.length + 1);
-    const column = new RawColumn(name, this.decoder);
+    const column = new RawColumn(name);
     this.columns.push(column);
     return column;
   }

@@ -1,6 +1,7 @@
 import { formatCount, quote } from '@theoremkit/core/internal';
 import { Byte } from '../bytes/ascii.js';
 import type { ByteStream } from '../bytes/byte-stream.js';
+import { utf8 } from '../bytes/encoding.js';
 import { Form } from '../cells/plain-number.js';
 import type { RawColumn } from '../cells/raw-column.js';
 import { RawTable } from '../cells/raw-table.js';
@@ -13,8 +14,8 @@ const NUMBER = /^[-+]?((\d+(\.\d*)?|\.\d+)(e[-+]?\d+)?|inf|nan)$/i;
 const FEATURE_NAME = /^f(0|[1-9]\d*)$/i;
 
 /** Reads lines such as `+1 3:0.5 7:1` into the columns `label`, `f1`, `f2`, …. A feature that is left out is 0. */
-export async function readLibsvm(text: ByteStream, { options, decoder }: ReadContext): Promise<RawTable> {
-  const table = new RawTable(decoder);
+export async function readLibsvm(text: ByteStream, { options }: ReadContext): Promise<RawTable> {
+  const table = new RawTable();
   const label = table.addColumn('label');
   const features: RawColumn[] = [];
   let query: RawColumn | undefined;
@@ -22,7 +23,7 @@ export async function readLibsvm(text: ByteStream, { options, decoder }: ReadCon
   const scanner = new RowScanner(' ', (options.skipRows ?? 0) + 1);
 
   const refuse = (field: number, problem: string): Error =>
-    invalidFile(`Line ${scanner.line} has ${quote(scanner.texts(decoder)[field])}, ${problem}.`);
+    invalidFile(`Line ${scanner.line} has ${quote(scanner.texts()[field])}, ${problem}.`);
 
   const feature = (index: number): RawColumn => {
     if (index >= MAX_COLUMNS) {
@@ -53,7 +54,7 @@ export async function readLibsvm(text: ByteStream, { options, decoder }: ReadCon
     for (; bytes[at] >= Byte.Zero && bytes[at] <= Byte.Nine; at++) index = 10 * index + (bytes[at] - Byte.Zero);
     if (at > starts[field] && bytes[at] === Byte.Colon) {
       addNumber(feature(index), field, at + 1);
-    } else if (decoder.decode(bytes.subarray(at, ends[field])).startsWith('qid:') && at === starts[field]) {
+    } else if (utf8.decode(bytes.subarray(at, ends[field])).startsWith('qid:') && at === starts[field]) {
       query ??= table.addColumn('qid');
       addNumber(query, field, at + 'qid:'.length);
     } else {

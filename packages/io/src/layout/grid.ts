@@ -36,7 +36,7 @@ export class Grid {
       throw invalidFile(`The file holds no data${context.options.skipRows ? ' below `skipRows`' : ''}.`);
     }
     const { names, dataLine } = findHeader(sample, unit, context);
-    this.table = new RawTable(context.decoder, unit);
+    this.table = new RawTable(unit);
     for (const name of names) this.table.addColumn(name);
     this.dataLine = dataLine;
     this.namedWidth = names.findLastIndex((name) => name !== '') + 1;

@@ -1,7 +1,7 @@
 import { type FileReadResult, open, stat } from 'node:fs/promises';
 import { checkValue } from '@theoremkit/core/internal';
 import { ByteStream } from '../bytes/byte-stream.js';
-import { CellDecoder, toUtf8 } from '../bytes/encoding.js';
+import { toUtf8, utf8 } from '../bytes/encoding.js';
 import { unpacked } from '../bytes/gzip.js';
 import { CHUNK_BYTES, chunksOf } from '../bytes/source.js';
 import { checkByteCount, MAX_PIECE_BYTES, overLimit } from '../limits.js';
@@ -20,17 +20,16 @@ export async function readFile(path: string | URL, options: ReadOptions = {}): P
   return readTable(Object.assign(fileChunks(path), { size: stats?.size }), options);
 }
 
-/** The text of a file such as a saved model, or of standard input if `path` is `'-'`. It may be gzipped or in UTF-16. */
+/** The text of a file such as a saved model, or of standard input if `path` is `'-'`. It may be gzipped. */
 export async function readText(path: string | URL): Promise<string> {
   checkValue('path', path, PATH_RULE);
   const file = new ByteStream(chunksOf(fileChunks(path)));
-  const decoder = new CellDecoder();
   try {
-    const text = await toUtf8(await unpacked(file), { options: {}, warnings: [], decoder });
+    const text = await toUtf8(await unpacked(file), undefined, `Is ${path} a text file? Save it as UTF-8.`);
     const bytes = await text.peek(MAX_PIECE_BYTES + 1);
     if (bytes.length > MAX_PIECE_BYTES)
       throw overLimit('The file holds more than 500 MiB of text, which is the limit.');
-    return decoder.decode(bytes);
+    return utf8.decode(bytes);
   } finally {
     await file.close();
   }

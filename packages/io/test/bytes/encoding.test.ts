@@ -1,39 +1,50 @@
 import { readTable } from '@theoremkit/io';
 import { expect, test } from 'vitest';
-import { inChunks, read } from '../support.js';
+import { inChunks, read, refusal } from '../support.js';
 
 const CSV = 'name,größe\nZoë 😀,1\n';
 const utf16 = (text) => Buffer.from(text, 'utf16le');
+const latin1 = (text) => Buffer.from(text, 'latin1');
 
 test.each([
-  ['UTF-8 with a mark', Buffer.from(`\ufeff${CSV}`)],
-  ['UTF-16LE', utf16(`\ufeff${CSV}`)],
-  ['UTF-16BE', utf16(`\ufeff${CSV}`).swap16()],
-  ['UTF-16LE with no mark', utf16(CSV)],
-  ['UTF-16BE with no mark', utf16(CSV).swap16()],
-])('reads %s', async (_, bytes) => {
-  expect(await read(inChunks(bytes, 3))).toEqual({ columns: { name: ['Zoë 😀'], größe: [1] }, warnings: '' });
+  ['UTF-8', Buffer.from(CSV), undefined],
+  ['UTF-8 by its mark', Buffer.from(`\ufeff${CSV}`), 'windows-1252'],
+  ['UTF-16LE by its mark', utf16(`\ufeff${CSV}`), undefined],
+  ['UTF-16BE by its mark', utf16(`\ufeff${CSV}`).swap16(), 'utf-8'],
+  ['UTF-16LE by its name', utf16(CSV), 'utf-16le'],
+])('reads %s', async (_, bytes, encoding) => {
+  expect(await read(inChunks(bytes, 3), { encoding })).toEqual({
+    columns: { name: ['Zoë 😀'], größe: [1] },
+    warnings: '',
+  });
 });
 
-test('falls back on Windows-1252, however late its first letter comes', async () => {
-  const start = Buffer.from(`name\nZoë\n${'x\n'.repeat(200_000)}`);
-  const { table, warnings } = await readTable(
-    Buffer.concat([start, Buffer.from('Zo\xeb\nO\x92Neil \x80\n', 'latin1')]),
+test.each([
+  ['windows-1252', 'O\x92Neil \x80', 'O’Neil €'],
+  ['windows-1251', '\xcc\xe8\xf0', 'Мир'],
+  ['windows-1250', '\xa3\xf3d\x9f', 'Łódź'],
+  ['shift_jis', '\x83\x7c', 'ポ'],
+])('reads %s when it is named, and refuses it otherwise', async (encoding, written, text) => {
+  const bytes = latin1(`a|b\n${written}|1\n`);
+  expect((await read(bytes, { encoding })).columns).toEqual({ a: [text], b: [1] });
+  await expect(readTable(bytes)).rejects.toMatchObject(
+    refusal('INVALID_FILE', /^Line 2 is not valid UTF-8.*`encoding` windows-1252/),
   );
-  expect(table.column('name').categories).toEqual(['Zoë', 'x', 'O’Neil €']);
-  expect(warnings).toEqual([expect.stringMatching(/Windows-1252.*`encoding`/)]);
+});
+
+test('names the line of one stray byte, however late it comes', async () => {
+  const bytes = Buffer.concat([Buffer.from(`name\n${'Zoë\n'.repeat(100_000)}`), latin1('Zo\xeb\nAnn\n')]);
+  await expect(readTable(bytes)).rejects.toMatchObject(refusal('INVALID_FILE', /^Line 100002 /));
+});
+
+test.each([
+  ['a last character that is cut short', Buffer.from('a\né').subarray(0, -1), /^Line 2 /],
+  ['UTF-16 with no mark', utf16('a,b\n1,2\n'), /`encoding` utf-16le/],
+  ['bytes that contradict the mark', latin1('\xef\xbb\xbfa\n\xeb\n'), /byte-order mark/],
+])('refuses %s', async (_, bytes, message) => {
+  await expect(readTable(bytes)).rejects.toMatchObject(refusal('INVALID_FILE', message));
 });
 
 test('keeps a replacement character that the file really holds', async () => {
   expect(await read(Buffer.from('a\né\ufffd\n'))).toEqual({ columns: { a: ['é\ufffd'] }, warnings: '' });
-});
-
-test('takes a named encoding, in which a letter may hold the byte of a delimiter', async () => {
-  const bytes = Buffer.from('a|b\n\x83\x7c|1\n', 'latin1');
-  expect((await read(bytes, { encoding: 'shift_jis' })).columns).toEqual({ a: ['ポ'], b: [1] });
-});
-
-test('reports the line that a named encoding does not fit', async () => {
-  const { warnings } = await read(Buffer.from('a\nx\nZo\xeb\n', 'latin1'), { encoding: 'utf-8' });
-  expect(warnings).toMatch(/Line 3 is not valid utf-8/);
 });

@@ -2,7 +2,6 @@ import { fc, it } from '@fast-check/vitest';
 import { readTable } from '@theoremkit/io';
 import Papa from 'papaparse';
 import { expect, test } from 'vitest';
-import { CellDecoder } from '../../src/bytes/encoding.js';
 import { RowScanner } from '../../src/formats/csv/row-scanner.js';
 import { inChunks, read, refusal } from '../support.js';
 
@@ -20,7 +19,7 @@ it.prop([rows, dialect, fc.integer({ min: 1, max: 30 })])(
     const text = Papa.unparse(cells, chosen);
     const scanner = new RowScanner(chosen.delimiter);
     const scanned = [];
-    await scanner.scan(inChunks(text, size), () => scanned.push(scanner.texts(new CellDecoder())));
+    await scanner.scan(inChunks(text, size), () => scanned.push(scanner.texts()));
     expect(scanned).toEqual(Papa.parse(text, chosen).data);
   },
 );

@@ -1,7 +1,6 @@
 import { TheoremkitError } from '@theoremkit/core';
 import { findName } from '@theoremkit/core/internal';
 import type { ByteStream } from '../../bytes/byte-stream.js';
-import { CellDecoder } from '../../bytes/encoding.js';
 import { commonest, SAMPLE_ROWS, type SampleRow } from '../../layout/sample.js';
 import type { ReadOptions } from '../../options.js';
 import { looksNumeric } from '../../typing/parse-number.js';
@@ -55,7 +54,6 @@ interface Split {
 
 function splitHead(head: Uint8Array, isWhole: boolean, delimiter: string, firstLine: number): Split {
   const scanner = new RowScanner(delimiter, firstLine);
-  const decoder = new CellDecoder();
   const rows: SampleRow[] = [];
   scanner.push(head);
   if (isWhole) scanner.end();
@@ -63,7 +61,7 @@ function splitHead(head: Uint8Array, isWhole: boolean, delimiter: string, firstL
     let afterGap = false;
     while (rows.length < SAMPLE_ROWS && scanner.next()) {
       const isBlank = scanner.usedCount() === 0;
-      if (!isBlank) rows.push({ line: scanner.line, cells: scanner.texts(decoder), afterGap });
+      if (!isBlank) rows.push({ line: scanner.line, cells: scanner.texts(), afterGap });
       afterGap = isBlank;
     }
     return { delimiter, rows };

@@ -16,7 +16,7 @@ export async function readCsv(text: ByteStream, context: ReadContext): Promise<R
   if (context.byteCount) table.expectRows(estimateRows(await text.peek(CHUNK_BYTES), context.byteCount));
 
   const scanner = new RowScanner(delimiter, firstLine);
-  const texts = (): string[] => scanner.texts(context.decoder);
+  const texts = (): string[] => scanner.texts();
   await scanner.scan(text, () => {
     const { bytes, starts, ends, count } = scanner;
     // Quotes, as in `"",,`, tell a row of missing values from a blank one.

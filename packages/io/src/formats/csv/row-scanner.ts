@@ -1,7 +1,7 @@
 import { formatCount } from '@theoremkit/core/internal';
 import { Byte, breaksLine } from '../../bytes/ascii.js';
 import { withRoom } from '../../bytes/buffers.js';
-import type { CellDecoder } from '../../bytes/encoding.js';
+import { utf8 } from '../../bytes/encoding.js';
 import { invalidFile } from '../../errors.js';
 import { cellTooLong, MAX_CELL_BYTES, MAX_COLUMNS, overLimit } from '../../limits.js';
 
@@ -130,10 +130,8 @@ export class RowScanner {
     return count;
   }
 
-  texts(decoder: CellDecoder): string[] {
-    return Array.from({ length: this.count }, (_, i) =>
-      decoder.decode(this.bytes.subarray(this.starts[i], this.ends[i])),
-    );
+  texts(): string[] {
+    return Array.from({ length: this.count }, (_, i) => utf8.decode(this.bytes.subarray(this.starts[i], this.ends[i])));
   }
 
   private awaitMore(): false {

@@ -1,4 +1,5 @@
 import { printable } from '@theoremkit/core/internal';
+import { utf8 } from '../../bytes/encoding.js';
 import { NumberLiteral } from '../../cells/raw-table.js';
 import type { ReadContext } from '../../context.js';
 import { invalidFile } from '../../errors.js';
@@ -13,8 +14,8 @@ const TOKENS = new RegExp(String.raw`${STRING}|(-?\d[\d.eE+-]*|-?Infinity|NaN)|,
 const NUMBER = /^(-?(0|[1-9]\d*)(\.\d+)?([eE][-+]?\d+)?|-?Infinity|NaN)$/;
 
 /** `JSON.parse`, but keeping long integers, and allowing comments, trailing commas and Python's `NaN` and `Infinity`. */
-export function parsePiece({ bytes, line, keyCount }: JsonPiece, { decoder, options }: ReadContext): unknown {
-  const text = decoder.decode(bytes);
+export function parsePiece({ bytes, line, keyCount }: JsonPiece, { options }: ReadContext): unknown {
+  const text = utf8.decode(bytes);
   const plain = options.keepText || LONG_INTEGER.test(text) ? undefined : parseStrictly(text);
   const value = plain ?? parseLeniently(text, line, options.keepText === true);
   // Of two fields with one key, `JSON.parse` silently keeps the last.

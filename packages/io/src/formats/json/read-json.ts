@@ -43,7 +43,7 @@ class JsonRows {
   add(row: unknown, line: number): void {
     this.writer ??= Array.isArray(row)
       ? new CellGrid(this.context)
-      : new RecordWriter(new RawTable(this.context.decoder, this.unit), this.context.options.mapField);
+      : new RecordWriter(new RawTable(this.unit), this.context.options.mapField);
     if (this.writer instanceof CellGrid && Array.isArray(row)) this.writer.addRow(row.map(toCell));
     else if (this.writer instanceof RecordWriter && isNested(row)) this.writer.addRecord(row, line);
     else throw invalidFile(`The JSON mixes objects and arrays as rows, from ${this.unit} ${line}.`);

@@ -10,10 +10,10 @@ import { checkPages } from './check-pages.js';
 /** The row labels that pandas stores beside the data when they have no name. */
 const PANDAS_INDEX = /^__index_level_\d+__$/;
 
-export async function readParquet(bytes: ByteStream, { decoder, warnings }: ReadContext): Promise<RawTable> {
+export async function readParquet(bytes: ByteStream, { warnings }: ReadContext): Promise<RawTable> {
   const content = await bytes.peek(Infinity);
   const file = { byteLength: content.length, slice: (start: number, end?: number) => content.slice(start, end).buffer };
-  const table = new RawTable(decoder, 'row');
+  const table = new RawTable('row');
   const writer = new RecordWriter(table);
   try {
     const metadata = parquetMetadata(file.slice(0));
