@@ -19,12 +19,12 @@ export function commandLines(fileName: string, reading: ReadSettings, choices: C
   });
   const audit = { positive, ...groups, measure: auditMeasure(choices), html: 'audit.html' };
   // The predictions are a clean CSV file, but its cells are as they were written.
-  const { missing, exactText, decimal, dateOrder } = reading;
+  const { missing, categorical, exactText, decimal, dateOrder } = reading;
   const ofPredictions = [
     tree,
     line(['predict', 'tree.json', file], { ...read, output: 'tree-predictions.csv' }),
     line(['audit', 'tree-predictions.csv'], {
-      ...{ missing, exactText, decimal, dateOrder },
+      ...{ missing, categorical, exactText, decimal, dateOrder },
       ...{ outcome: 'prediction', truth: target, truthPositive: positive, ...audit },
     }),
   ];

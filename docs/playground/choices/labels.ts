@@ -20,6 +20,8 @@ export const LABELS = {
   dateOrder: 'Order of dates',
   encoding: 'Encoding',
   skipRows: 'Lines to skip',
+  headerRows: 'Rows in the header',
+  categorical: 'Columns of codes',
   missing: 'Words for missing',
   header: 'First row has the names',
   exactText: 'Keep case and spacing apart',
@@ -29,8 +31,9 @@ export type Field = keyof typeof LABELS;
 
 /** Advice that is about options which the page lacks, or has under another name. */
 const REPHRASED: readonly (readonly [RegExp, string])[] = [
-  [/ Name it in `categorical` to use it\.$| See `maxBins`\.$/, ''],
+  [/ Name it in `features` to use it\.$| See `maxBins`\.$/, ''],
   [/ or `minLeaf`, or `balanceClasses`\.$/, ', or turn on `balanceClasses`.'],
+  [/set `header`\./, 'add a name for them to the first line.'],
   [/set `exactText`\.$/, 'turn on `exactText`.'],
   [/Set `dateOrder` to "dmy" or "mdy"/, 'Set `dateOrder`'],
   [/^There is no `sheet`/, 'There is no sheet'],

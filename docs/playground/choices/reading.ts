@@ -8,6 +8,8 @@ export interface Reading {
   dateOrder: '' | 'dmy' | 'mdy' | 'ymd';
   encoding: string;
   skipRows: number | '';
+  headerRows: number | '';
+  categorical: string;
   missing: string;
   header: boolean;
   exactText: boolean;
@@ -20,6 +22,8 @@ export const RECOGNISE_ALL: Readonly<Reading> = {
   dateOrder: '',
   encoding: '',
   skipRows: '',
+  headerRows: '',
+  categorical: '',
   missing: '',
   header: true,
   exactText: false,
@@ -28,7 +32,6 @@ export const RECOGNISE_ALL: Readonly<Reading> = {
 export type ReadSettings = Pick<ReadOptions, keyof Reading>;
 
 export function readOptionsOf(reading: Reading): ReadSettings {
-  const missing = reading.missing.split(',').flatMap((word) => word.trim() || []);
   return {
     sheet: reading.sheet.trim() || undefined,
     delimiter: reading.delimiter || undefined,
@@ -36,8 +39,15 @@ export function readOptionsOf(reading: Reading): ReadSettings {
     dateOrder: reading.dateOrder || undefined,
     encoding: reading.encoding.trim() || undefined,
     skipRows: reading.skipRows === '' ? undefined : reading.skipRows,
-    missing: missing.length > 0 ? missing : undefined,
+    headerRows: reading.headerRows === '' ? undefined : reading.headerRows,
+    categorical: listOf(reading.categorical),
+    missing: listOf(reading.missing),
     header: reading.header ? undefined : false,
     exactText: reading.exactText || undefined,
   };
+}
+
+function listOf(text: string): string[] | undefined {
+  const items = text.split(',').flatMap((item) => item.trim() || []);
+  return items.length > 0 ? items : undefined;
 }

@@ -17,9 +17,11 @@ const { reading } = dataset;
       <Setting v-model="reading.decimal" field="decimal" :options="OPTIONS.decimal" />
       <Setting v-model="reading.dateOrder" field="dateOrder" :options="OPTIONS.dateOrder" />
       <Setting v-model="reading.skipRows" field="skipRows" type="number" min="0" placeholder="Recognise" />
+      <Setting v-model="reading.headerRows" field="headerRows" type="number" min="1" placeholder="Recognise" />
       <Setting v-model="reading.sheet" field="sheet" placeholder="The first table" hint="Its name or position" />
       <Setting v-model="reading.encoding" field="encoding" placeholder="UTF-8" hint="Such as windows-1252" />
       <Setting v-model="reading.missing" field="missing" hint="Beside NA and the like, with commas" />
+      <Setting v-model="reading.categorical" field="categorical" hint="Kept as written; names with commas" />
       <div class="wide">
         <Setting v-model="reading.header" field="header" type="checkbox" />
         <Setting v-model="reading.exactText" field="exactText" type="checkbox" />

@@ -12,8 +12,15 @@ export interface ReadOptions {
   format?: Format;
   /** Whether the first row names the columns; `false` names them `c1`, `c2`, …. Default: it does, with a warning if it looks like data. */
   header?: boolean;
+  /** How many rows the header has, with the labels or units below the names. Default: recognised. */
+  headerRows?: number;
   /** More words that mean a missing value, beside an empty cell, `NA`, `N/A`, `null`, `?` and the like. */
   missing?: readonly string[];
+  /**
+   * Columns of codes. Each keeps its text as written, so `1.1` and `1.10`, or `a` and `A`, are two categories.
+   * Codes that lose nothing as numbers are numbers. A name that the file lacks is passed over.
+   */
+  categorical?: readonly string[];
   /** Keeps categories apart that differ only in case or spacing. Default: `false`, which merges them with a warning. */
   exactText?: boolean;
   /** One character, `'tab'`, or `'space'` for runs of spaces. Default: comma, semicolon, tab, bar or spaces, whichever fits. */
@@ -59,7 +66,9 @@ function isEncoding(value: unknown): boolean {
 export const READ_RULES: OptionRules<ReadOptions> = {
   format: rule.oneOf(...FORMATS),
   header: rule.boolean,
+  headerRows: rule.integer(1),
   missing: rule.texts,
+  categorical: rule.texts,
   exactText: rule.boolean,
   delimiter: {
     expected: 'one ASCII character other than a double quote, or "tab" or "space"',

@@ -19,6 +19,7 @@ const FILES = {
   xlsx: fixture('report.xlsx'),
   Parquet: fixture('staff-none.parquet'),
   'nested Parquet': fixture('nested.parquet'),
+  'Parquet of many types': fixture('types.parquet'),
   'Parquet with Zstandard': fixture('staff-zstd.parquet'),
 };
 

@@ -5,10 +5,14 @@ import { repeated, splitList, toNumber } from './values.js';
 export type ReadFlags = Omit<ReadOptions, 'schema' | 'keepText' | 'mapField'>;
 
 export function addReadFlags(command: Command): Command {
+  command.optionsGroup('Reading files:');
+  // Commands that learn from codes or group by them list this with their columns.
+  if (!command.options.some(({ long }) => long === '--categorical'))
+    command.option('--categorical <columns>', 'keep the text of these columns as written', repeated);
   return command
-    .optionsGroup('Reading files:')
     .option('--header', 'the first row names the columns, even if it looks like data')
     .option('--no-header', 'the first row is data; the columns are c1, c2, …')
+    .option('--header-rows <count>', 'the rows of names, labels and units (default: recognised)', toNumber)
     .option('--missing <words>', 'more words that mean a missing value', repeated)
     .option('--exact-text', 'keep apart categories that differ only in case or spacing')
     .option('--format <name>', 'csv, tsv, json, jsonl, xlsx, parquet or libsvm (default: recognised)')
@@ -30,7 +34,22 @@ export async function readData(
 }
 
 export function readOptions(flags: ReadFlags): ReadOptions {
-  const { header, exactText, format, delimiter, decimal, dateOrder, encoding, sheet, skipRows } = flags;
+  const { header, headerRows, exactText, format, delimiter, decimal, dateOrder, encoding, sheet, skipRows } = flags;
   const missing = flags.missing?.flatMap(splitList);
-  return { header, missing, exactText, format, delimiter, decimal, dateOrder, encoding, sheet, skipRows };
+  // A list may itself be a column's name, commas and all.
+  const categorical = flags.categorical?.flatMap((list) => [list, ...splitList(list)]);
+  return {
+    header,
+    headerRows,
+    missing,
+    categorical,
+    exactText,
+    format,
+    delimiter,
+    decimal,
+    dateOrder,
+    encoding,
+    sheet,
+    skipRows,
+  };
 }

@@ -28,7 +28,7 @@ enum Most {
   Decimals = 22,
 }
 
-const POWERS_OF_TEN = Float64Array.from({ length: Most.Decimals + 1 }, (_, power) => Number(`1e${power}`));
+export const POWERS_OF_TEN = Float64Array.from({ length: Most.Decimals + 1 }, (_, power) => Number(`1e${power}`));
 
 /**
  * Reads text such as `-12`, `3.50`, `3,50` or `1.5e-07` into `values[row]`, correctly rounded, and returns its form.

@@ -21,6 +21,8 @@ export class RawColumn {
   length = 0;
   values = new Float64Array(16);
   forms = new Uint8Array(16);
+  /** Whether a format with types gave some cell as text. */
+  hasText = false;
   private readonly dictionary = new Dictionary();
 
   /** `name` is as the file has it, so it may be empty or repeated. */

@@ -26,6 +26,8 @@ export class RawTable {
   rowCount = 0;
   /** In delimited text, a hint at the decimal mark. */
   delimiter: string | undefined;
+  /** What the format gives a type: each of its `cells`, as a sheet does, or whole `columns`. */
+  typing: 'cells' | 'columns' | undefined;
   private lines = new Uint32Array(16);
   private scratch = new Uint8Array(0);
 
@@ -59,6 +61,7 @@ export class RawTable {
       column.addNumber(cell);
       return;
     }
+    if (typeof cell === 'string') column.hasText = true;
     const text = cellToText(cell);
     this.scratch = withRoom(this.scratch, 3 * Math.min(text.length, MAX_CELL_BYTES));
     const length = text.length > MAX_CELL_BYTES ? text.length : encodeInto(text, this.scratch);

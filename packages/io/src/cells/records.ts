@@ -1,4 +1,4 @@
-import { callBackSync, isRecord, quote } from '@theoremkit/core/internal';
+import { isRecord, quote } from '@theoremkit/core/internal';
 import { invalidFile } from '../errors.js';
 import type { ReadOptions } from '../options.js';
 import type { RawColumn } from './raw-column.js';
@@ -27,7 +27,7 @@ export class RecordWriter {
       return;
     }
     const { mapField } = this;
-    const cell = mapField ? callBackSync('`mapField`', () => mapField(name, value)) : value;
+    const cell = mapField ? mapField(name, value) : value;
     if (mapField && cell === undefined) return;
     let column = this.columns.get(name);
     if (!column) {

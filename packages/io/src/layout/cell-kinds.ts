@@ -7,6 +7,8 @@ import { filledCells, type SampleRow } from './sample.js';
 /** How many rows settle what a column holds. */
 const TELLING_ROWS = 12;
 
+export const YEAR = /^(19|20)\d\d$/;
+
 /** Tells text, as in names and titles, from values, which are numbers and dates. */
 export class CellKinds {
   private readonly isMissing: (text: string) => boolean;
@@ -22,6 +24,13 @@ export class CellKinds {
 
   isAllText({ cells }: SampleRow): boolean {
     return filledCells(cells).every((cell) => this.of(cell) === 'text');
+  }
+
+  /** Text, but for any years that follow each other, as in a table with a column for each. */
+  couldBeNames({ cells }: SampleRow): boolean {
+    const years = filledCells(cells).filter((cell) => this.of(cell) !== 'text');
+    const rise = years.every((year, i) => YEAR.test(year) && (i === 0 || year > years[i - 1]));
+    return years.length !== 1 && rise;
   }
 
   /** The indices of the columns that hold mostly values. */

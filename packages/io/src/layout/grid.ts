@@ -3,9 +3,10 @@ import { cellToText, type RawCell, RawTable } from '../cells/raw-table.js';
 import type { ReadContext } from '../context.js';
 import { invalidFile } from '../errors.js';
 import { MAX_ROWS, overLimit } from '../limits.js';
-import { dropFootnotes, dropRepeatedHeaders, dropTotals } from './extra-rows.js';
+import { dropFootnotes, dropRepeatedHeaders } from './extra-rows.js';
 import { findHeader } from './header.js';
 import { commonest, type SampleRow } from './sample.js';
+import { dropSubtotals, dropTotals } from './totals.js';
 
 const REMARK = /^(#|```|\(\d+ rows?( affected)?\)$)/;
 
@@ -13,6 +14,7 @@ const REMARK = /^(#|```|\(\d+ rows?( affected)?\)$)/;
 export class Grid {
   readonly table: RawTable;
   private readonly dataLine: number;
+  private readonly numbersRows: boolean;
   /** A row may stop at the last column that has a name. */
   private readonly namedWidth: number;
   /** More than the header has, if the rows alone end in a delimiter. */
@@ -35,10 +37,11 @@ export class Grid {
     if (sample.length === 0) {
       throw invalidFile(`The file holds no data${context.options.skipRows ? ' below `skipRows`' : ''}.`);
     }
-    const { names, dataLine } = findHeader(sample, unit, context);
+    const { names, dataLine, numbersRows = false } = findHeader(sample, unit, context);
     this.table = new RawTable(unit);
     for (const name of names) this.table.addColumn(name);
     this.dataLine = dataLine;
+    this.numbersRows = numbersRows;
     this.namedWidth = names.findLastIndex((name) => name !== '') + 1;
     this.usualWidth = commonest(sample.filter(({ line }) => line >= dataLine).map(({ cells }) => cells.length)) ?? 0;
   }
@@ -85,6 +88,8 @@ export class Grid {
     const lost = emptyRows.count - atEnd - (hadFootnotes ? emptyRows.inLastGap : 0);
     if (lost > 0) warnings.push(`Skipped ${plural(lost, 'row')} with no values, from ${table.unit} ${emptyRows.line}.`);
     if (options.header !== false) dropRepeatedHeaders(table, warnings);
+    if (this.numbersRows) table.columns.shift();
+    dropSubtotals(table, warnings);
     dropTotals(table, warnings);
     table.columns = table.columns.filter((column) => column.name !== '' || !column.isEmpty());
     return table;
@@ -124,7 +129,10 @@ export class Grid {
     let hint = '';
     if (delimiter && count > columns.length)
       hint = ` Put quotes around a cell that holds ${quote(delimiter)}, or set \`delimiter\`.`;
-    if (this.table.rowCount === 0) hint += ' If the table starts further down, set `skipRows`.';
+    if (this.table.rowCount === 0 && count === columns.length + 1 && this.context.options.header === undefined)
+      hint += ' If each row begins with its name, as R writes them, set `header`.';
+    if (this.afterGap && count > 1) hint += ` If the table starts there, set \`skipRows\` ${line - 1}.`;
+    else if (this.table.rowCount === 0) hint += ' If the table starts further down, set `skipRows`.';
     return invalidFile(
       `The row on ${unit} ${line} has ${plural(count, 'cell')}, but ${reference} has ${columns.length}.${hint}`,
     );

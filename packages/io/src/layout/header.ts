@@ -1,26 +1,30 @@
 import { plural, quote, quoteList } from '@theoremkit/core/internal';
 import type { ReadContext } from '../context.js';
-import { CellKinds } from './cell-kinds.js';
+import { CellKinds, YEAR } from './cell-kinds.js';
+import { completes, countLabelRows, joinNames } from './label-rows.js';
 import { filledCells, type SampleRow } from './sample.js';
 import { countTitles } from './titles.js';
-
-const RULE = /^[-=:+ ]{3,}$/;
-/** A dash is the unit of a pure number. */
-const UNIT = /[\p{L}\p{Sc}%‰°]|^[[(]?-[\])]?$/u;
-const BRACKETED = /^[[(].*[\])]$/;
 
 export interface Header {
   /** As the file has them, so perhaps empty or repeated. */
   readonly names: readonly string[];
   /** The first line that may hold data. */
   readonly dataLine: number;
+  /** Whether the first column holds numbers that R gave the rows. */
+  readonly numbersRows?: boolean;
 }
 
-/** Finds the column names among a file's first rows, below any titles and above any units. */
+/** Finds the column names among a file's first rows, below any titles and above any labels. */
 export function findHeader(sample: readonly SampleRow[], unit: string, { options, warnings }: ReadContext): Header {
   const kinds = new CellKinds(options);
   const mayGuess = options.skipRows === undefined;
-  const titleCount = mayGuess ? countTitles(sample, options.header !== false, kinds) : 0;
+  let titleCount = mayGuess ? countTitles(sample, options.header !== false, kinds) : 0;
+  const isInHalves =
+    options.header !== false &&
+    titleCount > 0 &&
+    options.headerRows !== 1 &&
+    completes(sample[titleCount - 1], sample[titleCount]);
+  if (isInHalves) titleCount--;
   const [first, ...body] = sample.slice(titleCount);
   if (titleCount > 0) {
     const title = quote(filledCells(sample[0].cells).join(' '));
@@ -29,20 +33,42 @@ export function findHeader(sample: readonly SampleRow[], unit: string, { options
   }
   if (options.header === false) return { names: first.cells.map((_, i) => `c${i + 1}`), dataLine: first.line };
 
-  if (options.header === undefined && looksLikeData(first.cells, body, kinds)) {
+  let names = namesOf(first, sample[titleCount - 1]);
+  if (lacksRowNames(first, body, options.header)) {
+    const numbersRows = body.every(({ cells }) => /^\d+$/.test(cells[0]));
+    const fate = numbersRows ? 'number, and left out' : 'name';
+    warnings.push(`The header is one cell short, so the first cell of each row was taken for its ${fate}.`);
+    return { names: ['', ...names], dataLine: first.line + 1, numbersRows };
+  }
+
+  const found = (): number => (isInHalves ? 1 : mayGuess ? countLabelRows(first, body, kinds) : 0);
+  const labels = body.slice(0, options.headerRows ? options.headerRows - 1 : found());
+  if (labels.length === 0 && options.header === undefined && looksLikeData(first, body, kinds)) {
     const shown = quoteList(first.cells, 4);
     warnings.push(
       `The column names on ${unit} ${first.line} look like data: ${shown}. If they are, turn off \`header\`.`,
     );
   }
-  const names = namesOf(first, sample[titleCount - 1]);
-  const [second, ...rest] = body;
-  if (!mayGuess || rest.length === 0 || !isUnitsRow(second, rest, kinds)) return { names, dataLine: first.line + 1 };
-  const units = quoteList(filledCells(second.cells), 4);
-  warnings.push(
-    `Skipped ${unit} ${second.line}, which holds units and no data: ${units}. To keep it, set \`skipRows\`.`,
-  );
-  return { names, dataLine: second.line + 1 };
+  if (labels.length > 0)
+    names = joinNames(
+      names,
+      labels[0].cells.map((cell) => cell.trim()),
+    );
+  // Below a header of several rows, pandas gives the names of the row labels a row of their own.
+  const next = body[labels.length];
+  const fillsGap = (cell: string, i: number): boolean => cell === '' || (names[i] === '' && kinds.of(cell) === 'text');
+  const isTall = labels.length > 0 || (titleCount > 0 && !first.afterGap && sample[titleCount - 1].cells[0] === '');
+  if (isTall && !options.headerRows && next?.cells.every(fillsGap)) {
+    names = names.map((name, i) => name || (next.cells[i] ?? ''));
+    labels.push(next);
+  }
+  if (labels.length > 0 && !options.headerRows) {
+    const shown = quoteList(filledCells(labels[0].cells), 4);
+    warnings.push(
+      `Took ${plural(labels.length, unit)} below the names for labels or units, from ${unit} ${labels[0].line}: ${shown}. If that is data, set \`headerRows\` 1.`,
+    );
+  }
+  return { names, dataLine: (labels.at(-1) ?? first).line + 1 };
 }
 
 /** A name that is merged across two header rows stands in the upper one. */
@@ -52,30 +78,33 @@ function namesOf({ cells, afterGap }: SampleRow, above: SampleRow | undefined): 
   return cells.map((name, i) => (name.trim() || (upper[i] ?? '')).trim());
 }
 
-function looksLikeData(names: readonly string[], body: readonly SampleRow[], kinds: CellKinds): boolean {
+/**
+ * R and pandas can write a label before each row, and none before the header. A stray delimiter in every row looks the
+ * same, so it takes R's quotes, labels that count from 0, or being told.
+ */
+export function lacksRowNames(header: SampleRow, body: readonly SampleRow[], isTold = false): boolean {
+  const width = header.cells.length + 1;
+  if (!body.every(({ cells }) => cells.length === width) || body.every(({ cells }) => cells[width - 1] === ''))
+    return false;
+  const labels = body.map(({ cells }) => cells[0]);
+  const countsFrom = (start: number): boolean =>
+    labels.length > 1 && labels.every((label, i) => label === `${start + i}`);
+  // Between two numbers, a comma may be a decimal mark.
+  const maySplitNumber = body.every(({ cells }) => /,\d+,\d+(,|$)/.test(cells.join()));
+  const isPlain = header.hasQuotes
+    ? new Set(labels).size === labels.length
+    : countsFrom(0) || (countsFrom(1) && !maySplitNumber);
+  return isTold || isPlain;
+}
+
+function looksLikeData(first: SampleRow, body: readonly SampleRow[], kinds: CellKinds): boolean {
+  const names = first.cells;
   const overValues = kinds.valueColumns(body).map((column) => names[column]);
   if (overValues.some((name) => kinds.of(name) === 'text')) return false;
   const values = overValues.filter((name) => kinds.of(name) === 'value');
-  const areYears = values.length > 1 && values.every((name) => /^(19|20)\d\d$/.test(name));
+  const areYears = values.every((name) => YEAR.test(name)) && (values.length > 1 || kinds.couldBeNames(first));
   const arePositions = values.length > 2 && values.every((name, i) => name === String(i));
   if (values.length > 0) return !areYears && !arePositions;
   const recurring = names.filter((name, column) => name !== '' && body.some(({ cells }) => cells[column] === name));
   return recurring.length >= names.length / 2;
-}
-
-/** Units stand over numbers, hold none themselves, and leave the columns of text blank. */
-function isUnitsRow(row: SampleRow, body: readonly SampleRow[], kinds: CellKinds): boolean {
-  const { cells } = row;
-  const filled = filledCells(cells);
-  if (filled.length > 1 && filled.every((cell) => RULE.test(cell))) return true;
-  if (!kinds.isAllText(row) || cells.length !== body[0].cells.length) return false;
-  // Marks for gaps and bounds, such as `.` and `<5`, are data. So are words that come again further down.
-  if (!filled.some((cell) => UNIT.test(cell))) return false;
-  if (body.some((below) => cells.every((cell, column) => cell === '' || below.cells[column] === cell))) return false;
-  const columns = new Set(kinds.valueColumns(body));
-  if (!cells.some((cell, column) => cell !== '' && columns.has(column))) return false;
-  if (filled.every((cell) => BRACKETED.test(cell))) return true;
-  if (filled.length < 2 || !cells.every((cell, column) => cell === '' || columns.has(column))) return false;
-  // One word across a table of numbers is more likely a mark for missing.
-  return columns.size < cells.length || new Set(filled).size > 1;
 }

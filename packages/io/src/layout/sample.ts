@@ -7,6 +7,7 @@ export interface SampleRow {
   readonly cells: readonly string[];
   /** Whether a blank row stands just above it. */
   readonly afterGap: boolean;
+  readonly hasQuotes?: boolean;
 }
 
 /** The most frequent value; of several, the first. */

@@ -13,14 +13,14 @@ export function countTitles(sample: readonly SampleRow[], hasHeader: boolean, ki
 
   /** All text, and above numbers or dates. */
   const namesColumns = (index: number): boolean =>
-    kinds.isAllText(sample[index]) &&
+    kinds.couldBeNames(sample[index]) &&
     kinds.valueColumns(sample.slice(index + 1)).some((column) => sample[index].cells[column]);
 
   /** Whether a row with more cells follows that is plainly the header. */
   const hasHeaderBelow = (index: number, leastFilled: number): boolean => {
     const header = sample.findIndex((row, i) => i > index && filledIn(row) >= leastFilled);
     if (header < 0 || header === sample.length - 1) return false;
-    return (sample[header].afterGap && kinds.isAllText(sample[header])) || namesColumns(header);
+    return (sample[header].afterGap && kinds.couldBeNames(sample[header])) || namesColumns(header);
   };
 
   const headerFollowsComments = (index: number): boolean => {
@@ -44,7 +44,20 @@ export function countTitles(sample: readonly SampleRow[], hasHeader: boolean, ki
     return hasHeaderBelow(index, filled + 1);
   };
 
-  let count = 0;
+  /** Notes may outnumber the table's rows if each is well short of the header. Wider ones must be fewer. */
+  const endsNotes = (row: SampleRow, index: number): boolean => {
+    const { length } = row.cells;
+    const isNote = (note: SampleRow): boolean =>
+      filledIn(note) + 1 < filledIn(row) ||
+      (row.afterGap && (note.cells.length < length || (note.cells.length > length && 2 * index < sample.length)));
+    if (index === 0 || length < 2 || sample[index + 1]?.cells.length !== length) return false;
+    return (
+      sample.slice(0, index).every(isNote) &&
+      (namesColumns(index) || (row.afterGap && kinds.couldBeNames(row) && filledIn(row) === fullest))
+    );
+  };
+
+  let count = hasHeader ? Math.max(sample.findIndex(endsNotes), 0) : 0;
   while (count < sample.length - 1 && isTitle(count)) count++;
   // Short rows all the way down to the last one make a ragged table, not a title.
   return hasHeader && count === sample.length - 1 && !sample[count].afterGap ? 0 : count;

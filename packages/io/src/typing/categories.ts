@@ -2,23 +2,31 @@ import type { CategoricalColumn, Label } from '@theoremkit/core';
 import { MISSING_CODE, plural, quote } from '@theoremkit/core/internal';
 import { Dictionary } from '../cells/dictionary.js';
 import type { ReadContext } from '../context.js';
-import { missingTest } from './missing.js';
+import { DOUBTFUL_WORDS, missingTest } from './missing.js';
+import { looksLikeDate } from './parse-date.js';
+import { looksNumeric } from './parse-number.js';
 import { schemaMatcher, toBoolean } from './schema-labels.js';
 import { foldCaseAndSpacing, foldPunctuation, tidy } from './spelling.js';
 import type { Survey } from './survey.js';
 
 /** Among more categories than this, as in free text, near twins are to be expected. */
 const MOST_COMPARED = 1000;
+const YES_OR_NO = /^(y|yes|n|no|t|true|f|false)$/i;
 
 /** One label for each distinct text of a column; `null` is missing. */
 type Labels = (Label | null)[];
 
-export function toCategoricalColumn(survey: Survey, context: ReadContext): CategoricalColumn {
+/** `gapWords` are those that the file's columns of numbers and dates use for missing. */
+export function toCategoricalColumn(
+  survey: Survey,
+  gapWords: ReadonlySet<string>,
+  context: ReadContext,
+): CategoricalColumn {
   const { name, schema } = survey;
   const { options, warnings } = context;
   const { codes, texts } = survey.column.asWritten();
   const known = schema?.categories ?? [];
-  const isMissing = missingTextTest(survey, texts, context);
+  const isMissing = missingTextTest(survey, texts, gapWords, context);
   let labels: Labels = texts.map((text) => {
     const tidied = tidy(text);
     if (isMissing(tidied)) return null;
@@ -27,12 +35,15 @@ export function toCategoricalColumn(survey: Survey, context: ReadContext): Categ
 
   if (known.length === 0 && labels.every((label) => label === null || toBoolean(String(label)) !== undefined)) {
     labels = labels.map((label) => (label === null ? null : (toBoolean(String(label)) as boolean)));
+  } else if (survey.holdsCodes && !survey.isDeclaredText && known.length === 0) {
+    labels = asNumbersIfLossless(labels);
   } else {
     if (known.length > 0) {
       const match = schemaMatcher(known, options);
       labels = labels.map((label, i) => (label === null ? null : match(texts[i], String(label))));
     }
-    if (!options.exactText) mergeSpellings(name, labels, known, codes, warnings);
+    if (!options.exactText && (!survey.holdsCodes || known.length > 0))
+      mergeSpellings(name, labels, known, codes, warnings);
   }
 
   const column = recode(name, codes, labels);
@@ -40,31 +51,40 @@ export function toCategoricalColumn(survey: Survey, context: ReadContext): Categ
   return column;
 }
 
-/** Like the usual test, but a model's own categories are never missing, nor is NA among two-letter codes. */
+/** Whole codes count as written too if all end in `.0`, which is what pandas makes of a column with gaps. */
+function asNumbersIfLossless(labels: Labels): Labels {
+  const spells = (ending: string): boolean =>
+    labels.every((label) => label === null || (Number.isFinite(Number(label)) && Number(label) + ending === label));
+  return spells('') || spells('.0') ? labels.map((label) => (label === null ? null : Number(label))) : labels;
+}
+
+/** Like the usual test, but a model's own categories are never missing, nor are words that are likelier to be values. */
 function missingTextTest(
-  { name, schema }: Survey,
+  survey: Survey,
   texts: readonly string[],
+  gapWords: ReadonlySet<string>,
   { options, warnings }: ReadContext,
 ): (text: string) => boolean {
   const isMissing = missingTest(options);
-  const kept = new Set(schema?.categories?.filter((label) => typeof label === 'string' && isMissing(label)));
-  for (const word of options.missing ?? []) kept.delete(word.trim());
-  if (
-    !schema &&
-    !options.missing?.includes('NA') &&
-    texts.includes('NA') &&
-    areTwoLetterCodes(texts.filter((text) => !isMissing(text)))
-  ) {
-    warnings.push(
-      `Column ${quote(name)} holds two-letter codes, so "NA" was kept as one. If it marks a gap, add it to \`missing\`.`,
-    );
-    kept.add('NA');
+  const given = options.missing?.map((word) => word.trim()) ?? [];
+  const kept = new Set(survey.schema?.categories?.filter((label) => typeof label === 'string' && isMissing(label)));
+  for (const word of given) kept.delete(word);
+
+  const words = survey.schema ? [] : survey.gapWords.filter((word) => word !== '' && !given.includes(word));
+  for (const word of words.filter((word) => survey.isDeclaredText || DOUBTFUL_WORDS.includes(word))) {
+    const values = texts.filter((text) => !isMissing(text.trim()));
+    const isCode = word === 'NA' && values.length > 1 && values.every((text) => /^[A-Z]{2}$/.test(text));
+    const isPlainGap = values.every((text) => YES_OR_NO.test(text) || looksNumeric(text) || looksLikeDate(text));
+    if (!survey.isDeclaredText && !isCode && (isPlainGap || (gapWords.has(word) && !survey.holdsCodes))) continue;
+    const found = `Column ${quote(survey.name)} has ${quote(word)}`;
+    if (isCode || survey.holdsCodes || survey.table.typing) {
+      kept.add(word);
+      warnings.push(`${found}, which was kept as a category. If it marks a gap, add it to \`missing\`.`);
+    } else {
+      warnings.push(`${found}, which was taken for missing. To keep it, name the column in \`categorical\`.`);
+    }
   }
   return (text) => isMissing(text) && !kept.has(text);
-}
-
-function areTwoLetterCodes(texts: readonly string[]): boolean {
-  return texts.length > 1 && texts.every((text) => /^[A-Z]{2}$/.test(text));
 }
 
 /** Gives texts that differ only in case or spacing one spelling: the model's, or else the commonest. */

@@ -7,6 +7,8 @@ import { disputedWordRow, type Reading, readWords, toOrderedColumn } from './rea
 import type { Survey } from './survey.js';
 
 const YEAR_FIRST = /^\s*\d{4}/;
+const NAMES_BIRTH = /birth|born|(?<![a-z])dob|bday|geb(urt|oren)|naissance|nacimiento|nascita/i;
+const NAMES_DEADLINE = /expir|matur|due|deadline|until|retire|(?<![a-z])end/i;
 
 export type DateReading = Reading<DateOrder>;
 
@@ -54,13 +56,27 @@ export function chooseOrder(
 }
 
 export function toDateColumn(survey: Survey, reading: DateReading, warnings: string[]): OrderedColumn {
-  const code = survey.words.find((word) => hasShortYear(survey.column.word(word)));
-  if (code !== undefined) {
-    const cell = survey.cite(survey.rowOfWord(code));
+  const { wordValues } = reading;
+  const short = survey.words.filter((word) => hasShortYear(survey.column.word(word)));
+  if (short.length > 0) {
+    const latest = latestYear(survey.name);
+    const moved = short.filter((code) => new Date(wordValues[code]).getUTCFullYear() > latest);
+    for (const code of moved) {
+      const date = new Date(wordValues[code]);
+      wordValues[code] = date.setUTCFullYear(date.getUTCFullYear() - 100);
+    }
+    const code = moved[0] ?? short[0];
     warnings.push(
-      `Column ${quote(survey.name)} has two-digit years, taken to be from 1969 to 2068: ${cell} was read as ` +
-        `${formatDate(reading.wordValues[code])}. If the year comes first, set \`dateOrder\`.`,
+      `Column ${quote(survey.name)} has two-digit years, taken to be from ${latest - 99} to ${latest}: ` +
+        `${survey.cite(survey.rowOfWord(code))} was read as ${formatDate(wordValues[code])}. If the year comes first, set \`dateOrder\`.`,
     );
   }
   return toOrderedColumn(survey, 'date', reading);
+}
+
+/** It goes by the name and not by the other dates, so that a date is the same in training and in prediction. */
+function latestYear(name: string): number {
+  const now = new Date().getUTCFullYear();
+  if (NAMES_BIRTH.test(name)) return now;
+  return NAMES_DEADLINE.test(name) ? 2068 : Math.min(now + 10, 2068);
 }

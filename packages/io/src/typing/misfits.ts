@@ -1,7 +1,7 @@
 import { TheoremkitError } from '@theoremkit/core';
 import { quote, quoteList } from '@theoremkit/core/internal';
 import { looksLikeDate } from './parse-date.js';
-import { looksNumeric } from './parse-number.js';
+import { isFlaggedNumber, looksNumeric } from './parse-number.js';
 import { misfitRows, type Reading } from './reading.js';
 import type { Survey } from './survey.js';
 
@@ -15,9 +15,9 @@ export interface NearMiss {
 }
 
 export function misfitError({ survey, kind, reading }: NearMiss): TheoremkitError {
-  const [row] = misfitRows(survey, reading);
-  const message = `Column ${quote(survey.name)} must hold ${NOUNS[kind]}, but has ${survey.cite(row)}.`;
-  return new TheoremkitError('INVALID_DATA', `${message} ${advice(kind, survey.column.textAt(row))}`);
+  const rows = misfitRows(survey, reading);
+  const message = `Column ${quote(survey.name)} must hold ${NOUNS[kind]}, but has ${survey.cite(rows[0])}.`;
+  return new TheoremkitError('INVALID_DATA', `${message} ${advice(kind, survey, rows)}`);
 }
 
 /** One warning for all the columns that the same words keep from being numbers or dates. */
@@ -25,7 +25,8 @@ export function misfitWarnings(misses: readonly NearMiss[]): string[] {
   const groups = new Map<string, { first: NearMiss; rows: number[]; names: string[] }>();
   for (const miss of misses) {
     const rows = misfitRows(miss.survey, miss.reading);
-    const key = JSON.stringify([miss.kind, rows.map((row) => miss.survey.column.textAt(row))]);
+    const texts = rows.map((row) => miss.survey.column.textAt(row));
+    const key = JSON.stringify([miss.kind, texts.some(isFlaggedNumber) || texts]);
     const group = groups.get(key) ?? { first: miss, rows, names: [] };
     groups.set(key, group);
     group.names.push(miss.survey.name);
@@ -33,14 +34,22 @@ export function misfitWarnings(misses: readonly NearMiss[]): string[] {
   return [...groups.values()].map(({ first: { survey, kind }, rows, names }) => {
     const cells = rows.map((row) => survey.cite(row)).join(', ');
     const others = names.length > 1 ? ` The same goes for ${quoteList(names.slice(1))}.` : '';
-    const fix = advice(kind, survey.column.textAt(rows[0]));
+    const fix = advice(kind, survey, rows);
     return `Column ${quote(survey.name)} holds ${NOUNS[kind]} but also ${cells}, so it was read as text.${others} ${fix}`;
   });
 }
 
-function advice(kind: NearMiss['kind'], text: string): string {
+function advice(kind: NearMiss['kind'], { column }: Survey, rows: readonly number[]): string {
+  const texts = rows.map((row) => column.textAt(row));
+  const [text] = texts;
+  const flagged = texts.find(isFlaggedNumber);
+  if (kind === 'numeric' && flagged)
+    return `Its numbers carry flags or units, as in ${quote(flagged)}. Export it without them, or move them to a column of their own.`;
   if (kind === 'numeric' && looksNumeric(text))
     return 'Write all its numbers with one unit and one decimal mark, and check `decimal`.';
   if (kind === 'date' && looksLikeDate(text)) return 'Write all its dates in one order, and check `dateOrder`.';
-  return `If ${quote(text)} marks a gap, add it to \`missing\`.`;
+  if (/^\d+([,;] ?\d+)+$/.test(text)) return 'If it holds lists, name it in `categorical`.';
+  const gap = `If ${quote(text)} marks a gap, add it to \`missing\`.`;
+  const mayBeLabel = rows[0] < 3 && rows.every((row, i) => row === i) && /\p{L}{2}/u.test(text);
+  return mayBeLabel ? `${gap} If it is a label below the column's name, set \`headerRows\` ${rows.length + 1}.` : gap;
 }

@@ -4,6 +4,9 @@ import type { ReadOptions } from '../options.js';
 const MISSING_WORDS = ['', '?', 'NA', 'na', 'N/A', 'N/a', 'n/a', 'N.A.', 'n.a.', '#N/A', '<NA>', 'NaT', '\\N'];
 const MISSING_VALUES = ['null', 'NULL', 'Null', '(null)', 'NaN', 'nan', 'NAN', '-nan'];
 
+/** These may also be North America, Namibia or a surname. */
+export const DOUBTFUL_WORDS = ['NA', 'Null'];
+
 export const SPREADSHEET_ERROR = /^#(DIV\/0!|VALUE!|REF!|NAME\?|NUM!|NULL!|SPILL!|CALC!)$/;
 
 /** Says whether trimmed text stands for a missing value. */

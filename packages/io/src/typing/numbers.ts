@@ -35,6 +35,11 @@ export function numberReadings(survey: Survey, { options }: ReadContext): Number
     let notableText: string | undefined;
     const words = readWords(survey, (text) => {
       const number = describeNumber(text, mark);
+      // Among amounts in brackets, a dash is the accounting format's zero.
+      if (text.trim() === '-' && survey.words.some((code) => /\d\)\s*$/.test(survey.column.word(code)))) {
+        notableText = text;
+        return 0;
+      }
       if (!number) return NaN;
       unit ||= number.unit;
       if (number.unit !== '' && number.unit !== unit) return NaN;

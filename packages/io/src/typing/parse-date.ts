@@ -9,7 +9,7 @@ const YEAR_FIRST = /^(\d{4})([-/.])(\d\d?)\2(\d\d?)$/;
 const YEAR_LAST = /^(\d\d?)([-/.])(\d\d?)\2(\d{4}|\d\d)$/;
 const DAY_THEN_NAME = /^(\d\d?)(?:st|nd|rd|th|\.)?[- /]?([a-z]{3,9})\.?,?[- /]?(\d{4}|\d\d)$/i;
 const NAME_THEN_DAY = /^([a-z]{3,9})\.?[- ](\d\d?)(?:st|nd|rd|th)?(?:, ?|[- ])(\d{4})$/i;
-/** Two-digit years from here on are in the 1900s, as in POSIX. */
+/** Two-digit years from here on are in the 1900s, as in POSIX. A column may move earlier ones there too. */
 const CENTURY_PIVOT = 69;
 
 /**

@@ -10,6 +10,8 @@ const DIGITS = {
   '.': /^(\d*|[1-9]\d{0,2}([,' ])(?:\d{3}\2)*\d{3}|[1-9]\d?,(?:\d\d,)+\d{3})(\.\d*)?(e[-+]?\d+)?$/i,
   ',': /^(\d*|[1-9]\d{0,2}([.' ])(?:\d{3}\2)*\d{3})(,\d*)?(e[-+]?\d+)?$/i,
 };
+/** Zero in a spreadsheet's accounting format. */
+const ZERO_AMOUNT = /^(?:(\p{Sc}) *-|- *(\p{Sc}))$/u;
 const SIGNS: Record<string, number> = { '': 1, '+': 1, '-': -1, '()': -1 };
 
 export interface WrittenNumber {
@@ -18,7 +20,7 @@ export interface WrittenNumber {
   readonly unit: string;
   /** Negative by brackets or a trailing minus, as in accounts. */
   readonly isAccounting: boolean;
-  /** It has leading zeros, or is an integer with more digits than a double holds: as a number it would lose them. */
+  /** It has leading zeros, or more whole digits than a double holds: as a number it would lose them. */
   readonly isCode: boolean;
 }
 
@@ -31,7 +33,10 @@ export function describeNumber(written: string, mark: DecimalMark): WrittenNumbe
     return { value: text[0] === '-' ? -Infinity : Infinity, unit: '', isAccounting: false, isCode: false };
   }
   const parts = PARTS.exec(text);
-  if (!parts) return undefined;
+  if (!parts) {
+    const zero = ZERO_AMOUNT.exec(text);
+    return zero ? { value: 0, unit: zero[1] ?? zero[2], isAccounting: true, isCode: false } : undefined;
+  }
   const [, outerSign, prefix, innerSign, body, suffix, closing] = parts;
   const sign = SIGNS[outerSign + innerSign + closing];
   const digits = DIGITS[mark].exec(body);
@@ -43,13 +48,19 @@ export function describeNumber(written: string, mark: DecimalMark): WrittenNumbe
   const power = Number(exponent.slice(1)) - (suffix === '%' ? 2 : 0);
   const size = Number(`${whole}.${fraction.slice(1)}e${power}`);
   if (!Number.isFinite(size)) return undefined;
-  const isCode = /^0\d/.test(whole) || (!fraction && !exponent && size > Number.MAX_SAFE_INTEGER);
+  const isCode = /^0\d/.test(whole) || (!/^.0+$/.test(fraction) && !exponent && size > Number.MAX_SAFE_INTEGER);
   return { value: sign * size || 0, unit: prefix || suffix, isAccounting: closing !== '', isCode };
 }
 
 /** The number that `text` spells, or NaN. */
 export function parseNumber(text: string, mark: DecimalMark): number {
   return describeNumber(text, mark)?.value ?? NaN;
+}
+
+/** A number with a footnote's mark or a short unit, as in `13.1 p`, `12*` or `7 (e)`. */
+export function isFlaggedNumber(text: string): boolean {
+  const number = /^(.{0,30}\d)(?: [a-z]{1,3}| [A-Z]| ?[*†‡]+| ?[([][a-z]{1,3}[)\]])$/.exec(text.trim())?.[1];
+  return number !== undefined && looksNumeric(number);
 }
 
 export function looksNumeric(text: string): boolean {

@@ -1,5 +1,6 @@
 import type { OrderedColumn } from '@theoremkit/core';
 import { Form } from '../cells/plain-number.js';
+import { isFlaggedNumber } from './parse-number.js';
 import type { Survey } from './survey.js';
 
 /** A column read under one convention: a decimal mark, or an order of day and month. */
@@ -26,9 +27,12 @@ export function readWords(
   let misfitCount = 0;
   let kinds = 0;
   for (const code of survey.words) {
-    wordValues[code] = parse(survey.column.word(code));
+    const text = survey.column.word(code);
+    wordValues[code] = parse(text);
     if (!Number.isNaN(wordValues[code])) continue;
     misfitCount += survey.wordCounts[code];
+    // Each flagged number is a word of its own, but they are all of one kind.
+    if (survey.numberCount > 0 && isFlaggedNumber(text)) continue;
     if (++kinds > FEW_KINDS && misfitCount > RARE_SHARE * survey.valueCount && !survey.schema) return undefined;
   }
   return { wordValues, misfitCount };

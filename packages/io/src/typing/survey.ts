@@ -12,6 +12,8 @@ export class Survey {
   readonly wordCounts: Int32Array;
   /** The codes of the words that are values. */
   readonly words: Int32Array;
+  /** The words that mean missing. */
+  readonly gapWords: string[] = [];
   readonly numberCount: number;
   readonly valueCount: number;
 
@@ -19,7 +21,9 @@ export class Survey {
     readonly name: string,
     readonly column: RawColumn,
     readonly schema: ColumnSchema | undefined,
-    private readonly table: RawTable,
+    /** Whether `categorical` names it. */
+    readonly holdsCodes: boolean,
+    readonly table: RawTable,
     context: ReadContext,
   ) {
     blankNumbers(column, (context.options.missing ?? []).map(labelToNumber));
@@ -37,10 +41,16 @@ export class Survey {
             `Column ${quote(name)} has the spreadsheet error ${this.cite(this.rowOfWord(code))}, read as missing.`,
           );
         }
+        this.gapWords.push(text);
         this.wordCounts[code] = 0;
         return false;
       });
     this.valueCount = this.words.reduce((sum, code) => sum + this.wordCounts[code], this.numberCount);
+  }
+
+  /** Whether the format says that the whole column is text, and has nulls of its own. */
+  get isDeclaredText(): boolean {
+    return this.table.typing === 'columns' && this.column.hasText;
   }
 
   /** The first row that passes `test`, or −1. */

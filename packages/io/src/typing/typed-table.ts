@@ -1,9 +1,10 @@
 import { type Column, type ColumnSchema, Table } from '@theoremkit/core';
-import { findName } from '@theoremkit/core/internal';
+import { findName, parseIsoDate, quote } from '@theoremkit/core/internal';
 import type { RawTable } from '../cells/raw-table.js';
 import type { ReadContext } from '../context.js';
 import { distinctNames } from '../layout/names.js';
 import { toCategoricalColumn } from './categories.js';
+import { IP_ADDRESS, listWarning, looksLikeLists, twinSpellings } from './codes.js';
 import { chooseOrder, type DateReading, dateReadings, toDateColumn } from './dates.js';
 import { misfitError, misfitWarnings, type NearMiss } from './misfits.js';
 import { chooseMark, type NumberReading, numberReadings, toNumericColumn } from './numbers.js';
@@ -16,6 +17,8 @@ interface Verdict {
   readonly numbers?: readonly NumberReading[];
   readonly dates?: readonly DateReading[];
   readonly nearMiss?: NearMiss;
+  /** Its numbers fit only a decimal comma, and are plain ones such as `1,3`. */
+  readonly commas?: 'list' | 'decimal';
 }
 
 /** Gives each column its type. All are judged before any is converted, so that one can settle a doubt in another. */
@@ -23,17 +26,28 @@ export function typedTable(raw: RawTable, context: ReadContext): Table {
   const { warnings } = context;
   const names = namesOf(raw, warnings);
   const schemas = matchSchema(names, context.options.schema ?? []);
+  const codes = context.options.categorical?.map((name) => findName(name, names)) ?? [];
   const verdicts = raw.columns.map((column, i) =>
-    judge(new Survey(names[i], column, schemas.get(names[i]), raw, context), context),
+    judge(new Survey(names[i], column, schemas.get(names[i]), codes.includes(names[i]), raw, context), context),
   );
   warnings.push(...misfitWarnings(verdicts.flatMap(({ nearMiss }) => nearMiss ?? [])));
 
-  const marks = conventionsShown(verdicts.map(({ numbers }) => numbers));
+  const marks = conventionsShown(verdicts.map(({ numbers, commas }) => (commas === 'list' ? undefined : numbers)));
   const orders = conventionsShown(verdicts.map(({ dates }) => dates));
-  const convert = ({ survey, numbers, dates }: Verdict): Column => {
-    if (numbers) return toNumericColumn(survey, chooseMark(survey, numbers, marks, raw.delimiter, context), context);
+  const gapWords = new Set(verdicts.flatMap(({ survey, numbers, dates }) => (numbers || dates ? survey.gapWords : [])));
+  /** A file has one decimal mark, and it is seldom the delimiter. */
+  const areLists = ({ survey, commas }: Verdict): boolean => {
+    const mayBeLists = commas === 'list' ? !marks.has(',') : commas && marks.has('.') && raw.delimiter === ',';
+    const isText = marks.has('.') || raw.delimiter !== ';';
+    if (mayBeLists) warnings.push(listWarning(survey, isText));
+    return Boolean(mayBeLists) && isText;
+  };
+  const convert = (verdict: Verdict): Column => {
+    const { survey, numbers, dates } = verdict;
+    if (numbers && !areLists(verdict))
+      return toNumericColumn(survey, chooseMark(survey, numbers, marks, raw.delimiter, context), context);
     const reading = dates && chooseOrder(survey, dates, orders, warnings);
-    return reading ? toDateColumn(survey, reading, warnings) : toCategoricalColumn(survey, context);
+    return reading ? toDateColumn(survey, reading, warnings) : toCategoricalColumn(survey, gapWords, context);
   };
   return new Table(verdicts.map(convert));
 }
@@ -67,12 +81,12 @@ function matchSchema(names: readonly string[], schema: readonly ColumnSchema[]):
 
 function judge(survey: Survey, context: ReadContext): Verdict {
   const wanted = survey.schema?.kind;
-  if (wanted === 'categorical') return { survey };
+  if (wanted === 'categorical' || (!wanted && isText(survey, context))) return { survey };
 
   const numbers = wanted === 'date' ? [] : numberReadings(survey, context);
   // Leading zeros and long integers mark identifiers, which are text whatever else stands beside them.
   if (!wanted && numbers.some(({ hasCodes }) => hasCodes)) return { survey };
-  if (numbers.some(fits)) return { survey, numbers: numbers.filter(fits) };
+  if (numbers.some(fits)) return judgeNumbers(survey, numbers.filter(fits), context);
   const dates = wanted === 'numeric' ? [] : dateReadings(survey, context);
   if (dates.some(fits)) return { survey, dates: dates.filter(fits) };
 
@@ -83,6 +97,29 @@ function judge(survey: Survey, context: ReadContext): Verdict {
   const nearest = misses.sort((a, b) => a.reading.misfitCount - b.reading.misfitCount).at(0);
   if (wanted && nearest) throw misfitError(nearest);
   return { survey, nearMiss: nearest && nearest.reading.misfitCount < survey.valueCount ? nearest : undefined };
+}
+
+/** Of text that a format declares, only ISO dates are converted, since they lose nothing. */
+function isText(survey: Survey, { options }: ReadContext): boolean {
+  const holdsOnly = (test: (text: string) => boolean): boolean =>
+    survey.numberCount === 0 && survey.words.length > 0 && survey.words.every((code) => test(survey.column.word(code)));
+  if (survey.holdsCodes) return true;
+  if (survey.isDeclaredText) return !holdsOnly((text) => !Number.isNaN(parseIsoDate(text)));
+  return !options.decimal && holdsOnly((text) => IP_ADDRESS.test(text));
+}
+
+function judgeNumbers(survey: Survey, numbers: readonly NumberReading[], { options, warnings }: ReadContext): Verdict {
+  if (survey.schema) return { survey, numbers };
+  const hasCommas = !options.decimal && numbers[0].convention === ',' && survey.words.length === 0;
+  const commas = hasCommas ? (looksLikeLists(survey) ? 'list' : 'decimal') : undefined;
+  const twins = commas === 'list' ? undefined : twinSpellings(survey);
+  if (!twins) return { survey, numbers, commas };
+  // In a sheet they can differ only as text, which someone chose.
+  if (survey.table.typing) return { survey };
+  warnings.push(
+    `Column ${quote(survey.name)} has ${twins}, which were read as one number. If they are codes, name the column in \`categorical\`.`,
+  );
+  return { survey, numbers, commas };
 }
 
 function fits({ misfitCount }: Reading<unknown>): boolean {

@@ -29,7 +29,7 @@ test.each([
   ['tabs', 'job\tpay\ncook\t1.5\nvet\t2'],
   ['bars', 'job|pay\ncook|1.5\nvet|2\n'],
   ['runs of spaces', '  job   pay\n cook   1.5 \n  vet\t2\n'],
-  ['spaces and decimal commas', 'job pay\ncook 1,5\nvet 2,0\n'],
+  ['spaces and decimal commas', 'job  pay\ncook 1,5\nvet  2,0\n'],
   ['mixed line ends', 'job,pay\rcook,1.5\r\nvet,2\n'],
   ['padding around quotes', '"job" , "pay"\n "cook" , 1.5\nvet , "2" \n'],
   ['a sep= line', 'sep=^\r\njob^pay\r\ncook^1.5\r\nvet^2\r\n'],
@@ -55,6 +55,20 @@ test('tells the delimiter from the same character inside cells', async () => {
   expect((await read('1,5;2,5\n3,5;4,5\n', { header: false })).columns).toEqual({ c1: [1.5, 3.5], c2: [2.5, 4.5] });
   expect((await read('1,x,a|b\n2,y,c|d\n', { header: false })).columns.c3).toEqual(['a|b', 'c|d']);
   expect((await read('name, first;age\nDoe, J;3\n')).columns).toEqual({ 'name, first': ['Doe, J'], age: [3] });
+});
+
+test('says when it splits what may be one column of phrases', async () => {
+  const text = 'full legal name\nAnn Marie Lee\nBob Jo Ray\n';
+  expect((await read(text)).warnings).toMatch(/split at their spaces.*`delimiter` tab/);
+  expect(await read(text, { delimiter: 'tab' })).toEqual({
+    columns: { 'full legal name': ['Ann Marie Lee', 'Bob Jo Ray'] },
+    warnings: '',
+  });
+});
+
+test.each(['% about\n'.repeat(900), ''])('says that ARFF is ARFF', async (comments) => {
+  const text = `${comments}@RELATION pets\n\n@ATTRIBUTE legs NUMERIC\n@DATA\n4\n`;
+  await expect(readTable(text)).rejects.toMatchObject(refusal('INVALID_FILE', /ARFF/));
 });
 
 test('takes a named delimiter', async () => {

@@ -91,3 +91,10 @@ test.each([
   const { columns } = await read(text, { schema: [{ name, kind: 'numeric' }] });
   expect(Object.values(columns)[0]).toEqual(values);
 });
+
+test.each([
+  ['columns', '{"job":{"ann":"cook","bo":"vet"},"age":{"ann":30,"bo":null}}'],
+  ['index', '{"ann":{"job":"cook","age":30},"bo":{"job":"vet","age":null}}'],
+])("reads pandas' %s layout with rows that have names", async (_, text) => {
+  expect((await read(text)).columns).toEqual({ c1: ['ann', 'bo'], job: ['cook', 'vet'], age: [30, null] });
+});

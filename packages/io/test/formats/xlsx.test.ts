@@ -1,6 +1,6 @@
 import { readTable } from '@theoremkit/io';
 import { strFromU8, strToU8, unzipSync, zipSync } from 'fflate';
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { fixture, read, refusal, STAFF } from '../support.js';
 
 const REPORT = fixture('report.xlsx');
@@ -38,8 +38,12 @@ test('never takes the point in a stored number for a thousands separator', async
 
 test('reports errors, formulas with no result and merged cells, and keeps a time of day as text', async () => {
   const { columns, warnings } = await read(fixture('doubts.xlsx'));
-  expect(columns).toEqual({ team: ['a', null], ratio: [null, 2], sum: [null, 3], start: ['09:30:00', '17:05:10'] });
-  for (const doubt of [/"#DIV\/0!" on row 2/, /1 formula with no stored result/, /merged across rows/])
+  expect(columns).toEqual({ team: ['a', 'a'], ratio: [null, 2], sum: [null, 3], start: ['09:30:00', '17:05:10'] });
+  for (const doubt of [
+    /"#DIV\/0!" on row 2/,
+    /1 formula with no calculated result, from cell C2/,
+    /merged across rows/,
+  ])
     expect(warnings).toMatch(doubt);
 });
 
@@ -66,4 +70,34 @@ test.each(['A{}{}{}20', 'A2e9', 'a20'])('refuses the cell address %s', async (ad
   await expect(readTable(withRow(`<row><c r="${address}"><v>1</v></c></row>`))).rejects.toMatchObject(
     refusal('INVALID_FILE', /malformed address/),
   );
+});
+
+test.each(['types-1900.xlsx', 'types-1904.xlsx', 'types-iso.xlsx'])('%s keeps its types in any zone', async (name) => {
+  vi.stubEnv('TZ', 'America/New_York');
+  onTestFinished(() => vi.unstubAllEnvs());
+  const { columns, warnings } = await read(fixture(name));
+  expect(columns).toEqual({
+    worked: [37.5, 0.25],
+    start: ['09:30:00', '00:00:00'],
+    seen: [new Date('1961-03-10T02:30:10Z'), new Date(name.includes('1904') ? '1904-01-02' : '1900-01-15')],
+    clause: ['2.1', '2.10'],
+    surname: ['Null', 'Lee'],
+  });
+  expect(warnings).toMatch(/durations, which were read as hours/);
+});
+
+test('tells formulas that were never calculated from a result of 0', async () => {
+  const { columns, warnings } = await read(fixture('formulas.xlsx'));
+  expect(columns).toEqual({ n: [1, 2], twice: [null, null], less: [0, 1] });
+  expect(warnings).toMatch(/2 formulas with no calculated result, from cell B2/);
+
+  // A spreadsheet that has calculated them no longer asks for it.
+  const parts = unzipSync(fixture('formulas.xlsx'));
+  parts['xl/workbook.xml'] = strToU8(strFromU8(parts['xl/workbook.xml']).replace('fullCalcOnLoad="1"', ''));
+  expect((await read(zipSync(parts))).columns.twice).toEqual([0, 0]);
+});
+
+test('reads a workbook whose parts are at the root of the archive', async () => {
+  const moved = Object.entries(unzipSync(REPORT)).map(([path, part]) => [path.replace('xl/', ''), part]);
+  expect((await read(zipSync(Object.fromEntries(moved)))).columns).toEqual(STAFF);
 });

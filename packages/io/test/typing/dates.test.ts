@@ -1,4 +1,4 @@
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { read, readColumn } from '../support.js';
 
 test.each([
@@ -34,11 +34,16 @@ test('another row, another column or the option settles the order', async () => 
   expect((await readColumn(['24/02/01'], { dateOrder: 'ymd' })).values).toEqual([february]);
 });
 
-test('says how it reads two-digit years', async () => {
-  expect(await readColumn(['31-Jan-68', '31-Jan-69'])).toEqual({
-    values: [new Date('2068-01-31'), new Date('1969-01-31')],
-    warnings: expect.stringMatching(/two-digit years/),
-  });
+test.each([
+  ['date_of_birth', [2020, 1933, 1960, 1969]],
+  ['signed', [2020, 2033, 1960, 1969]],
+  ['maturity', [2020, 2033, 2060, 1969]],
+])('gives two-digit years under %s their likeliest century, and says so', async (name, years) => {
+  vi.useFakeTimers({ now: new Date('2027-06-01'), toFake: ['Date'] });
+  onTestFinished(() => vi.useRealTimers());
+  const { columns, warnings } = await read(`${name}\n31-Jan-20\n31-Jan-33\n31-Jan-60\n31-Jan-69\n`);
+  expect(columns[name]).toEqual(years.map((year) => new Date(`${year}-01-31`)));
+  expect(warnings).toMatch(/two-digit years/);
 });
 
 test('names the cell that keeps a column from being dates', async () => {

@@ -1,6 +1,9 @@
 import { TheoremkitError } from '@theoremkit/core';
 import { findName } from '@theoremkit/core/internal';
 import type { ByteStream } from '../../bytes/byte-stream.js';
+import { utf8 } from '../../bytes/encoding.js';
+import type { ReadContext } from '../../context.js';
+import { lacksRowNames } from '../../layout/header.js';
 import { commonest, SAMPLE_ROWS, type SampleRow } from '../../layout/sample.js';
 import type { ReadOptions } from '../../options.js';
 import { looksNumeric } from '../../typing/parse-number.js';
@@ -23,8 +26,8 @@ export interface Dialect {
 }
 
 /** Moves past the lines to skip and Excel's `sep=` line, then finds the delimiter. */
-export async function findDialect(text: ByteStream, options: ReadOptions): Promise<Dialect> {
-  const declared = SEP_LINE.exec(new TextDecoder().decode(await text.peek(256)))?.[1];
+export async function findDialect(text: ByteStream, { options, warnings }: ReadContext): Promise<Dialect> {
+  const declared = SEP_LINE.exec(utf8.decode(await text.peek(256)))?.[1];
   const skipped = Math.max(options.skipRows ?? 0, declared ? 1 : 0);
   await text.skipLines(skipped);
   const firstLine = skipped + 1;
@@ -40,6 +43,8 @@ export async function findDialect(text: ByteStream, options: ReadOptions): Promi
       : (loneColumn(options, head, split) ?? bestSplit(head, split));
     if (failure) throw failure;
     if (isWhole || rows.length >= SAMPLE_ROWS / 2 || attempt === HEAD_SIZES.length - 1) {
+      if (!given && delimiter === ' ' && mayBeWords(rows, head))
+        warnings.push('The lines were split at their spaces. If each line is one cell, set `delimiter` tab.');
       return { delimiter, firstLine, sample: rows };
     }
   }
@@ -61,7 +66,7 @@ function splitHead(head: Uint8Array, isWhole: boolean, delimiter: string, firstL
     let afterGap = false;
     while (rows.length < SAMPLE_ROWS && scanner.next()) {
       const isBlank = scanner.usedCount() === 0;
-      if (!isBlank) rows.push({ line: scanner.line, cells: scanner.texts(), afterGap });
+      if (!isBlank) rows.push({ line: scanner.line, cells: scanner.texts(), afterGap, hasQuotes: scanner.hasQuotes });
       afterGap = isBlank;
     }
     return { delimiter, rows };
@@ -95,6 +100,7 @@ function bestSplit(head: Uint8Array, split: (delimiter: string) => Split): Split
   if (best && (best.splitsFirstRow || (best.agreement >= 0.5 && best.weight > 0))) return best.split;
 
   const spaces = rate(split(' '));
+  if (hasRowNames(spaces.split)) return spaces.split;
   if (spaces.agreement >= Math.max(0.6, best?.agreement ?? 0) && isSpacedTable(spaces)) return spaces.split;
   if (best && isColumnOfNumbers(best.split)) return split(';');
   if (best && best.agreement >= 0.3) return best.split;
@@ -140,6 +146,22 @@ function isSpacedTable({ split, width, agreement }: Rating): boolean {
   const isNumeric = (column: number): boolean =>
     body.filter(({ cells }) => looksNumeric(cells[column])).length > body.length / 2;
   return rows[0].cells.some((_, column) => isNumeric(column)) || (width > 2 && agreement === 1 && rows.length > 2);
+}
+
+/** As R's `write.table` writes. Above several columns of numbers, it is a table even if the header is at fault. */
+function hasRowNames({ rows: [header, ...body], failure }: Split): boolean {
+  if (failure || body.length === 0 || header.cells.length < 2) return false;
+  return lacksRowNames(
+    header,
+    body,
+    body.every(({ cells }) => cells.filter(looksNumeric).length > 1),
+  );
+}
+
+/** Phrases of one length look like a table, unless it has quotes, aligned columns or several of numbers. */
+function mayBeWords(rows: readonly SampleRow[], head: Uint8Array): boolean {
+  const numbers = rows.at(-1)?.cells.filter(looksNumeric).length ?? 0;
+  return numbers < 2 && !/ {2}|\t|"/.test(utf8.decode(head.subarray(0, 1024)));
 }
 
 /** One name above numbers such as `1,5`. */

@@ -8,7 +8,7 @@ import { findDialect } from './dialect.js';
 import { RowScanner } from './row-scanner.js';
 
 export async function readCsv(text: ByteStream, context: ReadContext): Promise<RawTable> {
-  const { delimiter, firstLine, sample } = await findDialect(text, context.options);
+  const { delimiter, firstLine, sample } = await findDialect(text, context);
   const grid = new Grid(sample, 'line', context);
   const { table } = grid;
   const { columns } = table;

@@ -1,4 +1,5 @@
 import { plural, quote, quoteList } from '@theoremkit/core/internal';
+import { NumberLiteral } from '../../cells/raw-table.js';
 import { isNested } from '../../cells/records.js';
 import type { ReadContext } from '../../context.js';
 import { invalidFile } from '../../errors.js';
@@ -36,15 +37,26 @@ export function rowsOfDocument(document: Fields, { options, warnings }: ReadCont
   if (values.length === 0 || !values.every(isNested)) return [document];
 
   const rowKeys = [...new Set(values.flatMap(Object.keys))];
-  if (rowKeys.every(isIndex))
-    return zipColumns(
-      keys,
-      values.map((column) => rowKeys.map((key) => column[key])),
-    );
+  const inner = values.map((fields) => rowKeys.map((key) => fields[key]));
+  if (rowKeys.every(isIndex)) return zipColumns(keys, inner);
   if (keys.every(isIndex)) return values;
+
+  // A column's values have one type, and a row's seldom do. Failing that, pandas puts columns outside.
+  const outerAreAlike = inner.every(areAlike);
+  const innerAreAlike = rowKeys.every((key) => areAlike(values.map((fields) => fields[key])));
+  if (innerAreAlike && !outerAreAlike) return values.map((fields, i) => ({ '': keys[i], ...fields }));
+  if (outerAreAlike && (!innerAreAlike || rowKeys.length > keys.length)) {
+    if (innerAreAlike) warnings.push(`Took the JSON's outer keys, ${quoteList(keys, 4)}, for its columns.`);
+    return zipColumns(['', ...keys], [rowKeys, ...inner]);
+  }
   throw invalidFile(
-    'The JSON is an object of objects, and either level could be the rows. Save it as an array of objects.',
+    'The JSON is an object of objects, and either level could be the rows. Save it as an array of objects, in pandas with orient="records".',
   );
+}
+
+function areAlike(cells: readonly unknown[]): boolean {
+  const present = cells.filter((cell) => cell !== null && cell !== undefined);
+  return new Set(present.map((cell) => (cell instanceof NumberLiteral ? 'number' : typeof cell))).size <= 1;
 }
 
 /** Whether a column, named as in `address.city`, has a single value here. */

@@ -1,3 +1,4 @@
+import type { ColumnSchema } from '@theoremkit/core';
 import { printable } from '@theoremkit/core/internal';
 import { utf8 } from '../../bytes/encoding.js';
 import { NumberLiteral } from '../../cells/raw-table.js';
@@ -16,12 +17,18 @@ const NUMBER = /^(-?(0|[1-9]\d*)(\.\d+)?([eE][-+]?\d+)?|-?Infinity|NaN)$/;
 /** `JSON.parse`, but keeping long integers, and allowing comments, trailing commas and Python's `NaN` and `Infinity`. */
 export function parsePiece({ bytes, line, keyCount }: JsonPiece, { options }: ReadContext): unknown {
   const text = utf8.decode(bytes);
-  const plain = options.keepText || LONG_INTEGER.test(text) ? undefined : parseStrictly(text);
-  const value = plain ?? parseLeniently(text, line, options.keepText === true);
+  // As a code, 1.10 is not 1.1.
+  const keepSpelling = Boolean(options.keepText || options.categorical?.length || options.schema?.some(isCategorical));
+  const plain = keepSpelling || LONG_INTEGER.test(text) ? undefined : parseStrictly(text);
+  const value = plain ?? parseLeniently(text, line, keepSpelling);
   // Of two fields with one key, `JSON.parse` silently keeps the last.
   if (countKeys(value) < keyCount)
     throw invalidFile(`The JSON value that opens on line ${line} has the same key twice in one object.`);
   return value;
+}
+
+function isCategorical({ kind }: ColumnSchema): boolean {
+  return kind === 'categorical';
 }
 
 function parseStrictly(text: string): unknown {

@@ -1,3 +1,4 @@
+import { callBackSync } from '@theoremkit/core/internal';
 import type { ByteStream } from '../../bytes/byte-stream.js';
 import { RawTable } from '../../cells/raw-table.js';
 import { isNested, RecordWriter, toCell } from '../../cells/records.js';
@@ -41,9 +42,13 @@ class JsonRows {
   ) {}
 
   add(row: unknown, line: number): void {
+    const { mapField } = this.context.options;
     this.writer ??= Array.isArray(row)
       ? new CellGrid(this.context)
-      : new RecordWriter(new RawTable(this.unit), this.context.options.mapField);
+      : new RecordWriter(
+          new RawTable(this.unit),
+          mapField && ((name, value) => callBackSync('`mapField`', () => mapField(name, value))),
+        );
     if (this.writer instanceof CellGrid && Array.isArray(row)) this.writer.addRow(row.map(toCell));
     else if (this.writer instanceof RecordWriter && isNested(row)) this.writer.addRecord(row, line);
     else throw invalidFile(`The JSON mixes objects and arrays as rows, from ${this.unit} ${line}.`);

@@ -1,11 +1,14 @@
+import { quoteList } from '@theoremkit/core/internal';
 import { type Compressors, type FileMetaData, parquetMetadata, parquetReadObjects, parquetSchema } from 'hyparquet';
 import type { ByteStream } from '../../bytes/byte-stream.js';
+import { utf8 } from '../../bytes/encoding.js';
 import { RawTable } from '../../cells/raw-table.js';
 import { RecordWriter } from '../../cells/records.js';
 import type { ReadContext } from '../../context.js';
 import { damagedFile, invalidFile } from '../../errors.js';
 import { checkByteCount, checkShape } from '../../limits.js';
 import { checkPages } from './check-pages.js';
+import { convertersOf } from './values.js';
 
 /** The row labels that pandas stores beside the data when they have no name. */
 const PANDAS_INDEX = /^__index_level_\d+__$/;
@@ -14,14 +17,26 @@ export async function readParquet(bytes: ByteStream, { warnings }: ReadContext):
   const content = await bytes.peek(Infinity);
   const file = { byteLength: content.length, slice: (start: number, end?: number) => content.slice(start, end).buffer };
   const table = new RawTable('row');
-  const writer = new RecordWriter(table);
+  table.typing = 'columns';
+  const durations: string[] = [];
+  const unread = new Set<string>();
+  let writer: RecordWriter;
   try {
     const metadata = parquetMetadata(file.slice(0));
-    const stored = parquetSchema(metadata).children.map(({ element }) => element.name);
+    const root = parquetSchema(metadata);
+    const stored = root.children.map(({ element }) => element.name);
     const names = stored.filter((name) => !PANDAS_INDEX.test(name));
     if (names.length < stored.length) warnings.push('Left out the index that pandas stored with the rows.');
     checkSize(metadata, names.length);
     const compressors = await loadCompressors(metadata);
+    const converters = convertersOf(metadata, root, durations);
+    writer = new RecordWriter(table, (name, value) => {
+      if (value === null || value === undefined) return null;
+      const convert = converters.get(name);
+      const cell = convert ? convert(value as never) : value instanceof Uint8Array ? textOf(value) : value;
+      if (cell === undefined) unread.add(name);
+      return cell;
+    });
 
     // One column of one row group at a time, so that few values are ever held as objects.
     for (const group of metadata.row_groups.filter(({ num_rows }) => num_rows > 0)) {
@@ -33,7 +48,13 @@ export async function readParquet(bytes: ByteStream, { warnings }: ReadContext):
       }
       for (let i = 1; i <= count; i++) table.startRow(first + i);
       for (const name of names) {
-        const rows = await parquetReadObjects({ file, metadata: groupAlone, compressors, columns: [name] });
+        const rows = await parquetReadObjects({
+          file,
+          metadata: groupAlone,
+          compressors,
+          columns: [name],
+          utf8: false,
+        });
         // A missing value is `null`; `undefined` is one that could not be found.
         if (rows.length !== count || rows.some((row) => row[name] === undefined))
           throw new Error(`column ${name} lacks values`);
@@ -44,7 +65,18 @@ export async function readParquet(bytes: ByteStream, { warnings }: ReadContext):
     throw damagedFile('Parquet file', error);
   }
   if (table.rowCount === 0) throw invalidFile('The Parquet file has no rows.');
-  return writer.finish();
+  table.columns = writer.finish().columns.filter(({ name }) => !unread.has(name));
+  const hours = durations.filter((name) => !unread.has(name));
+  if (hours.length > 0) warnings.push(`Read the durations in ${quoteList(hours)} as hours.`);
+  if (unread.size > 0)
+    warnings.push(`Left out ${quoteList([...unread])}, as binary data and intervals of months cannot be read.`);
+  return table;
+}
+
+/** Some writers do not mark their text as text. */
+function textOf(bytes: Uint8Array): string | undefined {
+  const text = utf8.decode(bytes);
+  return text.includes('\ufffd') ? undefined : text;
 }
 
 function checkSize({ row_groups: groups }: FileMetaData, columnCount: number): void {

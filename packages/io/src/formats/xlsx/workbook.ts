@@ -1,49 +1,77 @@
-import { plural } from '@theoremkit/core/internal';
 import { strFromU8, strToU8, zipSync } from 'fflate';
 import readXlsxFile from 'read-excel-file/universal';
 import type { RawCell } from '../../cells/raw-table.js';
 import { damagedFile } from '../../errors.js';
 import { checkShape } from '../../limits.js';
+import { attribute, durationStyles, mendCells, tagsOf } from './mend-cells.js';
 import { unpackParts } from './zip-parts.js';
 
 /** The parser holds a value for every cell of a sheet's rectangle. */
 const MAX_SHEET_CELLS = 50_000_000;
+const RELATIONS = 'xl/_rels/workbook.xml.rels';
 const ROW = /<(?:\w+:)?row\s[^<>]*?\br=["']([^"'<>]*)/g;
 const FILLED_CELL = /<(?:\w+:)?c\s[^<>]*?\br=["']([A-Z]+)(\d+)[^<>]*(?<!\/)>/g;
 const BAD_ADDRESS = /<(?:\w+:)?c\s[^<>]*?\br=(?!(["'])[A-Z]+\d+\1)/;
-const ERROR_TYPE = /(?<=<(?:\w+:)?c\s[^<>]{0,80})\bt="e"/g;
-const UNCALCULATED = /<\/f>(<v ?\/>|<v><\/v>)?<\/c>/g;
-const TEXT_FORMULA = /t="str"[^<>]*><f[^<]*<\/f>(<v ?\/>|<v><\/v>)<\/c>/g;
-const MERGED_RANGE = /<mergeCell ref="[A-Z]+(\d+):[A-Z]+(\d+)"/g;
+const MERGED_DOWN = /<(?:\w+:)?mergeCell ref="([A-Z]+)(\d+):\1(\d+)"/g;
 
 export interface Sheet {
   readonly name: string;
-  readonly rows: readonly (readonly RawCell[])[];
+  readonly rows: RawCell[][];
   readonly isHidden: boolean;
+  /** Cells that are merged down a column, counted from 0. */
+  readonly merged: readonly { column: number; top: number; bottom: number }[];
+  /** Warnings, for if this sheet is read. */
+  readonly doubts: readonly string[];
+}
+
+export interface Workbook {
+  readonly sheets: readonly Sheet[];
+  /** Whether days are counted from 1904, as on old Macs. */
+  readonly isFrom1904: boolean;
 }
 
 /** The parser is given only parts that are checked against the limits, since it would unpack and pad anything. */
-export async function openWorkbook(bytes: Uint8Array, warnings: string[]): Promise<Sheet[]> {
+export async function openWorkbook(bytes: Uint8Array): Promise<Workbook> {
   try {
     const parts = unpackParts(bytes);
-    for (const [path, part] of Object.entries(parts)) {
-      const xml = strFromU8(part);
+    const textOf = (path: string): string => (parts[path] ? strFromU8(parts[path]) : '');
+    const book = textOf('xl/workbook.xml');
+    // The parser looks for every part under xl/.
+    const relations = textOf(RELATIONS).replace(/(?<=\sTarget=["'])\/(xl\/)?/g, '');
+    parts[RELATIONS] = strToU8(relations);
+    const links = tagsOf(relations, 'Relationship');
+    const pathOf = (link = ''): string => `xl/${attribute(link, 'Target')}`;
+    const durations = durationStyles(textOf(pathOf(links.find((link) => /\/styles["']/.test(link)))));
+
+    const details = new Map<string, Pick<Sheet, 'merged' | 'doubts'>>();
+    for (const path of Object.keys(parts)) {
+      const xml = textOf(path);
       if (!xml.includes('sheetData')) continue;
       checkExtent(xml);
-      warnings.push(...doubtsAbout(xml).filter((doubt) => !warnings.includes(doubt)));
-      // The parser drops errors such as #DIV/0! without a word. As text they are reported, like those in CSV.
-      if (xml.includes('t="e"')) parts[path] = strToU8(xml.replace(ERROR_TYPE, 't="str"'));
+      const doubts: string[] = [];
+      const mended = mendCells(xml, durations, /fullCalcOnLoad="(1|true)"/.test(book), doubts);
+      if (mended !== xml) parts[path] = strToU8(mended);
+      const merged = Array.from(xml.matchAll(MERGED_DOWN), ([, letters, top, bottom]) => ({
+        column: columnNumber(letters) - 1,
+        top: Number(top) - 1,
+        bottom: Number(bottom) - 1,
+      }));
+      details.set(path, { merged, doubts });
     }
-    const tags = strFromU8(parts['xl/workbook.xml']).match(/<(?:\w+:)?sheet\s[^<>]*/g) ?? [];
-    const sheets = await readXlsxFile(new Blob([zipSync(parts, { level: 0 })]), { trim: false });
+
+    const parsed = await readXlsxFile(new Blob([zipSync(parts, { level: 0 })]), { trim: false });
     // Only a sheet that is a chart has no part with cells.
-    const charts = strFromU8(parts['xl/_rels/workbook.xml.rels']).match(/\/chartsheet"/g) ?? [];
-    if (sheets.filter(({ data }) => !data).length > charts.length) throw new Error('a sheet is missing');
-    return sheets.map(({ sheet, data }, i) => ({
-      name: sheet,
-      rows: (data ?? []) as RawCell[][],
-      isHidden: sheets.length === tags.length && /\bstate="(hidden|veryHidden)"/.test(tags[i]),
-    }));
+    const charts = links.filter((link) => /\/chartsheet["']/.test(link));
+    if (parsed.filter(({ data }) => !data).length > charts.length) throw new Error('a sheet is missing');
+    const tags = tagsOf(book, 'sheet');
+    const linkOf = new Map(links.map((link) => [attribute(link, 'Id'), link]));
+    const sheets = parsed.map(({ sheet, data }, i) => {
+      const tag = parsed.length === tags.length ? tags[i] : '';
+      const { merged = [], doubts = [] } = details.get(pathOf(linkOf.get(attribute(tag, '\\w+:id')))) ?? {};
+      const isHidden = /\bstate="(hidden|veryHidden)"/.test(tag);
+      return { name: sheet, rows: (data ?? []) as RawCell[][], isHidden, merged, doubts };
+    });
+    return { sheets, isFrom1904: /date1904="(1|true)"/.test(book) };
   } catch (error) {
     throw damagedFile('workbook', error);
   }
@@ -67,19 +95,4 @@ function columnNumber(letters: string): number {
   let number = 0;
   for (const letter of letters) number = 26 * number + Number.parseInt(letter, 36) - 9;
   return number;
-}
-
-/** Cells that show a value in a spreadsheet, but have none stored. */
-function doubtsAbout(xml: string): string[] {
-  const doubts: string[] = [];
-  const formulas = (xml.match(UNCALCULATED)?.length ?? 0) - (xml.match(TEXT_FORMULA)?.length ?? 0);
-  if (formulas > 0) {
-    doubts.push(
-      `The workbook has ${plural(formulas, 'formula')} with no stored result, read as missing. Open and save it in a spreadsheet.`,
-    );
-  }
-  if ([...xml.matchAll(MERGED_RANGE)].some(([, top, bottom]) => top !== bottom)) {
-    doubts.push('The workbook has cells that are merged across rows. Only the first row of each gets the value.');
-  }
-  return doubts;
 }

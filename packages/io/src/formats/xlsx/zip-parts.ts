@@ -2,11 +2,12 @@ import { strFromU8, unzipSync, ZipPassThrough } from 'fflate';
 import { invalidFile } from '../../errors.js';
 import { checkByteCount, MAX_PIECE_BYTES, overLimit } from '../../limits.js';
 
-const NEEDED_PART = /^xl\/(?!drawings|charts|pivot|theme|calcChain|externalLinks).*\.(xml|rels)$/;
+const NEEDED_PART =
+  /^(xl\/(?!drawings|charts|pivot|theme|calcChain|externalLinks).*|(worksheets\/|_rels\/)?\w[\w.]*)\.(xml|rels)$/;
 /** The layout of an entry in the directory at the end of a zip archive. */
 const ENTRY = { signature: 0x02014b50, checksumAt: 16, nameLengthAt: 28, nameAt: 46 };
 
-/** The parts of a workbook that bear on its cells, by path. */
+/** The parts of a workbook that bear on its cells, by path. Those at the archive's root are moved to the usual folder. */
 export function unpackParts(zip: Uint8Array): Record<string, Uint8Array> {
   let total = 0;
   // A first pass reads only the sizes, so that a refusal costs no unpacking.
@@ -20,13 +21,14 @@ export function unpackParts(zip: Uint8Array): Record<string, Uint8Array> {
     },
   });
   const parts = unzipSync(zip, { filter: ({ name }) => NEEDED_PART.test(name) });
-  if (!parts['xl/workbook.xml']) {
+  if (!parts['xl/workbook.xml'] && !parts['workbook.xml']) {
     throw invalidFile(
       'The file is a zip archive but not an xlsx workbook. Unpack it, or save the sheet as .xlsx or CSV.',
     );
   }
   verifyChecksums(zip, parts);
-  return parts;
+  if (parts['xl/workbook.xml']) return parts;
+  return Object.fromEntries(Object.entries(parts).map(([path, part]) => [path.replace(/^(xl\/)?/, 'xl/'), part]));
 }
 
 /** Unzipping leaves these unchecked, and a flipped bit would change a number unnoticed. */

@@ -1,0 +1,94 @@
+// Rows below the column names that still belong to the header: units, a survey's questions, the lower half of a name.
+
+import type { CellKinds } from './cell-kinds.js';
+import { filledCells, type SampleRow } from './sample.js';
+
+const RULE = /^[-=:+ ]{3,}$/;
+/** A dash is the unit of a pure number. */
+const UNIT = /[\p{L}\p{Sc}%‰°]|^[[(]?-[\])]?$/u;
+const BRACKETED = /^[[(].*[\])]$/;
+/** What Qualtrics writes below its questions, and SurveyMonkey below a question with one answer. */
+const IMPORT_ID = /^\{["']ImportId["']/;
+const RESPONSE = /^(Open-Ended )?Response$/;
+const MOST_LABEL_ROWS = 3;
+
+/** How many of the first rows of `body` are labels. */
+export function countLabelRows(header: SampleRow, body: readonly SampleRow[], kinds: CellKinds): number {
+  const importIds = body.slice(0, 2).findIndex(({ cells }) => cells.some((cell) => IMPORT_ID.test(cell)));
+  if (importIds >= 0) return importIds + 1;
+  if (body.length > 1 && isResponseRow(body[0], body.slice(1))) return 1;
+  let count = 0;
+  while (count < Math.min(MOST_LABEL_ROWS, body.length - 1)) {
+    const [row, ...below] = body.slice(count);
+    if (!isUnitsRow(row, below, kinds) && !isLabelRow(row, header, below, kinds)) break;
+    count++;
+  }
+  return count;
+}
+
+/** Whether `lower` names the columns only together with `upper`: it repeats itself, or lists answers to questions. */
+export function completes(upper: SampleRow, lower: SampleRow): boolean {
+  const names = filledCells(lower.cells);
+  if (lower.afterGap || upper.cells.length !== lower.cells.length || filledCells(upper.cells).length < 2) return false;
+  const isSurvey = names.some((name) => RESPONSE.test(name)) || upper.cells.some((cell) => cell.endsWith('?'));
+  return isSurvey || new Set(names).size < names.length;
+}
+
+/** A name that stands over several columns is written once, or in each. The cell below it tells them apart. */
+export function joinNames(upper: readonly string[], lower: readonly string[]): string[] {
+  let last = '';
+  const groups = upper.map((name, i) => {
+    last = name || (lower[i] ? last : '');
+    return last;
+  });
+  return groups.map((name, i) => {
+    const isShared = name === '' || name === groups[i - 1] || name === groups[i + 1];
+    return isShared && lower[i] && !RESPONSE.test(lower[i]) ? filledCells([name, lower[i]]).join(' - ') : name;
+  });
+}
+
+function isResponseRow({ cells }: SampleRow, body: readonly SampleRow[]): boolean {
+  return cells.includes('') && cells.some((cell, column) => RESPONSE.test(cell) && !recurs(cell, column, body));
+}
+
+function recurs(cell: string, column: number, body: readonly SampleRow[]): boolean {
+  return body.some(({ cells }) => cells[column] === cell);
+}
+
+/** Units stand over numbers, hold none themselves, and leave the columns of text blank. */
+function isUnitsRow(row: SampleRow, body: readonly SampleRow[], kinds: CellKinds): boolean {
+  const { cells } = row;
+  const filled = filledCells(cells);
+  if (filled.length > 1 && filled.every((cell) => RULE.test(cell))) return true;
+  if (!kinds.isAllText(row) || cells.length !== body[0].cells.length) return false;
+  // Marks for gaps and bounds, such as `.` and `<5`, are data. So are words that come again further down.
+  if (!filled.some((cell) => UNIT.test(cell))) return false;
+  if (body.some((below) => cells.every((cell, column) => cell === '' || below.cells[column] === cell))) return false;
+  const columns = new Set(kinds.valueColumns(body));
+  if (!cells.some((cell, column) => cell !== '' && columns.has(column))) return false;
+  if (filled.every((cell) => BRACKETED.test(cell))) return true;
+  if (filled.length < 2 || !cells.every((cell, column) => cell === '' || columns.has(column))) return false;
+  // One word across a table of numbers is more likely a mark for missing.
+  return columns.size < cells.length || new Set(filled).size > 1;
+}
+
+/** Labels are text that never comes again, and it takes several signs to tell them from a row with a word for a gap. */
+function isLabelRow(row: SampleRow, header: SampleRow, body: readonly SampleRow[], kinds: CellKinds): boolean {
+  const { cells } = row;
+  const overValues = kinds.valueColumns(body);
+  if (!kinds.isAllText(row) || cells.length !== body[0].cells.length || body.length < 3) return false;
+  if (overValues.some((column) => !cells[column] && header.cells[column])) return false;
+  if (cells.some((cell, column) => cell !== '' && recurs(cell, column, body))) return false;
+
+  const fold = (text = ''): string => text.replace(/[\s_]/g, '').toLowerCase();
+  let [signs, hints] = [new Set(filledCells(overValues.map((column) => cells[column] ?? ''))).size, 0];
+  cells.forEach((cell, column) => {
+    const below = filledCells(body.map(({ cells }) => cells[column] ?? ''));
+    if (cell === '' || below.length === 0) return;
+    if (fold(cell) === fold(header.cells[column])) signs++;
+    else if (cell.endsWith('?') && !below.some((text) => text.endsWith('?'))) signs++;
+    // A category that only this row has.
+    if (!overValues.includes(column) && new Set(below).size <= below.length / 2) hints++;
+  });
+  return signs > 0 && signs + hints >= 3;
+}

@@ -1,0 +1,74 @@
+import { readTable } from '@theoremkit/io';
+import { expect, test } from 'vitest';
+import { read, refusal } from '../support.js';
+
+const ROWS = 'cook,30,1\nvet,40,0\ncook,50,0\nvet,60,1\n';
+const VALUES = [
+  ['cook', 'vet', 'cook', 'vet'],
+  [30, 40, 50, 60],
+  [1, 0, 0, 1],
+];
+const IMPORT_IDS = ['a', 'b', 'c'].map((id) => `"{""ImportId"":""${id}""}"`).join();
+
+test.each([
+  ["Qualtrics' questions and ids", `Q1,Q2,Q3\nJob,2,Paid\n${IMPORT_IDS}\n`, ['Q1', 'Q2', 'Q3']],
+  ['questions alone', 'Q1,Q2,Q3\nYour job,Your age,Are you paid?\n', ['Q1', 'Q2', 'Q3']],
+  ['labels and then units', 'job,age,n\nOccupation,Age at entry,Children\n,years,count\n', ['job', 'age', 'n']],
+  ["SurveyMonkey's answers", 'Job,Rate us,\nResponse,Speed,Price\n', ['Job', 'Rate us - Speed', 'Rate us - Price']],
+  ["pandas' levels", ',age,age\n,max,flag\njob,,\n', ['job', 'age - max', 'age - flag']],
+  ["pandas' levels in a sheet", ',age,kids\n,max,max\njob,,\n', ['job', 'age', 'kids']],
+  ['notes above years', 'Source,Us\nUpdated,2024-01-15\n\njob,2020,2021\n', ['job', '2020', '2021']],
+  ['more notes than rows', `${'key,value\n'.repeat(9)}\njob,age,n\n`, ['job', 'age', 'n']],
+  ['notes wider than the table', 'lat,lon,height,zone\n52,13,38,GMT\n\njob,age,n\n', ['job', 'age', 'n']],
+])('reads a header with %s', async (_, header, names) => {
+  const { table, warnings } = await readTable(header + ROWS);
+  expect([table.names, table.names.map((name) => table.values(name))]).toEqual([names, VALUES]);
+  expect(warnings).toEqual([expect.stringMatching(/`(headerRows|skipRows)`/)]);
+});
+
+test('keeps a first row with words for gaps', async () => {
+  expect((await read(`job,age,n\nvet,not given,unknown\n${ROWS}`)).columns.job).toHaveLength(5);
+});
+
+test('names headerRows where a row may be labels, and obeys it', async () => {
+  const text = 'who,age\nName,Years\nAnn,30\nBo,40\n';
+  expect((await read(text)).warnings).toMatch(/set `headerRows` 2/);
+  expect(await read(text, { headerRows: 2 })).toEqual({ columns: { who: ['Ann', 'Bo'], age: [30, 40] }, warnings: '' });
+  expect((await read(`job,age,n\n,years,count\n${ROWS}`, { headerRows: 1 })).columns.age[0]).toBe('years');
+});
+
+test.each([
+  ["R's write.table", '"job" "age"\n"3" "cook" 30\n"7" "vet" 40\n', {}],
+  ['the same without quotes', 'job age\n1 cook 30\n2 vet 40\n', {}],
+  ['pandas with no label for its index', 'job,age\n0,cook,30\n1,vet,40\n', {}],
+  ['rows with names', '"job","age"\n"Ann L","cook",30\n"Bo","vet",40\n', { c1: ['Ann L', 'Bo'] }],
+])('reads the short header of %s', async (_, text, rowNames) => {
+  expect(await read(text)).toEqual({
+    columns: { ...rowNames, job: ['cook', 'vet'], age: [30, 40] },
+    warnings: expect.stringMatching(/one cell short/),
+  });
+});
+
+test.each(['who,age\nLee,Ann,30\nRay,Bo,40\n', 'day,price\n1,2,50\n2,3,75\n'])(
+  'asks whether the rows of %j have names or a stray comma',
+  async (text) => {
+    await expect(readTable(text)).rejects.toMatchObject(refusal('INVALID_FILE', /quotes.*set `header`/));
+    expect((await readTable(text, { header: true })).table.rowCount).toBe(2);
+  },
+);
+
+test.each([
+  ["Excel's", 'N Total,,3', 'S Total,,9', 'Grand Total,,12'],
+  ['counts', 'N Count,,2', 'S Count,,2', 'Grand Count,,4'],
+  ['unnamed', 'Subtotal,,3', 'Subtotal,,9', 'Total,,12'],
+])('skips %s subtotals', async (_, north, south, all) => {
+  const { columns, warnings } = await read(`zone,job,n\nN,a,1\nN,b,2\n${north}\nS,a,4\nS,b,5\n${south}\n${all}\n`);
+  expect([columns.n, warnings]).toEqual([[1, 2, 4, 5], expect.stringMatching(/from line 4.*subtotals/)]);
+});
+
+test('keeps rows with one sign of a subtotal, with a warning, and rows with none', async () => {
+  const doubtful = await read('zone,job,n\nN,a,1\nN,b,2\nN,Total,3\nS,a,4\n');
+  expect([doubtful.columns.n, doubtful.warnings]).toEqual([[1, 2, 3, 4], expect.stringMatching(/"Total".*subtotals/)]);
+  const plain = await read('test,n\nIron,1\nSubscriber count,5\nTotal protein,2\nZinc,4\n');
+  expect([plain.columns.n, plain.warnings]).toEqual([[1, 5, 2, 4], '']);
+});
