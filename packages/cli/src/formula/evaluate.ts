@@ -55,7 +55,8 @@ export function evaluateFormula(text: string, { root, columns }: Formula, table:
   const sources: Column[] = columns.map((name) => table.column(name));
   let row = 0;
   const refuse = (value: Value, expected: string): never => {
-    const hint = typeof value === 'string' ? ' If it means a missing value, name it in `missing`.' : '';
+    const hint =
+      typeof value === 'string' && !/\d/.test(value) ? ' If it means a missing value, name it in `missing`.' : '';
     throw formulaError(text, `row ${row + 1} has ${quote(value)} where ${expected} is needed.${hint}`);
   };
   const toNumber = (value: Value): number => {
@@ -71,8 +72,9 @@ export function evaluateFormula(text: string, { root, columns }: Formula, table:
 
   const compare = (relation: string, a: Cell, b: Cell): boolean | null => {
     if (a === null || b === null) return null;
-    const convert = a instanceof Date || b instanceof Date ? toTime : toNumber;
     const ordering = ORDERINGS.get(relation);
+    const convert =
+      a instanceof Date || b instanceof Date || (ordering && isIsoDate(a) && isIsoDate(b)) ? toTime : toNumber;
     if (ordering) return ordering(convert(a), convert(b));
     const equal = convert === toTime ? toTime(a) === toTime(b) : sameLabel(a, b);
     return equal === (relation === 'equal');
@@ -108,6 +110,17 @@ export function evaluateFormula(text: string, { root, columns }: Formula, table:
     warn([`Column ${quote(column.name)} never has ${quote(value)}. Its values are ${quoteList(column.categories)}.`]);
   };
 
+  /** pandas writes dates to JSON as numbers, and the date that they are compared with is not at fault. */
+  const checkComparable = (pair: readonly MathNode[]): void => {
+    const column = pair.map(columnOf).find((found) => found?.kind === 'numeric');
+    const date = pair.map((node) => (node as ConstantNode).value).find(isIsoDate);
+    if (!column || !date) return;
+    throw formulaError(
+      text,
+      `${quote(column.name)} holds numbers, not dates. If they are milliseconds since 1970, write ${parseIsoDate(date)} for ${quote(date)}, or save them as ISO dates.`,
+    );
+  };
+
   const compileOperator = ({ fn, op, args, implicit }: OperatorNode): Expression => {
     const parts = args.map(compile);
     const operation = ARITHMETIC.get(fn);
@@ -115,6 +128,7 @@ export function evaluateFormula(text: string, { root, columns }: Formula, table:
     if (operation) return calculate(operation, parts);
     if (fn === 'and' || fn === 'or') return connect(fn === 'or', parts);
     if (fn === 'not') return (at) => compare('equal', toTruth(parts[0](at)), false);
+    checkComparable(args);
     if (fn === 'equal' || fn === 'unequal') for (const pair of [args, args.toReversed()]) checkOccurs(pair);
     if (fn === 'equal' || fn === 'unequal' || ORDERINGS.has(fn)) return (at) => compare(fn, parts[0](at), parts[1](at));
     throw formulaError(text, `the operator ${op} is not supported.`);
@@ -148,6 +162,7 @@ export function evaluateFormula(text: string, { root, columns }: Formula, table:
       case 'RelationalNode': {
         const { conditionals, params } = node as RelationalNode;
         const parts = params.map(compile);
+        checkComparable(params);
         return connect(
           false,
           conditionals.map((relation, i) => (at) => compare(relation, parts[i](at), parts[i + 1](at))),
@@ -169,6 +184,10 @@ export function evaluateFormula(text: string, { root, columns }: Formula, table:
   const cells: Cell[] = [];
   for (; row < table.rowCount; row++) cells.push(expression(row));
   return cells;
+}
+
+function isIsoDate(value: unknown): value is string {
+  return typeof value === 'string' && !Number.isNaN(parseIsoDate(value));
 }
 
 /** Two texts must match exactly. Beside a number or a truth value, text counts for what it spells. */

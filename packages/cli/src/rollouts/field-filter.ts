@@ -63,6 +63,7 @@ export class FieldFilter {
     if (new RegExp(`(?<![\\p{L}\\p{N}_])${escaped}(?![\\p{L}\\p{N}_])`, 'u').test(this.formulas)) return 'keep';
     if (this.groups.includes(name)) return 'digest';
     if (name === this.measured) return 'measure';
+    if (name === 'uid') return 'keep';
     return name !== 'output' && LAYOUTS.some(({ marks }) => marks.includes(name)) ? 'keep' : 'drop';
   }
 

@@ -1,5 +1,5 @@
-import { TheoremkitError } from '@theoremkit/core';
-import { findName, quoteList, requireName } from '@theoremkit/core/internal';
+import { Table, TheoremkitError } from '@theoremkit/core';
+import { asCategorical, cellAt, findName, quoteList, requireName } from '@theoremkit/core/internal';
 import type { RolloutsResult } from '@theoremkit/report';
 import type { ReadFlags } from '../flags/read-flags.js';
 import { columnList } from '../flags/values.js';
@@ -29,7 +29,7 @@ export const LAYOUTS: readonly (Layout & { marks: readonly string[] })[] = [
     columns: { group: ['task_id'], length: 'seqlen - prompt_len', lengthOf: null, reward: 'reward' },
   },
   {
-    // verl writes no group and no count of tokens, and its rollouts may stand in any order within a step.
+    // verl writes no count of tokens and not always a group, and its rollouts may stand in any order within a step.
     layout: 'verl',
     marks: ['step', 'input', 'output', 'score'],
     columns: { group: ['step', 'input'], length: null, lengthOf: 'output', reward: 'score' },
@@ -66,4 +66,20 @@ export function chooseLayout(names: readonly string[], flags: LogFlags): Layout 
       reward: flags.reward ?? usual.reward,
     },
   };
+}
+
+/** The last part of verl's `uid`, which is PROMPT or PROMPT_ROLLOUT_OUTPUT. */
+const ROLLOUT_IN_UID = /_\d+_\d+$/;
+
+/**
+ * A verl dump with each row's prompt in `uid`, if that tells the groups: one step can have the same `input` twice,
+ * or with different images.
+ */
+export function withPromptUids(table: Table): Table | undefined {
+  const name = findName('uid', table.names);
+  if (name === undefined) return undefined;
+  const column = asCategorical(table.column(name));
+  const prompts = Array.from(column.codes, (_, row) => String(cellAt(column, row) ?? '').replace(ROLLOUT_IN_UID, ''));
+  if (prompts.includes('') || new Set(prompts).size === prompts.length) return undefined;
+  return new Table([...table.columns.filter((other) => other.name !== name), ...Table.from({ uid: prompts }).columns]);
 }

@@ -9,7 +9,7 @@ import { inFile } from '../in-file.js';
 import type { Warn } from '../output/terminal.js';
 import { FieldFilter } from './field-filter.js';
 import { readMember } from './files.js';
-import { chooseLayout, type Layout, type LogFlags } from './layout.js';
+import { chooseLayout, type Layout, type LogFlags, withPromptUids } from './layout.js';
 import { RolloutList } from './rollout-list.js';
 
 export interface Log extends Layout, Pick<Required<RolloutsResult>, 'files' | 'filteredRows'> {
@@ -34,6 +34,7 @@ export async function readLog(
   const watch = new Watch({ onProgress }, {});
   const notes: string[] = [];
   let layout: Layout | undefined;
+  let columns: Layout['columns'] | undefined;
   let [filteredRows, emptyFiles] = [0, 0];
 
   async function add(path: string): Promise<void> {
@@ -48,12 +49,15 @@ export async function readLog(
       emptyFiles++;
       return;
     }
-    const { table, warnings } = read;
-    note(warnings);
-    layout ??= chooseLayout([...new Set([...filter.names, ...table.names])], flags);
+    note(read.warnings);
+    layout ??= chooseLayout([...new Set([...filter.names, ...read.table.names])], flags);
+    const byUid = layout.layout === 'verl' && flags.group === undefined ? withPromptUids(read.table) : undefined;
+    const table = byUid ?? read.table;
+    const used = byUid ? { ...layout.columns, group: ['step', 'uid'] } : layout.columns;
+    columns ??= used;
     const rows = flags.where === undefined ? undefined : matchingRows(table, flags.where, note);
     filteredRows += table.rowCount - (rows?.length ?? table.rowCount);
-    if (rows?.length !== 0) rollouts.add(rows ? table.take(rows) : table, layout.columns, filter, note);
+    if (rows?.length !== 0) rollouts.add(rows ? table.take(rows) : table, used, filter, note);
   }
 
   for (const [i, path] of files.entries()) {
@@ -65,7 +69,8 @@ export async function readLog(
     watch.update({ fraction: (i + 1) / files.length });
     watch.shouldStop();
   }
-  if (!layout) throw new TheoremkitError('INVALID_FILE', `All ${formatCount(files.length)} files are empty.`);
+  if (!layout || !columns)
+    throw new TheoremkitError('INVALID_FILE', `All ${formatCount(files.length)} files are empty.`);
   if (rollouts.count === 0 && flags.where !== undefined) throw noRowMeets(flags.where, filteredRows);
 
   const surplus = notes.splice(MOST_WARNINGS);
@@ -75,5 +80,5 @@ export async function readLog(
     notes.push('These rollouts were kept from races, but the audit needs a run that waited for all.');
   }
   warn(notes);
-  return { table: rollouts.toTable(), ...layout, files: files.length - emptyFiles, filteredRows };
+  return { table: rollouts.toTable(), ...layout, columns, files: files.length - emptyFiles, filteredRows };
 }

@@ -175,3 +175,12 @@ test.each([
   expect(stderr).toMatch(message);
   expect(code).toBe(2);
 });
+
+test.each([
+  ['its prompt', (row) => ({ input: 'Describe the image.', uid: `p${row.prompt}` })],
+  ['its prompt and rollout', (row, i) => ({ input: 'Describe the image.', uid: `p${row.prompt}_${i}_0` })],
+  ['nothing that rollouts share', (_, i) => ({ uid: `r${i}` })],
+])("finds verl's groups where uid names %s", async (_, fields) => {
+  const log = jsonl(ROWS.map((row, i) => ({ ...verl(row), ...fields(row, i) })));
+  expect(await auditOf({ log })).toMatchObject(ROUNDED);
+});

@@ -57,3 +57,10 @@ test('a category that never occurs gets a warning', () => {
   expect(values('"Cook" != job title', (more) => warnings.push(...more))).toEqual([true, true, null]);
   expect(warnings).toEqual(['Column "Job title" never has "Cook". Its values are "cook", "a and b".']);
 });
+
+test.each(['hours >= "2019-01-01"', '"2019-01-01" = hours', '"2019-01-01" < hours < "2020-01-01"'])(
+  '%s says that the column holds numbers',
+  (text) => {
+    expect(() => values(text)).toThrow(/"hours" holds numbers, not dates.*1546300800000/);
+  },
+);
