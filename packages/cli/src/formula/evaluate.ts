@@ -113,7 +113,7 @@ export function evaluateFormula(text: string, { root, columns }: Formula, table:
   /** pandas writes dates to JSON as numbers, and the date that they are compared with is not at fault. */
   const checkComparable = (pair: readonly MathNode[]): void => {
     const column = pair.map(columnOf).find((found) => found?.kind === 'numeric');
-    const date = pair.map((node) => (node as ConstantNode).value).find(isIsoDate);
+    const date = pair.map((node): unknown => (node as ConstantNode).value).find(isIsoDate);
     if (!column || !date) return;
     throw formulaError(
       text,

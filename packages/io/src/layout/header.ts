@@ -1,7 +1,7 @@
 import { plural, quote, quoteList } from '@theoremkit/core/internal';
 import type { ReadContext } from '../context.js';
 import { CellKinds, YEAR } from './cell-kinds.js';
-import { completes, countLabelRows, joinNames } from './label-rows.js';
+import { countLabelRows, joinNames, namesInHalves } from './label-rows.js';
 import { filledCells, type SampleRow } from './sample.js';
 import { countTitles } from './titles.js';
 
@@ -19,12 +19,9 @@ export function findHeader(sample: readonly SampleRow[], unit: string, { options
   const kinds = new CellKinds(options);
   const mayGuess = options.skipRows === undefined;
   let titleCount = mayGuess ? countTitles(sample, options.header !== false, kinds) : 0;
-  const isInHalves =
-    options.header !== false &&
-    titleCount > 0 &&
-    options.headerRows !== 1 &&
-    completes(sample[titleCount - 1], sample[titleCount]);
-  if (isInHalves) titleCount--;
+  const mayJoin = titleCount > 0 && options.header !== false && options.headerRows !== 1;
+  const joined = mayJoin ? namesInHalves(sample[titleCount - 1], sample[titleCount]) : undefined;
+  if (joined) titleCount--;
   const [first, ...body] = sample.slice(titleCount);
   if (titleCount > 0) {
     const title = quote(filledCells(sample[0].cells).join(' '));
@@ -41,7 +38,7 @@ export function findHeader(sample: readonly SampleRow[], unit: string, { options
     return { names: ['', ...names], dataLine: first.line + 1, numbersRows };
   }
 
-  const found = (): number => (isInHalves ? 1 : mayGuess ? countLabelRows(first, body, kinds) : 0);
+  const found = (): number => (joined ? 1 : mayGuess ? countLabelRows(first, body, kinds) : 0);
   const labels = body.slice(0, options.headerRows ? options.headerRows - 1 : found());
   if (labels.length === 0 && options.header === undefined && looksLikeData(first, body, kinds)) {
     const shown = quoteList(first.cells, 4);
@@ -49,11 +46,8 @@ export function findHeader(sample: readonly SampleRow[], unit: string, { options
       `The column names on ${unit} ${first.line} look like data: ${shown}. If they are, turn off \`header\`.`,
     );
   }
-  if (labels.length > 0)
-    names = joinNames(
-      names,
-      labels[0].cells.map((cell) => cell.trim()),
-    );
+  const lower = labels[0]?.cells.map((cell) => cell.trim());
+  if (lower) names = joined ?? joinNames(names, lower);
   // Below a header of several rows, pandas gives the names of the row labels a row of their own.
   const next = body[labels.length];
   const fillsGap = (cell: string, i: number): boolean => cell === '' || (names[i] === '' && kinds.of(cell) === 'text');

@@ -26,25 +26,43 @@ export function countLabelRows(header: SampleRow, body: readonly SampleRow[], ki
   return count;
 }
 
-/** Whether `lower` names the columns only together with `upper`: it repeats itself, or lists answers to questions. */
-export function completes(upper: SampleRow, lower: SampleRow): boolean {
-  const names = filledCells(lower.cells);
-  if (lower.afterGap || upper.cells.length !== lower.cells.length || filledCells(upper.cells).length < 2) return false;
-  const isSurvey = names.some((name) => RESPONSE.test(name)) || upper.cells.some((cell) => cell.endsWith('?'));
-  return isSurvey || new Set(names).size < names.length;
+/** The names, if `lower` gives them only together with `upper`: it lists answers to questions, or repeats itself. */
+export function namesInHalves(upper: SampleRow, lower: SampleRow): string[] | undefined {
+  const [above, below] = [upper, lower].map(({ cells }) => cells.map((cell) => cell.trim()));
+  if (lower.afterGap || above.length !== below.length || filledCells(above).length < 2) return undefined;
+  if (below.some((cell) => RESPONSE.test(cell)) || above.some((cell) => cell.endsWith('?')))
+    return joinNames(above, below);
+  const repeats = repeatedIn(below);
+  const names = groupsOf(above, below).map((group, i) =>
+    repeats.has(below[i]) ? join(group, below[i]) : below[i] || group,
+  );
+  return repeats.size > 0 && repeatedIn(names).size === 0 ? names : undefined;
 }
 
-/** A name that stands over several columns is written once, or in each. The cell below it tells them apart. */
+/** Where several columns have one name, the cell below it tells them apart. */
 export function joinNames(upper: readonly string[], lower: readonly string[]): string[] {
+  return groupsOf(upper, lower).map((name, i, groups) => {
+    const isShared = name === '' || name === groups[i - 1] || name === groups[i + 1];
+    return isShared && lower[i] && !RESPONSE.test(lower[i]) ? join(name, lower[i]) : name;
+  });
+}
+
+/** A name that stands over several columns may be written only over the first. */
+function groupsOf(upper: readonly string[], lower: readonly string[]): string[] {
   let last = '';
-  const groups = upper.map((name, i) => {
+  return upper.map((name, i) => {
     last = name || (lower[i] ? last : '');
     return last;
   });
-  return groups.map((name, i) => {
-    const isShared = name === '' || name === groups[i - 1] || name === groups[i + 1];
-    return isShared && lower[i] && !RESPONSE.test(lower[i]) ? filledCells([name, lower[i]]).join(' - ') : name;
-  });
+}
+
+function join(...parts: string[]): string {
+  return filledCells(parts).join(' - ');
+}
+
+function repeatedIn(names: readonly string[]): Set<string> {
+  const sorted = filledCells(names).sort();
+  return new Set(sorted.filter((name, i) => name === sorted[i - 1]));
 }
 
 function isResponseRow({ cells }: SampleRow, body: readonly SampleRow[]): boolean {

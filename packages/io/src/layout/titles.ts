@@ -44,15 +44,17 @@ export function countTitles(sample: readonly SampleRow[], hasHeader: boolean, ki
     return hasHeaderBelow(index, filled + 1);
   };
 
-  /** Notes may outnumber the table's rows if each is well short of the header. Wider ones must be fewer. */
+  /** Notes are well short of the header, or stand above a gap in another width. Only narrow text may outnumber the rows. */
   const endsNotes = (row: SampleRow, index: number): boolean => {
     const { length } = row.cells;
+    const areFew = 2 * index < sample.length;
     const isNote = (note: SampleRow): boolean =>
       filledIn(note) + 1 < filledIn(row) ||
-      (row.afterGap && (note.cells.length < length || (note.cells.length > length && 2 * index < sample.length)));
+      (row.afterGap && (note.cells.length < length || (note.cells.length > length && areFew)));
     if (index === 0 || length < 2 || sample[index + 1]?.cells.length !== length) return false;
     return (
       sample.slice(0, index).every(isNote) &&
+      (areFew || kinds.valueColumns(sample.slice(0, index)).length === 0) &&
       (namesColumns(index) || (row.afterGap && kinds.couldBeNames(row) && filledIn(row) === fullest))
     );
   };

@@ -16,7 +16,7 @@ test.each([
   ['labels and then units', 'job,age,n\nOccupation,Age at entry,Children\n,years,count\n', ['job', 'age', 'n']],
   ["SurveyMonkey's answers", 'Job,Rate us,\nResponse,Speed,Price\n', ['Job', 'Rate us - Speed', 'Rate us - Price']],
   ["pandas' levels", ',age,age\n,max,flag\njob,,\n', ['job', 'age - max', 'age - flag']],
-  ["pandas' levels in a sheet", ',age,kids\n,max,max\njob,,\n', ['job', 'age', 'kids']],
+  ["pandas' levels in a sheet", ',age,kids\n,max,max\njob,,\n', ['job', 'age - max', 'kids - max']],
   ['notes above years', 'Source,Us\nUpdated,2024-01-15\n\njob,2020,2021\n', ['job', '2020', '2021']],
   ['more notes than rows', `${'key,value\n'.repeat(9)}\njob,age,n\n`, ['job', 'age', 'n']],
   ['notes wider than the table', 'lat,lon,height,zone\n52,13,38,GMT\n\njob,age,n\n', ['job', 'age', 'n']],
@@ -24,6 +24,21 @@ test.each([
   const { table, warnings } = await readTable(header + ROWS);
   expect([table.names, table.names.map((name) => table.values(name))]).toEqual([names, VALUES]);
   expect(warnings).toEqual([expect.stringMatching(/`(headerRows|skipRows)`/)]);
+});
+
+test('joins no title to names that it does not tell apart', async () => {
+  expect((await readTable('Made by,Ann,,\njob,n,age,n\ncook,1,30,2\n')).table.names).toEqual([
+    'job',
+    'n',
+    'age',
+    'n_2',
+  ]);
+});
+
+test('takes no table for notes above a summary, and says where that starts', async () => {
+  await expect(readTable(`job,age,n\n${ROWS}\na,b,c,d\n1,2,3,4\n`)).rejects.toMatchObject(
+    refusal('INVALID_FILE', /set `skipRows` 6/),
+  );
 });
 
 test('keeps a first row with words for gaps', async () => {

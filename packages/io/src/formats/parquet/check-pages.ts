@@ -1,5 +1,6 @@
 // The parser trusts the counts in a file, and a damaged one can make it loop or allocate without end.
-// So each page's counts are checked against its column's before the parser sees them.
+// So each page's counts are checked against its column's before the parser sees them. Without this, one changed
+// byte is enough to hang the reader, or exhaust its memory, on the tests' staff-none.parquet.
 
 import type { ColumnMetaData, Compressors, SchemaElement } from 'hyparquet';
 import { parquetHeader } from 'hyparquet/src/column.js';
