@@ -1,3 +1,4 @@
+import { trainingData } from '@theoremkit/core/internal';
 import { readFile } from '@theoremkit/io/node';
 import { expect, test } from 'vitest';
 import { describeWithData } from './requirements.js';
@@ -51,6 +52,16 @@ describeWithData("Public data sets, in their publishers' own files", (locate) =>
     expect(table.values('decile_score_2')).toEqual(table.values('decile_score'));
     expect(table.column('c_jail_in').kind).toBe('date');
     expect(warnings[0]).toMatch(/"decile_score_2".*"priors_count_2"/);
+  });
+
+  test('only the wide COMPAS file has an id and columns that give its target away', async () => {
+    const warningsOf = async (name, target) => trainingData((await read(name)).table, { target }).warnings;
+    expect(await warningsOf('adult/adult.csv', 'income')).toEqual([]);
+    expect(await warningsOf('bank/bank-full.csv', 'y')).toEqual([]);
+    const warnings = (await warningsOf('compas/compas-scores-two-years.csv', 'two_year_recid')).join('\n');
+    expect(warnings).toMatch(/"id" looks like an identifier/);
+    expect(warnings).toMatch(/"is_recid" all but gives/);
+    expect(warnings).not.toMatch(/"(age|priors_count|decile_score)"/);
   });
 
   test("ACS's N is reported, and is missing on request", async () => {

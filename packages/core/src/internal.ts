@@ -6,7 +6,7 @@ export { callBack, callBackSync, callbackFailure, reasonOf } from './callback.js
 export { postJson, SERVER_RULES } from './http.js';
 export { type KernelHeap, layOutHeap } from './kernels/heap.js';
 export { kernelLoader, type LoadedKernels } from './kernels/load.js';
-export { featuresFromJson, readFeatures } from './model/features.js';
+export { featuresFromJson, readFeatures, unseenCategoryWarnings } from './model/features.js';
 export { freeze } from './model/freeze.js';
 export type { LabelOf } from './model/label-of.js';
 export { nextTurn } from './next-turn.js';
@@ -35,11 +35,12 @@ export type { ColumnSource } from './table/column-source.js';
 export { CUTS_RULE, resolveCuts } from './table/cuts.js';
 export { DAY_MS, formatDate, parseIsoDate } from './table/dates.js';
 export { distinctValues } from './table/distinct-values.js';
-export { identifierWarning, looksLikeIdentifier } from './table/identifiers.js';
+export { leakWarnings } from './table/leaks.js';
 export { findName, requireName } from './table/names.js';
 export { asYesNo, POSITIVE_RULE, type YesNoColumn } from './table/positive.js';
 export { columnSource } from './table/table.js';
 export {
+  labelledData,
   labelledRows,
   resolveColumn,
   resolveWeights,

@@ -1,5 +1,5 @@
 import { Table, TheoremkitError } from '@theoremkit/core';
-import { quote } from '@theoremkit/core/internal';
+import { quote, unseenCategoryWarnings } from '@theoremkit/core/internal';
 import type { Command } from 'commander';
 import { addReadFlags, type ReadFlags, readData } from '../flags/read-flags.js';
 import { inFile } from '../in-file.js';
@@ -31,9 +31,15 @@ async function run(modelPath: string, file: string, flags: Flags, terminal: Term
   if (flags.probabilities && !model.predictProba) {
     throw new TheoremkitError('INVALID_OPTION', `${modelPath} only answers yes or no, so it has no \`probabilities\`.`);
   }
-  const { table, text, warnings } = await readData(file, flags, { schema: model.features, keepText: !flags.json });
-  terminal.warn(warnings);
+  const {
+    table,
+    text,
+    warnings: ofFile,
+  } = await readData(file, flags, { schema: model.features, keepText: !flags.json });
+  const { warn, warnings } = terminal.collectWarnings();
+  warn(ofFile);
   const predictions = await inFile(file, () => model.predict(table));
+  warn(unseenCategoryWarnings(table, model.features));
   const probabilities = flags.probabilities ? model.predictProba?.(table) : undefined;
 
   if (!text) {
@@ -41,7 +47,7 @@ async function run(modelPath: string, file: string, flags: Flags, terminal: Term
       predictions,
       classes: model.classes,
       probabilities,
-      warnings: warnings.map((w) => terminal.reword(w)),
+      warnings,
     };
     return deliver(flags.output, [`${JSON.stringify(result)}\n`], terminal);
   }

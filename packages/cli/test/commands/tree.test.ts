@@ -60,7 +60,7 @@ test("a target formula's columns are not features, and filtered rows are counted
   );
   expect(result).toMatchObject({ rows: 45, filteredRows: 45, model: { target: 'pay >= 20', classes: [false, true] } });
   expect(result.model.features).toEqual([{ name: 'age', kind: 'numeric' }]);
-  expect(result.warnings).toEqual([expect.stringContaining('Name it in --categorical')]);
+  expect(result.warnings).toEqual([expect.stringContaining('Name it in --features')]);
 });
 
 test('a test file is read as the training file was', async () => {

@@ -12,7 +12,7 @@ import {
 } from '../table/column.js';
 import type { ColumnSource } from '../table/column-source.js';
 import { requireName } from '../table/names.js';
-import { quote } from '../text.js';
+import { formatCount, plural, quote, quoteList } from '../text.js';
 
 /** The columns that a model reads, by the model's names for them, each of the kind it had in training. */
 export function readFeatures(source: ColumnSource, features: readonly ColumnSchema[]): Map<string, Column> {
@@ -22,6 +22,22 @@ export function readFeatures(source: ColumnSource, features: readonly ColumnSche
     columns.set(name, kind === 'categorical' ? checkTypes(asCategorical(column), categories) : asOrdered(column, kind));
   }
   return columns;
+}
+
+/** A warning for each column with categories that the model does not list. It can only guess at those rows. */
+export function unseenCategoryWarnings(source: ColumnSource, features: readonly ColumnSchema[]): string[] {
+  const categorical = features.filter(({ kind }) => kind === 'categorical');
+  const columns = readFeatures(source, categorical);
+  return categorical.flatMap((feature) => {
+    const { name, codes, categories } = columns.get(feature.name) as CategoricalColumn;
+    const known = new Set(feature.categories);
+    const isUnseen = categories.map((label) => !known.has(label));
+    const unseen = codes.filter((code) => isUnseen[code]);
+    if (unseen.length === 0) return [];
+    const labels = [...new Set(unseen)].map((code) => categories[code]);
+    const where = `${formatCount(unseen.length)} of ${plural(codes.length, 'row')}`;
+    return `In ${where}, column ${quote(name)} has ${quoteList(labels, 5)}, which the model never saw or pooled as rare. Those predictions may be guesses.`;
+  });
 }
 
 /** `"2"` for the code 2, or 1 for `true`, is a slip of type that would otherwise pass for a new category. */

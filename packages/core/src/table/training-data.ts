@@ -12,7 +12,9 @@ import {
   takeRows,
 } from './column.js';
 import { type ColumnSource, checkLength } from './column-source.js';
+import { identifierWarning, isIdentifier, rowCountWarnings } from './identifiers.js';
 import { inferColumn } from './infer-column.js';
+import { leakWarnings } from './leaks.js';
 import { requireName } from './names.js';
 import { columnSource, type TableInput } from './table.js';
 
@@ -23,7 +25,7 @@ export type ColumnOption = string | ArrayLike<unknown>;
 export interface TrainingColumns<Target extends ColumnOption = ColumnOption> {
   /** What to predict. Rows without it are left out and counted in `excludedRows`. */
   target: Target;
-  /** The columns to learn from. Default: all but the target and the weights. */
+  /** The columns to learn from. Default: all but the target, the weights, identifiers and row numbers. */
   features?: readonly string[];
   /** Columns not to learn from. */
   ignore?: readonly string[];
@@ -46,15 +48,38 @@ export interface TrainingData {
   /** Its categories are the classes that occur, in sorted order. */
   readonly target: CategoricalColumn;
   readonly features: readonly Column[];
-  /** The features that the caller asked for by name. */
-  readonly named: ReadonlySet<string>;
   readonly weights: Float64Array | undefined;
   readonly excludedRows: number;
+  readonly warnings: readonly string[];
 }
 
+interface Features {
+  readonly features: readonly Column[];
+  /** Those that the caller asked for by name. */
+  readonly named: ReadonlySet<string>;
+}
+
+/** What a model learns from. Identifiers are left out unless they are named, and a feature that leaks is reported. */
 export function trainingData(data: TableInput, options: TrainingColumns): TrainingData {
   checkValue('target', options.target, rule.column);
   const source = columnSource(data);
+  const { named, ...all } = labelledData(source, options);
+  const unnamed = all.features.filter(({ name }) => !named.has(name));
+  const identifiers = unnamed.filter((column) => isIdentifier(column, source.names));
+  const features = all.features.filter((column) => !identifiers.includes(column));
+  const warnings = [
+    ...identifiers.map(identifierWarning),
+    ...unnamed.flatMap((column) => (identifiers.includes(column) ? [] : rowCountWarnings(column, source.names))),
+    ...leakWarnings(features, all.target),
+  ];
+  return { ...all, features, warnings };
+}
+
+/** The rows that have a target, with every column that the options allow. */
+export function labelledData(
+  source: ColumnSource,
+  options: TrainingColumns,
+): Omit<TrainingData, 'warnings'> & Features {
   if (source.rowCount === 0) throw new TheoremkitError('INVALID_DATA', 'The data has no rows.');
   const target = asCategorical(resolveColumn(source, options.target, 'target'));
   const labelled = labelledRows(target);
@@ -106,7 +131,7 @@ export function resolveWeights(source: ColumnSource, column: ColumnOption, rows:
   throw new TheoremkitError('INVALID_DATA', `\`weights\` add up to ${total}; the sum must be from 1e-100 to 1e100.`);
 }
 
-function resolveFeatures(source: ColumnSource, options: TrainingColumns): Pick<TrainingData, 'features' | 'named'> {
+function resolveFeatures(source: ColumnSource, options: TrainingColumns): Features {
   const namesIn = (option: 'features' | 'ignore' | 'categorical'): Set<string> =>
     new Set(options[option]?.map((name) => requireName(name, source.names, option)));
   const [chosen, ignored, categorical] = [namesIn('features'), namesIn('ignore'), namesIn('categorical')];

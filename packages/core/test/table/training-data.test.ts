@@ -10,13 +10,13 @@ test('rows without a target are counted and left out, and the rest stay aligned 
   const targets = fc.array(fc.constantFrom('b', 'a', 'c', null)).filter((labels) => labels.some(Boolean));
   fc.assert(
     fc.property(targets, (target) => {
-      const row = target.map((_, i) => i);
-      const kept = row.filter((i) => target[i] !== null);
-      const found = trainingData({ row }, { target, weights: row.map((i) => i + 1) });
+      const day = target.map((_, i) => i);
+      const kept = day.filter((i) => target[i] !== null);
+      const found = trainingData({ day }, { target, weights: day.map((i) => i + 1) });
       expect(found.excludedRows).toBe(target.length - kept.length);
       expect(found.target.categories).toEqual([...new Set(target.filter(Boolean))].sort());
       expect(new Table([found.target, ...found.features]).toRows()).toEqual(
-        kept.map((i) => ({ target: target[i], row: i })),
+        kept.map((i) => ({ target: target[i], day: i })),
       );
       expect([...found.weights]).toEqual(kept.map((i) => i + 1));
     }),
@@ -35,9 +35,9 @@ test.each([
 });
 
 test('`categorical` turns numbers into categories', () => {
-  const { features, named, weights } = trainingData(data, { target: 'hired', categorical: ['Zip'] });
+  const { features, weights } = trainingData(data, { target: 'hired', categorical: ['Zip'] });
   expect(features.map(({ kind }) => kind)).toEqual(['numeric', 'categorical', 'numeric']);
-  expect([[...named], weights]).toEqual([['zip'], undefined]);
+  expect(weights).toBeUndefined();
 });
 
 test('a Table is left as it was, and its unused categories are not classes', () => {

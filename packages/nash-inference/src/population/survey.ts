@@ -3,12 +3,13 @@ import {
   asCategorical,
   checkOptions,
   checkValue,
+  columnSource,
+  labelledData,
   MISSING_CODE,
   type OptionRules,
   plural,
   quote,
   rule,
-  trainingData,
 } from '@theoremkit/core/internal';
 import { normalise } from '../game/game.js';
 import { inconsistencyFrom } from './inconsistency.js';
@@ -39,7 +40,7 @@ export function readSurvey(data: TableInput, options: SurveyOptions): Survey {
   checkOptions(options, RULES);
   checkValue('group', options.group, rule.column);
   const { target, features, weights, excludedRows } = withOwnNames(() =>
-    trainingData(data, { target: options.group, features: options.questions, weights: options.weights }),
+    labelledData(columnSource(data), { target: options.group, features: options.questions, weights: options.weights }),
   );
   const groups = [...target.categories];
   if (groups.length > MOST_GROUPS) {

@@ -1,8 +1,6 @@
 import type { Label, TableInput } from '@theoremkit/core';
 import {
   exactlySummable,
-  identifierWarning,
-  looksLikeIdentifier,
   resolveCuts,
   sum,
   type TrainingData,
@@ -50,7 +48,7 @@ export function binData(data: TableInput, options: BinOptions, shouldStop: () =>
   const rowUnit = Math.min(1, total / weights.length);
   if (balanceClasses) weights = balance(weights, target);
 
-  const warnings = targetWarnings(target);
+  const warnings = [...targetWarnings(target), ...training.warnings];
   const columns: BinnedColumn[] = [];
   for (const column of features) {
     if (shouldStop()) break;
@@ -59,10 +57,6 @@ export function binData(data: TableInput, options: BinOptions, shouldStop: () =>
       continue;
     }
     const census = takeCensus(column, weights);
-    if (!training.named.has(column.name) && looksLikeIdentifier(census.present.length, weights.length)) {
-      warnings.push(identifierWarning(column.name));
-      continue;
-    }
     const labels = census.present.map((code) => column.categories[code]);
     warnings.push(...categoryWarnings(column.name, labels, maxBins));
     columns.push(binCategories(column, census, maxBins));
