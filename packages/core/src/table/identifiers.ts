@@ -12,7 +12,7 @@ const NO_NAME = /^(|#|c\d+|column\d+|_c\d+|\.\.\.\d+)$/;
 const ID = /^id | id$|^id$/;
 /** These also name quantities, so every row must have a value of its own. */
 const MAYBE_ID =
-  /(^| )(no|nr|number|num|key|pk|serial|identifier)$|(?<!pa|b|ac|lip|flu|liqu|sol)id$|^(person|patient|subject|participant|respondent|student|customer|client|user|employee|applicant|member|account|case|record|obs|observation)$/;
+  /(^| )(no|nbr|number|num|key|pk|serial|identifier|code|ref|ssn|mrn|sku)$|(nummer|nr)$|(?<!pa|b|ac|lip|flu|liqu|sol)id$|^(person|patient|subject|participant|respondent|student|customer|client|user|employee|applicant|member|account|case|record|obs|observation)$/;
 /** Counts that are worth learning from, even if each row has the next. */
 const COUNT = /^.$|\b(second|minute|hour|day|week|month|quarter|year|time|period|step|epoch|round|trial|age|rank)s?\b/;
 

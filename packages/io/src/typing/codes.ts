@@ -35,7 +35,8 @@ export function looksLikeLists(survey: Survey): boolean {
     if (second[0] === '0' || !(Number(first) > 0 && Number(first) <= Number(second))) return false;
     seconds.add(Number(second));
   }
-  const hasLoneAnswer = survey.findRow((form) => form === Form.Integer) >= 0;
+  const hasLoneAnswer =
+    survey.findRow((form, value) => form === Form.Integer || (form >= Form.Typed && Number.isInteger(value))) >= 0;
   return (
     hasLoneAnswer && Math.max(...[...seconds].slice(0, MOST_ANSWERS + 1)) <= MOST_ANSWERS && [...seconds].join() !== '5'
   );

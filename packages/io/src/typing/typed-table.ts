@@ -35,9 +35,9 @@ export function typedTable(raw: RawTable, context: ReadContext): Table {
   const marks = conventionsShown(verdicts.map(({ numbers, commas }) => (commas === 'list' ? undefined : numbers)));
   const orders = conventionsShown(verdicts.map(({ dates }) => dates));
   const gapWords = new Set(verdicts.flatMap(({ survey, numbers, dates }) => (numbers || dates ? survey.gapWords : [])));
-  /** A file has one decimal mark, and it is seldom the delimiter. */
+  /** A file has one decimal mark, which is seldom a comma unless it has semicolons. */
   const areLists = ({ survey, commas }: Verdict): boolean => {
-    const mayBeLists = commas === 'list' ? !marks.has(',') : commas && marks.has('.') && raw.delimiter === ',';
+    const mayBeLists = commas === 'list' ? !marks.has(',') : commas && marks.has('.') && raw.delimiter !== ';';
     const isText = marks.has('.') || raw.delimiter !== ';';
     if (mayBeLists) warnings.push(listWarning(survey, isText));
     return Boolean(mayBeLists) && isText;

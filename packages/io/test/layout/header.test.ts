@@ -16,7 +16,7 @@ test.each([
   ['labels and then units', 'job,age,n\nOccupation,Age at entry,Children\n,years,count\n', ['job', 'age', 'n']],
   ["SurveyMonkey's answers", 'Job,Rate us,\nResponse,Speed,Price\n', ['Job', 'Rate us - Speed', 'Rate us - Price']],
   ["pandas' levels", ',age,age\n,max,flag\njob,,\n', ['job', 'age - max', 'age - flag']],
-  ["pandas' levels in a sheet", ',age,kids\n,max,max\njob,,\n', ['job', 'age - max', 'kids - max']],
+  ["pandas' levels in a sheet", ',age,kids\n,max,max\njob,,\n', ['job', 'age', 'kids']],
   ['notes above years', 'Source,Us\nUpdated,2024-01-15\n\njob,2020,2021\n', ['job', '2020', '2021']],
   ['more notes than rows', `${'key,value\n'.repeat(9)}\njob,age,n\n`, ['job', 'age', 'n']],
   ['notes wider than the table', 'lat,lon,height,zone\n52,13,38,GMT\n\njob,age,n\n', ['job', 'age', 'n']],
@@ -24,6 +24,11 @@ test.each([
   const { table, warnings } = await readTable(header + ROWS);
   expect([table.names, table.names.map((name) => table.values(name))]).toEqual([names, VALUES]);
   expect(warnings).toEqual([expect.stringMatching(/`(headerRows|skipRows)`/)]);
+});
+
+test('puts their groups before names that repeat', async () => {
+  const { table } = await readTable(',Before,,After,\njob,pay,age,pay,rank\ncook,1,30,2,4\n');
+  expect(table.names).toEqual(['job', 'Before - pay', 'age', 'After - pay', 'rank']);
 });
 
 test('joins no title to names that it does not tell apart', async () => {

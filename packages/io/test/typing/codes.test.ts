@@ -36,6 +36,7 @@ test('says when NA was taken for missing, unless the file uses it so among numbe
 test.each([
   ['beside decimal points', 'x,pay\n"4,2",1.5\n"30,1",2\n', ['4,2', '30,1']],
   ['with no other decimals', 'x,n\n"2,4",1\n3,2\n', ['2,4', '3']],
+  ['beside typed numbers', '[{"x":"2,4"},{"x":3}]', ['2,4', '3']],
   ['among semicolons and decimal points', 'x;pay\n2,4;1.5\n3;2\n', ['2,4', '3']],
 ])('lists are text %s, unless the comma is the decimal mark', async (_, text, values) => {
   const { columns, warnings } = await read(text);
