@@ -94,9 +94,13 @@ export async function readNoise(
 }
 
 /** Only the flags about values carry over, since the layout is that of another file. */
-function readOther(path: string, { missing, exactText, header }: ReadFlags, warn: Warn): Promise<Table> {
+function readOther(
+  path: string,
+  { missing, categorical, exactText, encoding, header }: ReadFlags,
+  warn: Warn,
+): Promise<Table> {
   return inFile(path, async () => {
-    const { table, warnings } = await readData(path, { missing, exactText, header });
+    const { table, warnings } = await readData(path, { missing, categorical, exactText, encoding, header });
     warn(warnings.map((text) => `${path}: ${text}`));
     return table;
   });

@@ -1,5 +1,5 @@
 import { type CategoricalColumn, type Column, type OrderedColumn, TheoremkitError } from '@theoremkit/core';
-import { formatCount, identifierWarning, looksLikeIdentifier, quote, takeRows } from '@theoremkit/core/internal';
+import { formatCount, quote, type TrainingData, takeRows } from '@theoremkit/core/internal';
 import { type CategoricalFeature, type Feature, type OrderedFeature, tooLarge } from '../model/encoding.js';
 import type { NoisyRows } from '../noisy-rows.js';
 import { countCodes, sortedValues } from '../sorted-values.js';
@@ -15,14 +15,10 @@ const MOST_CATEGORIES = 256;
 /** Beyond it, squares overflow. */
 const LARGEST_NUMBER = 1e150;
 
-/** `candidates` have all of the caller's rows. `named` are those that the caller asked for. */
-export function chooseFeatures(
-  candidates: readonly Column[],
-  named: ReadonlySet<string>,
-  rows: NoisyRows,
-): ChosenFeatures {
-  const chosen = { features: [] as Feature[], columns: [] as Column[], warnings: [] as string[] };
-  for (const whole of candidates) {
+/** `candidates` have all of the caller's rows. */
+export function chooseFeatures(candidates: TrainingData, rows: NoisyRows): ChosenFeatures {
+  const chosen = { features: [] as Feature[], columns: [] as Column[], warnings: [...candidates.warnings] };
+  for (const whole of candidates.features) {
     const taken = rows.excludedRows > 0 ? takeRows(whole, rows.kept) : whole;
     const column = taken.kind === 'categorical' ? sortedValues(taken) : taken;
     const { name } = column;
@@ -33,8 +29,6 @@ export function chooseFeatures(
     } else if (column.kind !== 'categorical') {
       chosen.features.push(orderedFeature(column, rows));
       chosen.columns.push(column);
-    } else if (!named.has(name) && looksLikeIdentifier(column.categories.length, cells.length)) {
-      chosen.warnings.push(identifierWarning(name));
     } else {
       chosen.features.push(categoricalFeature(column, chosen.warnings));
       chosen.columns.push(column);

@@ -7,10 +7,12 @@ import {
   toArrays,
 } from '@theoremkit/core';
 import {
+  asCategorical,
   type ColumnSource,
   checkOptions,
   columnSource,
   type LabelOf,
+  leakWarnings,
   quote,
   requireName,
   type TrainingData,
@@ -76,7 +78,11 @@ export function fitRobust<Data extends TableInput, const Target extends ColumnOp
     throw new TheoremkitError('INVALID_DATA', `The \`target\` ${quote(labels.name)} needs rows of both yes and no.`);
   }
   const candidates = candidateFeatures(data, source, options);
-  const { features, columns, warnings } = chooseFeatures(candidates.features, candidates.named, rows);
+  const { features, columns, warnings } = chooseFeatures(candidates, rows);
+  const leaks = leakWarnings(
+    candidates.features.filter(({ name }) => columns.some((used) => used.name === name)),
+    asCategorical(labels.values),
+  );
   const design = encode(features, columns, rows.kept.length);
   const { layers, weights, converged } = train(design, rows, goal, recipe, watch);
 
@@ -105,7 +111,7 @@ export function fitRobust<Data extends TableInput, const Target extends ColumnOp
     settings: { measure: rows.measure, estimator: rows.estimator, maxGap, lambda, ...recipe },
     stoppedBy: watch.stoppedBy,
   };
-  return { ...fit, warnings: [...warnings, ...training.warnings, ...fitWarnings(fit, converged)] };
+  return { ...fit, warnings: [...warnings, ...leaks, ...training.warnings, ...fitWarnings(fit, converged)] };
 }
 
 /** The columns that the options leave to learn from, with all of their rows. */

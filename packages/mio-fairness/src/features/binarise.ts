@@ -1,5 +1,5 @@
 import type { Column, ColumnSchema, Predicate } from '@theoremkit/core';
-import { identifierWarning, looksLikeIdentifier, sum } from '@theoremkit/core/internal';
+import { sum } from '@theoremkit/core/internal';
 import type { Levels } from '../groups/levels.js';
 import {
   candidatesOf,
@@ -19,7 +19,6 @@ export interface Binarised {
   /** For each feature, the condition for having it and the one for lacking it. */
   readonly conditions: readonly (readonly [has: Predicate, lacks: Predicate])[];
   readonly schema: readonly ColumnSchema[];
-  readonly warnings: readonly string[];
 }
 
 const MOST_GROUP_AIMS = 16;
@@ -27,18 +26,10 @@ const MOST_GROUP_AIMS = 16;
 export function binarise(
   columns: readonly Column[],
   sample: Sample,
-  {
-    attributes,
-    named,
-    maxFeatures,
-  }: { attributes: readonly Levels[]; named: ReadonlySet<string>; maxFeatures: number },
+  { attributes, maxFeatures }: { attributes: readonly Levels[]; maxFeatures: number },
 ): Binarised {
   const { truth, weights, stakes } = sample;
-  const all = columns.map((column) => levelsOf(column, weights));
-  const identifiers = all.filter(
-    ({ name, categories }) => !named.has(name) && looksLikeIdentifier(categories.length, weights.length),
-  );
-  const usable = all.filter((levels) => !identifiers.includes(levels));
+  const usable = columns.map((column) => levelsOf(column, weights));
   const candidates = usable.flatMap((levels) => candidatesOf(levels, sample));
   const features = selectFeatures(
     candidates,
@@ -56,7 +47,6 @@ export function binarise(
     schema: usable.map(({ name, kind, categories }) =>
       kind === 'categorical' ? { name, kind, categories } : { name, kind },
     ),
-    warnings: identifiers.map(({ name }) => identifierWarning(name)),
   };
 }
 

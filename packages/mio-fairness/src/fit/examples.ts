@@ -42,8 +42,6 @@ export interface Examples {
 export interface ExampleSets {
   readonly training: Examples;
   readonly heldOut: Examples | undefined;
-  /** The features that the caller asked for by name. */
-  readonly named: ReadonlySet<string>;
   /** By their exact names. */
   readonly categorical: readonly string[];
   readonly warnings: readonly string[];
@@ -57,9 +55,12 @@ export function readExamples(data: TableInput, options: FairFitOptions): Example
   if (test && (typeof options.target !== 'string' || typeof (options.weights ?? '') !== 'string')) {
     throw new TheoremkitError('INVALID_OPTION', 'With `test`, give `target` and `weights` as names of columns.');
   }
-  const { target, features, named, weights, excludedRows } = trainingData(data, options);
+  const { target, features, weights, excludedRows, warnings } = trainingData(data, options);
   if (features.length === 0)
-    throw new TheoremkitError('INVALID_DATA', `There is no column to learn ${quote(target.name)} from.`);
+    throw new TheoremkitError(
+      'INVALID_DATA',
+      `There is no column to learn ${quote(target.name)} from. ${warnings.join(' ')}`.trim(),
+    );
   const source = columnSource(data);
   const rows = labelledRows(asCategorical(resolveColumn(source, options.target, 'target')));
   const all: Examples = {
@@ -85,9 +86,8 @@ export function readExamples(data: TableInput, options: FairFitOptions): Example
   return {
     training,
     heldOut,
-    named,
     categorical,
-    warnings: [...all.target.warnings, ...(tested?.target.warnings ?? [])],
+    warnings: [...all.target.warnings, ...(tested?.target.warnings ?? []), ...warnings],
   };
 }
 

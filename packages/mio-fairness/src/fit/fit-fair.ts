@@ -80,12 +80,12 @@ export async function fitFair<Shape, Model extends Classifier & ModelHead>(
   checkValue('gamma', options.gamma, FAIR_FIT_RULES.gamma);
   const { gamma, measure = 'spsf', balanceClasses = true, maxFeatures = 24, solver = 'native', seed = 0 } = options;
   const { clock, highs } = await prepareWork(options, solver);
-  const { training, heldOut, named, categorical, warnings } = readExamples(data, options);
+  const { training, heldOut, categorical, warnings } = readExamples(data, options);
   const { target, weights } = training;
   const attributes = protectedLevels(training.protectedColumns, weights, { ...options, categorical });
   const subgroups = subgroupClass(options, attributes);
   const sample = { truth: target.flags, weights, stakes: stakesOf(training, balanceClasses) };
-  const features = binarise(training.features.columns, sample, { attributes, named, maxFeatures });
+  const features = binarise(training.features.columns, sample, { attributes, maxFeatures });
   const problem = buildProblem({ ...sample, features: features.flags, attributes }, measure, subgroups);
   const family = kind.family(problem.patterns);
   const others = frontierLimits(options);
@@ -132,7 +132,7 @@ export async function fitFair<Shape, Model extends Classifier & ModelHead>(
     effort: { activeSubgroups: optimum.activeSubgroups, solves: optimum.solves },
     stoppedBy: clock.stoppedBy,
   };
-  const ofData = [...warnings, ...protectedWarnings(attributes), ...features.warnings];
+  const ofData = [...warnings, ...protectedWarnings(attributes)];
   if (options.test && heldOut) ofData.push(...newCategoryWarnings(model.features, heldOut));
   return { ...fit, warnings: [...ofData, ...fitWarnings(fit, others.length + 1 - points.length)] };
 }
