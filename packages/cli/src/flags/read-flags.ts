@@ -5,17 +5,21 @@ import { repeated, splitList, toNumber } from './values.js';
 export type ReadFlags = Omit<ReadOptions, 'schema' | 'keepText' | 'mapField'>;
 
 export function addReadFlags(command: Command): Command {
+  command.optionsGroup('Reading files:');
+  // Commands that learn from codes or group by them list this with their columns.
+  if (!command.options.some(({ long }) => long === '--categorical'))
+    command.option('--categorical <columns>', 'keep the text of these columns as written', repeated);
   return command
-    .optionsGroup('Reading files:')
     .option('--header', 'the first row names the columns, even if it looks like data')
     .option('--no-header', 'the first row is data; the columns are c1, c2, …')
+    .option('--header-rows <count>', 'the rows of names, labels and units (default: recognised)', toNumber)
     .option('--missing <words>', 'more words that mean a missing value', repeated)
     .option('--exact-text', 'keep apart categories that differ only in case or spacing')
     .option('--format <name>', 'csv, tsv, json, jsonl, xlsx, parquet or libsvm (default: recognised)')
     .option('--delimiter <character>', 'one character, tab or space (default: recognised)')
     .option('--decimal <mark>', 'the decimal mark: . or , (default: recognised)')
     .option('--date-order <order>', 'dmy, mdy or ymd (default: recognised)')
-    .option('--encoding <name>', 'such as shift_jis (default: recognised)')
+    .option('--encoding <name>', 'such as windows-1252 (default: UTF-8)')
     .option('--sheet <name>', "a workbook's sheet, by name or position")
     .option('--skip-rows <count>', 'the lines above the table (default: recognised)', toNumber);
 }
@@ -30,7 +34,22 @@ export async function readData(
 }
 
 export function readOptions(flags: ReadFlags): ReadOptions {
-  const { header, exactText, format, delimiter, decimal, dateOrder, encoding, sheet, skipRows } = flags;
+  const { header, headerRows, exactText, format, delimiter, decimal, dateOrder, encoding, sheet, skipRows } = flags;
   const missing = flags.missing?.flatMap(splitList);
-  return { header, missing, exactText, format, delimiter, decimal, dateOrder, encoding, sheet, skipRows };
+  // A list may itself be a column's name, commas and all.
+  const categorical = flags.categorical?.flatMap((list) => [list, ...splitList(list)]);
+  return {
+    header,
+    headerRows,
+    missing,
+    categorical,
+    exactText,
+    format,
+    delimiter,
+    decimal,
+    dateOrder,
+    encoding,
+    sheet,
+    skipRows,
+  };
 }

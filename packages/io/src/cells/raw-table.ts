@@ -1,6 +1,5 @@
 import { formatDate } from '@theoremkit/core/internal';
 import { withRoom } from '../bytes/buffers.js';
-import type { CellDecoder } from '../bytes/encoding.js';
 import { cellTooLong, checkShape, MAX_CELL_BYTES, MAX_CELLS, MAX_ROWS } from '../limits.js';
 import { encodeInto } from './dictionary.js';
 import { RawColumn } from './raw-column.js';
@@ -27,18 +26,19 @@ export class RawTable {
   rowCount = 0;
   /** In delimited text, a hint at the decimal mark. */
   delimiter: string | undefined;
+  /** What the format gives a type: each of its `cells`, as a sheet does, or whole `columns`. */
+  typing: 'cells' | 'columns' | undefined;
   private lines = new Uint32Array(16);
   private scratch = new Uint8Array(0);
 
   constructor(
-    private readonly decoder: CellDecoder,
     /** What the format calls a place in the file. */
     readonly unit: 'line' | 'row' = 'line',
   ) {}
 
   addColumn(name: string): RawColumn {
     checkShape(this.rowCount, this.columns.length + 1);
-    const column = new RawColumn(name, this.decoder);
+    const column = new RawColumn(name);
     this.columns.push(column);
     return column;
   }
@@ -61,6 +61,7 @@ export class RawTable {
       column.addNumber(cell);
       return;
     }
+    if (typeof cell === 'string') column.hasText = true;
     const text = cellToText(cell);
     this.scratch = withRoom(this.scratch, 3 * Math.min(text.length, MAX_CELL_BYTES));
     const length = text.length > MAX_CELL_BYTES ? text.length : encodeInto(text, this.scratch);

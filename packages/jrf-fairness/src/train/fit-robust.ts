@@ -6,7 +6,16 @@ import {
   TheoremkitError,
   toArrays,
 } from '@theoremkit/core';
-import { checkOptions, columnSource, type LabelOf, quote, readFeatures, Watch } from '@theoremkit/core/internal';
+import {
+  asCategorical,
+  checkOptions,
+  columnSource,
+  type LabelOf,
+  leakWarnings,
+  quote,
+  readFeatures,
+  Watch,
+} from '@theoremkit/core/internal';
 import { audit } from '../gap/audit.js';
 import type { Outcomes } from '../gap/cells.js';
 import type { FairnessGap } from '../gap/result.js';
@@ -72,7 +81,11 @@ export function fitRobust<Data extends TableInput, const Target extends ColumnOp
     throw new TheoremkitError('INVALID_DATA', `The \`target\` ${quote(labels.name)} needs rows of both yes and no.`);
   }
   const candidates = candidateFeatures(data, source, options);
-  const { features, columns, warnings } = chooseFeatures(candidates.features, candidates.named, rows);
+  const { features, columns, warnings } = chooseFeatures(candidates, options.features !== undefined, rows);
+  const leaks = leakWarnings(
+    candidates.features.filter(({ name }) => columns.some((used) => used.name === name)),
+    asCategorical(labels.values),
+  );
   const design = encode(features, columns, rows.kept.length);
   const sample = sampleDesign(rows, features);
   const { layers, weights, converged } = train(design, sample, rows, goal, recipe, watch);
@@ -110,7 +123,7 @@ export function fitRobust<Data extends TableInput, const Target extends ColumnOp
     settings: { measure: rows.measure, estimator: rows.estimator, maxGap, lambda, ...recipe },
     stoppedBy: watch.stoppedBy,
   };
-  return { ...fit, warnings: [...warnings, ...training.warnings, ...fitWarnings(fit, converged)] };
+  return { ...fit, warnings: [...warnings, ...leaks, ...training.warnings, ...fitWarnings(fit, converged)] };
 }
 
 /** The audit's own figure, if training went by it. Of the two estimates from chances, the larger counts. */

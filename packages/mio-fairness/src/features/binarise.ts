@@ -1,5 +1,5 @@
 import type { Column, ColumnSchema, Predicate } from '@theoremkit/core';
-import { identifierWarning, looksLikeIdentifier, sum } from '@theoremkit/core/internal';
+import { sum } from '@theoremkit/core/internal';
 import type { Levels } from '../groups/levels.js';
 import {
   candidatesOf,
@@ -19,10 +19,9 @@ export interface Binarised {
   /** For each feature, the condition for having it and the one for lacking it. */
   readonly conditions: readonly (readonly [has: Predicate, lacks: Predicate])[];
   readonly schema: readonly ColumnSchema[];
-  readonly warnings: readonly string[];
 }
 
-export const NO_FEATURES: Binarised = { flags: [], conditions: [], schema: [], warnings: [] };
+export const NO_FEATURES: Binarised = { flags: [], conditions: [], schema: [] };
 
 const MOST_GROUP_AIMS = 16;
 
@@ -31,20 +30,15 @@ export function binarise(
   sample: Sample,
   {
     attributes,
-    named,
     maxFeatures,
     checkpoint,
-  }: { attributes: readonly Levels[]; named: ReadonlySet<string>; maxFeatures: number; checkpoint: () => void },
+  }: { attributes: readonly Levels[]; maxFeatures: number; checkpoint: () => void },
 ): Binarised {
   const { truth, weights, stakes } = sample;
-  const all = columns.map((column) => {
+  const usable = columns.map((column) => {
     checkpoint();
     return levelsOf(column, weights);
   });
-  const identifiers = all.filter(
-    ({ name, categories }) => !named.has(name) && looksLikeIdentifier(categories.length, weights.length),
-  );
-  const usable = all.filter((levels) => !identifiers.includes(levels));
   const candidates = usable.flatMap((levels) => {
     checkpoint();
     return candidatesOf(levels, sample);
@@ -66,7 +60,6 @@ export function binarise(
     schema: usable.map(({ name, kind, categories }) =>
       kind === 'categorical' ? { name, kind, categories } : { name, kind },
     ),
-    warnings: identifiers.map(({ name }) => identifierWarning(name)),
   };
 }
 

@@ -44,8 +44,6 @@ export interface Examples {
 export interface ExampleSets {
   readonly training: Examples;
   readonly heldOut: Examples | undefined;
-  /** The features that the caller asked for by name. */
-  readonly named: ReadonlySet<string>;
   /** By their exact names. */
   readonly categorical: readonly string[];
   readonly warnings: readonly string[];
@@ -65,10 +63,16 @@ export function readExamples(data: TableInput, options: FairFitOptions): Example
   const groups = protectedColumns(source, options.protected, ['target', options.target]);
   const unread = options.features ? [] : groups.map(({ name }) => name).filter((name) => source.names.includes(name));
   const ignore = [...(options.ignore ?? []), ...unread];
-  const { target, features, named, weights, excludedRows } = trainingData(data, { ...options, ignore });
+  const { target, features, weights, excludedRows, warnings } = trainingData(data, { ...options, ignore });
   if (features.length === 0) {
-    const hint = unread.length > 0 ? ' A protected column is read only if `features` names it.' : '';
-    throw new TheoremkitError('INVALID_DATA', `There is no column to learn ${quote(target.name)} from.${hint}`);
+    const hint = [
+      ...warnings,
+      ...(unread.length > 0 ? ['A protected column is read only if `features` names it.'] : []),
+    ];
+    throw new TheoremkitError(
+      'INVALID_DATA',
+      `There is no column to learn ${quote(target.name)} from. ${hint.join(' ')}`.trim(),
+    );
   }
   const rows = labelledRows(asCategorical(resolveColumn(source, options.target, 'target')));
   const all: Examples = {
@@ -92,9 +96,8 @@ export function readExamples(data: TableInput, options: FairFitOptions): Example
   return {
     training,
     heldOut,
-    named,
     categorical,
-    warnings: [...all.target.warnings, ...(tested?.target.warnings ?? [])],
+    warnings: [...all.target.warnings, ...(tested?.target.warnings ?? []), ...warnings],
   };
 }
 

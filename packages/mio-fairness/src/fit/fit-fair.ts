@@ -43,7 +43,7 @@ export async function fitFair<Shape, Model extends RuleSet | LinearModel>(
   const { adverse = false, margin = false, confidence = 0.95 } = options;
   const aims = readAims(options);
   const { clock, highs } = await prepareWork(options, solver);
-  const { training, heldOut, named, categorical, warnings } = readExamples(data, options);
+  const { training, heldOut, categorical, warnings } = readExamples(data, options);
   const { target, weights } = training;
   const attributes = protectedLevels(training.protectedColumns, weights, { ...options, categorical });
   const subgroups = subgroupClass(options, attributes);
@@ -63,7 +63,7 @@ export async function fitFair<Shape, Model extends RuleSet | LinearModel>(
     return { features, problem, family: kind.family(problem, checkpoint) };
   };
   const ready = clock.attempt((checkpoint) =>
-    setUp(binarise(training.features.columns, sample, { attributes, named, maxFeatures, checkpoint }), checkpoint),
+    setUp(binarise(training.features.columns, sample, { attributes, maxFeatures, checkpoint }), checkpoint),
   );
   // Without features there are only the constants, which keep to every limit.
   const { features, problem, family } = ready ?? setUp(NO_FEATURES, () => {});
@@ -120,7 +120,7 @@ export async function fitFair<Shape, Model extends RuleSet | LinearModel>(
     effort: { activeSubgroups: optimum.activeSubgroups, solves: optimum.solves },
     stoppedBy: clock.stoppedBy ?? watch.stoppedBy,
   };
-  const ofData = [...warnings, ...protectedWarnings(attributes), ...features.warnings];
+  const ofData = [...warnings, ...protectedWarnings(attributes)];
   ofData.push(...proxyWarnings(model, training, attributes));
   if (options.test && heldOut) ofData.push(...newCategoryWarnings(model.features, heldOut));
   return { ...fit, warnings: [...ofData, ...fitWarnings(fit, aims.length - points.length)] };

@@ -8,7 +8,7 @@ import { findDialect } from './dialect.js';
 import { RowScanner } from './row-scanner.js';
 
 export async function readCsv(text: ByteStream, context: ReadContext): Promise<RawTable> {
-  const { delimiter, firstLine, sample } = await findDialect(text, context.options);
+  const { delimiter, firstLine, sample } = await findDialect(text, context);
   const grid = new Grid(sample, 'line', context);
   const { table } = grid;
   const { columns } = table;
@@ -16,7 +16,7 @@ export async function readCsv(text: ByteStream, context: ReadContext): Promise<R
   if (context.byteCount) table.expectRows(estimateRows(await text.peek(CHUNK_BYTES), context.byteCount));
 
   const scanner = new RowScanner(delimiter, firstLine);
-  const texts = (): string[] => scanner.texts(context.decoder);
+  const texts = (): string[] => scanner.texts();
   await scanner.scan(text, () => {
     const { bytes, starts, ends, count } = scanner;
     // Quotes, as in `"",,`, tell a row of missing values from a blank one.

@@ -1,4 +1,6 @@
+import type { ColumnSchema } from '@theoremkit/core';
 import { printable } from '@theoremkit/core/internal';
+import { utf8 } from '../../bytes/encoding.js';
 import { NumberLiteral } from '../../cells/raw-table.js';
 import type { ReadContext } from '../../context.js';
 import { invalidFile } from '../../errors.js';
@@ -13,14 +15,20 @@ const TOKENS = new RegExp(String.raw`${STRING}|(-?\d[\d.eE+-]*|-?Infinity|NaN)|,
 const NUMBER = /^(-?(0|[1-9]\d*)(\.\d+)?([eE][-+]?\d+)?|-?Infinity|NaN)$/;
 
 /** `JSON.parse`, but keeping long integers, and allowing comments, trailing commas and Python's `NaN` and `Infinity`. */
-export function parsePiece({ bytes, line, keyCount }: JsonPiece, { decoder, options }: ReadContext): unknown {
-  const text = decoder.decode(bytes);
-  const plain = options.keepText || LONG_INTEGER.test(text) ? undefined : parseStrictly(text);
-  const value = plain ?? parseLeniently(text, line, options.keepText === true);
+export function parsePiece({ bytes, line, keyCount }: JsonPiece, { options }: ReadContext): unknown {
+  const text = utf8.decode(bytes);
+  // As a code, 1.10 is not 1.1.
+  const keepSpelling = Boolean(options.keepText || options.categorical?.length || options.schema?.some(isCategorical));
+  const plain = keepSpelling || LONG_INTEGER.test(text) ? undefined : parseStrictly(text);
+  const value = plain ?? parseLeniently(text, line, keepSpelling);
   // Of two fields with one key, `JSON.parse` silently keeps the last.
   if (countKeys(value) < keyCount)
     throw invalidFile(`The JSON value that opens on line ${line} has the same key twice in one object.`);
   return value;
+}
+
+function isCategorical({ kind }: ColumnSchema): boolean {
+  return kind === 'categorical';
 }
 
 function parseStrictly(text: string): unknown {
