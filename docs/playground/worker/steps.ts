@@ -45,7 +45,13 @@ export function auditStep(input: StepInput, onProgress: OnProgress): StepOutput 
   const metrics = groupMetrics(table, columns);
   const search = { measure, gamma: choices.gamma, timeLimitMs: 1000 * choices.timeLimit, onProgress };
   const found = audit(table, { ...columns, ...search });
-  const [worst] = found.findings;
+  const outside = found.favoured && {
+    text: `Outside ${found.favoured.text}`,
+    kind: 'selectionRate' as const,
+    rate: found.favoured.restRate,
+    restRate: found.favoured.rate,
+  };
+  const worst = found.findings[0] ?? outside;
   const percent = ({ value }: { value: number | null }): string => (value === null ? 'n/a' : formatPercent(value));
   return {
     headline: worst ? 'A group is treated worse' : found.hiddenGaps.length > 0 ? 'No clear gap' : 'Nothing to compare',

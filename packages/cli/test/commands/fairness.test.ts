@@ -205,7 +205,7 @@ test('an audit gives no all-clear on noise, on decisions that are all alike, or 
       ['a', 26, 50],
       ['b', 24, 50],
     ]),
-  ).toMatch(/^No group is shown.*could hide a gap of up to 23 percentage points for g = b/s);
+  ).toMatch(/^No group is shown.*could hide a gap to everyone else of up to 23 percentage points for g = b/s);
   expect(
     await audit([
       ['a', 0, 50],
@@ -225,6 +225,13 @@ test('an audit gives no all-clear on noise, on decisions that are all alike, or 
       ['c', 330, 1000],
     ]),
   ).toMatch(/^Also well under four fifths.*g = c \(0.660\)/m);
+});
+
+test('a favoured group is the answer where all others are worse off alike', async () => {
+  const { run } = inFolder({ 'a.csv': people([['a', 90, 100], ...[...'bcde'].map((g) => [g, 300, 1000])]) });
+  const { stdout } = await run('audit', '@a.csv', '--protected', 'g', '--outcome', 'y');
+  expect(stdout).toMatch(/^Treated worse: everyone outside g = a. There 90 of 100 \(90.0%\) get a yes, against 30.0%/);
+  expect(stdout).not.toContain('could hide');
 });
 
 test('a score is audited by its mean, its median, its AUC and its calibration', async () => {

@@ -39,7 +39,9 @@ export interface Finding {
 export interface Findings {
   /** Strongest evidence first. Empty if nobody is treated worse beyond chance. */
   readonly findings: readonly Finding[];
-  /** They cover every subgroup of up to this many conditions, which is all of them unless there are very many. */
+  /** If no rate of yes is a finding: a subgroup that gets the good outcome so often that all others are worse off alike. */
+  readonly favoured: Pick<Finding, 'text' | 'conditions' | 'size' | 'rate' | 'restRate' | 'pValue'> | null;
+  /** The findings cover every subgroup of up to this many conditions, which is all of them unless there are very many. */
   readonly findingsLength: number;
   /** For each protected column, the group that could be furthest behind without these rows showing it. */
   readonly hiddenGaps: readonly HiddenGap[];
@@ -58,6 +60,8 @@ export interface FindingsOptions {
 }
 
 const MEASURE_OF = { selectionRate: 'spsf', falsePositiveRate: 'fpsf', falseNegativeRate: 'fnsf' } as const;
+/** Of the risk of a false finding, so that this second look adds little to it. */
+const FAVOURED_SHARE = 0.2;
 /** In nodes visited. A full audit gets a second or two, and more for many cells. */
 const WORK = { full: 6e7, perCell: 500, quick: 5e6 };
 
@@ -70,7 +74,8 @@ export function findWorseTreated(
   const { attributes, truth, adverse, counted } = decisions;
   const kinds = (Object.keys(MEASURE_OF) as Finding['kind'][]).slice(0, truth ? 3 : 1);
   const populations = kinds.map((kind) => new Population(decisions, tree.cells, MEASURE_OF[kind]));
-  const significance = new Significance(subgroupCounts(attributes, subgroups), kinds.length, 1 - confidence, counted);
+  const counts = subgroupCounts(attributes, subgroups);
+  const significance = new Significance(counts, kinds.length, 1 - confidence, counted);
   const work = quick ? WORK.quick : WORK.full + WORK.perCell * tree.cells.count;
   const scan: Scan = { tree, subgroups, significance, shouldStop, work, length: subgroups.maxSubgroupLength };
   const [everyone] = populations;
@@ -92,9 +97,18 @@ export function findWorseTreated(
       };
     });
   });
+  const findFavoured = (): Findings['favoured'] => {
+    const strict = new Significance(counts, 1, FAVOURED_SHARE * (1 - confidence), counted);
+    const [best] = findHarms({ ...scan, significance: strict, work: WORK.quick }, everyone, !adverse, 1);
+    if (!best) return null;
+    const conditions = best.conditions.map((condition) => conditionToPredicate(condition, attributes));
+    const { size, rate, restRate } = everyone.compare(best.members, confidence);
+    return { text: conjunctionToText(conditions), conditions, size, rate, restRate, pValue: best.pValue };
+  };
   const vacuous = nothingToCompare(decisions, everyone, subgroups.minSize);
   return {
     findings: findings.sort((a, b) => b.evidence - a.evidence),
+    favoured: findings.some(({ kind }) => kind === 'selectionRate') ? null : findFavoured(),
     findingsLength: scan.length,
     hiddenGaps: vacuous ? [] : hiddenGaps(decisions, everyone, subgroups.minSize, confidence),
     untested: [

@@ -1,5 +1,6 @@
 import type { ColumnSchema, Predicate, TableInput } from '@theoremkit/core';
 import { labelToText } from '@theoremkit/core/internal';
+import { withoutEmptyPass } from '../audit/answer.js';
 import { certify } from '../audit/certificate.js';
 import { Population } from '../audit/population.js';
 import { type Binarised, binarise, NO_FEATURES } from '../features/binarise.js';
@@ -82,7 +83,8 @@ export async function fitFair<Shape, Model extends RuleSet | LinearModel>(
     const ratio = checkRatios(decisions, crossings, { minRatio, confidence, claim: 'rows' });
     // The search proved γ for these very totals, and there may be no time to prove it twice.
     const searched = new Fairness(problem, {}).yesBySlot(family.select(shape));
-    const { hits, sizes } = new Population(decisions, tree.cells, measure);
+    const population = new Population(decisions, tree.cells, measure);
+    const { hits, sizes } = population;
     const proved = hits.every((own, cell) => (measure === 'fnsf' ? sizes[cell] - own : own) === searched[cell]);
     const { certificate } = certify(decisions, tree, { ...subgroups, measure, gamma, confidence, proved }, shouldStop);
     if (!proved || certificate.fair === false || ratio.standing === 'over') {
@@ -91,11 +93,17 @@ export async function fitFair<Shape, Model extends RuleSet | LinearModel>(
     const figures = { error: error as number, objective: (error as number) + family.penalty(shape), ...performance };
     const limit = { gamma: gamma ?? 1, minRatio: minRatio ?? null };
     const point = { ...limit, ...figures, value: certificate.value, ratio: ratio.value, model };
-    return { point, figures, decisions, ratio, certificate };
+    return {
+      point,
+      figures,
+      decisions,
+      ratio,
+      certificate: withoutEmptyPass(certificate, decisions, population, subgroups.minSize),
+    };
   });
   const [{ point, figures, decisions, ratio, certificate }] = points;
   const { model } = point;
-  const trial = { ...aims[0], ...reading, training, crossings, subgroups, measure, confidence, seed };
+  const trial = { ...aims[0], ...reading, crossings, subgroups, measure, confidence, seed };
 
   const fit = {
     model,

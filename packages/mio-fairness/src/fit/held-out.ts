@@ -1,14 +1,15 @@
-import { conjunctionToText, type Watch } from '@theoremkit/core/internal';
+import { predicateToText, type Watch } from '@theoremkit/core/internal';
 import { type Audit, auditDecisions } from '../audit/audit.js';
 import type { Measure } from '../audit/measure.js';
-import { groupPredicates, protectedLevels } from '../groups/protected.js';
+import type { Levels } from '../groups/levels.js';
+import { describeLevels, protectedLevels } from '../groups/protected.js';
 import { checkRatios, type RatioCheck, type Standing } from '../ratio/check.js';
 import type { Crossings } from '../ratio/crossings.js';
 import { buildCellTree } from '../search/cell-tree.js';
 import type { SubgroupClass } from '../search/condition.js';
 import { assess, type Classifier, type Performance, type Reading } from './assess.js';
 import type { Examples } from './examples.js';
-import { type Aim, sizeable, sizeableGroups, totalsOf } from './limits.js';
+import { type Aim, sizeableGroups } from './limits.js';
 
 export interface FairTest extends Performance {
   /** `null` if classes are balanced and these rows lack one. */
@@ -20,7 +21,6 @@ export interface FairTest extends Performance {
 }
 
 export interface Trial extends Aim, Reading {
-  readonly training: Examples;
   /** Of the training rows. */
   readonly crossings: Crossings;
   readonly subgroups: SubgroupClass;
@@ -29,9 +29,9 @@ export interface Trial extends Aim, Reading {
   readonly seed: number;
 }
 
-/** The protected columns are cut as they were for training, and a group counts if it would have been sizeable there. */
+/** The protected columns are cut as they were for training, and the groups that count are those that were sizeable there. */
 export function examineHeldOut(model: Classifier, examples: Examples, trial: Trial, watch: Watch<unknown>): FairTest {
-  const { training, subgroups, measure, gamma, minRatio, confidence, seed } = trial;
+  const { subgroups, measure, gamma, minRatio, confidence, seed } = trial;
   const [categorical, binned] = [true, false].map((wanted) =>
     trial.attributes.filter(({ kind }) => (kind === 'categorical') === wanted),
   );
@@ -41,17 +41,21 @@ export function examineHeldOut(model: Classifier, examples: Examples, trial: Tri
   });
   const { error, performance, decisions } = assess(model, examples, { ...trial, attributes });
 
-  const [trained, tested, isSizeable] = [totalsOf(training), totalsOf(examples), sizeable(training, subgroups)];
+  const keyOf = groupKeys();
+  const trained = new Set<string>();
+  for (const { columns, rows } of trial.crossings.tables) {
+    if (watch.shouldStop()) break;
+    for (const row of rows) for (const i of columns.keys()) trained.add(keyOf(columns.slice(0, i + 1), row));
+  }
   const plan = {
-    counts: (rows: number, size: number): boolean =>
-      isSizeable((rows * trained.rows) / tested.rows, (size * trained.size) / tested.size),
-    maxLength: subgroups.maxSubgroupLength,
+    counts: () => true,
+    includes: (columns: readonly Levels[], row: number) => trained.has(keyOf(columns, row)),
+    maxLength: trial.crossings.length,
     limited: minRatio !== undefined,
   };
   const crossings = sizeableGroups(buildCellTree(attributes), examples.weights, plan, () => watch.shouldStop());
   const check = checkRatios(decisions, crossings, { minRatio, confidence, claim: 'population' });
-  const seen = new Set(plainGroups(crossings));
-  const isWhole = plainGroups(trial.crossings).every((group) => seen.has(group));
+  const isWhole = groupCount(crossings) === groupCount(trial.crossings);
   const ratio = check.standing === 'within' && !isWhole ? { ...check, standing: 'undecided' as const } : check;
 
   const audit = auditDecisions(decisions, { ...subgroups, measure, gamma, confidence, seed }, watch);
@@ -68,9 +72,15 @@ function standingOf({ interval, fair }: Audit, gamma: number): Standing {
   return interval && fair && interval[1] <= gamma ? 'within' : 'undecided';
 }
 
-/** The groups of single columns. */
-function plainGroups({ tables }: Crossings): string[] {
-  return tables
-    .filter(({ columns }) => columns.length === 1)
-    .flatMap(({ columns, rows }) => Array.from(rows, (row) => conjunctionToText(groupPredicates(columns, row))));
+/** Names a row's group in a way that holds across data sets, whose codes differ. */
+function groupKeys(): (columns: readonly Levels[], row: number) => string {
+  const textsOf = new Map<Levels, string[]>();
+  const texts = (column: Levels): string[] =>
+    textsOf.get(column) ??
+    (textsOf.set(column, describeLevels(column).levels.map(predicateToText)).get(column) as string[]);
+  return (columns, row) => columns.map((column) => texts(column)[column.codes[row]]).join('\n');
+}
+
+function groupCount({ tables }: Crossings): number {
+  return tables.reduce((count, { rows }) => count + rows.length, 0);
 }

@@ -48,14 +48,9 @@ export function readAims(options: FairFitOptions): Aim[] {
   return [...values].map((value) => (gamma === undefined ? { gamma, minRatio: value } : { gamma: value, minRatio }));
 }
 
-/** The rows and the weight of some examples. */
-export function totalsOf({ weights }: Examples): { rows: number; size: number } {
-  return { rows: sum(weights.map(Math.sign)), size: sum(weights) };
-}
-
 /** Whether the ratio protects a group: it has 30 rows and 2% of them, or as much by weight. */
-export function sizeable(training: Examples, { minSize }: SubgroupClass): CrossingPlan['counts'] {
-  const all = totalsOf(training);
+export function sizeable({ weights }: Examples, { minSize }: SubgroupClass): CrossingPlan['counts'] {
+  const all = { rows: sum(weights.map(Math.sign)), size: sum(weights) };
   const isEnough = (part: number, whole: number): boolean => part >= SMALL_SIZE && part / whole >= LEAST_SHARE;
   return (rows, size) => size >= minSize && (isEnough(rows, all.rows) || isEnough(size, all.size));
 }
@@ -64,11 +59,11 @@ export function sizeable(training: Examples, { minSize }: SubgroupClass): Crossi
 export function sizeableGroups(
   { attributes, cells }: CellTree,
   weights: Float64Array,
-  { counts, maxLength, limited }: Pick<CrossingPlan, 'counts' | 'maxLength'> & { limited: boolean },
+  { limited, ...plan }: Pick<CrossingPlan, 'counts' | 'includes' | 'maxLength'> & { limited: boolean },
   shouldStop: () => boolean,
 ): Crossings {
   const mostEntries = MOST_ENTRIES[limited ? 'limited' : 'reported'];
-  return crossColumns(attributes, cells, weights, { counts, withUnknown: false, maxLength, mostEntries, shouldStop });
+  return crossColumns(attributes, cells, weights, { ...plan, withUnknown: false, mostEntries, shouldStop });
 }
 
 export function tooManyIntersections({ length }: Crossings): TheoremkitError {

@@ -28,7 +28,7 @@ export interface FairFit<Model> extends Performance, Findings {
   readonly constant: boolean;
   /** The exact impact ratios of the model's predictions for the training rows, over all sizeable groups. */
   readonly ratio: RatioCheck;
-  /** An exact audit of the same predictions by the paper's `measure`. Its `fair` is about `gamma` alone. */
+  /** An exact audit of the same predictions by the paper's `measure`. Its `fair` is about `gamma` alone, and `null` for a constant. */
   readonly certificate: Certificate;
   /** How each group is treated by the target and by the model. */
   readonly groupRates: readonly GroupChange[];

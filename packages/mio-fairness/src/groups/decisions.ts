@@ -120,10 +120,10 @@ export function readDecisions(data: TableInput, options: DecisionOptions & Uncer
   if (!outcomes && options.positive !== undefined) {
     throw new TheoremkitError('INVALID_OPTION', '`positive` needs `outcome`. For `truth`, give `truthPositive`.');
   }
-  const needed = [outcomes, numbers, truths].flatMap((column) => (column ? quote(column.name) : []));
+  const needed = [outcomes ?? numbers, truths].flatMap((column) => (column ? quote(column.name) : []));
   let rows = outcomes ? labelledRows(outcomes) : new Int32Array(source.rowCount).map((_, row) => row);
   if (truths) rows = rows.filter((row) => truths.codes[row] !== MISSING_CODE);
-  if (numbers) rows = rows.filter((row) => !Number.isNaN(numbers.values[row]));
+  if (numbers && !outcomes) rows = rows.filter((row) => !Number.isNaN(numbers.values[row]));
   if (rows.length === 0) throw new TheoremkitError('INVALID_DATA', `No row has a value for ${needed.join(' and ')}.`);
   const excludedRows = source.rowCount - rows.length;
   const keep = <Kind extends Column>(column: Kind): Kind => (excludedRows > 0 ? takeRows(column, rows) : column);
@@ -140,6 +140,11 @@ export function readDecisions(data: TableInput, options: DecisionOptions & Uncer
   const warnings = [...outcome.warnings, ...(truth?.warnings ?? []), ...protectedWarnings(attributes)];
   if (excludedRows > 0)
     warnings.push(`Left out ${plural(excludedRows, 'row')} with no value for ${needed.join(' or ')}.`);
+  if (scores?.unscored) {
+    warnings.push(
+      `The figures of ${quote(scores.name)} leave out ${plural(scores.unscored, 'row')} with no value for it.`,
+    );
+  }
   return {
     attributes,
     outcome,

@@ -61,7 +61,7 @@ export interface RatioOptions {
    * only beyond chance.
    */
   readonly claim: 'rows' | 'excess' | 'population';
-  /** The groups of a table that others are measured against. Default: all. */
+  /** Of a table's groups that ever get the good outcome, those that others are measured against. Default: all. */
   readonly references?: (groups: readonly GroupTally[], columns: readonly Levels[]) => GroupTally[];
 }
 
@@ -90,7 +90,7 @@ export function checkRatios(decisions: Decisions, crossings: Crossings, options:
 
   let lowest: Pair | undefined;
   let surest: Pair | undefined;
-  let [low, compared] = [Infinity, 0];
+  let [low, compared, isWhole] = [Infinity, 0, crossings.complete];
   for (const table of crossings.tables) {
     const [hits, sizes] = [groupTotals(table, population.hits), groupTotals(table, population.sizes)];
     const squares = decisions.counted ? sizes : groupTotals(table, population.squares);
@@ -99,7 +99,9 @@ export function checkRatios(decisions: Decisions, crossings: Crossings, options:
       const tally = asGood({ hits: hits[g], size: sizes[g], squares: squares[g] });
       return { hits: tally.hits, size: tally.size, squares: tally.squares, row, range: correctedInterval(tally, z) };
     });
-    const possible = references(groups, table.columns).filter(({ hits }) => hits > 0) as typeof groups;
+    const served = groups.filter(({ hits }) => hits > 0);
+    const possible = references(served, table.columns) as typeof groups;
+    isWhole &&= possible.length > 0 || served.length === 0;
     if (possible.length === 0) continue;
     compared += groups.length;
     // A large group can be the surer reference, and a small one can be higher than it looks.
@@ -114,12 +116,18 @@ export function checkRatios(decisions: Decisions, crossings: Crossings, options:
       }
     }
   }
-  if (!lowest || !surest) return { ...none, reason: 'There are no two groups large enough to compare.', length };
+  if (!lowest || !surest) {
+    const lack =
+      crossings.tables.length > 0
+        ? 'No group that can be the reference gets the good outcome.'
+        : 'There are no two groups large enough to compare.';
+    return { ...none, reason: lack, length };
+  }
 
   const limit = minRatio ?? 0;
   const isSurelyOver = claim !== 'rows' && surest.high < limit;
   const isOver = claim === 'rows' ? lowest.ratio < limit : isSurelyOver;
-  const isWithin = crossings.complete && (claim === 'population' ? low : lowest.ratio) >= limit;
+  const isWithin = isWhole && (claim === 'population' ? low : lowest.ratio) >= limit;
   const { table, own, other, ratio } = isSurelyOver ? surest : lowest;
   const [group, reference] = [own, other].map((tally) => {
     const conditions = groupPredicates(table.columns, tally.row);

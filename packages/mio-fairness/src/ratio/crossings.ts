@@ -23,6 +23,8 @@ export interface Crossings {
 export interface CrossingPlan {
   /** Whether a group with these rows and this weight counts. No part of one that does not may count. */
   readonly counts: (rows: number, size: number) => boolean;
+  /** A further test of the group of `row`, which no part of a group that fails it may pass. */
+  readonly includes?: (columns: readonly Levels[], row: number) => boolean;
   readonly withUnknown: boolean;
   readonly maxLength: number;
   /** The most tables times cells, which bounds both the time and the memory. */
@@ -38,14 +40,14 @@ export function crossColumns(
   attributes: readonly Levels[],
   cells: Cells,
   weights: Float64Array,
-  { counts, withUnknown, maxLength, mostEntries, shouldStop }: CrossingPlan,
+  { counts, includes, withUnknown, maxLength, mostEntries, shouldStop }: CrossingPlan,
 ): Crossings {
   const cellRows = cellTotals(cells, weights.map(Math.sign));
   const cellSizes = cellTotals(cells, weights);
   const levels = attributes.map((attribute) => cellLevels(cells, attribute));
   const keys = new Int32Array(cells.count);
   const extend = (parent: Crossing, a: number): Crossing | undefined => {
-    const outside = parent.rows.length;
+    const [columns, outside] = [[...parent.columns, attributes[a]], parent.rows.length];
     const count = writeKeys({ codes: parent.groupOfCell, levelCount: outside + 1 }, levels[a], keys);
     const [rows, sizes] = [cellRows, cellSizes].map((totals) => cellTotals({ count, cellOfRow: keys }, totals));
     const cellOfKey = new Int32Array(count);
@@ -55,14 +57,15 @@ export function crossColumns(
         sizes[key] > 0 &&
         parent.groupOfCell[cell] < outside &&
         (withUnknown || levels[a].codes[cell] < attributes[a].valueCount) &&
-        counts(rows[key], sizes[key]),
+        counts(rows[key], sizes[key]) &&
+        (includes?.(columns, cells.rowOfCell[cell]) ?? true),
     );
     if (kept.length === 0) return undefined;
     const groupOfKey = cellOfKey.fill(kept.length);
     for (const [group, cell] of kept.entries()) groupOfKey[keys[cell]] = group;
     for (let cell = 0; cell < keys.length; cell++) keys[cell] = groupOfKey[keys[cell]];
     return {
-      columns: [...parent.columns, attributes[a]],
+      columns,
       rows: kept.map((cell) => cells.rowOfCell[cell]),
       groupOfCell: kept.length < 256 ? new Uint8Array(keys) : keys.slice(),
     };

@@ -54,16 +54,19 @@ export interface ScoreMetrics {
 }
 
 const BANDS = 10;
+const NO_SCORES = 'It has no scores.';
 
 export function scoreMetrics(decisions: Decisions, scores: Scores, confidence: number): ScoreMetrics {
   const { attributes, weights } = decisions;
   const { ranks, masses } = scores;
-  const ascending = listBy(ranks, masses.length, ranks.keys()).flat();
+  const ascending = listBy(ranks, masses.length + 1, ranks.keys())
+    .slice(0, -1)
+    .flat();
   const describe = describer(decisions, scores, ascending, confidence);
   const groupsOf = (column: Levels): ScoreGroup[] => {
-    const { cellOfRow, count } = mergeRows([column], weights.length);
-    return listBy(cellOfRow, count, ascending).map((rows) => {
-      const conditions = groupPredicates([column], rows[0]);
+    const { cellOfRow, rowOfCell, count } = mergeRows([column], weights.length);
+    return listBy(cellOfRow, count, ascending).map((rows, group) => {
+      const conditions = groupPredicates([column], rowOfCell[group]);
       return { columns: [column.name], conditions, text: conjunctionToText(conditions), ...describe(rows) };
     });
   };
@@ -98,13 +101,20 @@ function describer(
     size: total(rows, () => 1),
     squares: total(rows, (row) => (counted ? 1 : weights[row])),
   });
-  const average = (rows: readonly number[], of: (row: number) => number, { size, squares }: Tally): Estimate => {
-    const people = effectiveSize({ size, squares });
-    if (size === 0) return undefinedEstimate('It has no weight.');
-    const value = total(rows, of) / size;
-    const variance = total(rows, (row) => (of(row) - value) ** 2) / size;
-    const reach = z * Math.sqrt(variance / Math.max(1, people - 1));
-    return { value, interval: [value - reach, value + reach], reason: null };
+  /** Two more people with everyone's spread keep the interval of a tiny group from being narrow by luck. */
+  const averager = (of: (row: number) => number): ((rows: readonly number[], own: Tally) => Estimate) => {
+    const moments = (rows: readonly number[]): [mean: number, variance: number] => {
+      const size = total(rows, () => 1);
+      const mean = total(rows, of) / size;
+      return [mean, total(rows, (row) => (of(row) - mean) ** 2) / size];
+    };
+    const [, overall] = moments(everyone);
+    return (rows, own) => {
+      if (own.size === 0) return undefinedEstimate(NO_SCORES);
+      const [[value, variance], people] = [moments(rows), effectiveSize(own)];
+      const reach = z * Math.sqrt((people * variance + 2 * overall) / (people + 1) / people);
+      return { value, interval: [value - reach, value + reach], reason: null };
+    };
   };
 
   const starts = binStarts(masses, BANDS);
@@ -115,6 +125,8 @@ function describer(
     return { scores: [values[rows[0]], values[rows[rows.length - 1]]] as const, rate: size && hits / size };
   });
   const upper = aboveMedian(scores).flags;
+  const meanOf = averager((row) => values[row]);
+  const gapOf = truth && averager((row) => truth.flags[row] - bands[bandOfRow[row]].rate);
 
   return (rows) => {
     const above = tally(rows, upper);
@@ -129,11 +141,11 @@ function describer(
     return {
       rows: rows.length,
       small: isSmall(above),
-      mean: average(rows, (row) => values[row], above),
-      aboveMedian: rateOf(above, confidence, 'It has no weight.'),
+      mean: meanOf(rows, above),
+      aboveMedian: rateOf(above, confidence, NO_SCORES),
       auc: truth ? areaUnderCurve(concordance(rows, ranks, truth.flags, weights), no, yes, z) : null,
       calibration: calibration ?? null,
-      calibrationGap: truth ? average(rows, (row) => truth.flags[row] - bands[bandOfRow[row]].rate, above) : null,
+      calibrationGap: gapOf?.(rows, above) ?? null,
     };
   };
 }

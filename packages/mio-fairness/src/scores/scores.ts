@@ -8,6 +8,8 @@ export interface Scores {
   readonly ranks: Int32Array;
   /** The weight at each rank. */
   readonly masses: Float64Array;
+  /** How many rows have none. Their rank is one past the last. */
+  readonly unscored: number;
   readonly median: number;
   /** Whether the median is the top score, so that the upper half is those who reach it. */
   readonly medianIsTop: boolean;
@@ -20,14 +22,19 @@ export function readScores({ name, values }: OrderedColumn, weights: Float64Arra
   }
   const { values: distinct, indexOfRow: ranks } = distinctValues(values);
   const masses = new Float64Array(distinct.length);
-  for (let row = 0; row < ranks.length; row++) masses[ranks[row]] += weights[row];
+  let unscored = 0;
+  for (let row = 0; row < ranks.length; row++) {
+    if (ranks[row] < masses.length) masses[ranks[row]] += weights[row];
+    else unscored++;
+  }
   const half = sum(masses) / 2;
+  if (half === 0) throw new TheoremkitError('INVALID_DATA', `No row has a value for ${quote(name)}.`);
   let rank = 0;
   let reached = masses[0];
   while (reached < half) reached += masses[++rank];
   const next = masses.findIndex((mass, later) => later > rank && mass > 0);
   const median = reached === half ? distinct[rank] / 2 + distinct[next] / 2 : distinct[rank];
-  return { name, values, ranks, masses, median, medianIsTop: next < 0 };
+  return { name, values, ranks, masses, unscored, median, medianIsTop: next < 0 };
 }
 
 export function aboveMedian({ name, values, median, medianIsTop }: Scores): YesNoColumn {

@@ -105,3 +105,15 @@ test('where there are too many subgroups, the search ends and says how far it go
   expect(texts(result)).toEqual(['a7 = 1 and a31 = 1']);
   expect(result.findingsLength).toBe(2);
 });
+
+test('a table without its usual reference passes no ratio', () => {
+  const check = (sizes, rates, extra) =>
+    audit(
+      applicants(sizes, ({ race }) => rates[race]),
+      { ...OPTIONS, minRatio: 0.8, ...extra },
+    ).ratio;
+  expect(check({ a: 100, b: 4 }, { a: 0, b: 1 })).toMatchObject({ standing: 'over', value: 0 });
+  expect(check({ a: 100, b: 100, c: 2 }, { a: 0.5, b: 0.1, c: 0.5 }, { reference: 'c', minSize: 30 }).standing).toBe(
+    'undecided',
+  );
+});

@@ -65,7 +65,24 @@ describe.each([fitRuleSet, fitLinear])('%o', (fit) => {
       { a: [15, 20], b: [0, 20], c: [500, 1000] },
     ];
     const fits = await Promise.all(tests.map((test) => fit(rows, { target: 'y', protected: 'g', test: people(test) })));
-    expect(fits.map(({ test }) => test.standing)).toEqual(['within', 'undecided', 'over', 'undecided', 'undecided']);
+    expect(fits.map(({ test }) => test.standing)).toEqual(['within', 'undecided', 'over', 'undecided', 'over']);
+  });
+
+  test('an intersection that was sizeable in training counts on the test rows, however rare it is there', async () => {
+    const people = (cells) =>
+      cells.flatMap(([g, s, yes, all]) => Array.from({ length: all }, (_, i) => ({ g, s, x: i < yes, y: i < yes })));
+    const others = [
+      ['a', 'f', 1500, 3000],
+      ['a', 'm', 1500, 3000],
+      ['b', 'm', 1500, 3000],
+    ];
+    const options = { target: 'y', protected: ['g', 's'] };
+    const rows = people([...others, ['b', 'f', 120, 240]]);
+    const [rare, absent] = await Promise.all(
+      [170, 0].map((all) => fit(rows, { ...options, test: people([...others, ['b', 'f', 0, all]]) })),
+    );
+    expect(rare.test).toMatchObject({ standing: 'over', ratio: { worst: { text: 'g = b and s = f' } } });
+    expect(absent.test.standing).toBe('undecided');
   });
 
   test('without `gamma`, the frontier is of ratios', async () => {
@@ -85,7 +102,7 @@ describe.each([fitRuleSet, fitLinear])('%o', (fit) => {
       { sex: ['f', 'm'], y: [0, 1] },
       { target: 'y', protected: 'sex', features: ['sex'], gamma: 0, measure: 'msd' },
     );
-    expect(result).toMatchObject({ constant: true, error: 0.5, certificate: { fair: true, value: null } });
+    expect(result).toMatchObject({ constant: true, error: 0.5, certificate: { fair: null, value: null } });
     expect(String(result.model)).toBe('y: always 0');
     expect(result.warnings).toEqual([expect.stringMatching(/^The model is a constant/)]);
   });
@@ -147,7 +164,7 @@ describe.each([fitRuleSet, fitLinear])('%o', (fit) => {
     expect(fractions).toEqual(fractions.toSorted((a, b) => a - b));
     expect(fractions.at(-1)).toBeGreaterThan(0.4);
     const stopped = await fit(ROWS, { ...OPTIONS, frontier: true, onProgress: () => 'stop' });
-    expect(stopped).toMatchObject({ stoppedBy: 'onProgress', status: 'feasible', certificate: { fair: true } });
+    expect(stopped).toMatchObject({ stoppedBy: 'onProgress', status: 'feasible', certificate: { upperBound: 0 } });
     expect(stopped.warnings).toContain('The frontier lacks 5 points, as the work was stopped early.');
   });
 
@@ -202,6 +219,7 @@ test('a stop is heeded in every phase, however many subgroups there are', async 
   // Each audit of a model would take minutes, so one that ignored the stop would time the test out.
   for (const limit of [{ gamma: 0.02 }, { gamma: 0.02, minRatio: 0.5, holdOut: 0.2 }]) {
     const result = await fitRuleSet(Object.fromEntries(columns), { ...options, ...limit, timeLimitMs: 300 });
-    expect(result).toMatchObject({ stoppedBy: 'timeLimit', certificate: { fair: true } });
+    expect(result.stoppedBy).toBe('timeLimit');
+    expect(result.certificate.upperBound).toBeLessThanOrEqual(0.02);
   }
 });

@@ -45,6 +45,24 @@ test('without an outcome, a yes is a score above the median, and rows without a 
   });
 });
 
+test('people who were never scored stay in the audit of the outcome', () => {
+  const rows = Array.from({ length: 150 }, (_, i) =>
+    i < 100 ? { g: 'a', s: i, h: i % 2 } : { g: 'b', s: null, h: 0 },
+  );
+  expect(audit(rows, { ...OPTIONS, outcome: 'h', truth: rows.map((_, i) => i % 3 === 0) })).toMatchObject({
+    rows: 150,
+    findings: [{ text: 'g = b' }, {}, {}],
+    scores: { median: 49.5, groups: [{ rows: 100 }, { rows: 0, mean: { value: null } }] },
+    warnings: [expect.stringContaining('leave out 50 rows')],
+  });
+});
+
+test('one person’s score says little of their group', () => {
+  const rows = Array.from({ length: 101 }, (_, s) => ({ g: s === 50 ? 'b' : 'a', s }));
+  const [low, high] = audit(rows, OPTIONS).scores.groups[1].mean.interval;
+  expect(high - low).toBeGreaterThan(100);
+});
+
 test.each([
   [{ scores: ['high', 'low'] }, 'must hold numbers, but row 1 has "high"'],
   [{ scores: [1, Infinity] }, '`scores` must be finite'],

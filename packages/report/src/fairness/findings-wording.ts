@@ -45,9 +45,14 @@ export function leadFindings({ findings }: Findings): Finding[] {
   return lowest.ratio < first.ratio / 2 && lowest.text !== first.text ? [first, lowest] : [first];
 }
 
+function describeFavoured({ text, rate, restRate }: NonNullable<Findings['favoured']>, context: Context): string {
+  return `Treated worse: everyone outside ${text}. There ${countAndRate(rate, context)} get a yes, against ${formatRate(restRate)} of everyone else.`;
+}
+
 export function findingsHeadline(found: Findings, context: Context): string {
   const [first, lowest] = leadFindings(found).map((finding) => describeFinding(finding, context));
   if (first) return `Treated worse: ${first}${lowest ? ` Worst off: ${lowest}` : ''}`;
+  if (found.favoured) return describeFavoured(found.favoured, context);
   if (found.hiddenGaps.length === 0 && found.untested.length > 0) return `Nothing to compare. ${found.untested[0]}`;
   return 'No group is shown to be treated worse: the differences in these rows could be chance.';
 }
@@ -77,9 +82,11 @@ export function describeBlindSpots(found: Findings, context: Context, length: nu
     .map(({ text, gap }) => `${Number((100 * gap).toFixed(gap < 0.1 ? 1 : 0))} percentage points for ${text}`);
   const isHeadline = findings.length === 0 && hiddenGaps.length === 0;
   return [
+    findings.length > 0 && found.favoured && describeFavoured(found.favoured, context),
     findings.length === 0 &&
+      !found.favoured &&
       gaps.length > 0 &&
-      `That is no all-clear. At ${formatConfidence(context.confidence)} confidence these rows could hide a gap of up to ${gaps.join(', ')}, and more for smaller subgroups.`,
+      `That is no all-clear. At ${formatConfidence(context.confidence)} confidence these rows could hide a gap to everyone else of up to ${gaps.join(', ')}, and more for smaller subgroups.`,
     ...untested.slice(Number(isHeadline)),
     findingsLength < length &&
       `There were too many subgroups to search in full; the findings cover those of up to ${plural(findingsLength, 'condition')}.`,
@@ -155,6 +162,6 @@ export function describeRatioCheck(check: RatioCheck, context: Context): string 
   if (standing === 'over') return `${start} is broken, beyond chance. One ratio is ${shortfall}`;
   if (standing === 'within') return `${start} is met in these rows. The lowest is ${shortfall}`;
   if (worst.ratio >= Number(minRatio))
-    return `${start} is undecided, as not every intersection could be looked at. The lowest is ${shortfall}`;
+    return `${start} is undecided, as not every table of groups could be checked. The lowest is ${shortfall}`;
   return `${start} is undecided: a group of ${formatCount(worst.rate.size)} is under it, but that could be chance. Its ratio is ${shortfall}`;
 }

@@ -1,6 +1,6 @@
 import { formatPercent, plural } from '@theoremkit/core/internal';
 import { textTable } from '../text-table.js';
-import { findingTables } from './findings-wording.js';
+import { findingsHeadline, findingTables } from './findings-wording.js';
 import {
   changeRows,
   changeTables,
@@ -33,8 +33,8 @@ export function fairFitResultToText(result: FairFitResult): string {
     tables.flat().some(({ sizeable }) => !sizeable) && NOT_SIZEABLE,
     !result.constant &&
       (findings.length > 0
-        ? 'The strongest gaps that remain in its predictions, against everyone else:'
-        : 'No gap that remains in its predictions is beyond chance.'),
+        ? 'The strongest gaps that remain on the training rows, against everyone else:'
+        : `In its predictions for the training rows: ${findingsHeadline(result, contextOf(result))}`),
     ...findings,
     describeProofs(result).join('\n'),
     result.frontier && textTable(frontierRows(result)),

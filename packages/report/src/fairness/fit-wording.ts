@@ -8,6 +8,7 @@ import {
   describeRatioScope,
   describeShortfall,
   FOUR_FIFTHS,
+  findingsHeadline,
   formatRatioRange,
 } from './findings-wording.js';
 import { tableTitle } from './group-tables.js';
@@ -104,6 +105,7 @@ function describeHeldOut(result: FairFitResult): string | undefined {
       interval &&
       `The largest ${MEASURES[measure].name} there is ${formatValue(value, gamma)} (${range} ${interval.map((end) => formatValue(end, gamma)).join(' to ')}).`,
     `There it has ${describePerformance(result, result.test)}.`,
+    (audit.findings.length > 0 || audit.favoured) && findingsHeadline(audit, contextOf(result)),
   ]
     .filter(Boolean)
     .join(' ');

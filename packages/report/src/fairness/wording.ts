@@ -129,8 +129,8 @@ export function describeLimit(audit: AuditResult): string | undefined {
   if (gamma === null) return undefined;
   if (fair === false) return `That is over γ = ${gamma}.`;
   if (fair === null) return [`The check against γ = ${gamma} is undecided.`, ...audit.untested].join(' ');
-  const [first] = audit.findings;
-  return `By this measure no ${subgroup} is over γ = ${gamma}${first ? `, yet ${first.text} is treated worse` : ''}.`;
+  const first = audit.findings[0]?.text ?? (audit.favoured && `everyone outside ${audit.favoured.text}`);
+  return `By this measure no ${subgroup} is over γ = ${gamma}${first ? `, yet ${first} is treated worse` : ''}.`;
 }
 
 export function describeChance(audit: AnyAudit): string | undefined {
