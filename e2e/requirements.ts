@@ -30,10 +30,10 @@ export function describeWithData(title, suite) {
   describeWith(title, locate, 'the folder of data sets in THEOREMKIT_DATA (see docs/benchmarks.md)', suite);
 }
 
-/** `suite` gets the program's path. */
-export function describeWithProgram(title, program, suite) {
+/** `suite` gets the path of the first such program that `accepts` allows. */
+export function describeWithProgram(title, program, suite, accepts = () => true) {
   const path = process.env.PATH.split(delimiter)
     .map((folder) => join(folder, program))
-    .find(existsSync);
+    .find((candidate) => existsSync(candidate) && accepts(candidate));
   describeWith(title, path, `the program ${program} on PATH`, suite);
 }

@@ -87,7 +87,7 @@ describeWithData('trees on real data', (data) => {
   describeWithProgram('exported to SQLite', 'sqlite3', (sqlite) => {
     test('a large tree agrees with predict on every row of Adult', () => {
       const [file, model] = [data('adult/adult.csv'), join(scratchFolder(), 'model.json')];
-      const { stats, model: stored } = json(
+      const { stats } = json(
         'tree',
         file,
         '--target',
@@ -98,12 +98,8 @@ describeWithData('trees on real data', (data) => {
         '--save',
         model,
       );
-      const isText = (name) =>
-        stored.features.some((feature) => feature.name === name && feature.kind === 'categorical');
-      const names = readFileSync(file, 'utf8').split('\n', 1)[0].split(',');
       const input = [
-        `CREATE TABLE adult (${names.map((name) => `"${name}" ${isText(name) ? 'TEXT' : 'REAL'}`)});`,
-        `.import --csv --skip 1 '${file}' adult`,
+        `.import --csv '${file}' adult`,
         theoremkit(['export', model, '--to', 'sql', '--table', 'adult']),
       ].join('\n');
       const predictions = run(sqlite, ['-bail'], { input })

@@ -54,7 +54,7 @@ async function launch(settings) {
   return server;
 }
 
-async function freePort() {
+export async function freePort() {
   const probe = createServer().listen(0, '127.0.0.1');
   await once(probe, 'listening');
   const { port } = /** @type {AddressInfo} */ (probe.address());

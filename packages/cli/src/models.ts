@@ -1,4 +1,11 @@
-import { type ColumnSchema, type Label, type Table, TheoremkitError } from '@theoremkit/core';
+import {
+  type ColumnSchema,
+  type ExportOptions,
+  type Label,
+  type SqlOptions,
+  type Table,
+  TheoremkitError,
+} from '@theoremkit/core';
 import { parseStored, quote } from '@theoremkit/core/internal';
 import { inFile } from './in-file.js';
 
@@ -9,8 +16,9 @@ export interface SavedModel {
   predict(data: Table): Label[];
   predictProba?(data: Table): number[][];
   toRules?(): readonly { readonly text: string }[];
-  toSQL?(options: { table?: string }): string;
-  toJavaScript?(): string;
+  toSQL?(options: SqlOptions): string;
+  toJavaScript?(options: ExportOptions): string;
+  toPython?(options: ExportOptions): string;
 }
 
 /** The class that opens each stored format. */

@@ -3,6 +3,7 @@ export { gram, multiply } from './algebra/matrix-products.js';
 export { multiplyVector, transposeMultiplyVector } from './algebra/matrix-vector.js';
 export { axpy, dot } from './algebra/vector-products.js';
 export { type ErrorCode, TheoremkitError } from './errors.js';
+export type { ExportOptions, SqlDialect, SqlOptions } from './export/options.js';
 export type { ServerOptions } from './http.js';
 export type { Backend } from './kernels/load.js';
 export type { CategoryPredicate, Predicate, Range, RangePredicate } from './predicate/predicate.js';

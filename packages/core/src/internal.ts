@@ -3,6 +3,11 @@
 export { abortable } from './abortable.js';
 export { adam } from './adam.js';
 export { callBack, callBackSync, callbackFailure, reasonOf } from './callback.js';
+export { SQL_DIALECTS } from './export/options.js';
+export type { Choice, Decision, Program } from './export/program.js';
+export { programToJavaScript } from './export/script/javascript.js';
+export { programToPython } from './export/script/python.js';
+export { programToSql } from './export/sql/to-sql.js';
 export { postJson, SERVER_RULES } from './http.js';
 export { type KernelHeap, layOutHeap } from './kernels/heap.js';
 export { kernelLoader, type LoadedKernels } from './kernels/load.js';
@@ -13,8 +18,6 @@ export { nextTurn } from './next-turn.js';
 export { checkOptions, checkValue, isList, isRecord, type OptionRule, type OptionRules, rule } from './options.js';
 export { labelsFromJson, predicateFromJson } from './predicate/from-json.js';
 export { coverage, range, rowTest, simplify } from './predicate/predicate.js';
-export { javaScriptReaders, labelToJavaScript, predicateToJavaScript } from './predicate/to-javascript.js';
-export { labelToSql, nameToSql, predicateToSql, predictionToSql } from './predicate/to-sql.js';
 export { boundToText, conjunctionToText, labelToText, predicateToText } from './predicate/to-text.js';
 export { criticalValue, normalCdf } from './statistics/normal.js';
 export { logSumExp, softmax } from './statistics/softmax.js';
@@ -32,7 +35,7 @@ export {
   takeRows,
 } from './table/column.js';
 export type { ColumnSource } from './table/column-source.js';
-export { CUTS_RULE, resolveCuts } from './table/cuts.js';
+export { CUTS_RULE, resolveCuts, roundestCut } from './table/cuts.js';
 export { DAY_MS, formatDate, parseIsoDate } from './table/dates.js';
 export { distinctValues } from './table/distinct-values.js';
 export { identifierWarning, looksLikeIdentifier } from './table/identifiers.js';

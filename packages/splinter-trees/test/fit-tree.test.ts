@@ -20,7 +20,7 @@ describe('what it learns', () => {
       range(60).map((x) => ({ x, y: x >= 10 && x < 30 ? 'in' : 'out' })),
       { target: 'y' },
     );
-    expect(conditions(fit)).toEqual(['x < 9.5', '9.5 ≤ x < 29.5', 'x ≥ 29.5 or missing']);
+    expect(conditions(fit)).toEqual(['x < 10', '10 ≤ x < 30', 'x ≥ 30 or missing']);
     expect(fit.stats).toMatchObject({ errors: 0, leaves: 3, depth: 1, meanPath: 1, stoppedBy: null });
   });
 
@@ -61,14 +61,14 @@ describe('what it learns', () => {
     const alone = range(30).map((i) => ({ x: i < 10 ? null : i, y: i < 10 }));
     expect(conditions(fitTree(alone, { target: 'y' }))).toEqual(['x is not missing', 'x is missing']);
     const middle = [0, 0, 0, 1, 2, 2, 2, null].map((x) => ({ x, y: x === 1 || x === null }));
-    expect(conditions(fitTree(middle, { target: 'y' }))).toEqual(['x < 0.5', '0.5 ≤ x < 1.5 or missing', 'x ≥ 1.5']);
+    expect(conditions(fitTree(middle, { target: 'y' }))).toEqual(['x < 1', '1 ≤ x < 2 or missing', 'x ≥ 2']);
   });
 
   test('a grouped split gives one child two ranges', () => {
     const rows = range(300).map((i) => ({ x: i % 3, y: i % 3 === 1 }));
     expect(conditions(fitTree(rows, { target: 'y', grouped: true }))).toEqual([
-      'x < 0.5 or x ≥ 1.5 or missing',
-      '0.5 ≤ x < 1.5',
+      'x < 1 or x ≥ 2 or missing',
+      '1 ≤ x < 2',
     ]);
   });
 
@@ -88,7 +88,7 @@ describe('what it learns', () => {
       }),
     );
     const { model, stats } = fitTree(rows, { target: 'y', search: 'greedy', maxDepth: 2, maxBranches: 2 });
-    expect(model.root.branches[0].when).toMatchObject({ column: 'x', ranges: [{ below: 49.5 }] });
+    expect(model.root.branches[0].when).toMatchObject({ column: 'x', ranges: [{ below: 50 }] });
     expect(stats.errors).toBe(0);
   });
 

@@ -1,20 +1,23 @@
-import { TheoremkitError } from '@theoremkit/core';
+import { type SqlOptions, TheoremkitError } from '@theoremkit/core';
+import { SQL_DIALECTS } from '@theoremkit/core/internal';
 import { type Command, Option } from 'commander';
+import { repeated, splitList } from '../flags/values.js';
 import { loadModel, type SavedModel } from '../models.js';
 import { checkOutputs, deliver } from '../output/files.js';
 import type { Terminal } from '../output/terminal.js';
 import { refuseSet } from '../trees/saved-set.js';
 
-interface Flags {
+interface Flags extends Omit<SqlOptions, 'missing'> {
   to: keyof typeof EXPORTERS;
-  table?: string;
+  missing?: string[];
   output?: string;
 }
 
 /** Each gives `undefined` for a model that has no such form. */
 const EXPORTERS = {
-  sql: (model, table) => model.toSQL?.({ table }),
-  js: (model) => model.toJavaScript?.(),
+  sql: (model, options) => model.toSQL?.(options),
+  js: (model, options) => model.toJavaScript?.(options),
+  python: (model, options) => model.toPython?.(options),
   svg: (model) => draw(model, 'treeToSvg'),
   dot: (model) => draw(model, 'treeToDot'),
   rules: (model) =>
@@ -22,7 +25,17 @@ const EXPORTERS = {
       .toRules?.()
       .map(({ text }) => text)
       .join('\n') ?? String(model),
-} satisfies Record<string, (model: SavedModel, table?: string) => string | undefined | Promise<string | undefined>>;
+} satisfies Record<
+  string,
+  (model: SavedModel, options: SqlOptions) => string | undefined | Promise<string | undefined>
+>;
+
+const CODE = ['sql', 'js', 'python'];
+
+function refuseGiven(flags: SqlOptions, names: readonly (keyof SqlOptions)[], forms: string): void {
+  const given = names.find((name) => flags[name] !== undefined);
+  if (given) throw new TheoremkitError('INVALID_OPTION', `\`${given}\` needs \`to\` ${forms}.`);
+}
 
 async function draw(model: SavedModel, form: 'treeToSvg' | 'treeToDot'): Promise<string | undefined> {
   const { Tree } = await import('@theoremkit/splinter-trees');
@@ -35,17 +48,30 @@ export function addExportCommand(program: Command, terminal: Terminal): void {
     .description('print a saved model for use elsewhere')
     .argument('<model>', 'a file written by --save')
     .addOption(new Option('--to <form>', 'the form to print').choices(Object.keys(EXPORTERS)).makeOptionMandatory())
-    .option('--table <name>', 'for sql: a whole SELECT from this table, not just the CASE expression')
+    .addOption(new Option('--dialect <database>', 'for sql; mysql is also for MariaDB').choices(SQL_DIALECTS))
+    .option('--table <name>', 'for sql: a whole SELECT from this table, not just the expression')
+    .option('--probabilities', "also give each class's probability")
+    .option('--missing <words>', 'more words that mean a missing value, as for predict', repeated)
+    .option('--exact-text', 'keep apart categories that differ only in case or spacing')
+    .option('--decimal <mark>', 'for numbers held as text such as $1,250.50: . or ,')
+    .option('--date-order <order>', 'for dates held as text such as 31/01/2024: dmy, mdy or ymd')
     .option('--output <file>', 'write to this file instead')
-    .action(async (path: string, { to, table, output }: Flags) => {
-      if (table !== undefined && to !== 'sql') throw new TheoremkitError('INVALID_OPTION', '`table` needs `to` sql.');
+    .action(async (path: string, { to, output, ...flags }: Flags) => {
+      if (to !== 'sql') refuseGiven(flags, ['table', 'dialect'], 'sql');
+      if (!CODE.includes(to))
+        refuseGiven(flags, ['probabilities', 'missing', 'exactText', 'decimal', 'dateOrder'], 'sql, js or python');
       checkOutputs({ output }, [path]);
       const model = await loadModel(path);
       await refuseSet(model, path);
-      const text = await EXPORTERS[to](model, table);
+      const text = await EXPORTERS[to](model, { ...flags, missing: flags.missing?.flatMap(splitList) });
       if (text === undefined) {
         throw new TheoremkitError('INVALID_OPTION', `The kind of model in ${path} cannot be exported \`to\` ${to}.`);
       }
       await deliver(output, [`${text}\n`], terminal);
+      if (to === 'sql' && !flags.dialect) {
+        terminal.note(
+          'This SQL is for PostgreSQL, SQLite or DuckDB. With `dialect` it is shorter, or for another database.',
+        );
+      }
     });
 }

@@ -36,12 +36,15 @@ test('predict keeps an earlier prediction column under another name', async () =
 });
 
 test.each([
-  [['--to', 'sql'], /^CASE\n {2}WHEN "age" < 29.5 THEN 'low'/],
+  [['--to', 'sql'], /^CASE\n {2}WHEN .*"age".* < 30 THEN 'low'/],
+  [['--to', 'sql', '--dialect', 'postgres'], /^\(SELECT CASE\n {2}WHEN x2_age < 30 THEN 'low'/],
+  [['--to', 'sql', '--dialect', 'mysql', '--table', 't', '--probabilities'], /AS `probability_low`,.*FROM `t`;\n$/s],
+  [['--to', 'python', '--missing', 'unknown,-1'], /^def predict\(row\):$.*"unknown", "-1"/ms],
   [['--to', 'sql', '--table', 'main.staff'], /^SELECT \*,.* AS prediction\nFROM "main"."staff";\n$/s],
   [['--to', 'js'], /^export function predict\(row\)/],
   [['--to', 'svg'], /^<svg xmlns=/],
   [['--to', 'dot'], /^digraph tree/],
-  [['--to', 'rules'], /^if age < 29.5 then band: low/],
+  [['--to', 'rules'], /^if age < 30 then band: low/],
 ])('export %j', async (flags, pattern) => {
   const { run } = await withModel();
   expect((await run('export', '@model.json', ...flags)).stdout).toMatch(pattern);
@@ -52,8 +55,11 @@ test.each([
   [['predict', '@other.json', '@staff.csv'], /not a model that this version knows/],
   [['predict', '@model.json', '@words.csv'], /line 2/i],
   [['predict', '@model.json', '@staff.csv', '--output', '@staff.csv'], /would overwrite/],
-  [['export', '@model.json', '--to', 'pdf'], /sql, js, svg, dot, rules/],
+  [['export', '@model.json', '--to', 'pdf'], /sql, js, python, svg, dot, rules/],
   [['export', '@model.json', '--to', 'js', '--table', 't'], /--table needs --to sql/],
+  [['export', '@model.json', '--to', 'python', '--dialect', 'mysql'], /--dialect needs --to sql/],
+  [['export', '@model.json', '--to', 'svg', '--probabilities'], /--probabilities needs --to sql, js or python/],
+  [['export', '@model.json', '--to', 'sql', '--probabilities'], /they need a --table/],
 ])('%j exits with 2 and says why', async (args, message) => {
   const { run } = await withModel({ 'other.json': '{"format":"theoremkit/x"}', 'words.csv': 'job,age\ncook,old\n' });
   expect(await run(...args)).toEqual({ code: 2, stdout: '', stderr: expect.stringMatching(message) });

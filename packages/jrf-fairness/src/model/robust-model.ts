@@ -1,5 +1,12 @@
-import type { Label, TableInput } from '@theoremkit/core';
-import { checkOptions, columnSource, freeze, readFeatures, rule } from '@theoremkit/core/internal';
+import type { ExportOptions, Label, SqlOptions, TableInput } from '@theoremkit/core';
+import {
+  columnSource,
+  freeze,
+  programToJavaScript,
+  programToPython,
+  programToSql,
+  readFeatures,
+} from '@theoremkit/core/internal';
 import { encode, type Feature } from './encoding.js';
 import { outputOf, sigmoid } from './layers.js';
 import {
@@ -9,7 +16,6 @@ import {
   type StoredLayer,
   type StoredRobustModel,
 } from './stored-model.js';
-import { modelToJavaScript, modelToSql } from './to-code.js';
 import { modelToText } from './to-text.js';
 
 /**
@@ -52,17 +58,21 @@ export class RobustModel<L extends Label = Label> {
   }
 
   /**
-   * A standard SQL `CASE` expression or, given a `table` or `schema.table`, a query that adds the column `prediction`.
-   * @throws TheoremkitError for a model with hidden layers or dates.
+   * An SQL expression for the prediction or, given a `table`, a query that adds the column `prediction` to it.
+   * @throws TheoremkitError for dates without a `dialect`, and for hidden layers without one or in MySQL.
    */
-  toSQL(options: { table?: string } = {}): string {
-    checkOptions(options, { table: rule.text });
-    return modelToSql(this, options.table);
+  toSQL(options: SqlOptions = {}): string {
+    return programToSql({ ...this, form: 'network' }, options);
   }
 
   /** The source of an ES module with no imports that exports `predict(row)`. */
-  toJavaScript(): string {
-    return modelToJavaScript(this);
+  toJavaScript(options: ExportOptions = {}): string {
+    return programToJavaScript({ ...this, form: 'network' }, options);
+  }
+
+  /** The source of a Python module with no dependencies whose `predict(row)` takes a dict. */
+  toPython(options: ExportOptions = {}): string {
+    return programToPython({ ...this, form: 'network' }, options);
   }
 
   toString(): string {

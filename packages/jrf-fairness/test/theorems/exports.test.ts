@@ -40,14 +40,15 @@ function randomModel(seed, features, widths) {
 }
 
 theorem(
-  { claim: 'A logistic model’s SQL, run in SQLite, agrees with predict', source: 'derived', runs: 0.25 },
-  [fc.nat(), rows],
-  (seed, data) => {
-    const model = randomModel(seed, FEATURES.slice(0, 2), [8, 1]);
+  { claim: 'A model’s SQL, run in SQLite, agrees with predict', source: 'derived', runs: 0.25 },
+  [fc.nat(), rows, fc.constantFrom([], [5], [6, 3])],
+  (seed, data, hidden) => {
+    const model = randomModel(seed, FEATURES, [10, ...hidden, 1]);
     const database = new Database();
-    database.run('CREATE TABLE t ("order" INTEGER, "shop ""name""" TEXT)');
-    for (const row of data) database.run('INSERT INTO t VALUES (?, ?)', [row.order, row['shop "name"']]);
-    const [{ values }] = database.exec(model.toSQL({ table: 't' }));
+    database.run('CREATE TABLE t ("order" INTEGER, "shop ""name""" TEXT, "when" TEXT)');
+    for (const row of data)
+      database.run('INSERT INTO t VALUES (?, ?, ?)', [row.order, row['shop "name"'], row.when?.toJSON() ?? null]);
+    const [{ values }] = database.exec(model.toSQL({ table: 't', dialect: 'sqlite' }));
     database.close();
     expect(values.map((row) => row.at(-1))).toEqual(model.predict(data));
   },

@@ -3,7 +3,6 @@ import {
   columnSource,
   damaged,
   featuresFromJson,
-  javaScriptReaders,
   labelsFromJson,
   predicateFromJson,
   readFeatures,
@@ -51,12 +50,4 @@ export function readRows(
     rowCount: source.rowCount,
     testOf: (condition) => rowTest(condition, columns.get(condition.column) as Column),
   };
-}
-
-/** An ES module with no imports, whose `predict(row)` runs these statements. */
-export function toModule({ features }: ModelHead, statements: readonly string[]): string {
-  const predict = ['export function predict(row) {', ...statements.map((statement) => `  ${statement}`), '}'].join(
-    '\n',
-  );
-  return [predict, ...javaScriptReaders(features.map(({ kind }) => kind))].join('\n\n');
 }

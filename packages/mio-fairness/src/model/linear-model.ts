@@ -1,20 +1,16 @@
-import type { ColumnSchema, Envelope, Label, TableInput } from '@theoremkit/core';
+import type { ColumnSchema, Envelope, ExportOptions, Label, SqlOptions, TableInput } from '@theoremkit/core';
 import {
-  checkOptions,
   damaged,
   freeze,
   isRecord,
-  labelToJavaScript,
-  labelToSql,
   labelToText,
   openStored,
-  predicateToJavaScript,
-  predicateToSql,
-  predictionToSql,
   printable,
-  rule,
+  programToJavaScript,
+  programToPython,
+  programToSql,
 } from '@theoremkit/core/internal';
-import { type ModelHead, readCondition, readHead, readList, readRows, toModule } from './binary-model.js';
+import { type ModelHead, readCondition, readHead, readList, readRows } from './binary-model.js';
 import { type ScoreItem, scoreLines } from './scorecard.js';
 
 export const LINEAR_MODEL_FORMAT = { format: 'theoremkit/linear-model', version: 1 } as const;
@@ -83,22 +79,19 @@ export class LinearModel<L extends Label = Label> {
     return scores;
   }
 
-  /** A standard SQL `CASE` expression or, given a `table` or `schema.table`, a query that adds the column `prediction` to it. */
-  toSQL(options: { table?: string } = {}): string {
-    checkOptions(options, { table: rule.text });
-    const [no, yes] = this.classes.map(labelToSql);
-    const sums = this.items.map(
-      ({ when, points }) => `  + CASE WHEN ${predicateToSql(when)} THEN ${points} ELSE 0 END`,
-    );
-    const lines = ['CASE WHEN 0', ...sums, `  >= ${this.threshold} THEN ${yes} ELSE ${no}`, 'END'];
-    return predictionToSql((indent) => lines.join(`\n${indent}`), options.table);
+  /** An SQL expression for the prediction or, given a `table`, a query that adds the column `prediction` to it. */
+  toSQL(options: SqlOptions = {}): string {
+    return programToSql({ ...this, form: 'points' }, options);
   }
 
   /** The source of an ES module with no imports that exports `predict(row)`. */
-  toJavaScript(): string {
-    const [no, yes] = this.classes.map(labelToJavaScript);
-    const sums = this.items.map(({ when, points }) => `if (${predicateToJavaScript(when)}) score += ${points};`);
-    return toModule(this, ['let score = 0;', ...sums, `return score >= ${this.threshold} ? ${yes} : ${no};`]);
+  toJavaScript(options: ExportOptions = {}): string {
+    return programToJavaScript({ ...this, form: 'points' }, options);
+  }
+
+  /** The source of a Python module with no dependencies whose `predict(row)` takes a dict. */
+  toPython(options: ExportOptions = {}): string {
+    return programToPython({ ...this, form: 'points' }, options);
   }
 
   toString(): string {

@@ -1,19 +1,16 @@
-import type { ColumnSchema, Envelope, Label, Predicate, TableInput } from '@theoremkit/core';
+import type { ColumnSchema, Envelope, ExportOptions, Label, Predicate, SqlOptions, TableInput } from '@theoremkit/core';
 import {
-  checkOptions,
   conjunctionToText,
   freeze,
-  labelToJavaScript,
-  labelToSql,
   labelToText,
   openStored,
-  predicateToJavaScript,
-  predicateToSql,
-  predictionToSql,
+  type Program,
   printable,
-  rule,
+  programToJavaScript,
+  programToPython,
+  programToSql,
 } from '@theoremkit/core/internal';
-import { type ModelHead, readCondition, readHead, readList, readRows, toModule } from './binary-model.js';
+import { type ModelHead, readCondition, readHead, readList, readRows } from './binary-model.js';
 
 export const RULE_SET_FORMAT = { format: 'theoremkit/rule-set', version: 1 } as const;
 
@@ -71,25 +68,19 @@ export class RuleSet<L extends Label = Label> {
     });
   }
 
-  /** A standard SQL `CASE` expression or, given a `table` or `schema.table`, a query that adds the column `prediction` to it. */
-  toSQL(options: { table?: string } = {}): string {
-    checkOptions(options, { table: rule.text });
-    const [no, yes] = this.classes.map(labelToSql);
-    const cases = this.rules.map(
-      (conditions) => `  WHEN ${conditions.map(predicateToSql).join(' AND ') || 'TRUE'} THEN ${yes}`,
-    );
-    const lines = cases.length > 0 ? ['CASE', ...cases, `  ELSE ${no}`, 'END'] : [no];
-    return predictionToSql((indent) => lines.join(`\n${indent}`), options.table);
+  /** An SQL expression for the prediction or, given a `table`, a query that adds the column `prediction` to it. */
+  toSQL(options: SqlOptions = {}): string {
+    return programToSql(toProgram(this), options);
   }
 
   /** The source of an ES module with no imports that exports `predict(row)`. */
-  toJavaScript(): string {
-    const [no, yes] = this.classes.map(labelToJavaScript);
-    const tests = this.rules.map((conditions) => {
-      const parts = conditions.map(predicateToJavaScript).map((part) => (part.includes('||') ? `(${part})` : part));
-      return `if (${parts.join(' && ') || 'true'}) return ${yes};`;
-    });
-    return toModule(this, [...tests, `return ${no};`]);
+  toJavaScript(options: ExportOptions = {}): string {
+    return programToJavaScript(toProgram(this), options);
+  }
+
+  /** The source of a Python module with no dependencies whose `predict(row)` takes a dict. */
+  toPython(options: ExportOptions = {}): string {
+    return programToPython(toProgram(this), options);
   }
 
   toString(): string {
@@ -108,4 +99,9 @@ export class RuleSet<L extends Label = Label> {
     const { target, classes, features, rules } = this;
     return structuredClone({ ...RULE_SET_FORMAT, target, classes, features, rules });
   }
+}
+
+function toProgram({ classes, features, rules }: RuleSetParts<Label>): Program {
+  const cases = rules.map((when) => ({ when, decision: { label: classes[1] } }));
+  return { form: 'decision', classes, features, root: { cases, otherwise: { label: classes[0] } } };
 }

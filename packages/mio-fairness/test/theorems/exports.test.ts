@@ -8,7 +8,7 @@ const { Database } = await initSqlJs();
 
 const VALUES = {
   order: fc.constantFrom(-Infinity, -2.5, 1e-7, 0.1, 3, 4, 1e21, Infinity),
-  "shop's": fc.constantFrom("O'Neil", '"; DROP TABLE t; --', '__proto__', '</script>', 'a || b', 'NULL'),
+  "shop's": fc.constantFrom("O'Neil", '"; DROP TABLE t; --', '__proto__', '</script>', 'a || b', 'NIL'),
   constructor: fc.boolean(),
   when: fc.integer({ min: 0, max: 8 }).map((n) => new Date(Date.UTC(2024, 0, 1, 6 * n))),
 };

@@ -1,5 +1,5 @@
 import type { OrderedColumn } from '@theoremkit/core';
-import { binStarts, DAY_MS, distinctValues } from '@theoremkit/core/internal';
+import { binStarts, distinctValues, roundestCut } from '@theoremkit/core/internal';
 import { type BinnedColumn, toBins } from './feature.js';
 import { addByIndex } from './row-weights.js';
 
@@ -12,10 +12,10 @@ export function binOrdered(
 ): BinnedColumn {
   const { name, kind } = column;
   const { values, indexOfRow } = distinctValues(column.values);
-  const between = kind === 'date' ? dateBetween : numberBetween;
   const masses = (): Float64Array =>
     addByIndex(indexOfRow, weights, new Float64Array(values.length + 1)).subarray(0, -1);
-  const cuts = ownCuts ?? binStarts(masses(), maxBins).map((start) => between(values[start - 1], values[start]));
+  const cuts =
+    ownCuts ?? binStarts(masses(), maxBins).map((start) => roundestCut(values[start - 1], values[start], kind));
 
   const missingBin = cuts.length + 1;
   const binOfValue = new Uint8Array(values.length + 1).fill(missingBin);
@@ -24,19 +24,4 @@ export function binOrdered(
     binOfValue[i] = bin;
   }
   return { feature: { name, kind, cuts, missingBin }, bins: toBins(indexOfRow, binOfValue) };
-}
-
-/** A cut with `below < cut ≤ above`: the midpoint, less the noise of binary arithmetic. */
-function numberBetween(below: number, above: number): number {
-  let middle = below / 2 + above / 2;
-  // Next to an infinity the midpoint is astronomical, so stay near the finite neighbour.
-  if (below === -Number.MAX_VALUE) middle = above === Number.MAX_VALUE ? 0 : above;
-  else if (above === Number.MAX_VALUE) middle = below + Math.max(1, Math.abs(below));
-  return [Number(middle.toPrecision(15)), middle].find((cut) => below < cut && cut <= above) ?? above;
-}
-
-/** A cut with `below < cut ≤ above`: the roundest time near the midpoint. */
-function dateBetween(below: number, above: number): number {
-  const rounded = [DAY_MS, 3_600_000, 60_000, 1000, 1].map((unit) => Math.round((below + above) / 2 / unit) * unit + 0);
-  return rounded.find((cut) => below < cut && cut <= above) ?? above;
 }

@@ -1,46 +1,30 @@
-import {
-  javaScriptReaders,
-  labelToJavaScript,
-  labelToSql,
-  predicateToJavaScript,
-  predicateToSql,
-  predictionToSql,
-} from '@theoremkit/core/internal';
-import type { Branch, TreeNode, TreeParts } from './node.js';
+import type { Choice, Decision, Program } from '@theoremkit/core/internal';
+import type { TreeNode, TreeParts } from './node.js';
+import { probabilitiesAt } from './rules.js';
 
-/** The branches that need a test, and the one that needs none: the one that missing values take. */
-function withFallback({ branches }: TreeNode): { tested: Branch[]; fallback: Branch | undefined } {
-  return { tested: branches.filter(({ when }) => !when.missing), fallback: branches.find(({ when }) => when.missing) };
+export function treeToProgram({ classes, features, root }: TreeParts): Program {
+  return { form: 'decision', classes, features, root: toChoice(root).choice };
 }
 
-export function treeToSql({ root }: TreeParts, table: string | undefined): string {
-  return predictionToSql((indent) => toCase(root, indent), table);
-}
-
-function toCase(node: TreeNode, indent: string): string {
-  const { tested, fallback } = withFallback(node);
-  if (!fallback) return labelToSql(node.label);
-  const inner = `${indent}  `;
-  return [
-    'CASE',
-    ...tested.map(({ when, node }) => `${inner}WHEN ${predicateToSql(when)} THEN ${toCase(node, inner)}`),
-    `${inner}ELSE ${toCase(fallback.node, inner)}`,
-    `${indent}END`,
-  ].join('\n');
-}
-
-export function treeToJavaScript({ root, features }: TreeParts): string {
-  const predict = ['export function predict(row) {', ...toStatements(root, '  '), '}'].join('\n');
-  return [predict, ...javaScriptReaders(features.map(({ kind }) => kind))].join('\n\n');
-}
-
-function toStatements(node: TreeNode, indent: string): string[] {
-  const { tested, fallback } = withFallback(node);
-  if (!fallback) return [`${indent}return ${labelToJavaScript(node.label)};`];
-  const tests = tested.flatMap(({ when, node }) => {
-    const test = `${indent}if (${predicateToJavaScript(when)})`;
-    if (node.branches.length === 0) return [`${test} ${toStatements(node, '')[0]}`];
-    return [`${test} {`, ...toStatements(node, `${indent}  `), `${indent}}`];
-  });
-  return [...tests, ...toStatements(fallback.node, indent)];
+/**
+ * One branch needs no test, and its cases follow those of its siblings. Databases limit nesting, so that is the most
+ * nested branch, which keeps `nesting` within the logarithm of the leaves. In a tie it is the one for missing values.
+ */
+function toChoice(node: TreeNode): { choice: Choice; nesting: number } {
+  if (node.branches.length === 0) {
+    return {
+      choice: { cases: [], otherwise: { label: node.label, probabilities: probabilitiesAt(node) } },
+      nesting: 0,
+    };
+  }
+  const branches = node.branches.map(({ when, node }) => ({ when, ...toChoice(node) }));
+  const [last, next] = branches.toSorted((a, b) => b.nesting - a.nesting || +b.when.missing - +a.when.missing);
+  const simplest = (choice: Choice): Decision => (choice.cases.length > 0 ? choice : choice.otherwise);
+  const cases = branches
+    .filter((branch) => branch !== last)
+    .map(({ when, choice }) => ({ when: [when], decision: simplest(choice) }));
+  return {
+    choice: { cases: [...cases, ...last.choice.cases], otherwise: last.choice.otherwise },
+    nesting: Math.max(last.nesting, next.nesting + 1),
+  };
 }

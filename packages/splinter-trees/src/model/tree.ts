@@ -1,12 +1,12 @@
-import type { ColumnSchema, Label, TableInput } from '@theoremkit/core';
-import { checkOptions, freeze, rule } from '@theoremkit/core/internal';
+import type { ColumnSchema, ExportOptions, Label, SqlOptions, TableInput } from '@theoremkit/core';
+import { freeze, programToJavaScript, programToPython, programToSql } from '@theoremkit/core/internal';
 import { type EvaluateOptions, type Evaluation, evaluate } from './evaluate.js';
 import { type FeatureImportance, featureImportance } from './importance.js';
 import type { TreeNode, TreeParts } from './node.js';
 import { route } from './route.js';
 import { probabilitiesAt, type Rule, rulesByLeaf } from './rules.js';
 import { readStoredTree, type StoredTree, TREE_FORMAT } from './stored-tree.js';
-import { treeToJavaScript, treeToSql } from './to-code.js';
+import { treeToProgram } from './to-code.js';
 import { treeToText } from './to-text.js';
 
 /** A fitted classification tree. It is read-only, and comes from `fitTree` or {@link Tree.fromJSON}. */
@@ -65,15 +65,19 @@ export class Tree<L extends Label = Label> {
     return [...rulesByLeaf(this).values()];
   }
 
-  /** A standard SQL `CASE` expression or, given a `table` or `schema.table`, a query that adds the column `prediction` to it. */
-  toSQL(options: { table?: string } = {}): string {
-    checkOptions(options, { table: rule.text });
-    return treeToSql(this, options.table);
+  /** An SQL expression for the prediction or, given a `table`, a query that adds the column `prediction` to it. */
+  toSQL(options: SqlOptions = {}): string {
+    return programToSql(treeToProgram(this), options);
   }
 
   /** The source of an ES module with no imports that exports `predict(row)`. */
-  toJavaScript(): string {
-    return treeToJavaScript(this);
+  toJavaScript(options: ExportOptions = {}): string {
+    return programToJavaScript(treeToProgram(this), options);
+  }
+
+  /** The source of a Python module with no dependencies whose `predict(row)` takes a dict. */
+  toPython(options: ExportOptions = {}): string {
+    return programToPython(treeToProgram(this), options);
   }
 
   toString(): string {

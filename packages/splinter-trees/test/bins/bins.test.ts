@@ -30,10 +30,14 @@ test('any two values are told apart by a finite cut', () => {
   );
 });
 
-test('cuts lie midway, without binary noise, or at the upper of two neighbouring doubles', () => {
-  expect(cutsOf([0.1, 0.2, 5])).toEqual([0.15, 2.6]);
+test('cuts have no more digits than separate their neighbours, and otherwise lie midway', () => {
+  expect(cutsOf([0.1, 0.2, 5])).toEqual([0.2, 3]);
+  expect(cutsOf([-0.3, 0.4, 29, 30, 1935.0041, 1936.32782086222, 1936.32991])).toEqual([
+    0, 10, 30, 1000, 1936, 1936.329,
+  ]);
+  expect(cutsOf([1.21e-9, 1.39e-9])).toEqual([1.3e-9]);
   expect(cutsOf([1, 1 + Number.EPSILON])).toEqual([1 + Number.EPSILON]);
-  expect(cutsOf([-Infinity, 3, Infinity])).toEqual([3, 6]);
+  expect(cutsOf([-Infinity, 3, Infinity])).toEqual([2, 5]);
 });
 
 test('cuts between days fall on a day', () => {

@@ -18,7 +18,9 @@ const OPTIONS = { target: 'band', maxDepth: 2, leafPenalty: 0.02, tolerance: 0.1
 const stored = () => JSON.parse(readFileSync(new URL('../fixtures/rashomon-set-v1.json', import.meta.url), 'utf8'));
 
 test('a set of version 1 opens, with the trees and votes of a new search', () => {
-  const [old, fresh] = [RashomonSet.fromJSON(stored()), rashomonSet(ROWS, OPTIONS)];
+  // The stored set is cut at the midpoints.
+  const cuts = { age: [25, 35, 45], years: [7, 17, 27], shoe: [0.5, 1.5, 2.5, 3.5] };
+  const [old, fresh] = [RashomonSet.fromJSON(stored()), rashomonSet(ROWS, { ...OPTIONS, cuts })];
   expect(old.size).toBeGreaterThan(5n);
   expect([...old].map(String).sort()).toEqual([...fresh].map(String).sort());
   expect(old.vote(ROWS)).toEqual(fresh.vote(ROWS));

@@ -7,7 +7,8 @@ import { holds } from '../oracles/stored-routing.js';
 
 const { Database } = await initSqlJs();
 
-const AWKWARD = ["O'Neil", '"; DROP TABLE rows; --', '__proto__', '</script>', 'a\\b\n', '１', 'NULL', '`${', '1'];
+// Exports read a cell as a file's is read, so none of these is another's spelling or a word for missing.
+const AWKWARD = ["O'Neil", '"; DROP TABLE rows; --', '__proto__', '</script>', 'a\n\\b', 'é', 'NIL', '`${', '1'];
 const DAY = 86_400_000;
 const VALUES = {
   order: fc.constantFrom(-Infinity, -2.5, -0, 1e-7, 0.1, 0.3, 3, 4, 1e21, Infinity),
@@ -45,8 +46,8 @@ const toSqlValue = (value) =>
 
 theorem(
   { claim: 'Exported SQL, run in SQLite, agrees with predict on every row', source: 'derived' },
-  [treesWithRows],
-  ({ model, data }) => {
+  [treesWithRows, fc.constantFrom(undefined, 'sqlite')],
+  ({ model, data }, dialect) => {
     const database = new Database();
     database.run(
       'CREATE TABLE "my rows" ("order" REAL, "shop ""name""" TEXT, constructor BOOLEAN, code INTEGER, "when" TEXT)',
@@ -57,7 +58,7 @@ theorem(
         NAMES.map((name) => toSqlValue(row[name])),
       );
     }
-    const [{ columns, values }] = database.exec(model.toSQL({ table: 'my rows' }));
+    const [{ columns, values }] = database.exec(model.toSQL({ table: 'my rows', dialect }));
     database.close();
     expect(columns.at(-1)).toBe('prediction');
     expect(values.map((cells) => cells.at(-1))).toEqual(model.predict(data));

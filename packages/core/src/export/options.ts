@@ -1,0 +1,47 @@
+import { TheoremkitError } from '../errors.js';
+import { checkOptions, type OptionRules, rule } from '../options.js';
+import { hasProbabilities, type Program } from './program.js';
+
+export const SQL_DIALECTS = ['postgres', 'mysql', 'sqlite', 'duckdb', 'bigquery', 'sqlserver'] as const;
+
+/** A kind of database. `mysql` is also for MariaDB. */
+export type SqlDialect = (typeof SQL_DIALECTS)[number];
+
+export interface ExportOptions {
+  /** Also give each class's probability. Rule sets and scorecards have none. Default: `false`. */
+  probabilities?: boolean;
+  /** More words or numbers that mean a missing value, as when the training file was read. */
+  missing?: readonly string[];
+  /** Keep apart categories that differ only in case or spacing. Default: only in a column where the model does. */
+  exactText?: boolean;
+  /** The decimal mark of numbers that are held as text such as `$1,250.50` or `12,5%`. Default: these are errors. */
+  decimal?: '.' | ',';
+  /** The order of dates that are held as text such as `31/01/2024`. Default: these are errors. */
+  dateOrder?: 'dmy' | 'mdy' | 'ymd';
+}
+
+export interface SqlOptions extends ExportOptions {
+  /** The database. Default: longer SQL that runs on PostgreSQL, SQLite and DuckDB, and that the others refuse. */
+  dialect?: SqlDialect;
+  /** A `table` or `schema.table`, for a whole query that adds the column `prediction` to it. */
+  table?: string;
+}
+
+export const EXPORT_RULES: OptionRules<ExportOptions> = {
+  probabilities: rule.boolean,
+  missing: rule.texts,
+  exactText: rule.boolean,
+  decimal: rule.oneOf('.', ','),
+  dateOrder: rule.oneOf('dmy', 'mdy', 'ymd'),
+};
+
+export function checkExport<Options extends ExportOptions>(
+  program: Program,
+  options: Options,
+  rules: OptionRules<Options>,
+): void {
+  checkOptions(options, rules);
+  if (options.probabilities && !hasProbabilities(program)) {
+    throw new TheoremkitError('INVALID_OPTION', 'This model only answers yes or no, so it has no `probabilities`.');
+  }
+}

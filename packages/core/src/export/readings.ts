@@ -1,0 +1,116 @@
+import { type ColumnSchema, type Label, labelToNumber } from '../table/column.js';
+import { formatDate, parseIsoDate } from '../table/dates.js';
+import type { ExportOptions } from './options.js';
+import { type Program, predicatesOf } from './program.js';
+
+/**
+ * How exported code reads one column. It cannot know the column's type, so it starts from the text of each cell, and
+ * reads that as `predict` reads a file.
+ */
+export interface Reading extends Pick<ExportOptions, 'decimal' | 'dateOrder'> {
+  readonly name: string;
+  /** A name for the value that is safe in every language. */
+  readonly variable: string;
+  readonly as: 'number' | 'time' | 'text';
+  /** None unless the column is categorical, where a word that fits nothing is a new category and no error. */
+  readonly labels: readonly Label[] | undefined;
+  /** Texts that stand for a missing value. */
+  readonly missing: readonly string[];
+  readonly trims: boolean;
+  /** Whether it ignores case and spacing. */
+  readonly folds: boolean;
+  /** For text: the ways to write each label, folded if it folds. No two labels share one. */
+  readonly spellings: ReadonlyMap<Label, readonly string[]>;
+}
+
+/** As in the file reader. */
+const MISSING_WORDS: readonly string[] = [
+  ...['', '?', 'NA', 'na', 'N/A', 'N/a', 'n/a', 'N.A.', 'n.a.', '#N/A', '<NA>', 'NaT', '\\N'],
+  ...['null', 'NULL', 'Null', '(null)', 'NaN', 'nan', 'NAN', '-nan'],
+  ...['#DIV/0!', '#VALUE!', '#REF!', '#NAME?', '#NUM!', '#NULL!', '#SPILL!', '#CALC!'],
+];
+
+/** What may stand among the digits of a number, besides its marks. */
+export const NUMBER_ORNAMENTS = "$€£¥₹ \u00a0\u202f'";
+
+const TRUTH_WORDS = [/^(false|f|no|n|0)$/i, /^(true|t|yes|y|1)$/i];
+const TRUTH_SPELLINGS = [
+  ['false', '0'],
+  ['true', '1'],
+];
+
+export function readingsOf(program: Program, options: ExportOptions): Reading[] {
+  const { missing = [], exactText = false, decimal, dateOrder } = options;
+  const predicates = predicatesOf(program);
+  const ownWords = missing.map((word) => word.trim());
+  return (program.features as readonly ColumnSchema[]).map(({ name, kind, categories = [] }, i) => {
+    const tested = predicates.flatMap((test) => (test.column === name && 'values' in test ? test.values : []));
+    const labels = [...new Set([...categories, ...tested])];
+    // A model that has padded labels, or two that differ only in case, was fitted to exact text.
+    const trims = labels.every((label) => String(label) === String(label).trim());
+    const folds = !exactText && trims && areDistinct(labels.map((label) => fold(String(label))));
+    return {
+      name,
+      variable: `x${i + 1}_${name.replace(/\W+/g, '_').slice(0, 30)}`,
+      as: kind === 'categorical' ? typeOfLabels(labels) : kind === 'date' ? 'time' : 'number',
+      labels: kind === 'categorical' ? labels : undefined,
+      missing: [...new Set([...MISSING_WORDS.filter((word) => !labels.includes(word)), ...ownWords])],
+      trims,
+      folds,
+      decimal,
+      dateOrder,
+      spellings: spellingsOf(labels, folds),
+    };
+  });
+}
+
+/** Equal for texts that the file reader takes for one category. */
+function fold(text: string): string {
+  return text
+    .replace(/[！-～]/g, (wide) => wide.normalize('NFKC'))
+    .replace(/[\u200b\ufeff]/g, '')
+    .normalize()
+    .replace(/\s+/g, ' ')
+    .trim()
+    .toLowerCase();
+}
+
+/** The numbers among the words for missing: −999 is also written `-999.0`. */
+export function missingNumbers({ as, missing }: Reading): number[] {
+  return as === 'number' ? missing.map(labelToNumber).filter(Number.isFinite) : [];
+}
+
+function areDistinct(values: readonly unknown[]): boolean {
+  return new Set(values).size === values.length;
+}
+
+/** Numbers and dates that serve as categories are compared by value, since each can be written in many ways. */
+function typeOfLabels(labels: readonly Label[]): Reading['as'] {
+  const isDate = (label: Label): boolean => {
+    const time = parseIsoDate(String(label));
+    return !Number.isNaN(time) && formatDate(time) === label;
+  };
+  if (labels.length > 0 && labels.every((label) => typeof label === 'number')) return 'number';
+  return labels.length > 0 && labels.every(isDate) ? 'time' : 'text';
+}
+
+/** Besides a label's own text, what it becomes in a typed column: `yes` a boolean, `02134` an integer, `09:30` a time. */
+function spellingsOf(labels: readonly Label[], folds: boolean): Map<Label, string[]> {
+  const truths = labels.map((label) => TRUTH_WORDS.findIndex((word) => word.test(String(label))));
+  const numbers = labels.map(labelToNumber);
+  const [areTruths, areNumbers] = [!truths.includes(-1), numbers.every(Number.isFinite)];
+  const typedForms = (label: Label, i: number): string[] => [
+    ...(areTruths ? TRUTH_SPELLINGS[truths[i]] : []),
+    ...(typeof label === 'boolean' ? [String(label).toUpperCase(), label ? 'True' : 'False'] : []),
+    ...(areNumbers || typeof label === 'number' ? [`${numbers[i]}`] : []),
+    ...((areNumbers || typeof label === 'number') && Number.isInteger(numbers[i]) ? [`${numbers[i]}.0`] : []),
+    ...(/^\d\d:\d\d$/.test(String(label)) ? [`${label}:00`] : []),
+  ];
+  const spell = (text: string): string => (folds ? fold(text) : text);
+  const own = labels.map((label) => spell(String(label)));
+  // A text label has the first claim to its own text, and a typed form goes to the first label that asks for it.
+  const taken = new Set(own.filter((_, i) => typeof labels[i] === 'string'));
+  const claim = (text: string): boolean => !taken.has(text) && Boolean(taken.add(text));
+  const first = labels.map((label, i) => (typeof label === 'string' || claim(own[i]) ? [own[i]] : []));
+  return new Map(labels.map((label, i) => [label, [...first[i], ...typedForms(label, i).map(spell).filter(claim)]]));
+}

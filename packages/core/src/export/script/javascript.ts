@@ -1,0 +1,107 @@
+import { indent } from '../lines.js';
+import type { ExportOptions } from '../options.js';
+import type { Program } from '../program.js';
+import { ISO_TIME, ORNAMENT, PLAIN_NUMBER, WRITTEN_DATE } from './patterns.js';
+import { type Language, programToScript } from './to-script.js';
+
+const CELL = String.raw`// A name matches whatever its case and padding. An absent column is missing.
+function cell(row, name) {
+  const plain = (key) => key.trim().normalize().toLowerCase();
+  const key = Object.hasOwn(row, name) ? name : Object.keys(row).find((other) => plain(other) === plain(name));
+  const value = key === undefined ? "" : (row[key] ?? "");
+  if (value instanceof Date) return value.toJSON()?.replace(/(T00:00:00)?\.000Z$|Z$/, "").replace("T", " ") ?? "";
+  return Number.isNaN(value) ? "" : value;
+}`;
+
+const NUMBER = `function number(row, name, missing, decimal, isCode) {
+  const value = cell(row, name);
+  let written = String(value).trim();
+  if (missing.includes(written)) return NaN;
+  if (decimal && typeof value === "string") {
+    written = written.replace(/${ORNAMENT}/g, "").replace(decimal === "." ? /,(?=[0-9,]{3})/g : /[.](?=[0-9]{3})/g, "");
+    written = written.replace(/[.,]/g, (mark) => (mark === decimal ? "." : ",")).replace("%", "e-2");
+  }
+  if (/^[-+]?inf(inity)?$/i.test(written)) return written[0] === "-" ? -Infinity : Infinity;
+  if (/${PLAIN_NUMBER}/.test(written)) return missing.includes(Number(written)) ? NaN : Number(written);
+  if (isCode && written.toUpperCase() !== written.toLowerCase()) return Infinity;
+  throw new TypeError(name + " must be a number, plain unless exported with a decimal mark, got " + value);
+}`;
+
+const TIME = `// Milliseconds since 1970. A time without a zone is UTC.
+function time(row, name, missing, order, isCode) {
+  const value = cell(row, name);
+  let written = String(value).trim();
+  if (missing.includes(written)) return NaN;
+  const fields = order && /${WRITTEN_DATE}/.exec(written);
+  const field = (letter) => fields[1 + order.indexOf(letter)].padStart(2, "0");
+  if (fields && field("y").length === 4) written = [..."ymd"].map(field).join("-") + (fields[4] ?? "");
+  const [, day, clock = "00:00", hours = "+00", minutes = "00"] = /${ISO_TIME}/.exec(written) ?? [];
+  const parsed = day ? Date.parse(day + "T" + clock + hours + ":" + minutes) : NaN;
+  if (!Number.isNaN(parsed) && new Date(day).getUTCDate() === Number(day.slice(8))) return parsed;
+  if (isCode && written.toUpperCase() !== written.toLowerCase()) return Infinity;
+  throw new TypeError(name + " must be a date, ISO unless exported with a date order, got " + value);
+}`;
+
+const TEXT = String.raw`// The model's own label for a category, however it is spelt.
+function text(row, name, missing, spellings, trims, folds) {
+  const value = cell(row, name);
+  let written = trims ? String(value).trim() : String(value);
+  if (missing.includes(written)) return NaN;
+  if (spellings.some(([label]) => label === value)) return value;
+  if (folds) {
+    written = written.replace(/[\uff01-\uff5e]/g, (wide) => wide.normalize("NFKC")).replace(/[\u200b\ufeff]/g, "");
+    written = written.normalize().replace(/\s+/g, " ").trim().toLowerCase();
+  }
+  return written === "" ? NaN : (spellings.find(([, texts]) => texts.includes(written))?.[0] ?? value);
+}`;
+
+const NETWORK = `function scaled(value, center, scale) {
+  if (Math.abs(value) === Infinity) throw new RangeError("Numbers must be finite");
+  return Number.isNaN(value) ? [0, 1] : [(value - center) / scale, 0];
+}
+
+function indicators(value, labels) {
+  const listed = labels.map((label) => label === value);
+  return [...listed, !Number.isNaN(value) && !listed.includes(true), Number.isNaN(value)].map(Number);
+}
+
+function network(features, layers) {
+  let values = features.flat();
+  for (const [depth, [weights, biases]] of layers.entries()) {
+    const inputs = depth === 0 ? values : values.map((value) => Math.max(0, value));
+    values = biases.map((bias, unit) => inputs.reduce((sum, input, i) => sum + input * weights[i][unit], 0) + bias);
+  }
+  return values[0];
+}
+
+function sigmoid(z) {
+  return 1 / (1 + Math.exp(-z));
+}`;
+
+const JAVASCRIPT: Language = {
+  and: '&&',
+  or: '||',
+  always: 'true',
+  never: 'false',
+  truths: ['false', 'true'],
+  predictProba: 'predictProba',
+  isMissing: (value) => `Number.isNaN(${value})`,
+  isPresent: (value) => `!Number.isNaN(${value})`,
+  among: (value, literals, negated) => {
+    if (negated) return `![${literals.join(', ')}, NaN].includes(${value})`;
+    return literals.length === 1 ? `${value} === ${literals[0]}` : `[${literals.join(', ')}].includes(${value})`;
+  },
+  time: (milliseconds) => `Date.parse("${new Date(milliseconds).toISOString()}")`,
+  functionOf: (name, body, isPublic) => [`${isPublic ? 'export ' : ''}function ${name}(row) {`, ...indent(body), '}'],
+  assign: (name, value) => `const ${name} = ${value};`,
+  answer: (value) => `return ${value};`,
+  when: (test, body) => (body.length === 1 ? [`if (${test}) ${body[0]}`] : [`if (${test}) {`, ...indent(body), '}']),
+  choose: (test, yes, no) => `${test} ? ${yes} : ${no}`,
+  total: (name, terms) => [`let ${name} = 0;`, ...terms.map((term) => `${name} += ${term};`)],
+  helpers: { cell: CELL, number: NUMBER, time: TIME, text: TEXT, network: NETWORK },
+  frame: ['', '\n\n'],
+};
+
+export function programToJavaScript(program: Program, options: ExportOptions): string {
+  return programToScript(program, options, JAVASCRIPT);
+}

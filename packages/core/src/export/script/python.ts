@@ -1,0 +1,127 @@
+import { formatDate } from '../../table/dates.js';
+import { indent } from '../lines.js';
+import type { ExportOptions } from '../options.js';
+import type { Program } from '../program.js';
+import { ISO_TIME, ORNAMENT, PLAIN_NUMBER, WRITTEN_DATE } from './patterns.js';
+import { type Language, programToScript } from './to-script.js';
+
+// Values are read through their text, which also serves for Decimal, datetime, NumPy's scalars and pandas' NA.
+
+const IMPORTS = `import re
+import unicodedata
+from datetime import datetime, timedelta
+from math import exp, inf, isinf, nan`;
+
+const CELL = String.raw`def cell(row, name):
+    """A name matches whatever its case and padding. An absent column is missing."""
+    def plain(key):
+        return unicodedata.normalize("NFC", str(key).strip("\ufeff").strip()).lower()
+
+    value = row[name] if name in row else next((row[key] for key in row.keys() if plain(key) == plain(name)), None)
+    return "" if value is None or (isinstance(value, float) and value != value) else value`;
+
+const NUMBER = `def number(row, name, missing, decimal, is_code):
+    value = cell(row, name)
+    written = str(value).strip()
+    if written in missing:
+        return nan
+    if decimal and isinstance(value, str):
+        written = re.sub("${ORNAMENT}|" + (",(?=[0-9,]{3})" if decimal == "." else "[.](?=[0-9]{3})"), "", written)
+        written = re.sub("[.,]", lambda mark: "." if mark[0] == decimal else ",", written).replace("%", "e-2")
+    if re.match("${PLAIN_NUMBER}|^[-+]?inf(inity)?$", written.lower()):
+        return nan if float(written) in missing else float(written)
+    if is_code and written.upper() != written.lower():
+        return inf
+    raise ValueError(f"{name} must be a number, plain unless exported with a decimal mark, got {value}")`;
+
+const TIME = `def time(row, name, missing, order, is_code):
+    value = cell(row, name)
+    written = str(value).strip()
+    if written in missing:
+        return nan
+    fields = order and re.match("${WRITTEN_DATE}", written)
+    if fields and len(fields[1 + order.index("y")]) == 4:
+        written = "-".join(fields[1 + order.index(letter)].zfill(2) for letter in "ymd") + (fields[4] or "")
+    try:
+        return instant(written)
+    except ValueError:
+        if is_code and written.upper() != written.lower():
+            return inf
+        raise ValueError(f"{name} must be a date, ISO unless exported with a date order, got {value}") from None
+
+
+def instant(written):
+    """Milliseconds since 1970. A time without a zone is UTC."""
+    match = re.match("${ISO_TIME}", written)
+    if not match:
+        raise ValueError(written)
+    day, clock, hours, minutes = match.groups("")
+    whole, _, fraction = clock.partition(".")
+    local = datetime(*map(int, re.findall("[0-9]+", day + " " + whole)))
+    offset = timedelta(hours=int(hours or 0), minutes=int(hours[:1] + (minutes or "0")))
+    return (local - datetime(1970, 1, 1) - offset) // timedelta(milliseconds=1) + int((fraction + "000")[:3])`;
+
+const TEXT = String.raw`def text(row, name, missing, spellings, trims, folds):
+    """The model's own label for a category, however it is spelt."""
+    value = cell(row, name)
+    written = str(value).strip() if trims else str(value)
+    if written in missing:
+        return nan
+    if any(type(label) is type(value) and label == value for label, _ in spellings):
+        return value
+    if folds:
+        written = re.sub("[\uff01-\uff5e]", lambda wide: unicodedata.normalize("NFKC", wide[0]), written)
+        written = " ".join(unicodedata.normalize("NFC", re.sub("[\u200b\ufeff]", "", written)).split()).lower()
+    return next((label for label, texts in spellings if written in texts), inf) if written else nan`;
+
+const NETWORK = `def scaled(value, center, scale):
+    if isinf(value):
+        raise ValueError("Numbers must be finite")
+    return [0, 1] if value is nan else [(value - center) / scale, 0]
+
+
+def indicators(value, labels):
+    listed = [label == value for label in labels]
+    return [*listed, value is not nan and not any(listed), value is nan]
+
+
+def network(features, layers):
+    values = [value for inputs in features for value in inputs]
+    for depth, (weights, biases) in enumerate(layers):
+        inputs = [max(0, value) for value in values] if depth else values
+        values = [sum(x * w[unit] for x, w in zip(inputs, weights)) + bias for unit, bias in enumerate(biases)]
+    return values[0]
+
+
+def sigmoid(z):
+    return 1 / (1 + exp(min(-z, 700)))`;
+
+const STEP = '    ';
+
+const PYTHON: Language = {
+  and: 'and',
+  or: 'or',
+  always: 'True',
+  never: 'False',
+  truths: ['False', 'True'],
+  predictProba: 'predict_proba',
+  isMissing: (value) => `${value} is nan`,
+  isPresent: (value) => `${value} is not nan`,
+  among: (value, literals, negated) => {
+    if (negated) return `${value} not in (${literals.join(', ')}, nan)`;
+    return literals.length === 1 ? `${value} == ${literals[0]}` : `${value} in (${literals.join(', ')})`;
+  },
+  time: (milliseconds) => `instant("${formatDate(milliseconds)}")`,
+  functionOf: (name, body) => [`def ${name}(row):`, ...indent(body, STEP)],
+  assign: (name, value) => `${name} = ${value}`,
+  answer: (value) => `return ${value}`,
+  when: (test, body) => [`if ${test}:`, ...indent(body, STEP)],
+  choose: (test, yes, no) => `${yes} if ${test} else ${no}`,
+  total: (name, terms) => [`${name} = 0`, ...terms.map((term) => `${name} += ${term}`)],
+  helpers: { cell: CELL, number: NUMBER, time: TIME, text: TEXT, network: NETWORK },
+  frame: [`${IMPORTS}\n\n\n`, '\n\n\n'],
+};
+
+export function programToPython(program: Program, options: ExportOptions): string {
+  return programToScript(program, options, PYTHON);
+}

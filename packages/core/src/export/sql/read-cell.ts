@@ -1,0 +1,75 @@
+import type { Label } from '../../table/column.js';
+import { quote } from '../../text.js';
+import { numberLiteral } from '../condition.js';
+import { indent, type Lines, surround } from '../lines.js';
+import { missingNumbers, type Reading } from '../readings.js';
+import { type Dialect, PORTABLE } from './dialects.js';
+import { foldText } from './fold-text.js';
+import { isAmong, nameToSql, textToSql } from './literals.js';
+import { plainDate, plainNumber } from './plain-text.js';
+
+/** An expression for a cell that is NULL where it is missing, and for text what it equals for each label. */
+export interface CellReader {
+  readonly lines: Lines;
+  literalsOf(label: Label): string[];
+}
+
+/** Stands for infinity, which MySQL and SQL Server lack. No cut lies beyond it. */
+const LARGEST = numberLiteral(Number.MAX_VALUE);
+/** A column of 0 and 1 may be stored as booleans. */
+const NUMBER_WORDS = `WHEN 'inf' THEN ${LARGEST} WHEN '-inf' THEN -${LARGEST} WHEN 'true' THEN 1 WHEN 'false' THEN 0`;
+
+export function readCell(reading: Reading, dialect: Dialect, isEastAsian: boolean): CellReader {
+  const { name, as, labels, trims } = reading;
+  const column = nameToSql(name, dialect);
+  const text = trims ? `TRIM(${dialect.toText(column)})` : dialect.toText(column);
+  const literal = (value: string): string => textToSql(value, dialect);
+  const fail = (problem: string): string => dialect.fail(literal(`Column ${quote(name)} ${problem}`), text);
+  const cases = [`WHEN ${isAmong(`COALESCE(${text}, '')`, reading.missing, dialect)} THEN NULL`];
+  let spellings = reading.spellings;
+
+  // In SQLite, a name in double quotes that is no column is text.
+  const isSpelling = [...spellings.values()].flat().some((spelling) => spelling.toLowerCase() === name.toLowerCase());
+  if (dialect === PORTABLE && labels && !isSpelling) {
+    const absent = fail('is not there: ');
+    cases.push(`WHEN ${text} = ${literal(name)} THEN ${as === 'number' ? absent : dialect.toText(absent)}`);
+  }
+  const isWord = `UPPER(${text}) <> LOWER(${text})`;
+  if (as === 'number') {
+    const plain = plainNumber(text, reading, dialect);
+    const number = missingNumbers(reading).reduce(
+      (value, code) => `NULLIF(${value}, ${numberLiteral(code)})`,
+      dialect.toNumber(plain, reading.decimal ? plain : column),
+    );
+    const refusal = fail(
+      `must hold numbers${reading.decimal ? '' : ', plain unless exported with a decimal mark'}, but has `,
+    );
+    const otherwise = labels ? `CASE WHEN ${isWord} THEN ${LARGEST} ELSE ${refusal} END` : refusal;
+    cases.push(
+      `WHEN ${dialect.isNumber(plain)} THEN ${number}`,
+      `ELSE CASE REPLACE(LOWER(${text}), 'infinity', 'inf') ${NUMBER_WORDS} ELSE ${otherwise} END`,
+    );
+  } else if (as === 'time') {
+    const isText = dialect === PORTABLE;
+    const plain = plainDate(text, reading, dialect);
+    const forms = `${reading.dateOrder ? '' : ', ISO unless exported with a date order'}${isText ? ', in UTC unless exported with a dialect' : ''}`;
+    const refusal = fail(`must hold dates${forms}, but has `);
+    cases.push(`WHEN ${dialect.isTime(plain)} THEN ${dialect.toTime(plain)}`);
+    if (labels) cases.push(`WHEN ${isWord} AND ${text} NOT LIKE '%__:__%' THEN ${isText ? text : LARGEST}`);
+    cases.push(`ELSE ${isText ? dialect.toText(refusal) : refusal}`);
+  } else if (reading.folds) {
+    const folded = foldText(text, reading, dialect, isEastAsian);
+    if (folded.doubt)
+      cases.push(`WHEN ${folded.doubt} THEN ${dialect.toText(fail('needs SQL in a dialect to match '))}`);
+    cases.push(...surround('ELSE NULLIF(', folded.lines, ", '')"));
+    spellings = folded.spellings;
+  } else if (trims) {
+    cases.push(`ELSE ${text}`);
+  } else {
+    // MySQL and SQL Server ignore spaces at the end when they compare.
+    const visible = (value: string): string => value.replaceAll(' ', '\u2420');
+    cases.push(`ELSE REPLACE(${text}, ' ', ${literal(visible(' '))})`);
+    spellings = new Map([...spellings].map(([label, texts]) => [label, texts.map(visible)]));
+  }
+  return { lines: ['CASE', ...indent(cases), 'END'], literalsOf: (label) => (spellings.get(label) ?? []).map(literal) };
+}
