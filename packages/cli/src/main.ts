@@ -12,6 +12,7 @@ import { addRashomonCommand } from './commands/rashomon.js';
 import { addRolloutsCommand } from './commands/rollouts.js';
 import { addTreeCommand } from './commands/tree.js';
 import { addTuneCommand } from './commands/tune.js';
+import { Interrupt } from './output/interrupt.js';
 import { type Streams, Terminal } from './output/terminal.js';
 
 const COMMANDS = [
@@ -29,6 +30,8 @@ const COMMANDS = [
 ];
 const EXIT_CODES = { passed: 0, failed: 1, undecided: 3 };
 const BAD_USAGE = 2;
+/** The commands that have a best result so far, and the milliseconds after which Ctrl-C keeps it. Most trees take less. */
+const SEARCHES: Record<string, number> = { tree: 200, rashomon: 0, audit: 0, 'fit-fair': 0, 'fit-robust': 0 };
 
 /** Runs the `theoremkit` command, and returns its exit code. */
 export async function main(args: readonly string[], streams: Streams = process): Promise<number> {
@@ -38,7 +41,12 @@ export async function main(args: readonly string[], streams: Streams = process):
     .version(manifest.version)
     .exitOverride()
     .configureOutput({ writeOut: (text) => streams.stdout.write(text), writeErr: (text) => streams.stderr.write(text) })
-    .hook('preAction', (_, command) => terminal.useFlagsOf(command));
+    .hook('preAction', (_, command) => {
+      terminal.useFlagsOf(command);
+      const patienceMs = SEARCHES[command.name()];
+      // A caller with streams of its own keeps its signals too.
+      if (streams === process && patienceMs !== undefined) terminal.interrupt = new Interrupt(patienceMs);
+    });
   for (const add of COMMANDS) add(program, terminal);
 
   try {
@@ -49,5 +57,7 @@ export async function main(args: readonly string[], streams: Streams = process):
     if (!(error instanceof TheoremkitError)) throw error;
     terminal.error(error.message);
     return BAD_USAGE;
+  } finally {
+    await terminal.interrupt?.end();
   }
 }

@@ -19,7 +19,7 @@ export function addNashCommand(program: Command, terminal: Terminal): void {
     .option('--first-wins <values>', 'codes in that column for a win of the first candidate', repeated)
     .option('--second-wins <values>', 'codes for a win of the second', repeated)
     .option('--tie <values>', 'codes for a tie', repeated)
-    .option('--weights <column>', 'how many votes each row counts for')
+    .option('--weights <column>', 'how many votes each row counts for: a column or a formula')
     .option('--where <formula>', `use only the rows that meet this, such as "language == 'English'"`)
     .optionsGroup('Results:')
     .option('--html <file>', 'write a report that plots the preferences')

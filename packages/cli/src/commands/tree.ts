@@ -53,7 +53,7 @@ async function run(file: string, flags: Flags, terminal: Terminal): Promise<void
     ...fit,
     filteredRows: data.filteredRows,
     featureImportance: fit.model.featureImportance(),
-    training: fit.model.evaluate(data.table, { weights: flags.weights }),
+    training: fit.model.evaluate(data.table, { weights: data.columns.weights }),
     test,
     testAccuracy: test?.accuracy ?? null,
     warnings,

@@ -10,6 +10,8 @@ export interface TrainingFlags extends TrainingColumns<string> {
   where?: string;
 }
 
+const WEIGHTS_HELP = 'how much each row counts: a column, or a formula such as "1 / chance"';
+
 export function addTrainingFlags(command: Command): Command {
   return command
     .optionsGroup('Columns and rows:')
@@ -17,7 +19,7 @@ export function addTrainingFlags(command: Command): Command {
     .option('--features <columns>', 'learn from these only (default: all the others)', repeated)
     .option('--ignore <columns>', 'do not learn from these', repeated)
     .option('--categorical <columns>', 'treat these numbers as codes with no order', repeated)
-    .option('--weights <column>', 'how much each row counts')
+    .option('--weights <column>', WEIGHTS_HELP)
     .option('--where <formula>', 'use only the rows that meet this, such as "age >= 18"');
 }
 
@@ -41,7 +43,8 @@ export async function readLabelled(
   // At once, since a warning often explains the error that follows.
   warn(warnings);
   const kept = flags.where === undefined ? whole : filterRows(whole, flags.where, warn);
-  const { table, name, sources } = columnOrFormula(kept, flags.target, 'target', warn);
+  const { table: labelled, name, sources } = columnOrFormula(kept, flags.target, 'target', warn);
+  const { table, weights, sources: weighedBy } = await withWeights(labelled, flags.weights, warn);
   const [features, ignore = [], categorical] = [flags.features, flags.ignore, flags.categorical].map((lists) =>
     columnList(lists, table.names),
   );
@@ -52,6 +55,20 @@ export async function readLabelled(
       `The \`target\` is made of ${quote(leak)}, so that cannot be in \`features\`.`,
     );
   }
-  const columns = { target: name, features, ignore: [...ignore, ...sources], categorical, weights: flags.weights };
+  // Like a column of weights, those of a formula are features only if they are named.
+  const unused = [...ignore, ...sources, ...(features ? [] : weighedBy)];
+  const columns = { target: name, features, ignore: unused, categorical, weights };
   return { table, columns, sources, filteredRows: whole.rowCount - kept.rowCount };
+}
+
+/** The table with the column that `--weights` names or, for a formula, with its values added under its text. */
+export async function withWeights(
+  table: Table,
+  text: string | undefined,
+  warn: Warn,
+): Promise<{ table: Table; weights?: string; sources: readonly string[] }> {
+  if (text === undefined) return { table, sources: [] };
+  const { columnOrFormula } = await import('../formula/columns.js');
+  const column = columnOrFormula(table, text, 'weights', warn);
+  return { table: column.table, weights: column.name, sources: column.sources };
 }

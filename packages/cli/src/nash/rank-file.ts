@@ -1,10 +1,11 @@
 import { statSync } from 'node:fs';
 import { type CategoricalColumn, type Column, Table, TheoremkitError } from '@theoremkit/core';
-import { findName, MISSING_CODE } from '@theoremkit/core/internal';
+import { MISSING_CODE } from '@theoremkit/core/internal';
 import type { ReadResult } from '@theoremkit/io';
 import { nashRanking, rankVotes } from '@theoremkit/nash-inference';
 import type { NashResult } from '@theoremkit/report';
 import { readData } from '../flags/read-flags.js';
+import { withWeights } from '../flags/training-flags.js';
 import { refuseFlags, splitList } from '../flags/values.js';
 import type { Warn } from '../output/terminal.js';
 import { type NashFlags, VOTE_FLAGS } from './flags.js';
@@ -25,7 +26,7 @@ export async function rankFile(file: string, flags: NashFlags, warn: Warn): Prom
     read = await readData(file, { ...flags, header: false }, { keepText: true });
   }
 
-  const table = withNamesAsWritten(read, flags.weights);
+  const table = withNamesAsWritten(read);
   if (!mayBeMatrix || !(flags.input || looksLikeMatrix(read.table))) {
     warn(read.warnings);
     return rankRows(read.table, table, flags, warn);
@@ -37,9 +38,11 @@ export async function rankFile(file: string, flags: NashFlags, warn: Warn): Prom
 }
 
 async function rankRows(typed: Table, named: Table, flags: NashFlags, warn: Warn): Promise<NashResult> {
-  const { first, second, winner, weights, exactText, where } = flags;
-  const table =
-    where === undefined ? named : named.take((await import('../formula/columns.js')).rowsWhere(typed, where, warn));
+  const { first, second, winner, exactText, where } = flags;
+  const rows = where === undefined ? null : (await import('../formula/columns.js')).rowsWhere(typed, where, warn);
+  const table = rows ? named.take(rows) : named;
+  const weighed = await withWeights(rows ? typed.take(rows) : typed, flags.weights, warn);
+  const weights = weighed.weights && weighed.table.values(weighed.weights);
   const [firstWins, secondWins, tie] = [flags.firstWins, flags.secondWins, flags.tie].map((lists) =>
     lists?.flatMap(splitList),
   );
@@ -48,10 +51,9 @@ async function rankRows(typed: Table, named: Table, flags: NashFlags, warn: Warn
 }
 
 /** Names that look like numbers or dates stay as written, or versions 3.1 and 3.10 would be one candidate. */
-function withNamesAsWritten({ table, text }: ReadResult, weights: string | undefined): Table {
-  const kept = weights && findName(weights, table.names);
+function withNamesAsWritten({ table, text }: ReadResult): Table {
   const asWritten = (column: Column): Column => {
-    if (column.kind === 'categorical' || column.name === kept) return column;
+    if (column.kind === 'categorical') return column;
     const written = (text as Table).column(column.name) as CategoricalColumn;
     return {
       ...written,

@@ -1,7 +1,9 @@
-import { type BigIntStats, statSync } from 'node:fs';
+import { type BigIntStats, fstatSync, statSync } from 'node:fs';
 import { basename, dirname, resolve } from 'node:path';
 import { TheoremkitError } from '@theoremkit/core';
 import type { Terminal } from './terminal.js';
+
+const STANDARD_INPUT = 0;
 
 /**
  * Refuses, before any work is done, outputs that have no folder or would replace an input or each other.
@@ -56,7 +58,7 @@ export function deliver(path: string | undefined, chunks: Iterable<string>, term
   return path === undefined ? terminal.print(chunks) : saveOutput(path, () => chunks, terminal);
 }
 
-/** The same for two paths to one file, through links or not. */
+/** The same for two paths to one file, through links or not, or behind standard input. */
 function identify(path: string): string {
   const found = stat(path);
   return found ? `${found.dev}:${found.ino}` : resolve(path);
@@ -64,7 +66,7 @@ function identify(path: string): string {
 
 function stat(path: string): BigIntStats | undefined {
   try {
-    return statSync(path, { bigint: true });
+    return path === '-' ? fstatSync(STANDARD_INPUT, { bigint: true }) : statSync(path, { bigint: true });
   } catch {
     return undefined;
   }

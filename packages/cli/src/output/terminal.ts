@@ -2,6 +2,7 @@ import type { Writable } from 'node:stream';
 import { type Progress, TheoremkitError } from '@theoremkit/core';
 import { printable } from '@theoremkit/core/internal';
 import type { Command } from 'commander';
+import type { Interrupt } from './interrupt.js';
 
 export interface Streams {
   readonly stdout: Writable;
@@ -18,6 +19,8 @@ const CLEAR_LINE = '\r\u001b[K';
 export class Terminal {
   /** What a check that the user asked for came to. It sets the exit code. */
   check: 'passed' | 'failed' | 'undecided' = 'passed';
+  /** Set for the commands whose search Ctrl-C stops. */
+  interrupt: Interrupt | undefined;
   readonly #streams: Streams;
   readonly #flagOf = new Map<string, string>();
   #barShown = false;
@@ -26,6 +29,8 @@ export class Terminal {
     this.#streams = streams;
     // Failures reach the callback of each write. Without a listener they would also be thrown.
     streams.stdout.on('error', () => {});
+    // A message that cannot be shown must not cost the result, or change the exit code.
+    streams.stderr.on('error', () => {});
   }
 
   /** Lets messages from the libraries, which name options, name this command's flags instead. */
@@ -81,19 +86,27 @@ export class Terminal {
     this.#streams.stderr.write(`${printable(this.reword(message))}\n`);
   }
 
-  /** An `onProgress` that draws a bar, if a person is watching and the work is slow enough to need one. */
+  /**
+   * An `onProgress` that stops the work after Ctrl-C. It also draws a bar, if a person is watching and the work is slow
+   * enough to need one.
+   */
   progressBar<Detail extends Progress>(
     describe?: (progress: Detail) => string,
-  ): ((progress: Detail) => void) | undefined {
+  ): ((progress: Detail) => 'stop' | undefined) | undefined {
+    const { interrupt } = this;
     const { stderr } = this.#streams;
-    if (!stderr.isTTY) return undefined;
+    if (!stderr.isTTY && !interrupt) return undefined;
+    interrupt?.listen(0);
     return (progress) => {
+      if (interrupt?.received) return 'stop';
       const { fraction, elapsedMs } = progress;
-      if (elapsedMs < QUIET_MS) return;
+      interrupt?.listen(elapsedMs);
+      if (!stderr.isTTY || elapsedMs < QUIET_MS) return undefined;
       const bar = '█'.repeat(Math.round(fraction * BAR_WIDTH)).padEnd(BAR_WIDTH, '░');
       const detail = describe ? `  ${describe(progress)}` : '';
       stderr.write(`${CLEAR_LINE}${bar} ${Math.floor(100 * fraction)}%  ${(elapsedMs / 1000).toFixed(1)} s${detail}`);
       this.#barShown = true;
+      return undefined;
     };
   }
 

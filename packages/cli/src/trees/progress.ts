@@ -12,16 +12,16 @@ function describeBounds({ objective, lowerBound }: TreeProgress): string {
 export function exactProgress(
   terminal: Terminal,
   { timeLimit }: { timeLimit?: number },
-): (progress: Progress & TreeProgress) => void {
+): (progress: Progress & TreeProgress) => 'stop' | undefined {
   const bar = terminal.progressBar<Progress & TreeProgress>(describeBounds);
   let hasAdvised = timeLimit !== undefined;
   return (progress) => {
     if (!hasAdvised && progress.elapsedMs >= PATIENCE_MS && progress.objective !== null) {
       hasAdvised = true;
       terminal.note(
-        `Still searching (${describeBounds(progress)}). A \`timeLimit\` ends it with the best so far, and a lower \`maxDepth\`, \`maxBranches\` or \`maxBins\` shortens it.`,
+        `Still searching (${describeBounds(progress)}). Ctrl-C or a \`timeLimit\` ends it with the best so far, and a lower \`maxDepth\`, \`maxBranches\` or \`maxBins\` shortens it.`,
       );
     }
-    bar?.(progress);
+    return bar?.(progress);
   };
 }

@@ -13,7 +13,7 @@ async function json(files, ...args) {
 test('prints the tree, its figures and its confusion matrix', async () => {
   const { code, stdout, stderr } = await inFolder({ 'staff.csv': STAFF }).run(...TREE);
   expect({ code, stderr }).toEqual({ code: 0, stderr: '' });
-  expect(stdout).toContain('├─ age < 29.5 → low (100.0% of 20)');
+  expect(stdout).toContain('├─ age < 30 → low (100.0% of 20)');
   expect(stdout).toContain('90 rows, 4 leaves, depth 2, 1.44 tests per row.');
   expect(stdout).toMatch(/^high +50 +0 +100.0%$/m);
 });
@@ -133,4 +133,15 @@ test.each([
 test('--search exact proves the tree optimal', async () => {
   const { stdout } = await inFolder({ 'staff.csv': STAFF }).run(...TREE, '--search', 'exact', '--cache-mb', '8');
   expect(stdout).toContain('by exact search; optimal for these bins.');
+});
+
+test('--weights takes a formula, whose columns are not features unless they are named', async () => {
+  const rows = ['x,chance,w,y', '1,0.1,10,a', '1,0.5,2,b', '1,0.5,2,b', '2,0.25,4,b'].join('\n');
+  const { run } = inFolder({ 'rows.csv': rows });
+  const fit = async (...flags) =>
+    JSON.parse((await run('tree', '@rows.csv', '--target', 'y', '--test', '@rows.csv', '--json', ...flags)).stdout);
+  const byFormula = await fit('--weights', '1 / chance', '--ignore', 'w');
+  expect(byFormula.model).toEqual((await fit('--weights', 'w', '--ignore', 'chance')).model);
+  expect([byFormula.training.accuracy, byFormula.test.accuracy]).toEqual([14 / 18, 14 / 18]);
+  expect((await fit('--weights', '1 / chance', '--features', 'chance')).training.accuracy).toBe(1);
 });

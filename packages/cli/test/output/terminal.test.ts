@@ -23,3 +23,12 @@ test('a closed pipe ends the output quietly, and a full disk does not', async ()
   await expect(print('EPIPE')).resolves.toBeUndefined();
   await expect(print('ENOSPC')).rejects.toThrow(/Cannot write the output: ENOSPC/);
 });
+
+test('a message that cannot be written is dropped, and the result is still printed', async () => {
+  const stdout = new PassThrough({ encoding: 'utf8' });
+  const terminal = new Terminal({ stdout, stderr: failing('ENOSPC') });
+  terminal.warn(['lost']);
+  await terminal.print('kept');
+  await new Promise(setImmediate);
+  expect(stdout.read()).toBe('kept\n');
+});
