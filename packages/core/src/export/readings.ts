@@ -12,8 +12,8 @@ export interface Reading extends Pick<ExportOptions, 'decimal' | 'dateOrder'> {
   /** A name for the value that is safe in every language. */
   readonly variable: string;
   readonly as: 'number' | 'time' | 'text';
-  /** None unless the column is categorical, where a word that fits nothing is a new category and no error. */
-  readonly labels: readonly Label[] | undefined;
+  /** Which cells that are no number or date are a new category, and not an error. */
+  readonly others: 'none' | 'words' | 'all';
   /** Texts that stand for a missing value. */
   readonly missing: readonly string[];
   readonly trims: boolean;
@@ -49,16 +49,17 @@ export function readingsOf(program: Program, options: ExportOptions): Reading[] 
     // A model that has padded labels, or two that differ only in case, was fitted to exact text.
     const trims = labels.every((label) => String(label) === String(label).trim());
     const folds = !exactText && trims && areDistinct(labels.map((label) => fold(String(label))));
+    const isCode = labels.length > 0 && labels.every(isParsed);
+    const others = kind !== 'categorical' ? 'none' : isCode ? 'words' : 'all';
     return {
       name,
       variable: `x${i + 1}_${name.replace(/\W+/g, '_').slice(0, 30)}`,
       as: kind === 'categorical' ? typeOfLabels(labels) : kind === 'date' ? 'time' : 'number',
-      labels: kind === 'categorical' ? labels : undefined,
+      others,
       missing: [...new Set([...MISSING_WORDS.filter((word) => !labels.includes(word)), ...ownWords])],
       trims,
       folds,
-      decimal,
-      dateOrder,
+      ...(others !== 'all' && { decimal, dateOrder }),
       spellings: spellingsOf(labels, folds),
     };
   });
@@ -86,12 +87,18 @@ function areDistinct(values: readonly unknown[]): boolean {
 
 /** Numbers and dates that serve as categories are compared by value, since each can be written in many ways. */
 function typeOfLabels(labels: readonly Label[]): Reading['as'] {
-  const isDate = (label: Label): boolean => {
-    const time = parseIsoDate(String(label));
-    return !Number.isNaN(time) && formatDate(time) === label;
-  };
-  if (labels.length > 0 && labels.every((label) => typeof label === 'number')) return 'number';
-  return labels.length > 0 && labels.every(isDate) ? 'time' : 'text';
+  const areValues = (values: number[]): boolean => values.every(Number.isFinite) && areDistinct(values);
+  // A double would round a long identifier, and `0` and `1` as text may be stored as booleans.
+  const isPlain = (label: Label): boolean => typeof label === 'number' || /^\S{1,15}$/.test(String(label));
+  if (labels.every((label) => label === '0' || label === '1')) return 'text';
+  if (labels.every(isPlain) && areValues(labels.map(labelToNumber))) return 'number';
+  return areValues(labels.map((label) => parseIsoDate(String(label)))) ? 'time' : 'text';
+}
+
+/** Whether a file's reader would have parsed the cells, as opposed to keeping their text. */
+function isParsed(label: Label): boolean {
+  const time = parseIsoDate(String(label));
+  return typeof label === 'number' || (!Number.isNaN(time) && formatDate(time) === label);
 }
 
 /** Besides a label's own text, what it becomes in a typed column: `yes` a boolean, `02134` an integer, `09:30` a time. */

@@ -71,6 +71,8 @@ describe.each([
     ],
     ['twins that training kept apart', among(['Sales']), ['sales'], ['Sales', ' Sales'], ['sales']],
     ['codes', among([2]), [1], ['2', '2.0', 2], ['1', '20', 'other']],
+    ['codes kept as text', among(['2.50']), ['01'], ['2.50', 2.5, '2.500'], ['01', 1, '2-5']],
+    ['times kept as text', among(['2024-03-01T08:00']), [], ['2024-03-01 08:00:00'], ['2024-03-01', 'n.k.']],
     ['codes that differ by a zero', among(['1.10']), ['1.1'], ['1.10'], ['1.1', 1.1]],
     ['words for missing', among(['Na'], { negated: true }), ['K'], ['K', 'new'], ['Na', 'nA', 'NA', '?', null]],
     ['a label that is such a word', among([], { missing: true }), ['NA'], ['N/A', ' '], ['NA', 'EU']],

@@ -13,7 +13,7 @@ function cell(row, name) {
   return Number.isNaN(value) ? "" : value;
 }`;
 
-const NUMBER = `function number(row, name, missing, decimal, isCode) {
+const NUMBER = `function number(row, name, missing, decimal, others) {
   const value = cell(row, name);
   let written = String(value).trim();
   if (missing.includes(written)) return NaN;
@@ -23,12 +23,12 @@ const NUMBER = `function number(row, name, missing, decimal, isCode) {
   }
   if (/^[-+]?inf(inity)?$/i.test(written)) return written[0] === "-" ? -Infinity : Infinity;
   if (/${PLAIN_NUMBER}/.test(written)) return missing.includes(Number(written)) ? NaN : Number(written);
-  if (isCode && written.toUpperCase() !== written.toLowerCase()) return Infinity;
+  if (others === "all" || (others === "words" && written.toUpperCase() !== written.toLowerCase())) return Infinity;
   throw new TypeError(name + " must be a number, plain unless exported with a decimal mark, got " + value);
 }`;
 
 const TIME = `// Milliseconds since 1970. A time without a zone is UTC.
-function time(row, name, missing, order, isCode) {
+function time(row, name, missing, order, others) {
   const value = cell(row, name);
   let written = String(value).trim();
   if (missing.includes(written)) return NaN;
@@ -38,7 +38,7 @@ function time(row, name, missing, order, isCode) {
   const [, day, clock = "00:00", hours = "+00", minutes = "00"] = /${ISO_TIME}/.exec(written) ?? [];
   const parsed = day ? Date.parse(day + "T" + clock + hours + ":" + minutes) : NaN;
   if (!Number.isNaN(parsed) && new Date(day).getUTCDate() === Number(day.slice(8))) return parsed;
-  if (isCode && written.toUpperCase() !== written.toLowerCase()) return Infinity;
+  if (others === "all" || (others === "words" && written.toUpperCase() !== written.toLowerCase())) return Infinity;
   throw new TypeError(name + " must be a date, ISO unless exported with a date order, got " + value);
 }`;
 

@@ -20,7 +20,7 @@ const CELL = String.raw`def cell(row, name):
     value = row[name] if name in row else next((row[key] for key in row.keys() if plain(key) == plain(name)), None)
     return "" if value is None or (isinstance(value, float) and value != value) else value`;
 
-const NUMBER = `def number(row, name, missing, decimal, is_code):
+const NUMBER = `def number(row, name, missing, decimal, others):
     value = cell(row, name)
     written = str(value).strip()
     if written in missing:
@@ -30,11 +30,11 @@ const NUMBER = `def number(row, name, missing, decimal, is_code):
         written = re.sub("[.,]", lambda mark: "." if mark[0] == decimal else ",", written).replace("%", "e-2")
     if re.match("${PLAIN_NUMBER}|^[-+]?inf(inity)?$", written.lower()):
         return nan if float(written) in missing else float(written)
-    if is_code and written.upper() != written.lower():
+    if others == "all" or (others == "words" and written.upper() != written.lower()):
         return inf
     raise ValueError(f"{name} must be a number, plain unless exported with a decimal mark, got {value}")`;
 
-const TIME = `def time(row, name, missing, order, is_code):
+const TIME = `def time(row, name, missing, order, others):
     value = cell(row, name)
     written = str(value).strip()
     if written in missing:
@@ -45,7 +45,7 @@ const TIME = `def time(row, name, missing, order, is_code):
     try:
         return instant(written)
     except ValueError:
-        if is_code and written.upper() != written.lower():
+        if others == "all" or (others == "words" and written.upper() != written.lower()):
             return inf
         raise ValueError(f"{name} must be a date, ISO unless exported with a date order, got {value}") from None
 

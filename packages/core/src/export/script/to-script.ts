@@ -50,13 +50,12 @@ export function programToScript(program: Program, options: ExportOptions, langua
     return constants.get(value) as string;
   };
   const reads = readings.map((reading) => {
-    const { name, variable, as, labels, trims, folds, spellings } = reading;
+    const { name, variable, as, others, trims, folds, spellings } = reading;
     const missing = constant('MISSING', literal([...reading.missing, ...missingNumbers(reading)]));
     const known = (): string =>
       constant('SPELLINGS', literal(Array.from(spellings, ([label, texts]) => [label, texts])));
     const convention = (as === 'time' ? reading.dateOrder : reading.decimal) ?? '';
-    const more =
-      as === 'text' ? [known(), literal(trims), literal(folds)] : [literal(convention), literal(labels !== undefined)];
+    const more = as === 'text' ? [known(), literal(trims), literal(folds)] : [literal(convention), literal(others)];
     return assign(variable, `${as}(${['row', literal(name), missing, ...more].join(', ')})`);
   });
 

@@ -20,7 +20,7 @@ const LARGEST = numberLiteral(Number.MAX_VALUE);
 const NUMBER_WORDS = `WHEN 'inf' THEN ${LARGEST} WHEN '-inf' THEN -${LARGEST} WHEN 'true' THEN 1 WHEN 'false' THEN 0`;
 
 export function readCell(reading: Reading, dialect: Dialect, isEastAsian: boolean): CellReader {
-  const { name, as, labels, trims } = reading;
+  const { name, as, others, trims } = reading;
   const column = nameToSql(name, dialect);
   const text = trims ? `TRIM(${dialect.toText(column)})` : dialect.toText(column);
   const literal = (value: string): string => textToSql(value, dialect);
@@ -30,11 +30,11 @@ export function readCell(reading: Reading, dialect: Dialect, isEastAsian: boolea
 
   // In SQLite, a name in double quotes that is no column is text.
   const isSpelling = [...spellings.values()].flat().some((spelling) => spelling.toLowerCase() === name.toLowerCase());
-  if (dialect === PORTABLE && labels && !isSpelling) {
+  if (dialect === PORTABLE && others !== 'none' && !isSpelling) {
     const absent = fail('is not there: ');
     cases.push(`WHEN ${text} = ${literal(name)} THEN ${as === 'number' ? absent : dialect.toText(absent)}`);
   }
-  const isWord = `UPPER(${text}) <> LOWER(${text})`;
+  const isOther = others === 'all' ? '1 = 1' : `UPPER(${text}) <> LOWER(${text})`;
   if (as === 'number') {
     const plain = plainNumber(text, reading, dialect);
     const number = missingNumbers(reading).reduce(
@@ -44,7 +44,11 @@ export function readCell(reading: Reading, dialect: Dialect, isEastAsian: boolea
     const refusal = fail(
       `must hold numbers${reading.decimal ? '' : ', plain unless exported with a decimal mark'}, but has `,
     );
-    const otherwise = labels ? `CASE WHEN ${isWord} THEN ${LARGEST} ELSE ${refusal} END` : refusal;
+    const otherwise = {
+      none: refusal,
+      words: `CASE WHEN ${isOther} THEN ${LARGEST} ELSE ${refusal} END`,
+      all: LARGEST,
+    }[others];
     cases.push(
       `WHEN ${dialect.isNumber(plain)} THEN ${number}`,
       `ELSE CASE REPLACE(LOWER(${text}), 'infinity', 'inf') ${NUMBER_WORDS} ELSE ${otherwise} END`,
@@ -55,7 +59,7 @@ export function readCell(reading: Reading, dialect: Dialect, isEastAsian: boolea
     const forms = `${reading.dateOrder ? '' : ', ISO unless exported with a date order'}${isText ? ', in UTC unless exported with a dialect' : ''}`;
     const refusal = fail(`must hold dates${forms}, but has `);
     cases.push(`WHEN ${dialect.isTime(plain)} THEN ${dialect.toTime(plain)}`);
-    if (labels) cases.push(`WHEN ${isWord} AND ${text} NOT LIKE '%__:__%' THEN ${isText ? text : LARGEST}`);
+    if (others !== 'none') cases.push(`WHEN ${isOther} AND ${text} NOT LIKE '%__:__%' THEN ${isText ? text : LARGEST}`);
     cases.push(`ELSE ${isText ? dialect.toText(refusal) : refusal}`);
   } else if (reading.folds) {
     const folded = foldText(text, reading, dialect, isEastAsian);
