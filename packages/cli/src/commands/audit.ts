@@ -3,6 +3,7 @@ import type { AuditLinearOptions, AuditOptions, GroupMetricsOptions } from '@the
 import type { Command } from 'commander';
 import { addReadFlags, type ReadFlags, readData } from '../flags/read-flags.js';
 import { addSubgroupFlags, groupingOptions, type SubgroupFlags, shapeOptions } from '../flags/subgroup-flags.js';
+import { withWeights } from '../flags/training-flags.js';
 import { columnList, labelList, refuseFlags, repeated, toMilliseconds, toNumber, toSeconds } from '../flags/values.js';
 import { checkOutputs, saveOutput, sourceName } from '../output/files.js';
 import type { Terminal, Warn } from '../output/terminal.js';
@@ -47,7 +48,7 @@ export function addAuditCommand(program: Command, terminal: Terminal): void {
     .option('--truth <column>', 'what the right decision was, for error rates')
     .option('--truth-positive <values>', 'the truths that count as a yes', repeated)
     .option('--categorical <columns>', 'treat these numbers as codes with no order', repeated)
-    .option('--weights <column>', 'how much each row counts')
+    .option('--weights <column>', 'how much each row counts: a column or a formula')
     .option('--weights-are-counts', 'a weight is a number of people observed, not a survey weight')
     .option('--where <formula>', 'use only the rows that meet this, such as "age >= 18"');
   addSubgroupFlags(command)
@@ -127,8 +128,8 @@ async function readDecisions(
   const kept = flags.where === undefined ? whole : filterRows(whole, flags.where, warn);
   const outcome = columnOrFormula(kept, flags.outcome, 'outcome', warn);
   const truth = flags.truth === undefined ? undefined : columnOrFormula(outcome.table, flags.truth, 'truth', warn);
-  const { table } = truth ?? outcome;
-  const { weights, weightsAreCounts, confidence } = flags;
+  const { table, weights } = await withWeights((truth ?? outcome).table, flags.weights, warn);
+  const { weightsAreCounts, confidence } = flags;
   const columns = {
     ...groupingOptions(flags, table),
     outcome: outcome.name,

@@ -32,7 +32,7 @@ export function addNoisyGapCommand(program: Command, terminal: Terminal): void {
     .option('--scores <column>', 'in place of --outcome: numbers from 0 to 1, whose means are compared')
     .option('--truth <column>', 'the right answers, as recorded: a column or a formula')
     .option('--truth-positive <values>', 'the answers that count as a yes (default: as for the outcome)', repeated)
-    .option('--weights <column>', 'how much each row counts')
+    .option('--weights <column>', 'how much each row counts: a column or a formula')
     .option('--where <formula>', 'use only the rows that meet this, such as "age >= 18"');
   addNoiseFlags(command, '--truth or, without it, for --outcome')
     .option('--max-gap <limit>', 'exit with 1 if the interval lies above this, and with 3 if it holds it', toNumber)
@@ -56,7 +56,9 @@ async function run(file: string, flags: Flags, terminal: Terminal): Promise<void
     ]);
   warn(read.warnings);
   let table = flags.where === undefined ? read.table : filterRows(read.table, flags.where, warn);
-  const [group, outcome, scores, truth] = (['protected', 'outcome', 'scores', 'truth'] as const).map((option) => {
+  const [group, outcome, scores, truth, weights] = (
+    ['protected', 'outcome', 'scores', 'truth', 'weights'] as const
+  ).map((option) => {
     const text = flags[option];
     const column = text === undefined ? undefined : columnOrFormula(table, text, option, warn);
     table = column?.table ?? table;
@@ -72,7 +74,7 @@ async function run(file: string, flags: Flags, terminal: Terminal): Promise<void
     scores: scores?.name,
     truth: truth?.name,
     truthPositive: valuesOf(flags.truthPositive, truth),
-    weights: flags.weights,
+    weights: weights?.name,
     ...methodOf(flags),
     ...(await readNoise(flags, table, { groupNoise: group, labelNoise: truth ?? outcome }, warn)),
   });

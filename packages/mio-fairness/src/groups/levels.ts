@@ -3,10 +3,10 @@ import {
   asCategorical,
   binStarts,
   compareLabels,
-  DAY_MS,
   distinctValues,
   MISSING_CODE,
   range,
+  roundestCut,
 } from '@theoremkit/core/internal';
 
 /** One small whole number for each row. */
@@ -105,20 +105,6 @@ function cutLevels({ name, kind, values }: OrderedColumn, cuts: readonly number[
     levelCount = valueCount + 1;
   }
   return { name, kind, categories: [], cuts, codes, valueCount, levelCount };
-}
-
-/** The cut with `below < cut ≤ above` that takes the fewest digits, so that it reads like a person's choice. */
-function roundestCut(below: number, above: number, kind: OrderedColumn['kind']): number {
-  // Next to an infinity any large number would do, so stay near the finite neighbour.
-  const most = above === Number.MAX_VALUE ? Math.min(above, below + Math.max(1, Math.abs(below))) : above;
-  const middle = below === -Number.MAX_VALUE ? most : below / 2 + most / 2;
-  const candidates =
-    kind === 'date'
-      ? [DAY_MS, 3_600_000, 60_000, 1000].map((unit) => Math.floor(most / unit) * unit)
-      : Array.from({ length: 15 }, (_, digits) => [middle, most].map((x) => Number(x.toPrecision(digits + 1)))).flat();
-  const isWhole = Number.isInteger(below) && Number.isInteger(above);
-  const fits = (cut: number): boolean => below < cut && cut <= most && (!isWhole || Number.isInteger(cut));
-  return (candidates.find(fits) ?? most) + 0;
 }
 
 /**
