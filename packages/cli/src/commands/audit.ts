@@ -60,7 +60,7 @@ export function addAuditCommand(program: Command, terminal: Terminal): void {
     .option('--truth <column>', 'what the right decision was, for error rates')
     .option('--truth-positive <values>', 'the truths that count as a yes', repeated)
     .option('--categorical <columns>', 'treat these numbers as codes with no order', repeated)
-    .option('--weights <column>', 'how much each row counts')
+    .option('--weights <column>', 'how much each row counts: a column or a formula')
     .option('--weights-are-counts', 'a weight is a number of people observed, not a survey weight')
     .option('--where <formula>', 'use only the rows that meet this, such as "age >= 18"');
   addSubgroupFlags(command)
@@ -150,14 +150,14 @@ async function readDecisions(
   warn(warnings);
   const kept = flags.where === undefined ? whole : filterRows(whole, flags.where, warn);
   let table = kept;
-  const [outcome, scores, truth] = (['outcome', 'scores', 'truth'] as const).map((option) => {
+  const [outcome, scores, truth, weights] = (['outcome', 'scores', 'truth', 'weights'] as const).map((option) => {
     const text = flags[option];
     if (text === undefined) return undefined;
     const column = columnOrFormula(table, text, option, warn);
     table = column.table;
     return column.name;
   });
-  const { adverse, weights, weightsAreCounts, confidence } = flags;
+  const { adverse, weightsAreCounts, confidence } = flags;
   const grouping = groupingOptions(flags, table);
   const columns = {
     ...{ ...grouping, outcome, scores, truth, adverse },
