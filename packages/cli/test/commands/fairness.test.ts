@@ -34,7 +34,7 @@ test('audit names who is treated worse, and its three forms agree', async () => 
   const { code, stdout, stderr } = await run(...AUDIT, '--html', '@report.html');
   expect(code).toBe(0);
   expect(stdout).toMatch(
-    /^Treated worse: sex = f and race = <img.*\. 0 of 50 \(0.0%\) get a yes, against 66.7% of everyone/,
+    /^Treated worse: sex = f and race = <img.*, where 0 of 50 \(0.0%\) get a yes, against 66.7% of everyone/,
   );
   expect(stdout.split('\n')[1]).toContain('hired = Yes, which is taken to be the good outcome');
   expect(stdout).toContain('p ≤ 0.005');
@@ -190,7 +190,7 @@ test('the first line of a fit names a group that is shut out but too small for t
   });
   const firstLine = async (...flags) =>
     (await run('fit-fair', '@a.csv', '--target', 'y', '--protected', 'g', ...flags)).stdout.split('\n')[0];
-  expect(await firstLine()).toContain('Yet the model treats a group worse: g = c. 0 of 50');
+  expect(await firstLine()).toContain('Yet the model treats a group worse: g = c, where 0 of 50');
   expect(await firstLine('--gamma', '0.01')).toMatch(/^The model treats a group worse: g = c/);
   expect(await firstLine('--time-limit', '0')).toMatch(/^No useful model was found before the time limit/);
 });
@@ -230,8 +230,24 @@ test('an audit gives no all-clear on noise, on decisions that are all alike, or 
 test('a favoured group is the answer where all others are worse off alike', async () => {
   const { run } = inFolder({ 'a.csv': people([['a', 90, 100], ...[...'bcde'].map((g) => [g, 300, 1000])]) });
   const { stdout } = await run('audit', '@a.csv', '--protected', 'g', '--outcome', 'y');
-  expect(stdout).toMatch(/^Treated worse: everyone outside g = a. There 90 of 100 \(90.0%\) get a yes, against 30.0%/);
+  expect(stdout).toMatch(/^Favoured: g = a, where 90 of 100 \(90.0%\) get a yes, against 30.0%/);
   expect(stdout).not.toContain('could hide');
+});
+
+test('the first line tells of a gap in mean scores alone, and of a table of counts', async () => {
+  const capped = Array.from({ length: 2000 }, (_, i) =>
+    i % 2 ? `m,${(i >> 1) % 100}` : `f,${Math.min(55, (i >> 1) % 100)}`,
+  );
+  const { run } = inFolder({
+    's.csv': ['g,s', ...capped].join('\n'),
+    'n.csv': 'g,y,n\na,1,120\na,0,280\nb,1,480\nb,0,320',
+  });
+  expect((await run('audit', '@s.csv', '--protected', 'g', '--scores', 's')).stdout).toMatch(
+    /^Scored worse: g = f, whose mean is 39.6/,
+  );
+  const counts = ['audit', '@n.csv', '--protected', 'g', '--outcome', 'y', '--weights', 'n'];
+  expect((await run(...counts)).stdout).toMatch(/^Too few rows to tell.*--weights-are-counts/);
+  expect((await run(...counts, '--weights-are-counts')).stdout).toMatch(/^Treated worse: g = a/);
 });
 
 test('a score is audited by its mean, its median, its AUC and its calibration', async () => {

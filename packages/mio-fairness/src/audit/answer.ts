@@ -2,7 +2,7 @@ import { type OptionRules, rule } from '@theoremkit/core/internal';
 import { missingRates, nothingToCompare } from '../findings/blind-spots.js';
 import { type Findings, findWorseTreated } from '../findings/findings.js';
 import type { Decisions } from '../groups/decisions.js';
-import { possibleReferences, REFERENCE_RULE, type Reference, readReference } from '../metrics/reference.js';
+import { REFERENCE_RULE, type Reference, readReference } from '../metrics/reference.js';
 import { checkRatios, type RatioCheck } from '../ratio/check.js';
 import { crossColumns } from '../ratio/crossings.js';
 import { type ScoreMetrics, scoreMetrics } from '../scores/score-metrics.js';
@@ -26,10 +26,14 @@ export interface Answer extends Findings {
   readonly ratio: RatioCheck | null;
   /** `null` without `scores`. */
   readonly scores: ScoreMetrics | null;
+  /** Whether the rows look like a table of counts, but were read as a survey, in which so few can show nothing. */
+  readonly mayBeCounts: boolean;
 }
 
 /** About a second's work, and enough for every intersection of ten columns with a thousand cells. */
 const MOST_ENTRIES = 5e7;
+
+const FEW_ROWS = 200;
 
 export function answerFor(
   decisions: Decisions,
@@ -38,7 +42,7 @@ export function answerFor(
   options: AnswerOptions & { confidence?: number; top?: number; quick?: boolean; shouldStop: () => boolean },
 ): Answer {
   const { minRatio, confidence = 0.95, top, quick, shouldStop } = options;
-  const { attributes, weights, scores } = decisions;
+  const { attributes, weights, scores, counted } = decisions;
   const reference = readReference(options.reference, attributes);
   let ratio: RatioCheck | null = null;
   if (minRatio !== undefined) {
@@ -49,15 +53,14 @@ export function answerFor(
       mostEntries: MOST_ENTRIES,
       shouldStop,
     });
-    ratio = checkRatios(decisions, crossings, {
-      ...{ minRatio, confidence, claim: 'excess' },
-      references: (groups, columns) => possibleReferences(groups, columns, reference),
-    });
+    ratio = checkRatios(decisions, crossings, { minRatio, confidence, claim: 'excess', reference });
   }
   return {
     ...findWorseTreated(decisions, tree, subgroups, { confidence, top, reference, quick, shouldStop }),
     ratio,
     scores: scores ? scoreMetrics(decisions, scores, confidence) : null,
+    mayBeCounts:
+      !counted && weights.length < FEW_ROWS && weights.every(Number.isInteger) && weights.some((weight) => weight > 1),
   };
 }
 
@@ -74,11 +77,8 @@ export function withoutEmptyPass<Result extends Verdict>(
   return verdict.fair && isEmpty() ? { ...verdict, fair: null } : verdict;
 }
 
-/** A table of counts has few rows, and read as a survey it shows nothing. */
-export function countsWarning({ counted, weights }: Decisions, { findings }: Findings): string[] {
-  if (counted || findings.length > 0 || !weights.every(Number.isInteger) || weights.every((weight) => weight <= 1))
-    return [];
-  return [
-    'Each row was taken for one person with a survey weight. If a weight is a number of people, give `weightsAreCounts`.',
-  ];
+export function countsWarning({ mayBeCounts }: Answer): string[] {
+  const doubt =
+    'Each row was taken for one person with a survey weight. If a weight is a number of people, give `weightsAreCounts`.';
+  return mayBeCounts ? [doubt] : [];
 }

@@ -112,7 +112,7 @@ export async function auditLinear(data: TableInput, options: AuditLinearOptions)
     };
   });
   const verdict = judge(decisions, population, found, bound, { gamma, confidence });
-  const warnings = [...decisions.warnings, ...countsWarning(decisions, answer)];
+  const warnings = [...decisions.warnings, ...countsWarning(answer)];
   if (!verdict.optimal)
     warnings.push('The subgroup is not proved to be the worst; the worst is within the upper bound.');
   return {

@@ -88,7 +88,7 @@ export function audit(data: TableInput, options: AuditOptions): Audit {
   const watch = new Watch<unknown>(options, {});
   const decisions = readDecisions(data, options);
   const result = auditDecisions(decisions, options, watch);
-  return { ...result, warnings: [...result.warnings, ...countsWarning(decisions, result)] };
+  return { ...result, warnings: [...result.warnings, ...countsWarning(result)] };
 }
 
 export function auditDecisions(

@@ -2,7 +2,7 @@ import { conjunctionToText, criticalValue, formatCount, sum } from '@theoremkit/
 import { Population } from '../audit/population.js';
 import { cellLevels, cellTotals } from '../groups/cells.js';
 import type { Decisions } from '../groups/decisions.js';
-import { type Levels, levelsToPredicate } from '../groups/levels.js';
+import { isKnownLevel, type Levels, levelsToPredicate } from '../groups/levels.js';
 import { opposite, type Tally, wilsonInterval } from '../metrics/rate.js';
 import { preferLarge } from '../metrics/reference.js';
 
@@ -97,8 +97,10 @@ function levelTallies(
 }
 
 /** The known groups that are large enough to speak of. */
-function judged({ valueCount }: Levels, tallies: readonly LevelTally[], minSize: number): LevelTally[] {
-  return preferLarge(tallies.slice(0, valueCount).filter(({ size }) => size > 0 && size >= minSize));
+function judged(attribute: Levels, tallies: readonly LevelTally[], minSize: number): LevelTally[] {
+  return preferLarge(
+    tallies.filter(({ level, size }) => size > 0 && size >= minSize && isKnownLevel(attribute, level)),
+  );
 }
 
 function levelText(attribute: Levels, own: number): string {

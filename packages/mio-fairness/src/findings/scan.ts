@@ -1,6 +1,7 @@
 import { sum } from '@theoremkit/core/internal';
 import { Scoring } from '../audit/measure.js';
 import type { Population } from '../audit/population.js';
+import { isKnownLevel } from '../groups/levels.js';
 import { opposite, type Tally } from '../metrics/rate.js';
 import type { CellTree } from '../search/cell-tree.js';
 import { type Condition, memberCells, type SubgroupClass } from '../search/condition.js';
@@ -49,7 +50,17 @@ export function findHarms(scan: Scan, population: Population, hitIsBad: boolean,
     const [own, rest] = population.split(members).map((tally) => (hitIsBad ? tally : opposite(tally)));
     const pValue = significance.pValue(own, rest, conditions.length);
     const evidence = logLikelihoodRatio(own.hits, own.size, own.hits + rest.hits, own.size + rest.size);
-    if (pValue <= significance.risk) harms.push({ conditions, members, own, rest, evidence, pValue });
+    if (pValue > significance.risk) return;
+    // A gap to the rows whose group is unknown, and to no known group, accuses the wrong people.
+    const unknown = unknownCells(tree, conditions, members, occupied);
+    const untold = population.split(unknown).map((tally) => (hitIsBad ? tally : opposite(tally)))[0];
+    const known = {
+      hits: rest.hits - untold.hits,
+      size: rest.size - untold.size,
+      squares: rest.squares - untold.squares,
+    };
+    if (untold.size > 0 && known.size > 0 && !significance.isPlainlyAbove(own, known)) return;
+    harms.push({ conditions, members, own, rest, evidence, pValue });
   };
 
   const left = population.sizes.slice();
@@ -107,6 +118,23 @@ function strongestAmong(
     else scan.length = done;
   }
   return strongest.best?.conditions;
+}
+
+/** Of the cells outside a subgroup, those that are unknown in one of its columns. */
+function unknownCells(
+  { attributes, cells }: CellTree,
+  conditions: readonly Condition[],
+  members: Int32Array,
+  occupied: Int32Array,
+): Int32Array {
+  const isUnknown = new Uint8Array(cells.count);
+  for (const { attribute } of conditions) {
+    const column = attributes[attribute];
+    const flags = new Uint8Array(column.levelCount).map((_, level) => Number(!isKnownLevel(column, level)));
+    if (flags.includes(1)) for (const cell of occupied) isUnknown[cell] |= flags[column.codes[cells.rowOfCell[cell]]];
+  }
+  for (const cell of members) isUnknown[cell] = 0;
+  return occupied.filter((cell) => isUnknown[cell]);
 }
 
 function isFarWorse(members: Int32Array, sizes: Float64Array, bad: Float64Array): boolean {

@@ -22,11 +22,15 @@ export class Significance {
 
   /** The p-value of a subgroup with this many conditions, whose rate of hits is above that of the `rest`. */
   pValue(own: Tally, rest: Tally, length: number): number {
-    const [[hits, size], [restHits, restSize]] = [this.#people(own), this.#people(rest)];
-    const table = [hits, size, hits + restHits, size + restSize] as const;
+    const table = this.#table(own, rest);
     // Spares the sum for nearly all subgroups.
-    if (logLikelihoodRatio(...table) < this.#leastFor(this.#logFactors[length], size)) return 1;
+    if (logLikelihoodRatio(...table) < this.#leastFor(this.#logFactors[length], table[1])) return 1;
     return Math.max(Number.MIN_VALUE, Math.min(1, Math.exp(this.#logFactors[length] + logFisherTail(...table))));
+  }
+
+  /** By one test of its own, with no correction. */
+  isPlainlyAbove(own: Tally, rest: Tally): boolean {
+    return logFisherTail(...this.#table(own, rest)) <= Math.log(this.risk);
   }
 
   /** The chance of error that each subgroup of this length may have. */
@@ -42,6 +46,11 @@ export class Significance {
   /** Fisher's p-value is at least the chance of the table itself, and that is at least exp(−ratio) / √(2·size). */
   #leastFor(logFactor: number, size: number): number {
     return logFactor - Math.log(this.risk) - Math.log(2 * size) / 2;
+  }
+
+  #table(own: Tally, rest: Tally): [hits: number, size: number, allHits: number, allSize: number] {
+    const [[hits, size], [restHits, restSize]] = [this.#people(own), this.#people(rest)];
+    return [hits, size, hits + restHits, size + restSize];
   }
 
   /** Survey weights give the rate, and Kish's effective size the number of people behind it. */

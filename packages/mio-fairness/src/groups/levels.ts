@@ -27,6 +27,15 @@ export interface Levels extends Coded {
   readonly valueCount: number;
 }
 
+/** What forms and HR systems write for a group that they were not told. */
+const UNTOLD =
+  /^\W*(unknown|unspecified|undisclosed|refused|declined?( to .*)?|no answer|not (known|stated|specified|disclosed|reported|provided|recorded|given)|(prefers?|chose|choose) not to .*|i (do not|don.t) wish to .*)\W*$/i;
+
+/** Whether a level says which group its rows are in. */
+export function isKnownLevel({ valueCount, categories }: Levels, level: number): boolean {
+  return level < valueCount && !(typeof categories[level] === 'string' && UNTOLD.test(categories[level]));
+}
+
 export function categoryLevels(column: Column): Levels {
   const { name, codes, categories } = asCategorical(column);
   const occurs = markCodes(codes, categories.length);

@@ -13,7 +13,7 @@ import {
   resolveCuts,
   rule,
 } from '@theoremkit/core/internal';
-import { binLevels, categoryLevels, type Levels, levelsToPredicate } from './levels.js';
+import { binLevels, categoryLevels, isKnownLevel, type Levels, levelsToPredicate } from './levels.js';
 
 /** The columns that groups are made of. */
 export interface ProtectedOptions {
@@ -114,9 +114,9 @@ export function groupPredicates(columns: readonly Levels[], row: number): Predic
   return columns.map((column) => levelsToPredicate(column, (level) => level === column.codes[row]));
 }
 
-/** Whether `row` has a value in each column. */
+/** Whether `row` has a known group in each column. */
 export function isKnown(columns: readonly Levels[], row: number): boolean {
-  return columns.every(({ codes, valueCount }) => codes[row] < valueCount);
+  return columns.every((column) => isKnownLevel(column, column.codes[row]));
 }
 
 /** Doubts about columns that cannot tell groups apart, or tell nearly every row apart. */

@@ -2,8 +2,7 @@ import type { Interval, Predicate } from '@theoremkit/core';
 import { conjunctionToText, normalQuantile } from '@theoremkit/core/internal';
 import { Population } from '../audit/population.js';
 import type { Decisions } from '../groups/decisions.js';
-import type { Levels } from '../groups/levels.js';
-import { groupPredicates } from '../groups/protected.js';
+import { groupPredicates, isKnown } from '../groups/protected.js';
 import { extremes } from '../metrics/gap.js';
 import {
   effectiveSize,
@@ -15,6 +14,7 @@ import {
   type Tally,
   wilsonInterval,
 } from '../metrics/rate.js';
+import { matchesReference, possibleReferences, type ReferenceLevels } from '../metrics/reference.js';
 import { type Crossing, type Crossings, groupTotals } from './crossings.js';
 
 /** Whether some decisions keep to a limit. */
@@ -41,7 +41,7 @@ export interface RatioCheck {
   readonly reason: string | null;
   /** For the lowest ratio in the population. It allows for the number of groups. */
   readonly interval: Interval | null;
-  /** The group with the lowest ratio or, if one is under `minRatio` beyond chance, the one that is most surely so. */
+  /** The group that settles the `standing`: the one most surely under `minRatio`, or else the lowest. */
   readonly worst: Shortfall | null;
   /** How many groups were compared. */
   readonly groups: number;
@@ -49,7 +49,7 @@ export interface RatioCheck {
   readonly length: number;
 }
 
-export interface GroupTally extends Tally {
+interface GroupTally extends Tally {
   readonly row: number;
 }
 
@@ -61,8 +61,8 @@ export interface RatioOptions {
    * only beyond chance.
    */
   readonly claim: 'rows' | 'excess' | 'population';
-  /** Of a table's groups that ever get the good outcome, those that others are measured against. Default: all. */
-  readonly references?: (groups: readonly GroupTally[], columns: readonly Levels[]) => GroupTally[];
+  /** With it, only the known groups that match it are references, and large ones first. Default: all are. */
+  readonly reference?: ReferenceLevels;
 }
 
 interface Pair {
@@ -79,7 +79,7 @@ export function criticalValueOfPairs(groups: number, tables: number, confidence:
 }
 
 export function checkRatios(decisions: Decisions, crossings: Crossings, options: RatioOptions): RatioCheck {
-  const { minRatio = null, confidence, claim, references = (groups) => [...groups] } = options;
+  const { minRatio = null, confidence, claim, reference } = options;
   const population = new Population(decisions, crossings.cells, 'spsf');
   const asGood = (tally: Tally): Tally => (decisions.adverse ? opposite(tally) : tally);
   const undecided = minRatio === null ? null : 'undecided';
@@ -90,6 +90,8 @@ export function checkRatios(decisions: Decisions, crossings: Crossings, options:
 
   let lowest: Pair | undefined;
   let surest: Pair | undefined;
+  let surestUnder: Pair | undefined;
+  const limit = minRatio ?? 0;
   let [low, compared, isWhole] = [Infinity, 0, crossings.complete];
   for (const table of crossings.tables) {
     const [hits, sizes] = [groupTotals(table, population.hits), groupTotals(table, population.sizes)];
@@ -100,7 +102,7 @@ export function checkRatios(decisions: Decisions, crossings: Crossings, options:
       return { hits: tally.hits, size: tally.size, squares: tally.squares, row, range: correctedInterval(tally, z) };
     });
     const served = groups.filter(({ hits }) => hits > 0);
-    const possible = references(served, table.columns) as typeof groups;
+    const possible = reference ? possibleReferences(served, table.columns, reference) : served;
     isWhole &&= possible.length > 0 || served.length === 0;
     if (possible.length === 0) continue;
     compared += groups.length;
@@ -113,7 +115,23 @@ export function checkRatios(decisions: Decisions, crossings: Crossings, options:
         low = Math.min(low, least);
         if (!lowest || ratio < lowest.ratio) lowest = { table, own, other, ratio, high };
         if (!surest || high < surest.high) surest = { table, own, other, ratio, high };
+        if (ratio < limit && !(surestUnder && surestUnder.high <= high))
+          surestUnder = { table, own, other, ratio, high };
       }
+    }
+    // A lone large group is its own reference, yet small ones can be so far ahead that it is no accident.
+    for (const other of reference && possible.length === 1 ? served : []) {
+      const [own] = possible;
+      if (
+        !isKnown(table.columns, other.row) ||
+        !matchesReference(reference as ReferenceLevels, table.columns, other.row)
+      )
+        continue;
+      const [, high] = ratioInterval(own, own.range, other, other.range);
+      if (high >= limit || (surest && surest.high <= high)) continue;
+      surest = { table, own, other, ratio: rateRatio(own, other), high };
+      if (!lowest || surest.ratio < lowest.ratio) lowest = surest;
+      low = Math.min(low, ratioInterval(own, own.range, other, other.range)[0]);
     }
   }
   if (!lowest || !surest) {
@@ -124,12 +142,11 @@ export function checkRatios(decisions: Decisions, crossings: Crossings, options:
     return { ...none, reason: lack, length };
   }
 
-  const limit = minRatio ?? 0;
   const isSurelyOver = claim !== 'rows' && surest.high < limit;
   const isOver = claim === 'rows' ? lowest.ratio < limit : isSurelyOver;
   const isWithin = isWhole && (claim === 'population' ? low : lowest.ratio) >= limit;
-  const { table, own, other, ratio } = isSurelyOver ? surest : lowest;
-  const [group, reference] = [own, other].map((tally) => {
+  const { table, own, other, ratio } = isSurelyOver ? surest : claim === 'excess' ? (surestUnder ?? lowest) : lowest;
+  const [group, better] = [own, other].map((tally) => {
     const conditions = groupPredicates(table.columns, tally.row);
     return { text: conjunctionToText(conditions), conditions, rate: rateOf(asGood(tally), confidence, '') };
   });
@@ -139,7 +156,7 @@ export function checkRatios(decisions: Decisions, crossings: Crossings, options:
     value: lowest.ratio,
     reason: null,
     interval: [low, Math.min(surest.high, Math.max(1, lowest.ratio))],
-    worst: { ...group, reference: { text: reference.text, rate: reference.rate }, ratio },
+    worst: { ...group, reference: { text: better.text, rate: better.rate }, ratio },
     groups: compared,
     length,
   };

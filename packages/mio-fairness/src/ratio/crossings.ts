@@ -1,5 +1,5 @@
 import { type Cells, cellLevels, cellTotals, mergeRows } from '../groups/cells.js';
-import type { Coded, Levels } from '../groups/levels.js';
+import { type Coded, isKnownLevel, type Levels } from '../groups/levels.js';
 
 /** The groups of one protected column, or of an intersection of several. */
 export interface Crossing {
@@ -56,7 +56,7 @@ export function crossColumns(
       (cell, key) =>
         sizes[key] > 0 &&
         parent.groupOfCell[cell] < outside &&
-        (withUnknown || levels[a].codes[cell] < attributes[a].valueCount) &&
+        (withUnknown || isKnownLevel(attributes[a], levels[a].codes[cell])) &&
         counts(rows[key], sizes[key]) &&
         (includes?.(columns, cells.rowOfCell[cell]) ?? true),
     );

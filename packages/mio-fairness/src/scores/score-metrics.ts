@@ -43,6 +43,8 @@ export interface ScoreGroup extends ScoreFigures {
   readonly columns: readonly string[];
   readonly conditions: readonly Predicate[];
   readonly text: string;
+  /** Whether its mean is on the bad side of everyone's beyond chance, allowing for the number of groups. */
+  readonly behind: boolean;
 }
 
 export interface ScoreMetrics {
@@ -63,17 +65,32 @@ export function scoreMetrics(decisions: Decisions, scores: Scores, confidence: n
     .slice(0, -1)
     .flat();
   const describe = describer(decisions, scores, ascending, confidence);
+  const overall = describe(ascending);
+  const tests = attributes.reduce((count, { levelCount }) => count + levelCount, 0);
+  const widening = criticalValue(1 - (1 - confidence) / tests) / criticalValue(confidence);
+  const isBehind = ({ mean: { value, interval }, small }: ScoreFigures): boolean =>
+    !small &&
+    value !== null &&
+    (decisions.adverse ? -1 : 1) * (Number(overall.mean.value) - value) >
+      widening * (interval[1] - value) + 1e-9 * Math.abs(value);
   const groupsOf = (column: Levels): ScoreGroup[] => {
     const { cellOfRow, rowOfCell, count } = mergeRows([column], weights.length);
     return listBy(cellOfRow, count, ascending).map((rows, group) => {
       const conditions = groupPredicates([column], rowOfCell[group]);
-      return { columns: [column.name], conditions, text: conjunctionToText(conditions), ...describe(rows) };
+      const figures = describe(rows);
+      return {
+        columns: [column.name],
+        conditions,
+        text: conjunctionToText(conditions),
+        ...figures,
+        behind: isBehind(figures),
+      };
     });
   };
   return {
     name: scores.name,
     median: scores.median,
-    overall: describe(ascending),
+    overall,
     groups: attributes.flatMap(groupsOf),
   };
 }

@@ -39,7 +39,7 @@ export function readScores({ name, values }: OrderedColumn, weights: Float64Arra
 
 export function aboveMedian({ name, values, median, medianIsTop }: Scores): YesNoColumn {
   return {
-    name: `${name} ${medianIsTop ? '≥' : '>'} ${Number(median.toPrecision(12))}`,
+    name: `${name} ${medianIsTop ? '≥' : '>'} ${Number(median.toPrecision(7))}`,
     flags: Int8Array.from(values, (value) => Number(medianIsTop ? value >= median : value > median)),
     positive: [true],
     classes: [false, true],

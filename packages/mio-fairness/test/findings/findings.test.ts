@@ -117,3 +117,35 @@ test('a table without its usual reference passes no ratio', () => {
     'undecided',
   );
 });
+
+test('a lone large group that is far behind a small one is over the limit, and a tiny lead is not', () => {
+  const check = (rates, b) =>
+    audit(
+      applicants({ a: 8, b }, ({ race }) => rates[race]),
+      { ...OPTIONS, protected: 'race', minRatio: 0.8 },
+    ).ratio;
+  expect(check({ a: 0.25, b: 1 }, 4)).toMatchObject({ standing: 'over', value: 0.25, worst: { text: 'race = a' } });
+  expect(check({ a: 0.75, b: 1 }, 1).standing).toBe('within');
+});
+
+test('people who did not say are no reference, and a gap to them alone accuses nobody', () => {
+  const rates = { a: 0.4, b: 0.4, Unknown: 0.9, 'Prefer not to say': 0.9 };
+  const rows = applicants({ a: 100, b: 100, Unknown: 30, 'Prefer not to say': 20 }, ({ race }) => rates[race]);
+  expect(audit(rows, { ...OPTIONS, minRatio: 0.8 })).toMatchObject({
+    findings: [],
+    favoured: { text: 'race = Unknown' },
+    ratio: { standing: 'within' },
+  });
+});
+
+test('an undecided ratio names the group that is most surely under it, and not the tiniest', () => {
+  const rows = [
+    ...applicants({ a: 100, b: 40 }, ({ race }) => (race === 'a' ? 0.6 : 0.45)),
+    { race: 'c', hired: false },
+  ];
+  expect(audit(rows, { ...OPTIONS, protected: 'race', minRatio: 0.8 }).ratio).toMatchObject({
+    standing: 'undecided',
+    value: 0,
+    worst: { text: 'race = b' },
+  });
+});

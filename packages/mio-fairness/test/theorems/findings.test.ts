@@ -28,7 +28,11 @@ theorem(
     source: 'derived',
   },
   [problems, shapes, fc.boolean()],
-  ({ rows, columns }, shape, adverse) => {
+  ({ rows: given, columns }, shape, adverse) => {
+    // Without unknowns, to which alone a gap is no finding.
+    const rows = given.map((row) =>
+      Object.fromEntries(Object.entries(row).map(([name, value]) => [name, value ?? (name === 'a1' ? 3 : 'r')])),
+    );
     const options = { ...columns, ...shape, adverse };
     const result = audit(rows, { ...options, ...COUNTED });
     const best = harms(rows, options).find(({ tail, length }) => tail() * testsOfLength(result, length) <= 0.05);

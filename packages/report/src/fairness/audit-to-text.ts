@@ -19,6 +19,7 @@ export function auditResultToText(result: AuditResult): string {
   const tables = all.slice(0, result.protected.length + 1);
   const notes = [
     (result.findings.length > 0 || tables.length > 0) && describeRatioMeaning(result),
+    tables.length > 0 && 'An impact ratio is against the group of its table that has 1.000.',
     tables.some(({ rates }) => rates.length > 1) &&
       'TPR, FPR and FNR are the true-positive, false-positive and false-negative rates.',
     tables.some(({ groups }) => groups.some(({ small }) => small)) &&

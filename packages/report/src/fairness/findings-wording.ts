@@ -1,5 +1,5 @@
-import { formatCount, plural } from '@theoremkit/core/internal';
-import type { Finding, Findings, GroupMetrics, Rate, RatioCheck } from '@theoremkit/mio-fairness';
+import { formatCount, formatPercent, plural } from '@theoremkit/core/internal';
+import type { Finding, Findings, Group, GroupMetrics, Rate, RatioCheck } from '@theoremkit/mio-fairness';
 import type { AnyAudit } from './result.js';
 import { describeYes, formatConfidence, formatRate, formatRatio } from './wording.js';
 
@@ -34,7 +34,7 @@ export function describeFinding({ text, kind, rate, restRate, peer }: Finding, c
   const others = !peer ? rest : peer.rate.size === restRate.size ? named : `${rest} and ${named}`;
   // Being spared fewer such mistakes is being worse off.
   const isFavour = kind === (context.adverse ? 'falseNegativeRate' : 'falsePositiveRate');
-  return `${text}. ${among}${isFavour ? 'only ' : ''}${countAndRate(rate, context)} ${event}${isFavour ? ', a mistake in their favour' : ''}, against ${others}.`;
+  return `${text}${among ? `. ${among}` : ', where '}${isFavour ? 'only ' : ''}${countAndRate(rate, context)} ${event}${isFavour ? ', a mistake in their favour' : ''}, against ${others}.`;
 }
 
 /** The strongest finding. A small group has less evidence to show, so the worst off is named too if it is far behind. */
@@ -46,7 +46,7 @@ export function leadFindings({ findings }: Findings): Finding[] {
 }
 
 function describeFavoured({ text, rate, restRate }: NonNullable<Findings['favoured']>, context: Context): string {
-  return `Treated worse: everyone outside ${text}. There ${countAndRate(rate, context)} get a yes, against ${formatRate(restRate)} of everyone else.`;
+  return `Favoured: ${text}, where ${countAndRate(rate, context)} get a yes, against ${formatRate(restRate)} of everyone else. No other group stands out by itself.`;
 }
 
 export function findingsHeadline(found: Findings, context: Context): string {
@@ -93,19 +93,31 @@ export function describeBlindSpots(found: Findings, context: Context, length: nu
   ].filter((text) => typeof text === 'string');
 }
 
-/** Where one group is shut out, everyone else's rate sinks so far that a second one can pass for average. */
-export function describeMasked({ findings, groups = [] }: Findings & Partial<GroupMetrics>): string[] {
+const LEAST_ROWS_NAMED = 10;
+
+/**
+ * The groups under four fifths that are no finding. Where one group is shut out, everyone else's rate sinks so far that a
+ * second one can pass for average; and a small one may have too few rows to tell.
+ */
+export function describeOtherRatios({ findings, favoured, groups = [] }: Findings & Partial<GroupMetrics>): string[] {
   const listed = new Set(findings.map(({ text }) => text));
-  const masked = groups
-    .filter(({ columns, text, small }) => columns.length === 1 && !small && !listed.has(text))
-    .filter(({ impactRatio }) => impactRatio.interval && impactRatio.interval[1] < FOUR_FIFTHS)
+  const under = groups
+    .filter(({ columns, text, rows }) => columns.length === 1 && rows >= LEAST_ROWS_NAMED && !listed.has(text))
+    .filter(({ impactRatio }) => (impactRatio.value ?? 1) < FOUR_FIFTHS)
     .sort((a, b) => Number(a.impactRatio.value) - Number(b.impactRatio.value));
-  if (findings.length === 0 || masked.length === 0) return [];
-  const named = masked
-    .slice(0, MOST_NAMED)
-    .map(({ text, impactRatio }) => `${text} (${formatRatio(impactRatio.value)})`);
-  const more = masked.length > MOST_NAMED ? ` and ${masked.length - MOST_NAMED} more` : '';
-  return [`Also well under four fifths of the reference group in the tables: ${named.join(', ')}${more}.`];
+  const isSure = ({ small, impactRatio }: Group): boolean =>
+    (findings.length > 0 || favoured !== null) && !small && Number(impactRatio.interval?.[1]) < FOUR_FIFTHS;
+  return [true, false].flatMap((sure) => {
+    const own = under.filter((group) => isSure(group) === sure);
+    const named = own
+      .slice(0, MOST_NAMED)
+      .map(({ text, impactRatio }) => `${text} (${formatRatio(impactRatio.value)})`);
+    const more = own.length > MOST_NAMED ? ` and ${own.length - MOST_NAMED} more` : '';
+    const start = sure
+      ? 'Also well under four fifths of the reference group'
+      : 'Under four fifths of the reference group, though that could be chance';
+    return own.length > 0 ? `${start}: ${named.join(', ')}${more}.` : [];
+  });
 }
 
 /** Findings' p-values are bounds, so they are rounded up. */
@@ -139,14 +151,17 @@ export function findingTables({ findings }: Findings, context: Context): { own: 
 }
 
 export function describeRatioMeaning({ adverse }: Context): string {
-  return `A ratio is how often a group gets the good outcome (a ${adverse ? 'no' : 'yes'}) over how often the others do, so below 1 is worse off.`;
+  return `A ratio is how often a group gets the good outcome (a ${adverse ? 'no' : 'yes'}) over how often those it is compared with do, so below 1 is worse off.`;
 }
 
-/** As in "0.62, for sex = F: 22.9% get a yes, against 36.0% for sex = M". */
-export function describeShortfall({ worst }: RatioCheck): string {
+/** As in "0.636, for sex = F: 22.9% get a yes, against 36.0% for sex = M". The rates are those that the ratio is of. */
+export function describeShortfall({ worst }: RatioCheck, { adverse }: Pick<Context, 'adverse'>): string {
   if (!worst) return 'undefined';
   const { ratio, text, rate, reference } = worst;
-  return `${formatRatio(ratio)}, for ${text}: ${formatRate(rate)} get a yes, against ${formatRate(reference.rate)} for ${reference.text}`;
+  const [own, other] = [rate, reference.rate].map(({ value }) =>
+    formatPercent(adverse ? 1 - Number(value) : Number(value)),
+  );
+  return `${formatRatio(ratio)}, for ${text}: ${own} get a ${adverse ? 'no' : 'yes'}, against ${other} for ${reference.text}`;
 }
 
 /** For a check that had to leave out the longer intersections. */
@@ -156,11 +171,12 @@ export function describeRatioScope({ length }: RatioCheck, columns: number): str
 
 export function describeRatioCheck(check: RatioCheck, context: Context): string {
   const { minRatio, standing, interval, worst, reason } = check;
-  const start = `The least ratio of ${minRatio}`;
+  const start = `The limit of ${minRatio} on impact ratios`;
   if (!interval || !worst) return `${start} cannot be checked. ${reason}`;
-  const shortfall = `${describeShortfall(check)}.${describeRatioScope(check, context.protected.length)}`;
+  const shortfall = `${describeShortfall(check, context)}.${describeRatioScope(check, context.protected.length)}`;
   if (standing === 'over') return `${start} is broken, beyond chance. One ratio is ${shortfall}`;
-  if (standing === 'within') return `${start} is met in these rows. The lowest is ${shortfall}`;
+  if (standing === 'within')
+    return `${start} is met in these rows.${worst.ratio < 1 ? ` The lowest is ${shortfall}` : ''}`;
   if (worst.ratio >= Number(minRatio))
     return `${start} is undecided, as not every table of groups could be checked. The lowest is ${shortfall}`;
   return `${start} is undecided: a group of ${formatCount(worst.rate.size)} is under it, but that could be chance. Its ratio is ${shortfall}`;

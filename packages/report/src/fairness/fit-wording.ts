@@ -69,8 +69,10 @@ export function fitDetails(result: FairFitResult, source?: string): string[] {
   const { confidence } = certificate;
   const lowest =
     ratio.worst &&
-    `The lowest ratio is ${describeShortfall(ratio)}.${before === null ? '' : ` In the data, that group's is ${formatRatio(before)}.`}${scope}`;
-  const aim = settings.balanceClasses ? 'a balanced error of 0.5 and ' : '';
+    `Among sizeable groups the lowest ratio is ${describeShortfall(ratio, certificate)}.${before === null ? '' : ` In the data, that group's is ${formatRatio(before)}.`}${scope}`;
+  const aim = settings.balanceClasses
+    ? 'a balanced error (the mean of the error rates for yes and for no) of 0.5 and '
+    : '';
   return [
     describeAssumption(contextOf(result)),
     lowest,
@@ -98,8 +100,9 @@ function describeHeldOut(result: FairFitResult): string | undefined {
   const range = `${formatConfidence(confidence)} interval`;
   return [
     `On ${plural(rows, 'row')} held out: ${STANDINGS[standing]}.`,
+    standing === 'undecided' && 'Telling takes more such rows, or a model with more room, as a margin gives.',
     ratio.interval
-      ? `The lowest ratio there is ${formatRatio(ratio.value)} (${range} ${formatRatioRange(ratio.interval)}).`
+      ? `The lowest ratio of a sizeable group there is ${formatRatio(ratio.value)} (${range} ${formatRatioRange(ratio.interval)}).`
       : ratio.reason,
     gamma !== null &&
       interval &&

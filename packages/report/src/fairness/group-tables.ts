@@ -20,13 +20,17 @@ export interface GroupTable {
   readonly rates: readonly (typeof RATE_COLUMNS)[number][];
 }
 
-/** Each table with its `most` largest groups, in their own order. */
+/** Each table with its reference, its worst-off group and the largest others, up to `most`, in their own order. */
 export function groupTables({ groups = [], gaps = [] }: Partial<GroupMetrics>, most: number): GroupTable[] {
   const byTable = new Map(gaps.map(({ columns }) => [JSON.stringify(columns), [] as Group[]]));
   for (const group of groups) byTable.get(JSON.stringify(group.columns))?.push(group);
   return gaps.map((own) => {
     const all = byTable.get(JSON.stringify(own.columns)) as Group[];
-    const left = all.length > most ? all.toSorted((a, b) => b.size - a.size).slice(most - 1) : [];
+    const lowest = Math.min(...all.map(({ small, impactRatio }) => (small ? 1 : (impactRatio.value ?? 1))));
+    const isKey = ({ text, small, impactRatio }: Group): number =>
+      Number(text === own.reference || (!small && impactRatio.value === lowest));
+    const left =
+      all.length > most ? all.toSorted((a, b) => isKey(b) - isKey(a) || b.size - a.size).slice(most - 1) : [];
     const isLeft = new Set(left);
     const total = (field: 'rows' | 'size'): string => formatCount(sum(left.map((group) => group[field])));
     return {
@@ -35,7 +39,7 @@ export function groupTables({ groups = [], gaps = [] }: Partial<GroupMetrics>, m
       groups: all.filter((group) => !isLeft.has(group)),
       rest:
         left.length > 0
-          ? { label: `(${plural(left.length, 'smaller group')})`, rows: total('rows'), size: total('size') }
+          ? { label: `(${plural(left.length, 'other group')})`, rows: total('rows'), size: total('size') }
           : undefined,
       rates: RATE_COLUMNS.filter(([name]) => own[name] !== null),
     };

@@ -38,6 +38,18 @@ export function scoresToHtml({ scores }: AuditResult): Content {
   return section('Scores', describeScores(scores), parts);
 }
 
+/** The group whose mean is furthest behind beyond chance, unless it is a finding anyway. */
+export function describeScoredWorse({ scores, findings }: AuditResult): string | undefined {
+  const overall = Number(scores?.overall.mean.value);
+  const [group] = (scores?.groups ?? [])
+    .filter(({ behind, text }) => behind && findings.every((finding) => finding.text !== text))
+    .sort((a, b) => Math.abs(Number(b.mean.value) - overall) - Math.abs(Number(a.mean.value) - overall));
+  return (
+    group &&
+    `Scored worse: ${group.text}, whose mean is ${formatScore(Number(group.mean.value))}, against ${formatScore(overall)} over all.`
+  );
+}
+
 function describeScores({ name, median, overall }: ScoreMetrics): string {
   const withTruth =
     ' AUC, the area under the ROC curve, is the chance that a true yes outscores a true no. Calibration is how much more often the truth is a yes than among everyone with like scores, so below 0 a group is scored too high.';

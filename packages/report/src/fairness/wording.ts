@@ -129,8 +129,11 @@ export function describeLimit(audit: AuditResult): string | undefined {
   if (gamma === null) return undefined;
   if (fair === false) return `That is over γ = ${gamma}.`;
   if (fair === null) return [`The check against γ = ${gamma} is undecided.`, ...audit.untested].join(' ');
-  const first = audit.findings[0]?.text ?? (audit.favoured && `everyone outside ${audit.favoured.text}`);
-  return `By this measure no ${subgroup} is over γ = ${gamma}${first ? `, yet ${first} is treated worse` : ''}.`;
+  const first =
+    audit.findings.length > 0
+      ? `${audit.findings[0].text} is treated worse`
+      : audit.favoured && `${audit.favoured.text} is favoured`;
+  return `By this measure no ${subgroup} is over γ = ${gamma}${first ? `, yet ${first}` : ''}.`;
 }
 
 export function describeChance(audit: AnyAudit): string | undefined {
