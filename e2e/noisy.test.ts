@@ -1,3 +1,4 @@
+import { spawnSync } from 'node:child_process';
 import { join } from 'node:path';
 import { createRandom } from '@theoremkit/core';
 import { writeCsv } from '@theoremkit/io';
@@ -6,7 +7,7 @@ import { fairnessGap, noise } from '@theoremkit/jrf-fairness';
 import { expect, test } from 'vitest';
 import { scratchFolder } from '../test-support/scratch.js';
 import { describeWithData } from './requirements.js';
-import { run, theoremkit } from './run.js';
+import { ROOT, theoremkit } from './run.js';
 
 const TRUE_GAP = 9918 / 32_650 - 1769 / 16_192;
 const TRAINING_ROWS = 32_561;
@@ -43,7 +44,15 @@ describeWithData('noisy groups and labels on real data', (data) => {
     const path = await adultFiles();
     const flags = '--target income --ignore fnlwgt --max-gap 0.005 --posterior --clean-test'.split(' ');
     const args = ['fit-robust', path('train.csv'), ...flags, ...FLIPPED, '--test', path('test.csv')];
-    const fit = JSON.parse(theoremkit([...args, '--save', path('model.json')]));
+    const fitWith = (nodeFlags, more) => {
+      const command = [...nodeFlags, 'bin/theoremkit.js', ...args, ...more];
+      const { status, stdout } = spawnSync(process.execPath, command, { cwd: ROOT, encoding: 'utf8' });
+      const result = JSON.parse(stdout);
+      // No test rows can confirm so tight a limit.
+      expect(status).toBe(result.test.fair === false ? 1 : 3);
+      return result;
+    };
+    const fit = fitWith([], ['--save', path('model.json')]);
     expect(fit.test.gap).toBeLessThan(0.03);
     expect(fit.test.accuracy).toBeGreaterThan(0.81);
     const { predictions } = JSON.parse(theoremkit(['predict', path('model.json'), path('test.csv'), '--json']));
@@ -51,7 +60,7 @@ describeWithData('noisy groups and labels on real data', (data) => {
       fit.test.positiveRate,
       9,
     );
-    expect(JSON.parse(run(process.execPath, ['--no-expose-wasm', 'bin/theoremkit.js', ...args]))).toEqual(fit);
+    expect(fitWith(['--no-expose-wasm'], [])).toEqual(fit);
   });
 
   test('verified rows find the gap of Adult when wrong guesses go with income, which the matrix misses', async () => {

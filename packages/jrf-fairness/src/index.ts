@@ -1,5 +1,5 @@
 export { type FairnessGapOptions, fairnessGap } from './gap/fairness-gap.js';
-export type { FairnessGap, Finding, GapEstimate, GroupRate, GroupRates } from './gap/result.js';
+export type { ColumnGap, FairnessGap, Finding, GapEstimate, GroupRate, GroupRates } from './gap/result.js';
 export { requiredSampleSize, type SampleSizeOptions } from './gap/sample-size.js';
 export type { GroupProbabilities } from './groups/probabilities.js';
 export type { GroupNoise } from './groups/protected.js';

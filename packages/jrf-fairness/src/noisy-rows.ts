@@ -20,6 +20,7 @@ import {
   type YesNoColumn,
 } from '@theoremkit/core/internal';
 import type { Weighing } from './gap/cells.js';
+import type { Pooling } from './groups/intersections.js';
 import { type GroupProbabilities, PROBABILITIES_RULE, probableGroups } from './groups/probabilities.js';
 import { GROUP_NOISE_RULE, type GroupNoise } from './groups/protected.js';
 import { recordedGroups } from './groups/recorded.js';
@@ -83,6 +84,7 @@ export interface NoisyRows {
   readonly kept: Int32Array;
   readonly excludedRows: number;
   readonly groups: CategoricalColumn;
+  readonly poolings: readonly Pooling[];
   /** `2 · group + label` for each row. Without labels, every label is 0. */
   readonly cellOf: Int32Array;
   /** They add up to 1. */
@@ -112,7 +114,10 @@ export interface Grouping {
     kept: Int32Array,
     weighing: Weighing,
     openLabels: (model: Noise | undefined) => Channel,
-  ): Pick<NoisyRows, 'groups' | 'groupChannel' | 'labelChannel' | 'verified' | 'probabilities' | 'warnings'>;
+  ): Pick<
+    NoisyRows,
+    'groups' | 'poolings' | 'groupChannel' | 'labelChannel' | 'verified' | 'probabilities' | 'warnings'
+  >;
 }
 
 /** `hasRest` says whether a row has whatever else the caller needs of it. */

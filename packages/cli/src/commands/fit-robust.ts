@@ -51,7 +51,10 @@ export function addFitRobustCommand(program: Command, terminal: Terminal): void 
     .option('--seed <number>', "fixes a network's training (default: 0)", toNumber)
     .option('--time-limit <seconds>', 'stop then with the best model so far', toSeconds)
     .optionsGroup('Results:')
-    .option('--test <file>', 'audit the model on these rows too; exit with 1 if they show a gap above --max-gap')
+    .option(
+      '--test <file>',
+      'audit the model on these rows too; exit with 1 if they break --max-gap, and 3 if undecided',
+    )
     .option('--clean-test', 'the test rows have their true groups and labels')
     .option('--save <model>', 'save the model as JSON, for predict and export')
     .option('--html <file>', 'write a report that plots the recorded and the corrected rates')
@@ -102,6 +105,7 @@ async function run(file: string, flags: Flags, { terminal, warn, warnings }: Out
       ? null
       : await auditFile(flags.test, fit.model, options, flags, { schema, verified: sample ?? table }, warn);
   if (test?.fair === false) terminal.check = 'failed';
+  else if (test?.fair === null && fit.feasible) terminal.check = 'undecided';
   const result = { ...fit, filteredRows: data.filteredRows, test, warnings };
   await (flags.json ? terminal.printJson(result) : terminal.print(robustFitResultToText(result)));
   const source = sourceName(file);

@@ -46,7 +46,7 @@ test('a model is fitted, tested, saved, and then predicts and exports without th
     '--json',
   );
   const result = JSON.parse(stdout);
-  expect([code, result.feasible, result.test.labelNoise]).toEqual([0, true, null]);
+  expect([code, result.feasible, result.test.fair, result.test.labelNoise]).toEqual([3, true, null, null]);
   expect(result.test.gap).toBeLessThan(0.07);
   expect(result.test.accuracy).toBeGreaterThan(0.8);
   expect((await run('predict', '@m.json', '@new.csv')).stdout).toMatch(/20,95,high\s+20,5,low/);
@@ -73,6 +73,10 @@ test('test rows without verified values are judged by those of training, and can
   expect(JSON.parse((await fit('@bare.csv')).stdout).test.estimates[0].correction).toBe('verified');
   const { code, stdout } = await fit('@apart.csv');
   expect([code, JSON.parse(stdout).test.fair]).toEqual([1, false]);
+});
+
+test.each([[['--max-gap', '0.9']], [['--lambda', '1']]])('test rows leave the exit code at 0 with %j', async (goal) => {
+  expect((await inFolder(FILES).run(...KNOWN, ...goal, '--test', '@clean.csv', '--clean-test')).code).toBe(0);
 });
 
 test('a limit that is not met sets the exit code', async () => {

@@ -1,17 +1,15 @@
 import { type Interval, TheoremkitError } from '@theoremkit/core';
 import { type OptionRules, rule } from '@theoremkit/core/internal';
 import { probabilityNoise } from '../groups/probabilities.js';
-import { RATES_OF } from '../measures.js';
 import { type AppliedNoise, describeChannel } from '../noise/channel.js';
 import type { NoisyOptions, NoisyRows } from '../noisy-rows.js';
-import { countCodes } from '../sorted-values.js';
 import { type Outcomes, tally } from './cells.js';
-import { type Comparison, compare, type Method, spanning } from './compare.js';
+import type { Method } from './compare.js';
 import { hull } from './intervals.js';
-import { asRecorded, type Evidence, groupShares, overall } from './rates.js';
+import { judge } from './judge.js';
+import { asRecorded, type Evidence, overall } from './rates.js';
 import { assumptionOf, readingsOf } from './readings.js';
-import type { FairnessGap, GroupRates } from './result.js';
-import { compareOverRanges } from './sensitivity.js';
+import type { FairnessGap } from './result.js';
 import { findingOf, isWithin, summarise } from './verdicts.js';
 import { estimateWarnings, reversalWarnings, usefulnessWarnings } from './warnings.js';
 
@@ -46,31 +44,26 @@ export function audit(
     const subject = rows.probabilities ? 'An estimate from `groupProbabilities` can be' : 'The `estimator` "paper" is';
     throw new TheoremkitError('INVALID_OPTION', `${subject} biased, so it has no Hoeffding \`interval\`.`);
   }
-  const method: Method = { measure, interval, confidence, effectiveRows };
+  // The published formula gives rates without the masses that pooling needs.
+  const poolings = estimator === 'paper' ? [] : rows.poolings;
+  const family = [rows.groups, ...poolings].map(({ categories }) => categories.length);
+  const method: Method = { measure, interval, confidence, effectiveRows, family };
   const cells = tally(rows, outcomes);
   const { readings, warnings } = readingsOf(rows, outcomes, cells, interval === 'hoeffding');
-  const each = readings.map((reading) => compareOverRanges(reading, method));
-  const comparison = spanning(each.map((one) => one.comparison));
   const [evidence] = readings;
   const recorded = asRecorded({ ...evidence, cells });
-  const observed = compare(recorded, method);
+  const { each, comparison, observed, groupsIn } = judge(rows, readings, recorded, method);
+  const alone = poolings.map((pooling) => ({ pooling, ...judge(rows, readings, recorded, { ...method, pooling }) }));
+  const columns = alone.map(({ pooling: { name, categories }, ...own }) => ({
+    column: name,
+    finding: findingOf(own.comparison, own.each, categories, adverse),
+    ...summarise(own.comparison, categories),
+    groups: own.groupsIn(own.comparison),
+  }));
+  // A column's rates are averages of the intersections', so its gap is never the larger.
+  const differences = [comparison, ...alone.map((own) => own.comparison)].flatMap((own) => own.differences);
 
   const labels = rows.groups.categories;
-  const [shares, observedShares] = [evidence, recorded].map(groupShares);
-  const sizes = countCodes(rows.groups);
-  const groupsIn = ({ rates }: Comparison): GroupRates[] =>
-    labels.map((group, g) => ({
-      group,
-      rows: sizes[g],
-      share: shares[g].value,
-      observedShare: observedShares[g].value,
-      ...Object.fromEntries(
-        RATES_OF[measure].map((name, r) => {
-          const { value = null, interval = null } = rates[r][g] ?? {};
-          return [name, { value, interval, observed: observed.rates[r][g]?.value ?? null }];
-        }),
-      ),
-    }));
   const estimates = readings.map((reading, i) => ({
     correction: reading.correction,
     assumption: assumptionOf(reading),
@@ -83,15 +76,17 @@ export function audit(
   const isRange = comparison.gap && (ranges.length > 1 || each[0].gaps);
 
   const constant = outcomes.values.every((value) => value === outcomes.values[0]);
+  const isBlind = constant || rows.probabilities !== null;
   const { accuracy, positiveRate, baseRate } = overall(evidence);
   return {
     finding: findingOf(comparison, each, labels, adverse),
     ...summarise(comparison, labels),
     maxGap,
-    fair: maxGap === null ? null : isWithin(comparison, maxGap, constant || rows.probabilities !== null),
+    fair: maxGap === null ? null : isWithin({ ...comparison, differences }, maxGap, isBlind),
     reason: comparison.reason,
     observedGap: observed.gap?.value ?? null,
     estimates,
+    columns,
     sensitivity: isRange ? hull(ranges) : null,
     accuracy: hasTruth ? accuracy : null,
     baseRate: hasTruth ? baseRate : null,

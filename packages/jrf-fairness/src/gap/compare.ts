@@ -1,4 +1,6 @@
 import type { Interval } from '@theoremkit/core';
+import { sum } from '@theoremkit/core/internal';
+import type { Pooling } from '../groups/intersections.js';
 import { type Measure, RATES_OF, type RateName } from '../measures.js';
 import { quotient } from './estimates.js';
 import { hoeffdingBounds, hull, normalBounds, within } from './intervals.js';
@@ -9,6 +11,10 @@ export interface Method {
   readonly interval: 'normal' | 'hoeffding';
   readonly confidence: number;
   readonly effectiveRows: number;
+  /** The sizes of all the sets of groups that are compared. Their differences are bounded together. */
+  readonly family: readonly number[];
+  /** The set to compare, if not the rows' own groups. */
+  readonly pooling?: Pooling;
 }
 
 export interface Bounded {
@@ -34,13 +40,14 @@ export interface Comparison {
 }
 
 export function compare(evidence: Evidence, method: Method): Comparison {
+  const { family, pooling } = method;
   const names = RATES_OF[method.measure];
-  const ratios = names.map((name) => groupRates(evidence, name));
-  const groups = ratios[0].length;
+  const ratios = names.map((name) => groupRates(evidence, name, pooling?.members));
+  const pairs = sum(family.map((groups) => (groups * (groups - 1)) / 2));
   const bounds =
     method.interval === 'normal'
-      ? normalBounds(evidence, method.confidence, (names.length * groups * (groups - 1)) / 2)
-      : hoeffdingBounds(evidence, method.confidence, names.length * groups, method.effectiveRows);
+      ? normalBounds(evidence, method.confidence, names.length * pairs)
+      : hoeffdingBounds(evidence, method.confidence, names.length * sum(family), method.effectiveRows);
   const rates = ratios.map((row) =>
     row.map((rate) => rate && { value: quotient(rate), interval: within(bounds.rate(rate), 0, 1) }),
   );
@@ -55,7 +62,8 @@ export function compare(evidence: Evidence, method: Method): Comparison {
   );
   const lacking = ratios.findIndex((row) => row.includes(null));
   if (lacking < 0) return { rates, differences, gap: gapOf(differences), reason: null };
-  const reason = undefinedRate(evidence.channels, names[lacking], ratios[lacking].indexOf(null));
+  const labels = pooling?.categories ?? evidence.channels.group.labels;
+  const reason = undefinedRate(evidence.channels, names[lacking], labels[ratios[lacking].indexOf(null)]);
   return { rates, differences, gap: null, reason };
 }
 

@@ -59,6 +59,10 @@ export function moving(value: number, ...terms: readonly (readonly [factor: numb
   return { value, slopes: slopes as unknown as Estimate['slopes'] };
 }
 
+export function added(terms: readonly Estimate[]): Estimate {
+  return moving(sum(terms.map(({ value }) => value)), ...terms.map((term) => [1, term] as const));
+}
+
 export function quotient({ numerator, denominator }: Ratio): number {
   return numerator.value / denominator.value;
 }

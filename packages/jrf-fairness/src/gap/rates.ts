@@ -1,10 +1,10 @@
-import { TheoremkitError } from '@theoremkit/core';
+import { type Label, TheoremkitError } from '@theoremkit/core';
 import { formatPercent, labelToText, quote } from '@theoremkit/core/internal';
 import { type Correction, type RateName, STRATUM_OF } from '../measures.js';
 import { noiseless } from '../noise/channel.js';
 import type { Channels } from '../noisy-rows.js';
 import type { Cells, Outcomes } from './cells.js';
-import { corrected, type Estimate, moving, outer, quotient, type Ratio } from './estimates.js';
+import { added, corrected, type Estimate, moving, outer, quotient, type Ratio } from './estimates.js';
 
 /** The rows' sums, and what is needed to correct them. */
 export interface Evidence {
@@ -17,13 +17,22 @@ export interface Evidence {
 /** A smaller share is 0 within rounding. */
 export const LEAST_SHARE = 1e-12;
 
-/** Each group's rate, or `null` where the corrected rows that it is a share of come to nothing. */
-export function groupRates(evidence: Evidence, name: RateName): (Ratio | null)[] {
+/**
+ * Each group's rate, or `null` where the corrected rows that it is a share of come to nothing.
+ * With `pools`, that of each list of groups taken together.
+ */
+export function groupRates(
+  evidence: Evidence,
+  name: RateName,
+  pools?: readonly (readonly number[])[],
+): (Ratio | null)[] {
   if (evidence.correction === 'paper') return publishedRates(evidence);
-  return evidence.channels.group.labels.map((_, group) => {
-    const rate = exactRate(evidence, group, name);
-    return rate.denominator.value > LEAST_SHARE ? rate : null;
-  });
+  const rates = evidence.channels.group.labels.map((_, group) => exactRate(evidence, group, name));
+  const pooled = pools?.map((groups) => ({
+    numerator: added(groups.map((g) => rates[g].numerator)),
+    denominator: added(groups.map((g) => rates[g].denominator)),
+  }));
+  return (pooled ?? rates).map((rate) => (rate.denominator.value > LEAST_SHARE ? rate : null));
 }
 
 /** Noise acts on joint masses, so those are corrected first and divided afterwards. */
@@ -82,13 +91,13 @@ export function checkShares(evidence: Evidence): void {
 }
 
 /** Why a group has no such rate. */
-export function undefinedRate({ group, label }: Channels, name: RateName, index: number): string {
+export function undefinedRate({ label }: Channels, name: RateName, group: Label): string {
   if (name === 'selectionRate') {
-    return `No verified row is truly in the group ${labelToText(group.labels[index])}, so it has no rate. Verify more rows.`;
+    return `No verified row is truly in the group ${labelToText(group)}, so it has no rate. Verify more rows.`;
   }
   const truth = labelToText(label.labels[STRATUM_OF[name][1]]);
   const rate = name === 'truePositiveRate' ? 'true-positive' : 'false-positive';
-  return `Once corrected, the group ${labelToText(group.labels[index])} has no rows whose true ${quote(label.column)} is ${truth}, so it has no ${rate} rate.`;
+  return `Once corrected, the group ${labelToText(group)} has no rows whose true ${quote(label.column)} is ${truth}, so it has no ${rate} rate.`;
 }
 
 /** The share of all rows with a yes and, if there are labels beside the outcomes, the true labels' view of them. */

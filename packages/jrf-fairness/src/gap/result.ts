@@ -52,6 +52,12 @@ export interface GapEstimate {
   readonly groups: readonly GroupRates[];
 }
 
+/** The gap between the values of one of several protected columns. */
+export interface ColumnGap extends Omit<GapEstimate, 'correction' | 'assumption'> {
+  readonly column: string;
+  readonly finding: Finding | null;
+}
+
 /** Its estimates are those of `estimates[0]`, and its intervals span those of all `estimates`. */
 export interface FairnessGap extends Omit<GapEstimate, 'correction' | 'assumption'> {
   /** The difference whose interval is furthest from 0, or `null` if every interval holds 0. */
@@ -68,6 +74,8 @@ export interface FairnessGap extends Omit<GapEstimate, 'correction' | 'assumptio
   readonly observedGap: number | null;
   /** One, or two if the input cannot decide between their assumptions. */
   readonly estimates: readonly GapEstimate[];
+  /** With several protected columns, each one's own gap. The other fields are about their intersections. */
+  readonly columns: readonly ColumnGap[];
   /** With two `estimates`, or flip rates that are ranges: the least and the greatest `gap` among them. */
   readonly sensitivity: Interval | null;
   /** Against the true labels, as estimated. `null` without labels. */

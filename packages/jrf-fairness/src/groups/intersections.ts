@@ -7,12 +7,19 @@ export interface Attribute {
   readonly categories: readonly Label[];
 }
 
+/** One of several columns, with the intersections that make up each of its values. */
+export interface Pooling extends Attribute {
+  readonly members: readonly (readonly number[])[];
+}
+
 /** The groups that several columns make together. One column's are its own values. */
 export interface Intersections extends Attribute {
   /** Each group's value in each column. */
   readonly parts: readonly (readonly number[])[];
   /** For each of the lists of rows, each row's group. */
   readonly codes: readonly Int32Array[];
+  /** For each column that varies, if several do. */
+  readonly poolings: readonly Pooling[];
 }
 
 /** The combinations that occur in `lists`, each of which has every column's codes for some rows. They are sorted. */
@@ -38,5 +45,12 @@ export function intersect(attributes: readonly Attribute[], lists: readonly (rea
     if (c < attributes.length - 1 && categories.length > 1) checkValueCount(name, categories);
   }
   checkValueCount(name, categories);
-  return { name, categories, parts, codes };
+  const poolings = attributes
+    .map(({ name, categories }, c) => ({
+      name,
+      categories,
+      members: categories.map((_, code) => [...parts.keys()].filter((group) => parts[group][c] === code)),
+    }))
+    .filter(({ members }) => members.length > 1);
+  return { name, categories, parts, codes, poolings: poolings.length > 1 ? poolings : [] };
 }

@@ -71,7 +71,7 @@ export function probableGroups(source: ColumnSource, options: NoisyOptions): Gro
     const order = [...labels.keys()]
       .filter((g) => chances[g].some((chance) => chance > 0))
       .sort((a, b) => compareLabels(labels[a], labels[b]));
-    const name = guess?.name ?? (others.length > 0 || names.length === 1 ? columns[0].name : 'group');
+    const name = guess?.name ?? (names.length === 1 ? columns[0].name : 'group');
     const guessed = { name, categories: order.map((g) => labels[g]) };
     checkValueCount(name, guessed.categories);
     const exact = known.map((column) => sortedValues(takeRows(column, kept)));
@@ -94,6 +94,7 @@ export function probableGroups(source: ColumnSource, options: NoisyOptions): Gro
       groups: { name: joint.name, kind: 'categorical', categories, codes: likeliest },
       groupChannel: () => noiseless(joint.name, categories),
       labelChannel: openLabels(options.labelNoise),
+      poolings: joint.poolings,
       verified: null,
       warnings: [],
       probabilities: { rows: kept.length, columns: categories.length, values },
@@ -151,7 +152,9 @@ function restName(names: readonly string[], guess: CategoricalColumn | undefined
 
 /** Whether `column` has the groups' names as its values, or is the first group's chance cut at a threshold. */
 function isGuessOf(column: CategoricalColumn, names: readonly string[], chances: readonly OrderedColumn[]): boolean {
-  return names.some((name) => indexOfLabel(name, column.categories) >= 0) || separates(chances[0].values, column);
+  const shared = names.filter((name) => indexOfLabel(name, column.categories) >= 0).length;
+  // Not just any one, since a column of sexes can have an "other" too.
+  return 2 * shared > Math.min(names.length, column.categories.length) || separates(chances[0].values, column);
 }
 
 /** Whether a threshold on `values` picks out exactly the rows of one category. */

@@ -39,7 +39,7 @@ export function recordedGroups(source: ColumnSource, options: RowOptions, labels
       attributes.map(({ categories }, c) => recode(pick(c), categories));
     const lists = [codesOf((c) => used[c])];
     if (found) lists.push(...[found.recorded, found.truths].map((own) => codesOf((c) => own[c] ?? found.recorded[c])));
-    const { name, categories, parts, codes } = intersect(attributes, lists);
+    const { name, categories, parts, codes, poolings } = intersect(attributes, lists);
     const groups = { name, kind: 'categorical', categories, codes: codes[0] } as const;
 
     const own = found?.sample ? weighSample(found.sample, options, found.rows) : takeWeights(weighing, found?.rows);
@@ -61,7 +61,7 @@ export function recordedGroups(source: ColumnSource, options: RowOptions, labels
       return jointChannel(factors, parts, { column: name, labels: categories, subject: '`groupNoise`' });
     };
     const groupChannel = (): Channel => channelWithout(() => false);
-    if (!found) return { groups, groupChannel, labelChannel, verified: null, probabilities: null, warnings };
+    if (!found) return { groups, poolings, groupChannel, labelChannel, verified: null, probabilities: null, warnings };
 
     const { sample, rows, recorded, truths } = found;
     const trueLabels = truths.at(columns.length);
@@ -93,7 +93,7 @@ export function recordedGroups(source: ColumnSource, options: RowOptions, labels
         label: trueLabels && seenNoise(labelChannel, trueFlags, recordedFlags, own),
       },
     };
-    return { groups, groupChannel, labelChannel, verified, probabilities: null, warnings };
+    return { groups, poolings, groupChannel, labelChannel, verified, probabilities: null, warnings };
   };
   const isKnown = (row: number): boolean => columns.every(({ codes }) => codes[row] !== MISSING_CODE);
   return { isKnown, read };

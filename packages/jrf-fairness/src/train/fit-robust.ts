@@ -7,7 +7,6 @@ import {
   toArrays,
 } from '@theoremkit/core';
 import {
-  asCategorical,
   checkOptions,
   columnSource,
   type LabelOf,
@@ -84,7 +83,8 @@ export function fitRobust<Data extends TableInput, const Target extends ColumnOp
   const { features, columns, warnings } = chooseFeatures(candidates, options.features !== undefined, rows);
   const leaks = leakWarnings(
     candidates.features.filter(({ name }) => columns.some((used) => used.name === name)),
-    asCategorical(labels.values),
+    // Yes against no, since the target's other distinctions are not predicted.
+    { name: labels.name, kind: 'categorical', categories: labels.classes, codes: Int32Array.from(labels.flags) },
   );
   const design = encode(features, columns, rows.kept.length);
   const sample = sampleDesign(rows, features);

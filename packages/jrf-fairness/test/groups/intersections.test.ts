@@ -40,6 +40,39 @@ test.each([
   expect(audit(rows, modelOf(rows)).groups.map(({ group, selectionRate }) => [group, selectionRate.value])).toEqual(
     Object.entries(RATES).map(([[race, sex], rate]) => [`${race} & ${sex}`, expect.closeTo(rate, 9)]),
   );
+  // The intersections' sizes are 1 to 4.
+  const { columns } = audit(rows, modelOf(rows));
+  expect(columns).toMatchObject([
+    { column: 'race', difference: expect.closeTo(4.6 / 7 - 1.1 / 3, 9) },
+    { column: 'sex', difference: expect.closeTo(3.8 / 6 - 1.9 / 4, 9) },
+  ]);
+  expect(columns[1].groups.map(({ group, share }) => [group, share])).toEqual([
+    ['f', expect.closeTo(0.4, 9)],
+    ['m', expect.closeTo(0.6, 9)],
+  ]);
+});
+
+test('a column can show a gap, and fail a limit, where its intersections are too small to', () => {
+  const rows = Array.from({ length: 640 }, (_, i) => ({
+    race: i % 8,
+    sex: 'fm'[(i >> 3) & 1],
+    hired: i >> 4 < ((i >> 3) & 1 ? 25 : 15),
+  }));
+  const options = { protected: ['race', 'sex'], outcome: 'hired', groupNoise: noise.symmetric(0), maxGap: 0.05 };
+  expect(fairnessGap(rows, options)).toMatchObject({
+    finding: null,
+    fair: false,
+    columns: [{ finding: null }, { finding: { worse: 'f', difference: expect.closeTo(0.25, 9) } }],
+  });
+});
+
+test('a column that shares one value with the groups of the chances is not taken for their guess', () => {
+  const rows = Array.from({ length: 90 }, (_, i) => {
+    const [p_a, p_b] = [(i % 5) / 10, (i % 7) / 14];
+    return { p_a, p_b, p_other: 1 - p_a - p_b, sex: ['f', 'm', 'other'][i % 3], hired: i % 2 };
+  });
+  const options = { protected: 'sex', groupProbabilities: ['p_a', 'p_b', 'p_other'], outcome: 'hired' };
+  expect(fairnessGap(rows, options).columns.map(({ column }) => column)).toEqual(['group', 'sex']);
 });
 
 test('a range of one column’s rate varies that column alone', () => {

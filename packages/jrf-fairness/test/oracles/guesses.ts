@@ -30,6 +30,27 @@ export function guessed(seed, { rows, shares, rates, flips, checks, tilt = 1 }) 
   return data;
 }
 
+/**
+ * People of two groups, with a true label that decisions follow at `rates[group][label]`. The guess errs by the decision
+ * and the label, the recorded label `y` by `labelFlips[hired]`, and a share `checked` has both verified.
+ */
+export function labelled(seed, { rows, checked, rates, labelFlips = [0, 0] }) {
+  const random = generator(seed);
+  const data = { guess: [], real: [], y: [], realY: [], hired: [] };
+  for (let i = 0; i < rows; i++) {
+    const group = +(random() < 0.6);
+    const label = +(random() < 0.4 + 0.2 * group);
+    const hired = +(random() < rates[group][label]);
+    const isChecked = random() < checked;
+    data.guess.push('ab'[group ^ +(random() < 0.1 + 0.25 * (hired ^ group) + 0.1 * label)]);
+    data.real.push(isChecked ? 'ab'[group] : null);
+    data.y.push(label ^ +(random() < labelFlips[hired]));
+    data.realY.push(isChecked ? label : null);
+    data.hired.push(hired);
+  }
+  return data;
+}
+
 /** People with a calibrated chance `p_a` of being in group a. They are hired at `base + direct·[a] + byArea·p_a`. */
 export function neighbours(seed, { rows, base, direct, byArea }) {
   const random = generator(seed);

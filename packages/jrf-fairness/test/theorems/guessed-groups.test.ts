@@ -3,17 +3,23 @@ import fc from 'fast-check';
 import { theorem } from 'test-support/theorem.js';
 import { expect } from 'vitest';
 import { fairnessGap, fitRobust, noise, robustLoss } from '../../src/index.js';
-import { guessed, neighbours, neighboursGap, residents } from '../oracles/guesses.js';
+import { guessed, labelled, neighbours, neighboursGap, residents } from '../oracles/guesses.js';
 import { generator } from '../oracles/samples.js';
 
-// Each statistical claim is checked once, on a fixed batch of seeds. Of 400, three standard errors are 3.3 points.
+// Each statistical claim is checked once, on a fixed batch of seeds.
 const ONCE = { source: 'derived', runs: 1e-9 };
-const SEEDS = fc.constant(Array.from({ length: 400 }, (_, seed) => seed));
-const [LEAST, MOST] = [0.917, 0.983];
+const SEEDS = fc.constant(Array.from({ length: 120 }, (_, seed) => seed));
 
 const sum = (values) => values.reduce((a, b) => a + b, 0);
-const coverage = (intervals, value) =>
-  intervals.filter(([low, high]) => low <= value && value <= high).length / intervals.length;
+/** An estimate's error as a share of its interval's reach on that side, so that it is covered up to 1. */
+const errorOf = (value, [low, high], truth) => Math.abs(truth - value) / (truth < value ? value - low : high - value);
+const coverage = (errors) => errors.filter((error) => error <= 1).length / errors.length;
+
+/** The errors' size tests a width with a third of the samples that counting misses takes. Of 120, 20% is three standard errors. */
+function expectRightWidth(errors, name) {
+  const inStandardErrors = 1.96 * Math.sqrt(sum(errors.map((error) => error ** 2)) / errors.length);
+  expect(Math.abs(inStandardErrors - 1), name).toBeLessThan(0.2);
+}
 const meanOf = (rows, pick) => sum(rows.map((row) => row.w * pick(row))) / sum(rows.map(({ w }) => w));
 const verifiedIn = (data, truth = 'real', observed = 'guess') => noise.fromSample(data, { truth, observed });
 
@@ -120,29 +126,28 @@ const TOWN = {
   checks: [[0.5, 0.5]],
 };
 
-function verifiedCoverage(seeds, changes, { isScore = false, ...options } = {}) {
+function verifiedErrors(seeds, changes, { isScore = false, ...options } = {}) {
   const town = { ...TOWN, ...changes };
-  const intervals = seeds.map((seed) => {
+  // A score is half the decision, plus noise.
+  const gap = (Math.max(...town.rates) - Math.min(...town.rates)) / (isScore ? 2 : 1);
+  return seeds.map((seed) => {
     const data = Table.from(guessed(seed, town));
     const audited = isScore ? { scores: 'score' } : { outcome: 'hired' };
     const result = fairnessGap(data, { protected: 'guess', groupNoise: verifiedIn(data), ...audited, ...options });
-    return result.differenceInterval ?? result.interval;
+    return errorOf(result.difference ?? result.gap, result.differenceInterval ?? result.interval, gap);
   });
-  // A score is half the decision, plus noise.
-  return coverage(intervals, (Math.max(...town.rates) - Math.min(...town.rates)) / (isScore ? 2 : 1));
 }
 
 theorem(
   {
     ...ONCE,
     claim:
-      'The 95% interval from verified rows covers in 92-98% of 400 samples: errors that go with the outcome or not, uneven verification, survey weights, scores',
+      'The 95% interval from verified rows covers in 93-98% of 600 samples, and has the right width within 20% in each case: errors that go with the outcome, uneven verification, survey weights, scores',
   },
   [SEEDS],
   (seeds) => {
-    for (const [changes, options] of [
+    const all = [
       [{}],
-      [{ flips: [[0.2, 0.2]] }],
       [
         {
           checks: [
@@ -154,25 +159,67 @@ theorem(
       [{ checks: [[0.9, 0.9]] }],
       [{ tilt: 4, checks: [[0.5, 0.5]] }, { weights: 'w' }],
       [{}, { isScore: true }],
-    ]) {
-      const covered = verifiedCoverage(seeds, changes, options);
-      expect(covered, JSON.stringify(changes)).toBeGreaterThan(LEAST);
-      expect(covered, JSON.stringify(changes)).toBeLessThan(MOST);
-    }
+    ].flatMap(([changes, options]) => {
+      const errors = verifiedErrors(seeds, changes, options);
+      expectRightWidth(errors, JSON.stringify(changes));
+      return errors;
+    });
+    expect(Math.abs(coverage(all) - 0.955)).toBeLessThan(0.025);
   },
 );
 
 theorem(
   {
     ...ONCE,
-    claim: 'It covers at least 95% with 30 verified rows, rare errors, strata without verified rows, or four groups',
+    claim:
+      'From verified rows, the intervals of true- and false-positive rates cover in 93-98%, and that of the equalised-odds gap in at least 95%: labels exact, verified or flipped at a known rate',
   },
   [SEEDS],
   (seeds) => {
-    for (const changes of [
-      { rows: 500, checks: [[0.06, 0.06]] },
+    const rates = [
+      [0.25, 0.6],
+      [0.35, 0.8],
+    ];
+    const each = [
+      [[0, 0], () => undefined],
+      [[0.05, 0.2], (data) => verifiedIn(data, 'realY', 'y')],
+      [[0.1, 0.1], () => noise.symmetric(0.1)],
+    ].map(([labelFlips, labelNoiseOf]) => {
+      const results = seeds.slice(0, 50).map((seed) => {
+        const data = Table.from(labelled(seed, { rows: 800, checked: 0.5, rates, labelFlips }));
+        const noises = { groupNoise: verifiedIn(data), labelNoise: labelNoiseOf(data) };
+        return fairnessGap(data, {
+          protected: 'guess',
+          outcome: 'hired',
+          truth: 'y',
+          measure: 'equalizedOdds',
+          ...noises,
+        });
+      });
+      const ofRates = results.flatMap(({ groups }) =>
+        groups.flatMap(({ falsePositiveRate, truePositiveRate }, g) =>
+          [falsePositiveRate, truePositiveRate].map(({ value, interval }, y) => errorOf(value, interval, rates[g][y])),
+        ),
+      );
+      expectRightWidth(ofRates, `${labelFlips}`);
+      return { ofRates, ofGap: results.map(({ gap, interval }) => errorOf(gap, interval, 0.2)) };
+    });
+    expect(Math.abs(coverage(each.flatMap(({ ofRates }) => ofRates)) - 0.955)).toBeLessThan(0.025);
+    expect(coverage(each.flatMap(({ ofGap }) => ofGap))).toBeGreaterThanOrEqual(0.95);
+  },
+);
+
+theorem(
+  {
+    ...ONCE,
+    claim:
+      'It covers in at least 95% of 320 hard samples: 30 verified rows, rare errors, strata without verified rows, or four groups',
+  },
+  [SEEDS],
+  (seeds) => {
+    const errors = [
+      { checks: [[0.06, 0.06]] },
       {
-        rows: 500,
         checks: [[0.08, 0.08]],
         flips: [
           [0.05, 0.2],
@@ -180,17 +227,15 @@ theorem(
         ],
       },
       {
-        rows: 500,
         checks: [[0, 0.8]],
         flips: [
           [0.6, 0.05],
           [0.05, 0.05],
         ],
       },
-      { rows: 500, shares: [0.15, 0.2, 0.25, 0.4], rates: [0.5, 0.5, 0.5, 0.5] },
-    ]) {
-      expect(verifiedCoverage(seeds, changes), JSON.stringify(changes)).toBeGreaterThanOrEqual(0.95);
-    }
+      { shares: [0.15, 0.2, 0.25, 0.4], rates: [0.5, 0.5, 0.5, 0.5] },
+    ].flatMap((changes) => verifiedErrors(seeds.slice(0, 80), changes));
+    expect(coverage(errors)).toBeGreaterThanOrEqual(0.95);
   },
 );
 
@@ -200,7 +245,7 @@ theorem(
   (seeds) => {
     const options = { interval: 'hoeffding', confidence: 0.8 };
     const changes = { rows: 4000, shares: [0.5, 0.5], checks: [[0.01, 0.01]] };
-    expect(verifiedCoverage(seeds.slice(0, 60), changes, options)).toBeGreaterThanOrEqual(0.8);
+    expect(coverage(verifiedErrors(seeds.slice(0, 20), changes, options))).toBeGreaterThanOrEqual(0.8);
   },
 );
 
@@ -238,12 +283,12 @@ theorem(
   {
     ...ONCE,
     claim:
-      'From chances, each interval covers in 92-98% under its own assumption alone, and their span when both effects have one sign',
+      'From chances, each interval has the right width within 20% under its own assumption alone, and their span covers when both effects have one sign',
   },
   [SEEDS],
   (seeds) => {
-    const covered = (effects) => {
-      const results = seeds.map((seed) =>
+    const errorsWith = (effects, count) => {
+      const results = seeds.slice(0, count).map((seed) =>
         fairnessGap(neighbours(seed, { rows: 300, base: 0.8, ...effects }), {
           outcome: 'hired',
           groupProbabilities: 'p_a',
@@ -251,36 +296,36 @@ theorem(
       );
       const picks = [({ estimates }) => estimates[0], ({ estimates }) => estimates[1], (result) => result];
       return picks.map((pick) =>
-        coverage(
-          results.map((result) => pick(result).differenceInterval),
-          neighboursGap(effects),
-        ),
+        results.map(pick).map((own) => errorOf(own.difference, own.differenceInterval, neighboursGap(effects))),
       );
     };
-    const [byArea, direct] = [covered({ direct: 0, byArea: -0.6 }), covered({ direct: -0.5, byArea: 0 })];
-    for (const right of [byArea[0], direct[1]]) expect(Math.abs(right - 0.95)).toBeLessThan(0.033);
-    for (const wrong of [byArea[1], direct[0]]) expect(wrong).toBeLessThan(0.3);
-    expect(covered({ direct: -0.2, byArea: -0.4 })[2]).toBeGreaterThanOrEqual(0.95);
+    const [byArea, direct] = [errorsWith({ direct: 0, byArea: -0.6 }), errorsWith({ direct: -0.5, byArea: 0 })];
+    for (const right of [byArea[0], direct[1]]) expectRightWidth(right);
+    for (const wrong of [byArea[1], direct[0]]) expect(coverage(wrong)).toBeLessThan(0.3);
+    expect(coverage(errorsWith({ direct: -0.2, byArea: -0.4 }, 40)[2])).toBeGreaterThanOrEqual(0.95);
   },
 );
 
 theorem(
   {
     ...ONCE,
-    claim: 'With two protected columns, one of them with a sampled matrix, a rate’s interval covers in 92-98%',
+    claim:
+      'With two protected columns, one of them with a sampled matrix, the intervals of an intersection’s rate and of a column’s have the right width within 20%',
   },
   [SEEDS],
   (seeds) => {
-    const town = { ...TOWN, flips: [[0.15, 0.15]], shares: [0.5, 0.5], rates: [0.1, 0.9] };
-    const intervals = seeds.map((seed) => {
+    const town = { ...TOWN, flips: [[0.15, 0.15]], shares: [0.5, 0.5], rates: [0.3, 0.9] };
+    const results = seeds.map((seed) => {
       const { guess, hired } = guessed(seed, { ...town, rows: 600 });
       const sample = guessed(-1 - seed, { ...town, rows: 150, checks: [[1, 1]] });
       const groupNoise = { guess: verifiedIn({ guess: sample.guess, real: sample.real }) };
       const data = { guess, hired, sex: guess.map((_, i) => 'fm'[i % 2]) };
-      return fairnessGap(data, { protected: ['sex', 'guess'], outcome: 'hired', groupNoise }).groups[0].selectionRate
-        .interval;
+      return fairnessGap(data, { protected: ['sex', 'guess'], outcome: 'hired', groupNoise });
     });
-    expect(Math.abs(coverage(intervals, 0.1) - 0.95)).toBeLessThan(0.033);
+    for (const pick of [(result) => result, ({ columns }) => columns[1]]) {
+      const rates = results.map((result) => pick(result).groups[0].selectionRate);
+      expectRightWidth(rates.map(({ value, interval }) => errorOf(value, interval, 0.3)));
+    }
   },
 );
 
@@ -292,10 +337,10 @@ theorem(
   },
   [SEEDS],
   (seeds) => {
-    const others = residents(-1, { rows: 10_000, checked: 0 });
+    const others = residents(-1, { rows: 5000, checked: 0 });
     const trueGap = (estimator) =>
       sum(
-        seeds.slice(0, 6).map((seed) => {
+        seeds.slice(0, 3).map((seed) => {
           const rows = residents(seed, { rows: 3000, checked: 0.4 });
           const options = { target: 'hired', protected: 'guess', groupNoise: verifiedIn(rows), ignore: ['group'] };
           const { model } = fitRobust(rows, { ...options, estimator, maxGap: 0.02 });

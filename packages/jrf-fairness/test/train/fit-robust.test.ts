@@ -73,6 +73,16 @@ test('neither the groups, nor a copy of them, nor an identifier is a feature', (
   ]);
 });
 
+test('a feature that gives away yes or no is a leak, however many kinds of no there are', () => {
+  const rows = Array.from({ length: 600 }, (_, i) => ({
+    g: 'ab'[(i >> 2) & 1],
+    paid: i % 3 === 0,
+    status: ['granted', 'refused', 'withdrawn'][i % 3],
+  }));
+  const options = { target: 'status', positive: 'granted', protected: 'g', groupNoise: noise.symmetric(0), maxGap: 1 };
+  expect(fitRobust(rows, options).warnings).toEqual([expect.stringMatching(/"paid" all but gives "status" away/)]);
+});
+
 test('labels keep their values, gaps in features are learnt from, and incomplete rows are counted', () => {
   const rows = FEW.map(({ g, label }, i) => ({
     g: i === 0 ? null : g,

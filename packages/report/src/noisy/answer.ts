@@ -1,7 +1,7 @@
 import type { Label } from '@theoremkit/core';
 import { formatPercent, labelToText, printable } from '@theoremkit/core/internal';
-import type { FairnessGap, Finding, RateName } from '@theoremkit/jrf-fairness';
-import { describeUse, formatInterval, intervalName, isByChances, type RobustFitResult } from './result.js';
+import type { ColumnGap, FairnessGap, Finding, RateName } from '@theoremkit/jrf-fairness';
+import { describeUse, formatInterval, intervalName, isByChances, lowerFirst, type RobustFitResult } from './result.js';
 
 const AMONG: Record<RateName, string> = {
   selectionRate: '',
@@ -9,14 +9,14 @@ const AMONG: Record<RateName, string> = {
   falsePositiveRate: 'among those whose right answer is no, ',
 };
 
-/** In accuracy, over the best constant. */
-const LEAST_GAIN = 0.005;
+/** The share of the best constant's errors that a model of any use avoids. */
+const LEAST_GAIN = 0.05;
 
 /** The plain answer, and then what it takes for granted and how it stands against any limit. */
 export function gapAnswer(result: FairnessGap): string[] {
   const { maxGap } = result;
   const check = maxGap === null ? [] : [describeCheck(result, maxGap)];
-  return [whoIsWorse(result), ...describeBasis(result), ...check];
+  return [...whoIsWorse(result), ...describeBasis(result), ...check];
 }
 
 /** The same for a model. Only rows that it was not fitted to can show that it keeps its limit. */
@@ -24,26 +24,28 @@ export function fitAnswer(result: RobustFitResult): string[] {
   const { training, test, settings } = result;
   const audit = test ?? training;
   const where = `On the ${test ? 'test' : 'training'} rows`;
-  const worse = whoIsWorse(audit);
-  const onRows = `${where}, ${worse[0].toLowerCase()}${worse.slice(1)}`;
+  const [worse, ...byColumn] = whoIsWorse(audit);
+  const onRows = `${where}, ${lowerFirst(worse)}`;
   const verdict = settings.maxGap === null ? [] : [limitVerdict(result, settings.maxGap)];
   const caveat = 'The model has seen the noise in these rows, so its true gap is likely larger. Audit it on others.';
-  return [...verdict, onRows, ...(test ? [] : [caveat]), describeUse(audit), ...describeBasis(audit)];
+  return [...verdict, onRows, ...byColumn, ...(test ? [] : [caveat]), describeUse(audit), ...describeBasis(audit)];
 }
 
 function limitVerdict({ feasible, gap, training, test, stoppedBy }: RobustFitResult, maxGap: number): string {
   const limit = `the limit of ${Number((100 * maxGap).toPrecision(10))} points`;
   const audit = test ?? training;
   if (audit.constant) return 'No use: the model gives everyone the same answer.';
-  if (test?.interval && test.interval[0] > maxGap) {
-    return `Over the limit: on the test rows the model's gap is at least ${points(test.interval[0])} points, against ${limit}.`;
+  if (test?.fair === false) {
+    const least = Math.max(...[test, ...test.columns].map(({ finding }) => finding?.interval[0] ?? 0));
+    return `Over the limit: on the test rows the model's gap is at least ${points(least)} points, against ${limit}.`;
   }
   if (!feasible) {
     if (gap <= maxGap) return `Over the limit: the verified rows show that the model's gap is above ${limit}.`;
     return `Limit not met: ${stoppedBy ? 'the fit stopped before it found a model' : 'no model was found'} that keeps ${limit} on the training rows.`;
   }
   const { accuracy, baseRate } = audit;
-  const isUseless = accuracy !== null && baseRate !== null && accuracy < Math.max(baseRate, 1 - baseRate) + LEAST_GAIN;
+  const isUseless =
+    accuracy !== null && baseRate !== null && 1 - accuracy > (1 - LEAST_GAIN) * Math.min(baseRate, 1 - baseRate);
   if (isUseless)
     return `Little use: held to ${limit}, the model is hardly more accurate than giving everyone the same answer, if at all.`;
   if (test?.fair)
@@ -57,26 +59,39 @@ function limitVerdict({ feasible, gap, training, test, stoppedBy }: RobustFitRes
   return `Not confirmed: the model was trained to ${limit}, but ${doubt}.`;
 }
 
-function whoIsWorse(result: FairnessGap): string {
-  const { finding, interval, constant, reason } = result;
-  if (constant) return 'No answer: every row has the same outcome, so the groups cannot differ.';
-  if (finding) return describeFinding(result, finding);
-  if (!interval) return `No answer. ${printable(reason ?? '')}`;
+/** A line for the groups, and one for each of several columns alone. One with a finding comes first. */
+function whoIsWorse(result: FairnessGap): string[] {
+  if (result.constant) return ['No answer: every row has the same outcome, so the groups cannot differ.'];
+  const whole = { ...result, column: result.groupNoise.column };
+  const all = [whole, ...result.columns];
+  const first = all.find(({ finding }) => finding) ?? whole;
+  return [first, ...all.filter((own) => own !== first)].map((own) => {
+    const text = describeColumn(result, own);
+    if (own === first) return text;
+    return `By ${printable(own.column)} ${own === whole ? 'together' : 'alone'}, ${lowerFirst(text)}`;
+  });
+}
+
+function describeColumn(result: FairnessGap, own: ColumnGap): string {
+  const { finding, interval } = own;
+  if (finding) return describeFinding(result, own, finding);
+  if (!interval) return `No answer. ${printable(result.reason ?? '')}`;
   const hidden = isByChances(result)
     ? `The estimates reach up to ${points(interval[1])} points, and chances alone can hide more.`
     : `These rows could hide a gap of up to ${points(interval[1])} percentage points.`;
   return `Too close to call: no group is shown to be treated worse. ${hidden}`;
 }
 
-function describeFinding(result: FairnessGap, { rate, worse, better, difference, range, interval }: Finding): string {
-  const { groups, positive } = result;
+function describeFinding(result: FairnessGap, { column, groups }: ColumnGap, finding: Finding): string {
+  const { rate, worse, better, difference, range, interval } = finding;
+  const { positive } = result;
   const [low, high] = [worse, better].map((label) => {
     const value = groups.find(({ group }) => group === label)?.[rate]?.value ?? 0;
     return formatPercent(Math.min(1, Math.max(0, value)));
   });
-  const [one, other] = [worse, better].map((label) => groupName(result, label));
+  const [one, other] = [worse, better].map((label) => groupName(column, label));
   const bounds = `${intervalName(result)} ${formatInterval(interval, points)}`;
-  if (range) {
+  if (range && points(range[0]) !== points(range[1])) {
     const what = `${AMONG[rate]}the ${positive ? 'share who get a yes' : 'mean score'}`;
     const way = result.settings.adverse ? 'higher' : 'lower';
     return `Treated worse: ${one}. Depending on what is assumed, ${what} is ${formatInterval(range, points)} percentage points ${way} than for ${other} (${bounds}).`;
@@ -109,10 +124,10 @@ function describeCheck(result: FairnessGap, maxGap: number): string {
 }
 
 /** A value such as 1, f or yes means nothing without its column. */
-function groupName({ groupNoise }: FairnessGap, label: Label): string {
+function groupName(column: string, label: Label): string {
   const text = labelToText(label);
   const isBare = typeof label !== 'string' || /^(.|yes|no|true|false|\P{L}*)$/iu.test(label);
-  return isBare ? `${printable(groupNoise.column)} = ${text}` : text;
+  return isBare ? `${printable(column)} = ${text}` : text;
 }
 
 function points(share: number): string {

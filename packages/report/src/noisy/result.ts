@@ -83,19 +83,24 @@ export function describeNoise(result: FairnessGap): string {
   return `Wrong records: ${parts.join('; ')}.`;
 }
 
+export function lowerFirst(text: string): string {
+  return text[0].toLowerCase() + text.slice(1);
+}
+
 /** Each estimate with what it takes for granted. */
 export function describeAssumptions(result: FairnessGap): string[] {
   const { estimates } = result;
-  const lower = (text: string): string => text[0].toLowerCase() + text.slice(1);
   const each = estimates.map(({ correction, assumption, gap, interval }) => {
     const figure = `${formatGap(gap)} (${formatInterval(interval, formatGap)})`;
     const subject = estimates.length > 1 ? `${CORRECTION_NAMES[correction]}: ${figure}. It` : 'The correction';
-    return `${subject} assumes this: ${lower(assumption)}`;
+    return `${subject} assumes this: ${lowerFirst(assumption)}`;
   });
   if (estimates.length === 1 || !isByChances(result)) return each;
   return [
     ...each,
-    'With two groups, the true gap in selection rates lies between the two if the group itself and what it was guessed from both work against the same group. Otherwise it can lie outside.',
+    result.groups.length === 2 && result.settings.measure === 'demographicParity'
+      ? 'The true gap lies between the two if the group itself and what it was guessed from both work against the same group. Otherwise it can lie outside.'
+      : 'If neither holds, the true rates and gaps can lie outside the intervals. Verified rows would settle that.',
   ];
 }
 

@@ -24,6 +24,18 @@ test('the text has both rates of each group, and the gap beside accuracy and pos
   );
 });
 
+test('a column’s finding leads when its intersections have none', () => {
+  const rows = Array.from({ length: 640 }, (_, i) => ({
+    race: i % 8,
+    sex: 'fm'[(i >> 3) & 1],
+    hired: i >> 4 < ((i >> 3) & 1 ? 25 : 15),
+  }));
+  const result = fairnessGap(rows, { protected: ['race', 'sex'], outcome: 'hired', groupNoise: noise.symmetric(0) });
+  expect(noisyGapResultToText(result)).toMatch(
+    /^Treated worse: sex = f\. About 37.5% .*\nBy race and sex together, too close to call.*\nBy race alone, too close/,
+  );
+});
+
 test('an undefined rate is shown as such, with its reason', () => {
   const data = { g: ['a', 'a', 'b', 'b'], y: [1, 0, 0, 0] };
   const result = fairnessGap(data, {
