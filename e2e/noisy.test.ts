@@ -6,8 +6,8 @@ import { readFile, writeFile } from '@theoremkit/io/node';
 import { fairnessGap, noise } from '@theoremkit/jrf-fairness';
 import { expect, test } from 'vitest';
 import { scratchFolder } from '../test-support/scratch.js';
-import { describeWithData } from './requirements.js';
-import { ROOT, theoremkit } from './run.js';
+import { describeWithData, ROOT } from './requirements.js';
+import { theoremkit } from './run.js';
 
 const TRUE_GAP = 9918 / 32_650 - 1769 / 16_192;
 const TRAINING_ROWS = 32_561;

@@ -36,6 +36,12 @@ test('a column’s finding leads when its intersections have none', () => {
   );
 });
 
+test('a model that avoids few of the constant’s errors is called of little use', () => {
+  const rows = Array.from({ length: 1000 }, (_, i) => ({ g: 'ab'[i % 2], x: i < 14, y: i >= 400 }));
+  const fit = fitRobust(rows, { target: 'y', protected: 'g', groupNoise: noise.symmetric(0), maxGap: 0.5 });
+  expect(robustFitResultToText(fit)).toMatch(/^Little use.*accuracy 61.4%, against 60.0%/s);
+});
+
 test('an undefined rate is shown as such, with its reason', () => {
   const data = { g: ['a', 'a', 'b', 'b'], y: [1, 0, 0, 0] };
   const result = fairnessGap(data, {
