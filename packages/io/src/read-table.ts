@@ -13,7 +13,6 @@ import { READ_RULES, type ReadOptions } from './options.js';
 import { textTable, typedTable } from './typing/typed-table.js';
 
 const MOST_WARNINGS = 50;
-const ENCODING_ADVICE = 'Name the encoding that the file was saved in, as in `encoding` windows-1252.';
 
 export interface ReadResult {
   readonly table: Table;
@@ -60,7 +59,7 @@ async function readCells(file: ByteStream, context: ReadContext): Promise<RawTab
     if (binary === 'parquet')
       return await (await import('./formats/parquet/read-parquet.js')).readParquet(bytes, context);
 
-    const text = await toUtf8(bytes, context.options.encoding, ENCODING_ADVICE);
+    const text = await toUtf8(bytes, context.options.encoding);
     const format = await textFormat(text, context.options);
     if (format === 'libsvm') return await (await import('./formats/libsvm.js')).readLibsvm(text, context);
     if (format === 'csv' || format === 'tsv') return await readCsv(text, context);

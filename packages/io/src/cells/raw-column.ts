@@ -1,17 +1,11 @@
 import { MISSING_CODE } from '@theoremkit/core/internal';
 import { Byte } from '../bytes/ascii.js';
 import { withRoom } from '../bytes/buffers.js';
-import { utf8 } from '../bytes/encoding.js';
+import { decode } from '../bytes/encoding.js';
 import { Dictionary } from './dictionary.js';
 import { Form, readPlainNumber, spellNumber } from './plain-number.js';
 
 const UNSEEN = -2;
-
-/** A column as it was written: indices into distinct `texts`, with −1 for an empty cell. */
-export interface WrittenColumn {
-  readonly codes: Int32Array;
-  readonly texts: string[];
-}
 
 /**
  * The cells of a column whose type is not known yet, at nine bytes each. A cell is empty,
@@ -78,7 +72,7 @@ export class RawColumn {
   }
 
   word(code: number): string {
-    return utf8.decode(this.dictionary.bytesAt(code));
+    return decode(this.dictionary.bytesAt(code));
   }
 
   /** The code that this text has as a word, or would have. */
@@ -92,25 +86,19 @@ export class RawColumn {
     return form === Form.Word ? this.word(this.values[row]) : spellNumber(this.values[row], form);
   }
 
-  asWritten(): WrittenColumn {
+  /** Indices into the distinct `texts`, with −1 for an empty cell. */
+  asWritten(): { codes: Int32Array; texts: string[] } {
     const codes = new Int32Array(this.length);
     const texts: string[] = [];
     // One text can be stored in two ways: as a word and as a typed number.
     const distinct = new Dictionary();
-    const codeAt = (row: number): number => {
-      const text = this.textAt(row);
-      const code = distinct.codeOf(text);
-      if (code === texts.length) texts.push(text);
-      return code;
-    };
     const { values, forms } = this;
     const codeOfWord = new Int32Array(this.wordCount).fill(UNSEEN);
-    for (
-      let row = copyCodes(this, codeOfWord, codes, 0);
-      row < codes.length;
-      row = copyCodes(this, codeOfWord, codes, row + 1)
-    ) {
-      codes[row] = codeAt(row);
+    const nextNew = (row: number): number => copyCodes(this, codeOfWord, codes, row);
+    for (let row = nextNew(0); row < codes.length; row = nextNew(row + 1)) {
+      const text = this.textAt(row);
+      codes[row] = distinct.codeOf(text);
+      if (codes[row] === texts.length) texts.push(text);
       if (forms[row] === Form.Word) codeOfWord[values[row]] = codes[row];
     }
     return { codes, texts };

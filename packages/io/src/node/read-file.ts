@@ -1,7 +1,7 @@
 import { type FileReadResult, open, stat } from 'node:fs/promises';
 import { checkValue } from '@theoremkit/core/internal';
 import { ByteStream } from '../bytes/byte-stream.js';
-import { toUtf8, utf8 } from '../bytes/encoding.js';
+import { decode, toUtf8 } from '../bytes/encoding.js';
 import { unpacked } from '../bytes/gzip.js';
 import { CHUNK_BYTES, chunksOf } from '../bytes/source.js';
 import { checkByteCount, MAX_PIECE_BYTES, overLimit } from '../limits.js';
@@ -25,11 +25,12 @@ export async function readText(path: string | URL): Promise<string> {
   checkValue('path', path, PATH_RULE);
   const file = new ByteStream(chunksOf(fileChunks(path)));
   try {
-    const text = await toUtf8(await unpacked(file), undefined, `Is ${path} a text file? Save it as UTF-8.`);
+    const advice = `Is ${path} a text file? Save it as UTF-8.`;
+    const text = await toUtf8(await unpacked(file), undefined, advice);
     const bytes = await text.peek(MAX_PIECE_BYTES + 1);
     if (bytes.length > MAX_PIECE_BYTES)
       throw overLimit('The file holds more than 500 MiB of text, which is the limit.');
-    return utf8.decode(bytes);
+    return decode(bytes, advice);
   } finally {
     await file.close();
   }

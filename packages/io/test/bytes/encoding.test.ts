@@ -28,19 +28,23 @@ test.each([
   const bytes = latin1(`a|b\n${written}|1\n`);
   expect((await read(bytes, { encoding })).columns).toEqual({ a: [text], b: [1] });
   await expect(readTable(bytes)).rejects.toMatchObject(
-    refusal('INVALID_FILE', /^Line 2 is not valid UTF-8.*`encoding` windows-1252/),
+    refusal('INVALID_FILE', /not valid UTF-8.*`encoding` windows-1252/),
   );
 });
 
-test('names the line of one stray byte, however late it comes', async () => {
+test('refuses one stray byte, however late it comes', async () => {
   const bytes = Buffer.concat([Buffer.from(`name\n${'Zoë\n'.repeat(100_000)}`), latin1('Zo\xeb\nAnn\n')]);
-  await expect(readTable(bytes)).rejects.toMatchObject(refusal('INVALID_FILE', /^Line 100002 /));
+  await expect(readTable(bytes)).rejects.toMatchObject(refusal('INVALID_FILE', /not valid UTF-8/));
 });
 
 test.each([
-  ['a last character that is cut short', Buffer.from('a\né').subarray(0, -1), /^Line 2 /],
+  ['a last character that is cut short', Buffer.from('a\né').subarray(0, -1), /not valid UTF-8/],
   ['UTF-16 with no mark', utf16('a,b\n1,2\n'), /`encoding` utf-16le/],
-  ['bytes that contradict the mark', latin1('\xef\xbb\xbfa\n\xeb\n'), /byte-order mark/],
+  ['bytes that contradict the mark', latin1('\xef\xbb\xbfa\n\xeb\n'), /Save it as UTF-8/],
+  ['a stray byte in a name', latin1('gr\xf6sse,b\n1,2\n'), /not valid UTF-8/],
+  ['a stray byte in JSON', latin1('[{"a":"\xf6"}]'), /not valid UTF-8/],
+  ['a stray byte in a late note', latin1(`a,b\n${'1,2\n'.repeat(99)}# \xf6\n`), /not valid UTF-8/],
+  ['UTF-16 that is cut short', utf16('\ufeffa\n1\n').subarray(0, -1), /not valid UTF-16LE/],
 ])('refuses %s', async (_, bytes, message) => {
   await expect(readTable(bytes)).rejects.toMatchObject(refusal('INVALID_FILE', message));
 });

@@ -1,7 +1,7 @@
 import { formatCount } from '@theoremkit/core/internal';
 import { Byte, breaksLine } from '../../bytes/ascii.js';
 import { withRoom } from '../../bytes/buffers.js';
-import { utf8 } from '../../bytes/encoding.js';
+import { decode } from '../../bytes/encoding.js';
 import { invalidFile } from '../../errors.js';
 import { cellTooLong, MAX_CELL_BYTES, MAX_COLUMNS, overLimit } from '../../limits.js';
 
@@ -131,7 +131,7 @@ export class RowScanner {
   }
 
   texts(): string[] {
-    return Array.from({ length: this.count }, (_, i) => utf8.decode(this.bytes.subarray(this.starts[i], this.ends[i])));
+    return Array.from({ length: this.count }, (_, i) => decode(this.bytes.subarray(this.starts[i], this.ends[i])));
   }
 
   private awaitMore(): false {

@@ -1,6 +1,6 @@
 import type { ColumnSchema } from '@theoremkit/core';
 import { printable } from '@theoremkit/core/internal';
-import { utf8 } from '../../bytes/encoding.js';
+import { decode } from '../../bytes/encoding.js';
 import { NumberLiteral } from '../../cells/raw-table.js';
 import type { ReadContext } from '../../context.js';
 import { invalidFile } from '../../errors.js';
@@ -16,7 +16,7 @@ const NUMBER = /^(-?(0|[1-9]\d*)(\.\d+)?([eE][-+]?\d+)?|-?Infinity|NaN)$/;
 
 /** `JSON.parse`, but keeping long integers, and allowing comments, trailing commas and Python's `NaN` and `Infinity`. */
 export function parsePiece({ bytes, line, keyCount }: JsonPiece, { options }: ReadContext): unknown {
-  const text = utf8.decode(bytes);
+  const text = decode(bytes);
   // As a code, 1.10 is not 1.1.
   const keepSpelling = Boolean(options.keepText || options.categorical?.length || options.schema?.some(isCategorical));
   const plain = keepSpelling || LONG_INTEGER.test(text) ? undefined : parseStrictly(text);
