@@ -9,22 +9,24 @@ const MANY = 20;
 const INDEX = /^(unnamed \d+( \d+)?|index|idx|index level \d+|level 0|row ?(names?|num|number|nr|index)?)$/;
 /** What this reader, DuckDB, Spark and R call a column that has no name, as a saved index has none. */
 const NO_NAME = /^(|#|c\d+|column\d+|_c\d+|\.\.\.\d+)$/;
-const ID = /^id | id$|^id$/;
+const ID = /(^| )id$|^id (?!.*\b(age|score|count)\b)/;
 /** These also name quantities, so every row must have a value of its own. */
 const MAYBE_ID =
-  /(^| )(no|nbr|number|num|key|pk|serial|identifier|code|ref|ssn|mrn|sku)$|(nummer|nr)$|(?<!pa|b|ac|lip|flu|liqu|sol)id$|^(person|patient|subject|participant|respondent|student|customer|client|user|employee|applicant|member|account|case|record|obs|observation)$/;
+  /(^| )(no|nbr|number|num|key|pk|serial|identifier|code|ref|ssn|mrn|sku)$|(nummer|nr)$|(?<!pa|\bb|ac|lip|flu|liqu|sol|\bgr|hum|val|cov)id$|^(person|patient|subject|participant|respondent|student|customer|client|user|employee|applicant|member|account|case|record|obs|observation)$/;
 /** Counts that are worth learning from, even if each row has the next. */
 const COUNT = /^.$|\b(second|minute|hour|day|week|month|quarter|year|time|period|step|epoch|round|trial|age|rank)s?\b/;
 
 /**
  * Whether a column tells rows apart and says nothing about them, so that a model could only memorise them or learn
- * their order. `names` are those of the whole table.
+ * their order. `names` are those of the whole table. A column that is said to hold codes, such as a store's,
+ * counts only if it is named like an id and tells the rows apart.
  */
-export function isIdentifier(column: Column, names: readonly string[]): boolean {
+export function isIdentifier(column: Column, names: readonly string[], holdsCodes: boolean): boolean {
   const words = wordsOf(column.name);
   const isUnnamed = column.name === names[0] && NO_NAME.test(names[0]) && !NO_NAME.test(names[1] ?? '');
   const isIndex = isUnnamed || INDEX.test(words);
   if (column.kind === 'categorical') {
+    if (holdsCodes && !isIndex && !ID.test(words)) return false;
     const { codes, categories } = column;
     const least = Math.max(isIndex ? 3 : MANY, 0.9 * codes.length);
     return categories.length >= least && new Set(codes).size >= least;

@@ -55,17 +55,18 @@ export interface TrainingData {
 
 interface Features {
   readonly features: readonly Column[];
-  /** Those that the caller asked for by name. */
+  /** Those that `features` names, and those that `categorical` does. */
   readonly named: ReadonlySet<string>;
+  readonly coded: ReadonlySet<string>;
 }
 
-/** What a model learns from. Identifiers are left out unless they are named, and a feature that leaks is reported. */
+/** What a model learns from. Identifiers are left out unless `features` names them, and a feature that leaks is reported. */
 export function trainingData(data: TableInput, options: TrainingColumns): TrainingData {
   checkValue('target', options.target, rule.column);
   const source = columnSource(data);
-  const { named, ...all } = labelledData(source, options);
+  const { named, coded, ...all } = labelledData(source, options);
   const unnamed = all.features.filter(({ name }) => !named.has(name));
-  const identifiers = unnamed.filter((column) => isIdentifier(column, source.names));
+  const identifiers = unnamed.filter((column) => isIdentifier(column, source.names, coded.has(column.name)));
   const features = all.features.filter((column) => !identifiers.includes(column));
   const warnings = [
     ...identifiers.map(identifierWarning),
@@ -84,11 +85,11 @@ export function labelledData(
   const target = asCategorical(resolveColumn(source, options.target, 'target'));
   const labelled = labelledRows(target);
   const weights = options.weights === undefined ? undefined : resolveWeights(source, options.weights, labelled);
-  const { features, named } = resolveFeatures(source, options);
+  const { features, ...names } = resolveFeatures(source, options);
 
   const excludedRows = source.rowCount - labelled.length;
   const keep = <Kind extends Column>(column: Kind): Kind => (excludedRows > 0 ? takeRows(column, labelled) : column);
-  return { target: sortClasses(keep(target)), features: features.map(keep), named, weights, excludedRows };
+  return { target: sortClasses(keep(target)), features: features.map(keep), ...names, weights, excludedRows };
 }
 
 export function resolveColumn(source: ColumnSource, column: ColumnOption, option: string): Column {
@@ -148,7 +149,7 @@ function resolveFeatures(source: ColumnSource, options: TrainingColumns): Featur
     .filter((name) => !ignored.has(name))
     .map((name) => (categorical.has(name) ? asCategorical(source.column(name)) : source.column(name)));
   for (const feature of features) if (feature.kind === 'categorical') checkStorable(feature);
-  return { features, named: new Set([...chosen, ...categorical]) };
+  return { features, named: chosen, coded: categorical };
 }
 
 /** Sorted classes keep results independent of the order of the rows. */

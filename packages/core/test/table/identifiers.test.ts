@@ -37,12 +37,27 @@ test.each([
   ['week_number', counting],
   ['x', counting],
   ['income', scattered],
+  ['covid', scattered],
+  ['valid', scattered],
+  ['ID age', scattered],
   ['amount paid', scattered],
   ['number', column((row) => row % 25)],
   ['store_id', column((row) => row % 4)],
   ['index', column((row) => row / 4)],
 ])('%j is a feature', (name, values) => {
   expect(screen(name, values)).toMatchObject({ features: [{ name }], warnings: [] });
+});
+
+test('`categorical` keeps codes, but brings no id back', () => {
+  const count = (name, values) => screen(name, values, { categorical: [name] }).features.length;
+  expect([
+    count('zip code', scattered),
+    count(
+      'store_id',
+      column((row) => row % 30),
+    ),
+  ]).toEqual([1, 1]);
+  expect([count('id', scattered), count('Unnamed: 0', counting)]).toEqual([0, 0]);
 });
 
 test('the first column of rows without names is a feature', () => {
