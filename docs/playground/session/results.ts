@@ -157,10 +157,10 @@ export class Results {
     this.downloadFailure.value = isBusy ? 'Other work is under way. Wait for it or cancel it, and try again.' : '';
     if (!source || isBusy) return;
     await this.#activity.start(async (signal) => {
-      const csv = await this.#activity.job('Predicting…', { job: 'predict', input: { ...source, model } }, signal);
-      if (typeof csv !== 'string') save(`${file}-predictions.csv`, csv);
-      else this.downloadFailure.value = `The file could not be read again for its predictions. ${csv}`;
-      return typeof csv === 'string' ? '' : 'The predictions are saved.';
+      const made = await this.#activity.job('Predicting…', { job: 'predict', input: { ...source, model } }, signal);
+      if (typeof made !== 'string') save(`${file}-predictions.csv`, made.csv);
+      else this.downloadFailure.value = `The file could not be read again for its predictions. ${made}`;
+      return typeof made === 'string' ? '' : ['The predictions are saved.', ...made.warnings].join(' ');
     });
   }
 }

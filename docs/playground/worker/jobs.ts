@@ -44,7 +44,7 @@ export interface Jobs {
   tree: { input: StepInput; output: StepOutput };
   audit: { input: StepInput; output: StepOutput };
   fair: { input: StepInput; output: StepOutput };
-  predict: { input: Source & { readonly model: string }; output: Blob };
+  predict: { input: Source & { readonly model: string }; output: { csv: Blob; warnings: string[] } };
 }
 
 export interface Request<Job extends keyof Jobs = keyof Jobs> {

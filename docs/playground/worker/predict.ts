@@ -1,4 +1,5 @@
 import { Table } from '@theoremkit/core';
+import { unseenCategoryWarnings } from '@theoremkit/core/internal';
 import { writeCsv } from '@theoremkit/io';
 import { LinearModel, RuleSet } from '@theoremkit/mio-fairness';
 import { Tree } from '@theoremkit/splinter-trees';
@@ -6,11 +7,15 @@ import type { Jobs, OnProgress } from './jobs.js';
 import { readSource } from './read.js';
 
 /** The rows as they were written, and a last column of predictions, as from `theoremkit predict`. */
-export async function predictFile(input: Jobs['predict']['input'], onProgress: OnProgress): Promise<Blob> {
+export async function predictFile(
+  input: Jobs['predict']['input'],
+  onProgress: OnProgress,
+): Promise<Jobs['predict']['output']> {
   const model = openModel(input.model);
   const options = { ...input.options, schema: model.features, keepText: true };
   const { table, text = table } = await readSource({ file: input.file, options }, onProgress);
-  return new Blob([...writeCsv(withPredictions(text, model.predict(table)))], { type: 'text/csv' });
+  const csv = new Blob([...writeCsv(withPredictions(text, model.predict(table)))], { type: 'text/csv' });
+  return { csv, warnings: unseenCategoryWarnings(table, model.features) };
 }
 
 function openModel(json: string): Tree | RuleSet | LinearModel {
