@@ -131,7 +131,9 @@ export class Grid {
       hint = ` Put quotes around a cell that holds ${quote(delimiter)}, or set \`delimiter\`.`;
     if (this.table.rowCount === 0 && count === columns.length + 1 && this.context.options.header === undefined)
       hint += ' If each row begins with its name, as R writes them, set `header`.';
-    if (this.afterGap && count > 1) hint += ` If the table starts there, set \`skipRows\` ${line - 1}.`;
+    const mayEndNotes = count > columns.length && this.table.rowCount > 0 && count === this.usualWidth;
+    if ((this.afterGap && count > 1) || mayEndNotes)
+      hint += ` If the table starts there, set \`skipRows\` ${line - 1}.`;
     else if (this.table.rowCount === 0) hint += ' If the table starts further down, set `skipRows`.';
     return invalidFile(
       `The row on ${unit} ${line} has ${plural(count, 'cell')}, but ${reference} has ${columns.length}.${hint}`,

@@ -1,7 +1,7 @@
 import { plural, quote, quoteList } from '@theoremkit/core/internal';
 import type { ReadContext } from '../context.js';
 import { CellKinds, YEAR } from './cell-kinds.js';
-import { countLabelRows, joinNames, namesInHalves } from './label-rows.js';
+import { countLabelRows, joinNames, mayBeLabels, namesInHalves } from './label-rows.js';
 import { filledCells, type SampleRow } from './sample.js';
 import { countTitles } from './titles.js';
 
@@ -45,6 +45,10 @@ export function findHeader(sample: readonly SampleRow[], unit: string, { options
     warnings.push(
       `The column names on ${unit} ${first.line} look like data: ${shown}. If they are, turn off \`header\`.`,
     );
+  } else if (labels.length === 0 && mayGuess && !options.headerRows && standsOut(body, kinds)) {
+    warnings.push(
+      `No other row shares a value with ${unit} ${body[0].line}. If it holds labels, set \`headerRows\` 2.`,
+    );
   }
   const lower = labels[0]?.cells.map((cell) => cell.trim());
   if (lower) names = joined ?? joinNames(names, lower);
@@ -72,23 +76,32 @@ function namesOf({ cells, afterGap }: SampleRow, above: SampleRow | undefined): 
   return cells.map((name, i) => (name.trim() || (upper[i] ?? '')).trim());
 }
 
+/** Among columns of a few categories each, no cell that fails to be a number gives labels away. */
+function standsOut([row, ...below]: readonly SampleRow[], kinds: CellKinds): boolean {
+  const repeats = (column: number): boolean => new Set(below.map(({ cells }) => cells[column])).size < below.length / 4;
+  if (!mayBeLabels(row, below, kinds) || kinds.valueColumns(below).length > 0) return false;
+  return row.cells.length > 1 && row.cells.every((cell, column) => cell !== '' && repeats(column));
+}
+
 /**
  * R and pandas can write a label before each row, and none before the header. A stray delimiter in every row looks the
- * same, so it takes R's quotes, labels that count from 0, or being told.
+ * same, so it takes tabs, R's quotes, labels that count the rows, or being told.
  */
 export function lacksRowNames(header: SampleRow, body: readonly SampleRow[], isTold = false): boolean {
   const width = header.cells.length + 1;
   if (!body.every(({ cells }) => cells.length === width) || body.every(({ cells }) => cells[width - 1] === ''))
     return false;
+  if (isTold) return true;
   const labels = body.map(({ cells }) => cells[0]);
+  if (header.hasQuotes || (header.delimiter === '\t' && labels.length > 2))
+    return new Set(labels).size === labels.length;
   const countsFrom = (start: number): boolean =>
     labels.length > 1 && labels.every((label, i) => label === `${start + i}`);
   // Between two numbers, a comma may be a decimal mark.
-  const maySplitNumber = body.every(({ cells }) => /,\d+,\d+(,|$)/.test(cells.join()));
-  const isPlain = header.hasQuotes
-    ? new Set(labels).size === labels.length
-    : countsFrom(0) || (countsFrom(1) && !maySplitNumber);
-  return isTold || isPlain;
+  const maySplitNumber = header.delimiter === ',' && body.every(({ cells }) => /,\d+,\d+(,|$)/.test(cells.join()));
+  // A count below `id` is that column, unless the next cell is a number too.
+  const isId = /(\b|_)id$/i.test(header.cells[0]) && !/\d/.test(body[0].cells[1]);
+  return !isId && (countsFrom(0) || (countsFrom(1) && !maySplitNumber));
 }
 
 function looksLikeData(first: SampleRow, body: readonly SampleRow[], kinds: CellKinds): boolean {

@@ -16,7 +16,7 @@ const MOST_LABEL_ROWS = 3;
 export function countLabelRows(header: SampleRow, body: readonly SampleRow[], kinds: CellKinds): number {
   const importIds = body.slice(0, 2).findIndex(({ cells }) => cells.some((cell) => IMPORT_ID.test(cell)));
   if (importIds >= 0) return importIds + 1;
-  if (body.length > 1 && isResponseRow(body[0], body.slice(1))) return 1;
+  if (body.length > 1 && isResponseRow(body[0], header, body.slice(1))) return 1;
   let count = 0;
   while (count < Math.min(MOST_LABEL_ROWS, body.length - 1)) {
     const [row, ...below] = body.slice(count);
@@ -30,7 +30,7 @@ export function countLabelRows(header: SampleRow, body: readonly SampleRow[], ki
 export function namesInHalves(upper: SampleRow, lower: SampleRow): string[] | undefined {
   const [above, below] = [upper, lower].map(({ cells }) => cells.map((cell) => cell.trim()));
   if (lower.afterGap || above.length !== below.length || filledCells(above).length < 2) return undefined;
-  if (below.some((cell) => RESPONSE.test(cell)) || above.some((cell) => cell.endsWith('?')))
+  if (below.some((cell) => RESPONSE.test(cell)) || (below[0] === '' && above.some((cell) => cell.endsWith('?'))))
     return joinNames(above, below);
   const repeats = repeatedIn(below);
   const names = groupsOf(above, below).map((group, i) =>
@@ -65,8 +65,10 @@ function repeatedIn(names: readonly string[]): Set<string> {
   return new Set(sorted.filter((name, i) => name === sorted[i - 1]));
 }
 
-function isResponseRow({ cells }: SampleRow, body: readonly SampleRow[]): boolean {
-  return cells.includes('') && cells.some((cell, column) => RESPONSE.test(cell) && !recurs(cell, column, body));
+/** It is blank below the respondent's id, or names the answers that share a question. */
+function isResponseRow({ cells }: SampleRow, header: SampleRow, body: readonly SampleRow[]): boolean {
+  const isBlankOrGrouped = cells[0] === '' || header.cells.includes('');
+  return isBlankOrGrouped && cells.some((cell, column) => RESPONSE.test(cell) && !recurs(cell, column, body));
 }
 
 function recurs(cell: string, column: number, body: readonly SampleRow[]): boolean {
@@ -90,23 +92,24 @@ function isUnitsRow(row: SampleRow, body: readonly SampleRow[], kinds: CellKinds
   return columns.size < cells.length || new Set(filled).size > 1;
 }
 
-/** Labels are text that never comes again, and it takes several signs to tell them from a row with a word for a gap. */
+/** Text that never comes again. A rare first row can look the same. */
+export function mayBeLabels(row: SampleRow, body: readonly SampleRow[], kinds: CellKinds): boolean {
+  if (body.length < 3 || !kinds.isAllText(row) || row.cells.length !== body[0].cells.length) return false;
+  return !row.cells.some((cell, column) => cell !== '' && recurs(cell, column, body));
+}
+
+/** It takes three signs: a word over numbers, or a cell that alone in its column asks a question or echoes the name. */
 function isLabelRow(row: SampleRow, header: SampleRow, body: readonly SampleRow[], kinds: CellKinds): boolean {
   const { cells } = row;
   const overValues = kinds.valueColumns(body);
-  if (!kinds.isAllText(row) || cells.length !== body[0].cells.length || body.length < 3) return false;
-  if (overValues.some((column) => !cells[column] && header.cells[column])) return false;
-  if (cells.some((cell, column) => cell !== '' && recurs(cell, column, body))) return false;
-
+  if (!mayBeLabels(row, body, kinds) || overValues.some((column) => !cells[column] && header.cells[column]))
+    return false;
   const fold = (text = ''): string => text.replace(/[\s_]/g, '').toLowerCase();
-  let [signs, hints] = [new Set(filledCells(overValues.map((column) => cells[column] ?? ''))).size, 0];
-  cells.forEach((cell, column) => {
-    const below = filledCells(body.map(({ cells }) => cells[column] ?? ''));
-    if (cell === '' || below.length === 0) return;
-    if (fold(cell) === fold(header.cells[column])) signs++;
-    else if (cell.endsWith('?') && !below.some((text) => text.endsWith('?'))) signs++;
-    // A category that only this row has.
-    if (!overValues.includes(column) && new Set(below).size <= below.length / 2) hints++;
+  const describing = header.cells.map(fold).filter((name, column) => {
+    const describes = ({ cells }: SampleRow, text = fold(cells[column])): boolean =>
+      text.endsWith('?') || (name.length > 2 ? text.includes(name) : name !== '' && text === name);
+    return describes(row) && !body.some((below) => describes(below));
   });
-  return signs > 0 && signs + hints >= 3;
+  const words = overValues.map((column) => cells[column]).filter((cell) => /^[^<>≤≥]*\p{L}/u.test(cell ?? ''));
+  return new Set(words).size + describing.length >= 3;
 }

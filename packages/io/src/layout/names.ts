@@ -1,8 +1,8 @@
 import { quote } from '@theoremkit/core/internal';
 
 /** Names without stray spaces, each different. A column with none is called after its position, as in `c3`. */
-export function distinctNames(written: readonly string[], warnings: string[]): string[] {
-  const tidy = written.map((name) => name.replace(/\s+/g, ' ').trim().normalize());
+export function distinctNames(columns: readonly { name: string }[], warnings: string[]): string[] {
+  const tidy = columns.map(({ name }) => name.replace(/\s+/g, ' ').trim().normalize());
   const taken = new Set(tidy);
   const lastSuffix = new Map<string, number>();
   const changes: string[] = [];

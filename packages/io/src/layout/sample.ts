@@ -8,6 +8,7 @@ export interface SampleRow {
   /** Whether a blank row stands just above it. */
   readonly afterGap: boolean;
   readonly hasQuotes?: boolean;
+  readonly delimiter?: string;
 }
 
 /** The most frequent value; of several, the first. */

@@ -44,13 +44,13 @@ export function countTitles(sample: readonly SampleRow[], hasHeader: boolean, ki
     return hasHeaderBelow(index, filled + 1);
   };
 
-  /** Notes are well short of the header, or stand above a gap in another width. Only narrow text may outnumber the rows. */
+  /** Notes are well short of the header, or stand above a gap with fewer or more cells. Only narrow text may outnumber the rows. */
   const endsNotes = (row: SampleRow, index: number): boolean => {
     const { length } = row.cells;
     const areFew = 2 * index < sample.length;
     const isNote = (note: SampleRow): boolean =>
       filledIn(note) + 1 < filledIn(row) ||
-      (row.afterGap && (note.cells.length < length || (note.cells.length > length && areFew)));
+      (row.afterGap && (filledIn(note) < filledIn(row) || (note.cells.length > length && areFew)));
     if (index === 0 || length < 2 || sample[index + 1]?.cells.length !== length) return false;
     return (
       sample.slice(0, index).every(isNote) &&

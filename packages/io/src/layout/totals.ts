@@ -17,7 +17,7 @@ const NAMES_NO_GROUP = /^(sub[- ]?total|zwischensumme|sous-total|小[計计]|gra
 /** Labels of groups stand at the left, and are few. */
 const LABELS = { columns: 4, words: 10_000, length: 200 };
 
-/** Subtotals are dropped if two signs agree: the label names the group above, the row adds up, or it has gaps. */
+/** Subtotals name the group above them, and add up or end in a grand total. On one of these signs, they are reported. */
 export function dropSubtotals(table: RawTable, warnings: string[]): void {
   for (const column of table.columns.slice(0, LABELS.columns).filter(({ wordCount }) => wordCount <= LABELS.words)) {
     const labels = Array.from({ length: column.wordCount }, (_, code) =>
@@ -25,33 +25,25 @@ export function dropSubtotals(table: RawTable, warnings: string[]): void {
     );
     if (!labels.some(Boolean)) continue;
     const rows: number[] = [];
-    let [start, groupRow, leastSigns] = [0, 0, 2];
-    for (let row = 0; row < table.rowCount && leastSigns > 0; row++) {
+    let [groupRow, named, sums] = [-1, 0, 0];
+    for (let row = 0; row < table.rowCount; row++) {
       const label = column.forms[row] === Form.Word ? labels[column.values[row]] : null;
-      if (!label) {
-        if (column.forms[row] !== Form.Empty) groupRow = row;
-        continue;
-      }
-      const group = label[1] ?? label[2];
-      if (row === table.rowCount - 1 && TOTAL.test(filledCells(textsAt(table, row))[0])) break;
-      const namesGroup = NAMES_NO_GROUP.test(label[0]) || group === column.textAt(groupRow);
-      const hasGaps = row > 0 && filledCells(textsAt(table, row)).length < filledCells(textsAt(table, groupRow)).length;
-      leastSigns = Math.min(
-        leastSigns,
-        Number(namesGroup) + Number(hasGaps) + Number(addsUp(table, start, row, namesGroup ? 1 : 2)),
-      );
+      if (!label && column.forms[row] !== Form.Empty) groupRow = row;
+      if (!label || (row === table.rowCount - 1 && TOTAL.test(label[0]))) continue;
+      const namesGroup = groupRow >= 0 && (label[1] ?? label[2]) === column.textAt(groupRow);
+      if (row > 0 && (namesGroup || NAMES_NO_GROUP.test(label[0]))) named++;
+      if (addsUp(table, (rows.at(-1) ?? -1) + 1, row)) sums++;
       rows.push(row);
-      start = row + 1;
     }
-    if (leastSigns === 0 || rows.length === 0) continue;
+    const areNamed = named === rows.length;
+    if (rows.length === 0 || (!areNamed && sums < rows.length)) continue;
     const names = quoteList([...new Set(rows.map((row) => column.textAt(row)))], 4);
     const found = `${plural(rows.length, 'row')} from ${table.place(rows[0])}, ${names}`;
-    if (leastSigns === 1) {
-      warnings.push(`Kept ${found}, as data. If those are subtotals, take them out.`);
-    } else {
-      warnings.push(`Skipped ${found}, as subtotals.`);
-      table.dropRows(rows);
-    }
+    const areSure = areNamed && (2 * sums >= rows.length || /^grand /i.test(column.textAt(table.rowCount - 1)));
+    warnings.push(
+      areSure ? `Skipped ${found}, as subtotals.` : `Kept ${found}, as data. If those are subtotals, take them out.`,
+    );
+    if (areSure) table.dropRows(rows);
   }
 }
 
@@ -61,8 +53,9 @@ export function dropTotals(table: RawTable, warnings: string[]): void {
   if (row < 2) return;
   const [label = '', ...rest] = filledCells(textsAt(table, row));
   if (rest.length === 0 || !TOTAL.test(label.trim())) return;
-  const isCategory = table.columns.some((column) => column.textAt(row) === label && recurs(column, row));
-  if (!isCategory && addsUp(table, 0, row, 2)) {
+  const { forms, values } = table.columns[textsAt(table, row).indexOf(label)];
+  const isCategory = forms.subarray(0, row).some((form, above) => form === Form.Word && values[above] === values[row]);
+  if (!isCategory && addsUp(table, 0, row)) {
     warnings.push(`Skipped ${table.place(row)}, ${quote(label)}, which adds up the rows above it.`);
     table.dropRows([row]);
   } else {
@@ -72,13 +65,8 @@ export function dropTotals(table: RawTable, warnings: string[]): void {
   }
 }
 
-/** Whether the word in this row also stands above it, which makes it a category. */
-function recurs({ forms, values }: RawColumn, row: number): boolean {
-  return forms.subarray(0, row).some((form, above) => form === Form.Word && values[above] === values[row]);
-}
-
 /** Whether some column has in row `end` the sum of the rows from `start`. Among zeros, one term may match by chance. */
-function addsUp({ columns }: RawTable, start: number, end: number, leastTerms: number): boolean {
+function addsUp({ columns }: RawTable, start: number, end: number): boolean {
   const endsInSum = (column: RawColumn, mark: DecimalMark): boolean => {
     const total = parseNumber(column.textAt(end), mark);
     if (!total) return false;
@@ -90,7 +78,7 @@ function addsUp({ columns }: RawTable, start: number, end: number, leastTerms: n
       terms++;
     }
     // The rows may be shown with fewer digits than went into the total.
-    return terms >= leastTerms && Math.abs(sum - total) <= 1e-4 * Math.abs(total);
+    return terms > 1 && Math.abs(sum - total) <= 1e-4 * Math.abs(total);
   };
   return columns.some((column) => endsInSum(column, '.') || endsInSum(column, ','));
 }

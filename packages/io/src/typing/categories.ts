@@ -11,6 +11,7 @@ import type { Survey } from './survey.js';
 
 /** Among more categories than this, as in free text, near twins are to be expected. */
 const MOST_COMPARED = 1000;
+const SALES_REGION = /^(EMEA|APAC|LATAM)$/;
 const YES_OR_NO = /^(y|yes|n|no|t|true|f|false)$/i;
 
 /** One label for each distinct text of a column; `null` is missing. */
@@ -73,7 +74,8 @@ function missingTextTest(
   const words = survey.schema ? [] : survey.gapWords.filter((word) => word !== '' && !given.includes(word));
   for (const word of words.filter((word) => survey.isDeclaredText || DOUBTFUL_WORDS.includes(word))) {
     const values = texts.filter((text) => !isMissing(text.trim()));
-    const isCode = word === 'NA' && values.length > 1 && values.every((text) => /^[A-Z]{2}$/.test(text));
+    const areCodes = values.length > 1 && values.every((text) => /^[A-Z]{2}$/.test(text));
+    const isCode = word === 'NA' && (areCodes || values.some((text) => SALES_REGION.test(text)));
     const isPlainGap = values.every((text) => YES_OR_NO.test(text) || looksNumeric(text) || looksLikeDate(text));
     if (!survey.isDeclaredText && !isCode && (isPlainGap || (gapWords.has(word) && !survey.holdsCodes))) continue;
     const found = `Column ${quote(survey.name)} has ${quote(word)}`;

@@ -2,6 +2,7 @@
 
 import { quote } from '@theoremkit/core/internal';
 import { Form } from '../cells/plain-number.js';
+import { hasMark } from './numbers.js';
 import type { Survey } from './survey.js';
 
 /** A column with more different decimals than this holds quantities. */
@@ -9,43 +10,53 @@ const MOST_CODES = 200;
 /** A question seldom has more answers to tick. */
 const MOST_ANSWERS = 20;
 
+export type ListOdds = 'possible' | 'likely';
+
 export const IP_ADDRESS = /^(25[0-5]|2[0-4]\d|1?\d?\d)(\.(25[0-5]|2[0-4]\d|1?\d?\d)){3}$/;
 
 /** Two cells such as `1.1` and `1.10`, for a message, if the column has any. */
 export function twinSpellings(survey: Survey): string | undefined {
+  if (survey.formCounts.filter((count, form) => count > 0 && hasMark(form)).length < 2) return undefined;
   const { forms, values, length } = survey.column;
-  const rowOf = new Map<number, number>();
-  for (let row = 0; row < length && rowOf.size <= MOST_CODES; row++) {
-    if (forms[row] === Form.Integer || (forms[row] & ~Form.Comma) >= Form.Word) continue;
-    const first = rowOf.get(values[row]);
-    if (first === undefined) rowOf.set(values[row], row);
-    else if (forms[first] !== forms[row] && (forms[first] ^ forms[row]) <= Form.DecimalBits)
-      return `${survey.cite(first)} and ${survey.cite(row)}`;
+  // Each value's first row plus one, by a hash. A `Map` of doubles would slow the reading of a file by a tenth.
+  const seen = new Int32Array(2 ** 10 + MOST_CODES + 1);
+  for (let row = 0, count = 0; row < length && count <= MOST_CODES; row++) {
+    if (!hasMark(forms[row])) continue;
+    let slot = Math.imul(values[row] * 1e4, 0x9e3779b1) >>> 22;
+    while (seen[slot] > 0 && values[seen[slot] - 1] !== values[row]) slot++;
+    if (seen[slot] === 0) [seen[slot], count] = [row + 1, count + 1];
+    const change = forms[seen[slot] - 1] ^ forms[row];
+    if (change > 0 && change <= Form.DecimalBits) return `${survey.cite(seen[slot] - 1)} and ${survey.cite(row)}`;
   }
   return undefined;
 }
 
-/** Whether numbers with commas may be the answers that were ticked, as in `2` and `1,3`: small, rising, not all halves. */
-export function looksLikeLists(survey: Survey): boolean {
-  const { forms, length } = survey.column;
-  const seconds = new Set<number>();
-  for (let row = 0; row < length; row++) {
-    if ((forms[row] & Form.StyleBits) !== Form.Comma) continue;
-    const [first, second] = survey.column.textAt(row).split(',');
-    if (second[0] === '0' || !(Number(first) > 0 && Number(first) <= Number(second))) return false;
-    seconds.add(Number(second));
+/**
+ * Whether plain numbers with commas may be the answers that were ticked. No list has `0,5`, `1,05` or `-1,5`.
+ * A likely one, as in `2` and `1,3`, has small answers in rising order, and not only halves.
+ */
+export function listOdds({ column, formCounts }: Survey): ListOdds | undefined {
+  let isOrderly = formCounts[Form.Integer] + formCounts[Form.Shortest] > 0;
+  let areHalves = true;
+  for (let row = 0; row < column.length; row++) {
+    if ((column.forms[row] & Form.StyleBits) !== Form.Comma) continue;
+    const [first, second] = column.textAt(row).split(',');
+    if (Number(first) < 1 || second[0] === '0') return undefined;
+    isOrderly &&= Number(first) <= Number(second) && Number(second) <= MOST_ANSWERS;
+    areHalves &&= second === '5';
   }
-  const hasLoneAnswer =
-    survey.findRow((form, value) => form === Form.Integer || (form >= Form.Typed && Number.isInteger(value))) >= 0;
-  return (
-    hasLoneAnswer && Math.max(...[...seconds].slice(0, MOST_ANSWERS + 1)) <= MOST_ANSWERS && [...seconds].join() !== '5'
-  );
+  return isOrderly && !areHalves ? 'likely' : 'possible';
 }
 
-export function listWarning(survey: Survey, isText: boolean): string {
+/** Whether to read such a column as text. A file has one decimal mark, which is seldom a comma unless it has semicolons. */
+export function holdsLists(survey: Survey, odds: ListOdds, marks: ReadonlySet<string>, warnings: string[]): boolean {
+  const hasSemicolons = survey.table.delimiter === ';';
+  if (odds === 'likely' ? marks.has(',') : !marks.has('.') || hasSemicolons) return false;
+  const isText = marks.has('.') || !hasSemicolons;
   const cell = survey.cite(survey.findRow((form) => (form & Form.StyleBits) === Form.Comma));
   const choice = isText
     ? 'so it was read as text. If the comma is a decimal mark, set `decimal`'
     : 'but was read as a number. To keep it as text, name the column in `categorical`';
-  return `Column ${quote(survey.name)} has ${cell}, which may be a list, ${choice}.`;
+  warnings.push(`Column ${quote(survey.name)} has ${cell}, which may be a list, ${choice}.`);
+  return isText;
 }

@@ -8,7 +8,7 @@ import type { Survey } from './survey.js';
 
 const YEAR_FIRST = /^\s*\d{4}/;
 const NAMES_BIRTH = /birth|born|(?<![a-z])dob|bday|geb(urt|oren)|naissance|nacimiento|nascita/i;
-const NAMES_DEADLINE = /expir|matur|due|deadline|until|retire|(?<![a-z])end/i;
+const NAMES_DEADLINE = /expir|expect|matur|due|deadline|until|retire|(?<![a-z])end/i;
 
 export type DateReading = Reading<DateOrder>;
 
@@ -76,7 +76,6 @@ export function toDateColumn(survey: Survey, reading: DateReading, warnings: str
 
 /** It goes by the name and not by the other dates, so that a date is the same in training and in prediction. */
 function latestYear(name: string): number {
-  const now = new Date().getUTCFullYear();
-  if (NAMES_BIRTH.test(name)) return now;
-  return NAMES_DEADLINE.test(name) ? 2068 : Math.min(now + 10, 2068);
+  if (NAMES_DEADLINE.test(name)) return 2068;
+  return NAMES_BIRTH.test(name) ? new Date().getUTCFullYear() : 2049;
 }

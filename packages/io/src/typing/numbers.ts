@@ -1,7 +1,6 @@
 import type { OrderedColumn } from '@theoremkit/core';
 import { labelToNumber, quote } from '@theoremkit/core/internal';
 import { Form } from '../cells/plain-number.js';
-import type { RawColumn } from '../cells/raw-column.js';
 import type { ReadContext } from '../context.js';
 import type { DecimalMark } from '../options.js';
 import { describeNumber } from './parse-number.js';
@@ -27,24 +26,23 @@ export interface NumberReading extends Reading<DecimalMark> {
 /** The column as numbers, under each decimal mark that is worth trying. */
 export function numberReadings(survey: Survey, { options }: ReadContext): NumberReading[] {
   const marks: DecimalMark[] = options.decimal ? [options.decimal] : ['.', ','];
-  const plain = tallyMarks(survey);
   return marks.flatMap((mark) => {
-    const other = plain[mark === '.' ? ',' : '.'];
+    const other = tallyMark(survey, mark === '.' ? ',' : '.');
     let unit: string | undefined;
     let hasCodes = false;
-    let notableText: string | undefined;
-    const words = readWords(survey, (text) => {
+    let notable: number | undefined;
+    const words = readWords(survey, (text, code) => {
       const number = describeNumber(text, mark);
       // Among amounts in brackets, a dash is the accounting format's zero.
-      if (text.trim() === '-' && survey.words.some((code) => /\d\)\s*$/.test(survey.column.word(code)))) {
-        notableText = text;
+      if (text.trim() === '-' && survey.words.some((other) => /\d\)\s*$/.test(survey.column.word(other)))) {
+        notable = code;
         return 0;
       }
       if (!number) return NaN;
       unit ||= number.unit;
       if (number.unit !== '' && number.unit !== unit) return NaN;
       hasCodes ||= number.isCode;
-      if (number.isAccounting || number.unit === '%') notableText ??= text;
+      if (number.isAccounting || number.unit === '%') notable ??= code;
       return number.value;
     });
     if (!words) return [];
@@ -54,8 +52,7 @@ export function numberReadings(survey: Survey, { options }: ReadContext): Number
       misfitCount: words.misfitCount + other.certain,
       fitsNumber: (form: number, value: number) => (markOf(form) ?? mark) === mark || couldBeGrouped(form, value),
       hasCodes,
-      notable:
-        notableText === undefined ? undefined : survey.words.find((code) => survey.column.word(code) === notableText),
+      notable,
       regroups: other.open > 0,
     };
   });
@@ -151,7 +148,7 @@ function looksLikeSerialDates({ name, values }: OrderedColumn, valueCount: numbe
   return valueCount >= least && !values.some((value) => value < earliest || value > latest);
 }
 
-function hasMark(form: number): boolean {
+export function hasMark(form: number): boolean {
   return (form & Form.DecimalBits) > 0 && form < Form.Typed && form !== Form.Word && form !== Form.Empty;
 }
 
@@ -166,17 +163,15 @@ function couldBeGrouped(form: number, value: number): boolean {
   return (form & ~Form.Comma) === 3 && Math.abs(value) >= 1 && Math.abs(value) < 1000;
 }
 
-/** For each mark, how many plain numbers have it for `certain` as their decimal mark, and how many leave that `open`. */
-function tallyMarks({ column, numberCount }: Survey): Record<DecimalMark, { certain: number; open: number }> {
-  const tallies = new Int32Array(4);
-  if (numberCount > 0) countMarks(column, tallies);
-  return { '.': { certain: tallies[0], open: tallies[1] }, ',': { certain: tallies[2], open: tallies[3] } };
-}
-
-function countMarks({ forms, values, length }: RawColumn, tallies: Int32Array): void {
-  for (let row = 0; row < length; row++) {
-    const form = forms[row];
-    if (hasMark(form))
-      tallies[((form & Form.StyleBits) === Form.Comma ? 2 : 0) + (couldBeGrouped(form, values[row]) ? 1 : 0)]++;
+/** How many plain numbers have `mark` for `certain` as their decimal mark, and how many leave that `open`. */
+function tallyMark({ column, formCounts }: Survey, mark: DecimalMark): { certain: number; open: number } {
+  const total = formCounts.reduce((sum, count, form) => (markOf(form) === mark ? sum + count : sum), 0);
+  const grouped = mark === ',' ? Form.Comma | 3 : 3;
+  const { forms, values } = column;
+  let open = 0;
+  for (let row = 0, left = formCounts[grouped]; left > 0; left--, row++) {
+    row = forms.indexOf(grouped, row);
+    if (couldBeGrouped(grouped, values[row])) open++;
   }
+  return { certain: total - open, open };
 }

@@ -65,16 +65,8 @@ function namedMonth(year: string, name: string, date: string): Day | undefined {
   return index < 0 ? undefined : [year, String(index + 1), date];
 }
 
-function isoTime([
-  ,
-  hour,
-  minute,
-  second = '00',
-  fraction = '0',
-  half,
-  zoneHour,
-  zoneMinute = '00',
-]: RegExpExecArray): string {
+function isoTime(time: RegExpExecArray): string {
+  const [, hour, minute, second = '00', fraction = '0', half, zoneHour, zoneMinute = '00'] = time;
   const hours = half ? (Number(hour) % 12) + (half.toLowerCase() === 'pm' ? 12 : 0) : hour;
   return `T${pad(String(hours))}:${minute}:${second}.${fraction}${zoneHour ? `${zoneHour}:${zoneMinute}` : 'Z'}`;
 }

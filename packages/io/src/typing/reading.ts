@@ -21,14 +21,14 @@ const RARE_SHARE = 0.1;
 /** Parses each word once. Gives up, with `undefined`, as soon as the column is plainly text. */
 export function readWords(
   survey: Survey,
-  parse: (text: string) => number,
+  parse: (text: string, code: number) => number,
 ): { wordValues: Float64Array; misfitCount: number } | undefined {
   const wordValues = new Float64Array(survey.wordCounts.length).fill(NaN);
   let misfitCount = 0;
   let kinds = 0;
   for (const code of survey.words) {
     const text = survey.column.word(code);
-    wordValues[code] = parse(text);
+    wordValues[code] = parse(text, code);
     if (!Number.isNaN(wordValues[code])) continue;
     misfitCount += survey.wordCounts[code];
     // Each flagged number is a word of its own, but they are all of one kind.

@@ -14,6 +14,8 @@ export class Survey {
   readonly words: Int32Array;
   /** The words that mean missing. */
   readonly gapWords: string[] = [];
+  /** How many cells have each {@link Form}, which spares most columns further passes. */
+  readonly formCounts = new Int32Array(256);
   readonly numberCount: number;
   readonly valueCount: number;
 
@@ -28,7 +30,8 @@ export class Survey {
   ) {
     blankNumbers(column, (context.options.missing ?? []).map(labelToNumber));
     this.wordCounts = new Int32Array(column.wordCount);
-    this.numberCount = countCells(column, this.wordCounts);
+    countCells(column, this.wordCounts, this.formCounts);
+    this.numberCount = column.length - this.formCounts[Form.Empty] - this.wordCounts.reduce((a, b) => a + b, 0);
     const isMissing = missingTest(context.options);
     this.words = this.wordCounts
       .map((_, code) => code)
@@ -70,14 +73,11 @@ export class Survey {
   }
 }
 
-/** Counts each word, and returns the count of plain numbers. */
-function countCells({ forms, values, length }: RawColumn, wordCounts: Int32Array): number {
-  let numberCount = 0;
+function countCells({ forms, values, length }: RawColumn, wordCounts: Int32Array, formCounts: Int32Array): void {
   for (let row = 0; row < length; row++) {
     if (forms[row] === Form.Word) wordCounts[values[row] | 0]++;
-    else if (forms[row] !== Form.Empty) numberCount++;
+    else formCounts[forms[row]]++;
   }
-  return numberCount;
 }
 
 /** Empties the cells that hold a code for missing such as -999, however many decimals it is written with. */

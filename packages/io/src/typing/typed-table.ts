@@ -4,7 +4,7 @@ import type { RawTable } from '../cells/raw-table.js';
 import type { ReadContext } from '../context.js';
 import { distinctNames } from '../layout/names.js';
 import { toCategoricalColumn } from './categories.js';
-import { IP_ADDRESS, listWarning, looksLikeLists, twinSpellings } from './codes.js';
+import { holdsLists, IP_ADDRESS, type ListOdds, listOdds, twinSpellings } from './codes.js';
 import { chooseOrder, type DateReading, dateReadings, toDateColumn } from './dates.js';
 import { misfitError, misfitWarnings, type NearMiss } from './misfits.js';
 import { chooseMark, type NumberReading, numberReadings, toNumericColumn } from './numbers.js';
@@ -17,14 +17,13 @@ interface Verdict {
   readonly numbers?: readonly NumberReading[];
   readonly dates?: readonly DateReading[];
   readonly nearMiss?: NearMiss;
-  /** Its numbers fit only a decimal comma, and are plain ones such as `1,3`. */
-  readonly commas?: 'list' | 'decimal';
+  readonly lists?: ListOdds;
 }
 
 /** Gives each column its type. All are judged before any is converted, so that one can settle a doubt in another. */
 export function typedTable(raw: RawTable, context: ReadContext): Table {
   const { warnings } = context;
-  const names = namesOf(raw, warnings);
+  const names = distinctNames(raw.columns, warnings);
   const schemas = matchSchema(names, context.options.schema ?? []);
   const codes = context.options.categorical?.map((name) => findName(name, names)) ?? [];
   const verdicts = raw.columns.map((column, i) =>
@@ -32,19 +31,11 @@ export function typedTable(raw: RawTable, context: ReadContext): Table {
   );
   warnings.push(...misfitWarnings(verdicts.flatMap(({ nearMiss }) => nearMiss ?? [])));
 
-  const marks = conventionsShown(verdicts.map(({ numbers, commas }) => (commas === 'list' ? undefined : numbers)));
+  const marks = conventionsShown(verdicts.map(({ numbers, lists }) => (lists === 'likely' ? undefined : numbers)));
   const orders = conventionsShown(verdicts.map(({ dates }) => dates));
   const gapWords = new Set(verdicts.flatMap(({ survey, numbers, dates }) => (numbers || dates ? survey.gapWords : [])));
-  /** A file has one decimal mark, which is seldom a comma unless it has semicolons. */
-  const areLists = ({ survey, commas }: Verdict): boolean => {
-    const mayBeLists = commas === 'list' ? !marks.has(',') : commas && marks.has('.') && raw.delimiter !== ';';
-    const isText = marks.has('.') || raw.delimiter !== ';';
-    if (mayBeLists) warnings.push(listWarning(survey, isText));
-    return Boolean(mayBeLists) && isText;
-  };
-  const convert = (verdict: Verdict): Column => {
-    const { survey, numbers, dates } = verdict;
-    if (numbers && !areLists(verdict))
+  const convert = ({ survey, numbers, dates, lists }: Verdict): Column => {
+    if (numbers && !(lists && holdsLists(survey, lists, marks, warnings)))
       return toNumericColumn(survey, chooseMark(survey, numbers, marks, raw.delimiter, context), context);
     const reading = dates && chooseOrder(survey, dates, orders, warnings);
     return reading ? toDateColumn(survey, reading, warnings) : toCategoricalColumn(survey, gapWords, context);
@@ -55,17 +46,10 @@ export function typedTable(raw: RawTable, context: ReadContext): Table {
 /** Every cell as it was written. */
 export function textTable(raw: RawTable): Table {
   return new Table(
-    namesOf(raw, []).map((name, i) => {
+    distinctNames(raw.columns, []).map((name, i) => {
       const { codes, texts } = raw.columns[i].asWritten();
       return { name, kind: 'categorical', codes, categories: texts };
     }),
-  );
-}
-
-function namesOf(raw: RawTable, warnings: string[]): string[] {
-  return distinctNames(
-    raw.columns.map(({ name }) => name),
-    warnings,
   );
 }
 
@@ -111,15 +95,15 @@ function isText(survey: Survey, { options }: ReadContext): boolean {
 function judgeNumbers(survey: Survey, numbers: readonly NumberReading[], { options, warnings }: ReadContext): Verdict {
   if (survey.schema) return { survey, numbers };
   const hasCommas = !options.decimal && numbers[0].convention === ',' && survey.words.length === 0;
-  const commas = hasCommas ? (looksLikeLists(survey) ? 'list' : 'decimal') : undefined;
-  const twins = commas === 'list' ? undefined : twinSpellings(survey);
-  if (!twins) return { survey, numbers, commas };
+  const lists = hasCommas ? listOdds(survey) : undefined;
+  const twins = lists === 'likely' ? undefined : twinSpellings(survey);
+  if (!twins) return { survey, numbers, lists };
   // In a sheet they can differ only as text, which someone chose.
   if (survey.table.typing) return { survey };
   warnings.push(
     `Column ${quote(survey.name)} has ${twins}, which were read as one number. If they are codes, name the column in \`categorical\`.`,
   );
-  return { survey, numbers, commas };
+  return { survey, numbers, lists };
 }
 
 function fits({ misfitCount }: Reading<unknown>): boolean {

@@ -18,6 +18,7 @@ test.each([
   ["pandas' levels", ',age,age\n,max,flag\njob,,\n', ['job', 'age - max', 'age - flag']],
   ["pandas' levels in a sheet", ',age,kids\n,max,max\njob,,\n', ['job', 'age', 'kids']],
   ['notes above years', 'Source,Us\nUpdated,2024-01-15\n\njob,2020,2021\n', ['job', '2020', '2021']],
+  ['notes that a spreadsheet padded', 'Report,Hiring,\nBy,Ann,\n,,\njob,age,n\n', ['job', 'age', 'n']],
   ['more notes than rows', `${'key,value\n'.repeat(9)}\njob,age,n\n`, ['job', 'age', 'n']],
   ['notes wider than the table', 'lat,lon,height,zone\n52,13,38,GMT\n\njob,age,n\n', ['job', 'age', 'n']],
 ])('reads a header with %s', async (_, header, names) => {
@@ -29,6 +30,11 @@ test.each([
 test('puts their groups before names that repeat', async () => {
   const { table } = await readTable(',Before,,After,\njob,pay,age,pay,rank\ncook,1,30,2,4\n');
   expect(table.names).toEqual(['job', 'Before - pay', 'age', 'After - pay', 'rank']);
+});
+
+test('joins no title that asks a question to the names', async () => {
+  const { table } = await readTable('Survey,Who is paid?,,\njob,age,n,town\ncook,30,1,Rome\n');
+  expect(table.names).toEqual(['job', 'age', 'n', 'town']);
 });
 
 test('joins no title to names that it does not tell apart', async () => {
@@ -46,8 +52,24 @@ test('takes no table for notes above a summary, and says where that starts', asy
   );
 });
 
-test('keeps a first row with words for gaps', async () => {
-  expect((await read(`job,age,n\nvet,not given,unknown\n${ROWS}`)).columns.job).toHaveLength(5);
+test.each(['pilot,not given,unknown', 'Blank,<0.1,ND', 'Response,,1', 'Why not?,none,0'])(
+  'keeps the first row %j',
+  async (row) => {
+    expect((await read(`job,age,n\n${row}\n${ROWS}`)).columns.job).toHaveLength(5);
+  },
+);
+
+test('keeps a first row of rare categories, and names headerRows if no number would give labels away', async () => {
+  const rare = await read(`sex,job,town,age\nx,pilot,Oslo,unknown\n${'f,vet,Rome,30\n'.repeat(9)}`);
+  expect(rare.columns.sex).toHaveLength(10);
+  const { columns, warnings } = await read(`v1,v2\nGender,Hired\n${'f,yes\nm,no\n'.repeat(9)}`);
+  expect([columns.v1.length, warnings]).toEqual([19, expect.stringMatching(/line 2.*`headerRows` 2/)]);
+});
+
+test('says where a table starts that has notes right above it', async () => {
+  await expect(readTable('Report,Hiring\nBy,Ann\njob,sex,town\nvet,f,Rome\ncook,m,Oslo\n')).rejects.toMatchObject(
+    refusal('INVALID_FILE', /set `skipRows` 2/),
+  );
 });
 
 test('names headerRows where a row may be labels, and obeys it', async () => {
@@ -69,7 +91,14 @@ test.each([
   });
 });
 
-test.each(['who,age\nLee,Ann,30\nRay,Bo,40\n', 'day,price\n1,2,50\n2,3,75\n'])(
+test.each(['a\tb\n1\t5\t6\n2\t7\t8\n3\t9\t9\n', 'a b\n1 5 6\n2 7 8\n3 9 9\n', 'a\tb\nx\t5\t6\ny\t7\t8\nz\t9\t9\n'])(
+  'reads the short header of %j, where no comma may be a decimal mark',
+  async (text) => {
+    expect((await read(text)).columns).toMatchObject({ a: [5, 7, 9], b: [6, 8, 9] });
+  },
+);
+
+test.each(['who,age\nLee,Ann,30\nRay,Bo,40\n', 'id,who\n1,Lee,Ann\n2,Ray,Bo\n', 'day,price\n1,2,50\n2,3,75\n'])(
   'asks whether the rows of %j have names or a stray comma',
   async (text) => {
     await expect(readTable(text)).rejects.toMatchObject(refusal('INVALID_FILE', /quotes.*set `header`/));
@@ -91,4 +120,12 @@ test('keeps rows with one sign of a subtotal, with a warning, and rows with none
   expect([doubtful.columns.n, doubtful.warnings]).toEqual([[1, 2, 3, 4], expect.stringMatching(/"Total".*subtotals/)]);
   const plain = await read('test,n\nIron,1\nSubscriber count,5\nTotal protein,2\nZinc,4\n');
   expect([plain.columns.n, plain.warnings]).toEqual([[1, 5, 2, 4], '']);
+});
+
+test.each([
+  'Platelet,5,H\nPlatelet count,250,\nIron,7,L\n',
+  'Good,1,ok\nGood,1,ok\nAverage,2,\n',
+  'Pen,1,a\nInk,1,a\nInk Total,7,\n',
+])('takes no row of %j for a subtotal', async (rows) => {
+  expect((await read(`name,n,note\n${rows}${rows}`)).columns.n).toHaveLength(6);
 });

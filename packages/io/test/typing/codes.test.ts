@@ -49,6 +49,14 @@ test('a list is no evidence of a decimal comma, but a decimal comma elsewhere se
   expect(await read('x,y\n"1,2","0,75"\n3,1\n')).toEqual({ columns: { x: [1.2, 3], y: [0.75, 1] }, warnings: '' });
 });
 
+test('numbers that no list could be stay numbers beside decimal points', async () => {
+  expect((await read('v\tpay\n1.2\t58,65\n2.5\t31,05\n')).columns.pay).toEqual([58.65, 31.05]);
+});
+
+test('NA is a region among regions, even where it marks gaps among numbers', async () => {
+  expect((await read('zone,n\nNA,1\nEMEA,NA\n')).columns).toEqual({ zone: ['NA', 'EMEA'], n: [1, null] });
+});
+
 test('IP addresses are text, and billions are not', async () => {
   expect((await readColumn(['192.168.100.200', '10.200.100.101'])).values[0]).toBe('192.168.100.200');
   expect((await readColumn(['1.200.100.200', '3.900.100.101'])).values[0]).toBe(1_200_100_200);

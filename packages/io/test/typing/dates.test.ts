@@ -36,6 +36,7 @@ test('another row, another column or the option settles the order', async () => 
 
 test.each([
   ['date_of_birth', [2020, 1933, 1960, 1969]],
+  ['expected_birth', [2020, 2033, 2060, 1969]],
   ['signed', [2020, 2033, 1960, 1969]],
   ['maturity', [2020, 2033, 2060, 1969]],
 ])('gives two-digit years under %s their likeliest century, and says so', async (name, years) => {
@@ -44,6 +45,11 @@ test.each([
   const { columns, warnings } = await read(`${name}\n31-Jan-20\n31-Jan-33\n31-Jan-60\n31-Jan-69\n`);
   expect(columns[name]).toEqual(years.map((year) => new Date(`${year}-01-31`)));
   expect(warnings).toMatch(/two-digit years/);
+});
+
+test('keeps a forecast with two-digit years in order', async () => {
+  const { values } = await readColumn(['31/01/30', '31/01/45']);
+  expect(values).toEqual([new Date('2030-01-31'), new Date('2045-01-31')]);
 });
 
 test('names the cell that keeps a column from being dates', async () => {

@@ -66,7 +66,8 @@ function splitHead(head: Uint8Array, isWhole: boolean, delimiter: string, firstL
     let afterGap = false;
     while (rows.length < SAMPLE_ROWS && scanner.next()) {
       const isBlank = scanner.usedCount() === 0;
-      if (!isBlank) rows.push({ line: scanner.line, cells: scanner.texts(), afterGap, hasQuotes: scanner.hasQuotes });
+      const { line, hasQuotes } = scanner;
+      if (!isBlank) rows.push({ line, cells: scanner.texts(), afterGap, hasQuotes, delimiter });
       afterGap = isBlank;
     }
     return { delimiter, rows };

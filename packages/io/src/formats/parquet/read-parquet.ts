@@ -42,19 +42,13 @@ export async function readParquet(bytes: ByteStream, { warnings }: ReadContext):
     for (const group of metadata.row_groups.filter(({ num_rows }) => num_rows > 0)) {
       const first = table.rowCount;
       const count = Number(group.num_rows);
-      const groupAlone = { ...metadata, row_groups: [group], num_rows: group.num_rows };
+      const alone = { file, metadata: { ...metadata, row_groups: [group], num_rows: group.num_rows }, compressors };
       for (const { meta_data: chunk } of group.columns) {
         if (chunk) checkPages(content, chunk, metadata.schema, count, compressors);
       }
       for (let i = 1; i <= count; i++) table.startRow(first + i);
       for (const name of names) {
-        const rows = await parquetReadObjects({
-          file,
-          metadata: groupAlone,
-          compressors,
-          columns: [name],
-          utf8: false,
-        });
+        const rows = await parquetReadObjects({ ...alone, columns: [name], utf8: false });
         // A missing value is `null`; `undefined` is one that could not be found.
         if (rows.length !== count || rows.some((row) => row[name] === undefined))
           throw new Error(`column ${name} lacks values`);

@@ -74,13 +74,9 @@ function intervalHours(bytes: Uint8Array): number | undefined {
 }
 
 function decimal(stored: Uint8Array | bigint | number, scale: number): RawCell {
+  const append = (sum: bigint, byte: number): bigint => 256n * sum + BigInt(byte);
   const whole =
-    stored instanceof Uint8Array
-      ? BigInt.asIntN(
-          8 * stored.length,
-          stored.reduce((sum, byte) => 256n * sum + BigInt(byte), 0n),
-        )
-      : BigInt(stored);
+    stored instanceof Uint8Array ? BigInt.asIntN(8 * stored.length, stored.reduce(append, 0n)) : BigInt(stored);
   const digits = String(whole < 0n ? -whole : whole).padStart(Math.min(scale, 400) + 1, '0');
   const point = digits.length - scale;
   return new NumberLiteral(
