@@ -76,7 +76,7 @@ test('an identifier is left out with a warning, unless it is named', () => {
   const data = { id: range(40).map((i) => `user ${i}`), y: range(40).map((i) => i % 2) };
   expect(fitTree(data, { target: 'y' }).warnings[0]).toMatch(/"id" looks like an identifier/);
   expect(fitTree(data, { target: 'y', weights: range(40).map((i) => 50 + i) }).stats.leaves).toBe(1);
-  expect(fitTree(data, { target: 'y', categorical: ['id'] }).stats.errors).toBe(0);
+  expect(fitTree(data, { target: 'y', features: ['id'] }).stats.errors).toBe(0);
 });
 
 test.each([
