@@ -155,7 +155,11 @@ function readOther(
   warn: Warn,
 ): Promise<Table> {
   return inFile(path, async () => {
-    const { table, warnings } = await readData(path, { missing, categorical, exactText, encoding, header });
+    const { table, warnings } = await readData(
+      path,
+      { missing, categorical, exactText, encoding, header },
+      { usesRest: true },
+    );
     warn(warnings.map((text) => `${path}: ${text}`));
     return table;
   });

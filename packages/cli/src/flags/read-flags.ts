@@ -1,6 +1,8 @@
+import { findName } from '@theoremkit/core/internal';
 import type { ReadOptions, ReadResult } from '@theoremkit/io';
 import type { Command } from 'commander';
-import { repeated, splitList, toNumber } from './values.js';
+import { usedWarnings } from './used-warnings.js';
+import { columnList, repeated, splitList, toNumber } from './values.js';
 
 export type ReadFlags = Omit<ReadOptions, 'schema' | 'keepText' | 'mapField'>;
 
@@ -24,13 +26,18 @@ export function addReadFlags(command: Command): Command {
     .option('--skip-rows <count>', 'the lines above the table (default: recognised)', toNumber);
 }
 
+/** Warnings concern the columns that `flags` or `schema` names and, with `usesRest`, all others but those in `ignore`. */
 export async function readData(
   path: string,
-  flags: ReadFlags,
-  more: Pick<ReadOptions, 'schema' | 'keepText'> = {},
+  { ignore, ...flags }: ReadFlags & { ignore?: readonly string[] },
+  { usesRest, ...more }: Pick<ReadOptions, 'schema' | 'keepText'> & { usesRest?: boolean } = {},
 ): Promise<ReadResult> {
   const { readFile } = await import('@theoremkit/io/node');
-  return readFile(path, { ...readOptions(flags), ...more });
+  const read = await readFile(path, { ...readOptions(flags), ...more });
+  const { names } = read.table;
+  const ignored = new Set(columnList(ignore, names)?.map((name) => findName(name, names)));
+  const rest = usesRest ? names.filter((name) => !ignored.has(name)) : [];
+  return { ...read, warnings: usedWarnings(read, [flags, more.schema?.map(({ name }) => name)], rest) };
 }
 
 export function readOptions(flags: ReadFlags): ReadOptions {

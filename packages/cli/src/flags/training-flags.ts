@@ -37,7 +37,7 @@ export async function readLabelled(
   schema?: readonly ColumnSchema[],
 ): Promise<LabelledFile> {
   const { columnOrFormula, filterRows } = await import('../formula/columns.js');
-  const { table: whole, warnings } = await readData(path, flags, { schema });
+  const { table: whole, warnings } = await readData(path, flags, { schema, usesRest: !schema && !flags.features });
   // At once, since a warning often explains the error that follows.
   warn(warnings);
   const kept = flags.where === undefined ? whole : filterRows(whole, flags.where, warn);

@@ -14,7 +14,8 @@ import { preferencesFromShares, preferencesFromWins } from './to-preferences.js'
 export async function rankFile(file: string, flags: NashFlags, warn: Warn): Promise<NashResult> {
   const mayBeMatrix = flags.input ? flags.input !== 'votes' : VOTE_FLAGS.every((flag) => flags[flag] === undefined);
   if (mayBeMatrix) refuseFlags(flags, VOTE_FLAGS, 'to a matrix');
-  let read = await readData(file, flags, { keepText: true });
+  const more = { keepText: true, usesRest: !(flags.first && flags.second && flags.winner) };
+  let read = await readData(file, flags, more);
   if (mayBeMatrix && flags.header === undefined && lacksHeader(read.table)) {
     if (file === '-' || !statSync(file).isFile()) {
       throw new TheoremkitError(
@@ -22,7 +23,7 @@ export async function rankFile(file: string, flags: NashFlags, warn: Warn): Prom
         'This looks like a matrix without a header. If it is, turn off `header`.',
       );
     }
-    read = await readData(file, { ...flags, header: false }, { keepText: true });
+    read = await readData(file, { ...flags, header: false }, more);
   }
 
   const table = withNamesAsWritten(read, flags.weights);

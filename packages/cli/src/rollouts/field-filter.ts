@@ -1,4 +1,5 @@
 import { createHash } from 'node:crypto';
+import { isNamedIn } from '../flags/used-warnings.js';
 import { splitList } from '../flags/values.js';
 import { LAYOUTS, type LogFlags } from './layout.js';
 
@@ -59,8 +60,7 @@ export class FieldFilter {
   };
 
   private useOf(name: string): Use {
-    const escaped = name.replace(/[^\p{L}\p{N}_]/gu, (mark) => `\\u{${mark.codePointAt(0)?.toString(16)}}`);
-    if (new RegExp(`(?<![\\p{L}\\p{N}_])${escaped}(?![\\p{L}\\p{N}_])`, 'u').test(this.formulas)) return 'keep';
+    if (isNamedIn(this.formulas, name)) return 'keep';
     if (this.groups.includes(name)) return 'digest';
     if (name === this.measured) return 'measure';
     if (name === 'uid') return 'keep';

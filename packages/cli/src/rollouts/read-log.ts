@@ -3,6 +3,7 @@ import { formatCount, plural, quoteList, Watch } from '@theoremkit/core/internal
 import { readFile } from '@theoremkit/io/node';
 import type { RolloutsResult } from '@theoremkit/report';
 import { readOptions } from '../flags/read-flags.js';
+import { usedWarnings } from '../flags/used-warnings.js';
 import { refuseFlags } from '../flags/values.js';
 import { matchingRows, noRowMeets } from '../formula/columns.js';
 import { inFile } from '../in-file.js';
@@ -49,12 +50,12 @@ export async function readLog(
       emptyFiles++;
       return;
     }
-    note(read.warnings);
     layout ??= chooseLayout([...new Set([...filter.names, ...read.table.names])], flags);
     const byUid = layout.layout === 'verl' && flags.group === undefined ? withPromptUids(read.table) : undefined;
     const table = byUid ?? read.table;
     const used = byUid ? { ...layout.columns, group: ['step', 'uid'] } : layout.columns;
     columns ??= used;
+    note(usedWarnings(read, [flags, used]));
     const rows = flags.where === undefined ? undefined : matchingRows(table, flags.where, note);
     filteredRows += table.rowCount - (rows?.length ?? table.rowCount);
     if (rows?.length !== 0) rollouts.add(rows ? table.take(rows) : table, used, filter, note);

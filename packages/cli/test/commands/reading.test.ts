@@ -44,3 +44,18 @@ test('a file that is not UTF-8 is refused with a flag that reads it', async () =
   expect(await run(...args)).toMatchObject({ code: 2, stderr: expect.stringContaining('--encoding windows-1252') });
   expect((await run(...args, '--encoding', 'windows-1252')).stdout).toContain('Köln');
 });
+
+test.each([
+  ['audit', ['--protected', 'sex', '--outcome', 'y'], []],
+  ['audit', ['--protected', 'sex,JOB', '--outcome', 'y', '--where', '`job title` != "x"'], ['job', 'job title']],
+  ['noisy-gap', ['--protected', 'sex', '--outcome', 'y', '--group-noise', '0.1'], []],
+  ['tree', ['--target', 'y'], ['job', 'job title', 'town']],
+  ['tree', ['--target', 'y', '--ignore', 'job title,town'], ['job']],
+  ['tree', ['--target', 'y', '--features', 'town'], ['town']],
+])('%s %j warns of the rows, and of the columns %j alone', async (command, flags, columns) => {
+  const cells = (i) => ['fm'[i % 2], ...Array(3).fill(['vet', 'Vet', 'cook'][i % 3]), Number(i % 5 < 2)];
+  const { run } = inFolder({ 'in.csv': `Staff\n${csv('sex,job,job title,town,y', 60, cells)}` });
+  const { stderr } = await run(command, '@in.csv', ...flags);
+  expect(Array.from(stderr.matchAll(/Column "(.+?)" has categories/g), ([, name]) => name)).toEqual(columns);
+  expect(stderr).toMatch(/Skipped 1 line above the table/);
+});
