@@ -1,12 +1,5 @@
 import type { Command } from 'commander';
-import {
-  addNoiseFlags,
-  methodOf,
-  type NoiseFlags,
-  noiseFiles,
-  type Output,
-  withLateWarnings,
-} from '../flags/noise-flags.js';
+import { addNoiseFlags, methodOf, type NoiseFlags, noiseFiles } from '../flags/noise-flags.js';
 import { addReadFlags, readData } from '../flags/read-flags.js';
 import { labelList, repeated, toNumber } from '../flags/values.js';
 import type { NamedColumn } from '../formula/columns.js';
@@ -43,10 +36,11 @@ export function addNoisyGapCommand(program: Command, terminal: Terminal): void {
     .optionsGroup('Results:')
     .option('--html <file>', 'write a report that plots the recorded and the corrected rates')
     .option('--json', 'print the result as JSON');
-  addReadFlags(command).action(withLateWarnings(terminal, run));
+  addReadFlags(command).action((file: string, flags: Flags) => run(file, flags, terminal));
 }
 
-async function run(file: string, flags: Flags, { terminal, warn, warnings }: Output): Promise<void> {
+async function run(file: string, flags: Flags, terminal: Terminal): Promise<void> {
+  const { warn, warnings } = terminal.collectWarnings();
   checkOutputs({ html: flags.html }, [file, ...noiseFiles(flags)]);
   const [{ fairnessGap }, report, { columnOrFormula, filterRows }, { groupColumns, readNoise, readVerified }, read] =
     await Promise.all([

@@ -1,6 +1,5 @@
 import type { FairnessGapOptions } from '@theoremkit/jrf-fairness';
 import type { Command } from 'commander';
-import type { Terminal, Warn } from '../output/terminal.js';
 import { NOISE_FORMS, type NoiseText, toNoiseText } from './noise-text.js';
 import type { ReadFlags } from './read-flags.js';
 import { repeated, toNumber } from './values.js';
@@ -59,23 +58,4 @@ export function methodOf({ measure, estimator, confidence, interval, weightsAreC
 /** The files that the noise flags read. */
 export function noiseFiles({ groupNoise = [], labelNoise, verified }: NoiseFlags): (string | undefined)[] {
   return [verified, ...[...groupNoise, labelNoise].map((text) => (text?.kind === 'matrix' ? text.path : undefined))];
-}
-
-/** Where a command's output goes, with the warnings that it has held back so far. */
-export interface Output {
-  readonly terminal: Terminal;
-  readonly warn: Warn;
-  readonly warnings: readonly string[];
-}
-
-/** An action that prints its warnings after its answer, or before its error, which they often explain. */
-export function withLateWarnings<Flags>(
-  terminal: Terminal,
-  run: (file: string, flags: Flags, output: Output) => Promise<void>,
-): (file: string, flags: Flags) => Promise<void> {
-  return (file, flags) => {
-    const warnings: string[] = [];
-    const warn: Warn = (texts) => warnings.push(...texts.map((text) => terminal.reword(text)));
-    return run(file, flags, { terminal, warn, warnings }).finally(() => terminal.warn(warnings));
-  };
 }
