@@ -31,6 +31,28 @@ export function twinSpellings(survey: Survey): string | undefined {
   return undefined;
 }
 
+/** The same for two cells that differ only beyond the digits that a double holds. */
+export function twinDigits(survey: Survey, wordValues: ArrayLike<number>): string | undefined {
+  const { column } = survey;
+  const long = survey.words.filter((code) => /\d{9}/.test(column.word(code)) && column.word(code).length > 17);
+  const suspects = new Set(Array.from(long, (code) => wordValues[code]));
+  if (suspects.size === 0) return undefined;
+  const digitsAt = (row: number): string =>
+    column
+      .textAt(row)
+      .replace(/e.*|\D/gi, '')
+      .replace(/^0+|0+$/g, '');
+  const rowOf = new Map<number, number>();
+  for (let row = 0; row < column.length; row++) {
+    const value = column.forms[row] === Form.Word ? wordValues[column.values[row]] : column.values[row];
+    if (column.forms[row] === Form.Empty || !suspects.has(value)) continue;
+    const first = rowOf.get(value) ?? row;
+    rowOf.set(value, first);
+    if (first < row && digitsAt(first) !== digitsAt(row)) return `${survey.cite(first)} and ${survey.cite(row)}`;
+  }
+  return undefined;
+}
+
 /**
  * Whether plain numbers with commas may be the answers that were ticked. No list has `0,5`, `1,05` or `-1,5`.
  * A likely one, as in `2` and `1,3`, has small answers in rising order, and not only halves.

@@ -4,7 +4,7 @@ import type { RawTable } from '../cells/raw-table.js';
 import type { ReadContext } from '../context.js';
 import { distinctNames } from '../layout/names.js';
 import { toCategoricalColumn } from './categories.js';
-import { holdsLists, IP_ADDRESS, type ListOdds, listOdds, twinSpellings } from './codes.js';
+import { holdsLists, IP_ADDRESS, type ListOdds, listOdds, twinDigits, twinSpellings } from './codes.js';
 import { chooseOrder, type DateReading, dateReadings, toDateColumn } from './dates.js';
 import { misfitError, misfitWarnings, type NearMiss } from './misfits.js';
 import { chooseMark, type NumberReading, numberReadings, toNumericColumn } from './numbers.js';
@@ -96,9 +96,9 @@ function judgeNumbers(survey: Survey, numbers: readonly NumberReading[], { optio
   if (survey.schema) return { survey, numbers };
   const hasCommas = !options.decimal && numbers[0].convention === ',' && survey.words.length === 0;
   const lists = hasCommas ? listOdds(survey) : undefined;
-  const twins = lists === 'likely' ? undefined : twinSpellings(survey);
+  const twins = lists === 'likely' ? undefined : (twinSpellings(survey) ?? twinDigits(survey, numbers[0].wordValues));
   if (!twins) return { survey, numbers, lists };
-  // In a sheet they can differ only as text, which someone chose.
+  // In a sheet they can differ only as text, which someone chose, and elsewhere as exact decimals.
   if (survey.table.typing) return { survey };
   warnings.push(
     `Column ${quote(survey.name)} has ${twins}, which were read as one number. If they are codes, name the column in \`categorical\`.`,

@@ -60,3 +60,7 @@ test('its text is missing on request, and numbers for a model that needs them', 
     [2.1, 2.1, 7],
   ]);
 });
+
+test('keeps decimals apart that no double could', async () => {
+  expect((await read(fixture('twins.parquet'))).columns.twins).toEqual(['0.25', '0.25000000000000000001']);
+});

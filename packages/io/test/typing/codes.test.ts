@@ -74,3 +74,12 @@ test('names the flags on numbers, however many, and does not call them gaps', as
   expect(warnings).toMatch(/carry flags or units, as in "1.5 p"/);
   expect(warnings).not.toMatch(/`missing`/);
 });
+
+test('decimals that no double tells apart get a warning', async () => {
+  const cells = ['0.25', '0.25000000000000000001'];
+  expect((await readColumn(cells)).warnings).toContain('read as one number');
+  expect(await readColumn(['0.25', '0.25000000000000000000000', '0.1234567890123456789012'])).toEqual({
+    values: [0.25, 0.25, 0.12345678901234568],
+    warnings: '',
+  });
+});
