@@ -169,6 +169,32 @@ for (const [title, engine] of Object.entries(ENGINES)) {
         );
     });
 
+    const answersOf = (labels, type, cells) => {
+      const rows = labels.map((label, y) => ({ label, y }));
+      const { model } = fitTree([...rows, ...rows], { target: 'y', features: ['label'], minLeaf: 1 });
+      return `DROP TABLE IF EXISTS few; CREATE TABLE few (label ${type}); INSERT INTO few VALUES ${cells.map((cell) => `(${literal(cell)})`)};
+        SELECT ${model.toSQL({ dialect })} FROM few;`;
+    };
+
+    test('codes kept as text match their typed form', () => {
+      expect(query(answersOf(['1.10', '007', '2'], types.decimal, ['1.1', '7', '2']))).toEqual(['0', '1', '2']);
+      expect(query(answersOf(['1,5', '3'], types.double, ['1.5', '3']))).toEqual(['0', '1']);
+      expect(query(answersOf(['9:30', '10:15'], 'TIME', ['09:30:00', '10:15:00']))).toEqual(['0', '1']);
+      expect(query(answersOf(['1/2/2024', '2/1/2024'], 'DATE', ['2024-02-01', '2024-01-02']))).toEqual(['0', '1']);
+    });
+
+    test('two codes that are one number need a column of text', () => {
+      expect(query(answersOf(['7', '07'], 'TEXT', ['7', '07']))).toEqual(['0', '1']);
+      if (dialect === 'postgres' || dialect === 'duckdb')
+        expect(failureOf(answersOf(['7', '07'], 'INTEGER', ['7']))).toMatch(/trim/i);
+    });
+
+    test('full-width letters are matched or refused', () => {
+      const cells = dialect === 'sqlite' ? ['ＩＴ部（東京）', 'HR部'] : ['ＩＴ部(東京)', 'Ｈr部'];
+      expect(query(answersOf(['IT部（東京）', 'HR部', '他'], 'TEXT', cells))).toEqual(['0', '1']);
+      expect(failureOf(answersOf(['IT', 'HR'], 'TEXT', ['ＩＴ']))).toContain('full-width');
+    });
+
     test.each([
       ['age', '12 years'],
       ['age', '1,5'],

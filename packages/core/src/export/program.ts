@@ -2,7 +2,10 @@ import type { Predicate } from '../predicate/predicate.js';
 import type { ColumnSchema, Label } from '../table/column.js';
 
 /** What a model computes, in the terms that every code generator knows. */
-export type Program = DecisionProgram | PointsProgram | NetworkProgram;
+export type Program = TestProgram | NetworkProgram;
+
+/** These only test cells. Networks have generators of their own, which a bundle of the other models can leave out. */
+export type TestProgram = DecisionProgram | PointsProgram;
 
 interface Head<Feature = ColumnSchema> {
   readonly classes: readonly Label[];

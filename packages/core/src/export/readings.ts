@@ -19,6 +19,8 @@ export interface Reading extends Pick<ExportOptions, 'decimal' | 'dateOrder'> {
   readonly trims: boolean;
   /** Whether it ignores case and spacing. */
   readonly folds: boolean;
+  /** Whether two labels are one number, as `1.1` and `1.10` are, so that a typed column has lost the difference. */
+  readonly needsText: boolean;
   /** For text: the ways to write each label, folded if it folds. No two labels share one. */
   readonly spellings: ReadonlyMap<Label, readonly string[]>;
 }
@@ -48,7 +50,8 @@ export function readingsOf(program: Program, options: ExportOptions): Reading[] 
     const labels = [...new Set([...categories, ...tested])];
     // A model that has padded labels, or two that differ only in case, was fitted to exact text.
     const trims = labels.every((label) => String(label) === String(label).trim());
-    const folds = !exactText && trims && areDistinct(labels.map((label) => fold(String(label))));
+    const folds = !exactText && trims && areDistinct(['', ...labels.map((label) => fold(String(label)))]);
+    const codes = labels.map((label) => (typeof label === 'string' ? labelToNumber(label) : NaN));
     const isCode = labels.length > 0 && labels.every(isParsed);
     const others = kind !== 'categorical' ? 'none' : isCode ? 'words' : 'all';
     return {
@@ -59,8 +62,9 @@ export function readingsOf(program: Program, options: ExportOptions): Reading[] 
       missing: [...new Set([...MISSING_WORDS.filter((word) => !labels.includes(word)), ...ownWords])],
       trims,
       folds,
+      needsText: codes.every(Number.isFinite) && !areDistinct(codes),
       ...(others !== 'all' && { decimal, dateOrder }),
-      spellings: spellingsOf(labels, folds),
+      spellings: spellingsOf(labels, folds, dateOrder),
     };
   });
 }
@@ -74,6 +78,16 @@ function fold(text: string): string {
     .replace(/\s+/g, ' ')
     .trim()
     .toLowerCase();
+}
+
+/**
+ * The `pooled` categories that would be read as missing or as one of the `listed`. A model lists these too, so that
+ * they are still told apart.
+ */
+export function lookalikes(pooled: readonly Label[], listed: readonly Label[]): Label[] {
+  const keyOf = (label: Label): string => fold(String(Number.isNaN(labelToNumber(label)) ? label : Number(label)));
+  const taken = new Set(listed.map(keyOf));
+  return pooled.filter((label) => taken.has(keyOf(label)) || MISSING_WORDS.includes(String(label).trim()));
 }
 
 /** The numbers among the words for missing: −999 is also written `-999.0`. */
@@ -101,17 +115,30 @@ function isParsed(label: Label): boolean {
   return typeof label === 'number' || (!Number.isNaN(time) && formatDate(time) === label);
 }
 
-/** Besides a label's own text, what it becomes in a typed column: `yes` a boolean, `02134` an integer, `09:30` a time. */
-function spellingsOf(labels: readonly Label[], folds: boolean): Map<Label, string[]> {
+/** What a typed column makes of `1,5`, `1,500`, `9:30` and `31/01/2024`. */
+function retyped(text: string, isMonthFirst: boolean): string {
+  if (/^-?\d+,\d+$/.test(text)) return text.replace(',', /,...$/.test(text) ? '' : '.');
+  const padded = text.replace(/\b\d\b/g, '0$&');
+  if (/^\d\d:\d\d(:\d\d)?$/.test(padded)) return padded.padEnd(8, ':00');
+  const date = /^(\d\d)[-/.](\d\d)[-/.](\d{4})$/;
+  return date.test(padded) ? padded.replace(date, isMonthFirst ? '$3-$1-$2' : '$3-$2-$1') : text;
+}
+
+/** Besides a label's own text, what it becomes in a typed column: `yes` a boolean, `02134` an integer. */
+function spellingsOf(labels: readonly Label[], folds: boolean, dateOrder?: string): Map<Label, string[]> {
   const truths = labels.map((label) => TRUTH_WORDS.findIndex((word) => word.test(String(label))));
-  const numbers = labels.map(labelToNumber);
+  const numbers = labels.map((label) => labelToNumber(String(label).replace(',', '.')));
   const [areTruths, areNumbers] = [!truths.includes(-1), numbers.every(Number.isFinite)];
+  // Like DuckDB, it takes the day to be first unless some date shows otherwise.
+  const isMonthFirst = dateOrder
+    ? dateOrder === 'mdy'
+    : labels.some((label) => /^\d+\D(1[3-9]|[23]\d)\D/.test(String(label)));
   const typedForms = (label: Label, i: number): string[] => [
     ...(areTruths ? TRUTH_SPELLINGS[truths[i]] : []),
     ...(typeof label === 'boolean' ? [String(label).toUpperCase(), label ? 'True' : 'False'] : []),
     ...(areNumbers || typeof label === 'number' ? [`${numbers[i]}`] : []),
     ...((areNumbers || typeof label === 'number') && Number.isInteger(numbers[i]) ? [`${numbers[i]}.0`] : []),
-    ...(/^\d\d:\d\d$/.test(String(label)) ? [`${label}:00`] : []),
+    retyped(String(label), isMonthFirst),
   ];
   const spell = (text: string): string => (folds ? fold(text) : text);
   const own = labels.map((label) => spell(String(label)));

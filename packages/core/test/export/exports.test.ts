@@ -73,7 +73,13 @@ describe.each([
     ['codes', among([2]), [1], ['2', '2.0', 2], ['1', '20', 'other']],
     ['codes kept as text', among(['2.50']), ['01'], ['2.50', 2.5, '2.500'], ['01', 1, '2-5']],
     ['times kept as text', among(['2024-03-01T08:00']), [], ['2024-03-01 08:00:00'], ['2024-03-01', 'n.k.']],
-    ['codes that differ by a zero', among(['1.10']), ['1.1'], ['1.10'], ['1.1', 1.1]],
+    ['codes that differ by a zero', among(['1.10']), ['1.1'], ['1.10'], ['1.1']],
+    ['codes with a decimal comma', among(['1,5', '3']), ['2,50'], ['1,5', 1.5, '3.0'], ['2,50', 2.5, 15]],
+    ['codes with a comma for thousands', among(['1,500']), ['750'], ['1,500', 1500], [750]],
+    ['clock times', among(['9:30']), ['10:15'], ['9:30', '09:30:00'], ['10:15:00']],
+    ['days as categories', among(['1/2/2024']), ['2/1/2024'], ['1/2/2024', '2024-02-01'], ['2024-01-02']],
+    ['American days', among(['1/2/2024']), ['1/31/2024'], ['2024-01-02'], ['2024-02-01', '2024-01-31']],
+    ['a label that cannot be seen', among(['\u200b']), ['a'], ['\u200b'], ['a', '']],
     ['words for missing', among(['Na'], { negated: true }), ['K'], ['K', 'new'], ['Na', 'nA', 'NA', '?', null]],
     ['a label that is such a word', among([], { missing: true }), ['NA'], ['N/A', ' '], ['NA', 'EU']],
   ])('reads %s as a file is read', (_, predicate, others, holding, failing) => {
@@ -106,6 +112,21 @@ describe.each([
 });
 
 test('JavaScript tells labels of different types apart', () => expectRowTest(MIXED_COLUMN, inJavaScript));
+
+test('JavaScript refuses a number where two codes are that number', () => {
+  expect(() => inJavaScript(programOf([among(['1.10'])], ['1.1']), [1.1])).toThrow('job must be text');
+});
+
+test.each([undefined, 'sqlite'])('full-width letters are matched or refused, in dialect %s', (dialect) => {
+  expect(inSqlite(dialect)(programOf([among(['IT'])], ['東京']), ['ＩＴ', '東京'])).toEqual([1, 0]);
+  expect(() => inSqlite(dialect)(programOf([among(['IT'])]), ['Ｉt'])).toThrow(/full-width|integer overflow/);
+});
+
+test('SQL without a dialect starts with the model in short, which no label can break out of', () => {
+  const program = programOf([among(['*/ 2 /*'])]);
+  expect(programToSql(program, {})).toMatch(/^\/\*.*\n {2}CASE\n {4}WHEN "job" = '∗\/ 2 \/∗' THEN 1\n/);
+  expect(inSqlite(undefined)(program, ['*/ 2 /*', 'cook'])).toEqual([1, 0]);
+});
 
 test('JavaScript finds a column under the header that a CSV parser gives', () => {
   expect(compile(programOf([inRanges([{ from: 2 }])]))({ '\ufeffAge ': 3n })).toBe(1);

@@ -2,9 +2,9 @@ import type { ExportOptions, Label, SqlOptions, TableInput } from '@theoremkit/c
 import {
   columnSource,
   freeze,
-  programToJavaScript,
-  programToPython,
-  programToSql,
+  networkToJavaScript,
+  networkToPython,
+  networkToSql,
   readFeatures,
 } from '@theoremkit/core/internal';
 import { encode, type Feature } from './encoding.js';
@@ -62,17 +62,17 @@ export class RobustModel<L extends Label = Label> {
    * @throws TheoremkitError for dates without a `dialect`, and for hidden layers without one or in MySQL.
    */
   toSQL(options: SqlOptions = {}): string {
-    return programToSql({ ...this, form: 'network' }, options);
+    return networkToSql({ ...this, form: 'network' }, options);
   }
 
   /** The source of an ES module with no imports that exports `predict(row)`. */
   toJavaScript(options: ExportOptions = {}): string {
-    return programToJavaScript({ ...this, form: 'network' }, options);
+    return networkToJavaScript({ ...this, form: 'network' }, options);
   }
 
   /** The source of a Python module with no dependencies whose `predict(row)` takes a dict. */
   toPython(options: ExportOptions = {}): string {
-    return programToPython({ ...this, form: 'network' }, options);
+    return networkToPython({ ...this, form: 'network' }, options);
   }
 
   toString(): string {

@@ -4,11 +4,11 @@ import {
   freeze,
   labelToText,
   openStored,
-  type Program,
   printable,
   programToJavaScript,
   programToPython,
   programToSql,
+  type TestProgram,
 } from '@theoremkit/core/internal';
 import { type ModelHead, readCondition, readHead, readList, readRows } from './binary-model.js';
 
@@ -101,7 +101,7 @@ export class RuleSet<L extends Label = Label> {
   }
 }
 
-function toProgram({ classes, features, rules }: RuleSetParts<Label>): Program {
+function toProgram({ classes, features, rules }: RuleSetParts<Label>): TestProgram {
   const cases = rules.map((when) => ({ when, decision: { label: classes[1] } }));
   return { form: 'decision', classes, features, root: { cases, otherwise: { label: classes[0] } } };
 }

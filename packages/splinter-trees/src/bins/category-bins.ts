@@ -1,5 +1,5 @@
 import type { CategoricalColumn } from '@theoremkit/core';
-import { compareLabels } from '@theoremkit/core/internal';
+import { compareLabels, lookalikes } from '@theoremkit/core/internal';
 import { type BinnedColumn, toBins } from './feature.js';
 import { addByIndex } from './row-weights.js';
 
@@ -34,5 +34,7 @@ export function binCategories(column: CategoricalColumn, census: CategoryCensus,
 
   const rareBin = pooled ? ordered.length : undefined;
   const labels = ordered.map((code) => categories[code]);
-  return { feature: { name, kind: 'categorical', categories: labels, rareBin, missingBin }, bins };
+  const rare = present.filter((code) => binOfCode[code + 1] === rareBin).map((code) => categories[code]);
+  const rareListed = lookalikes(rare, labels).sort(compareLabels);
+  return { feature: { name, kind: 'categorical', categories: labels, rareBin, rareListed, missingBin }, bins };
 }

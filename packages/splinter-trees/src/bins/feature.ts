@@ -16,6 +16,8 @@ export interface CategoricalFeature {
   readonly categories: readonly Label[];
   /** The bin after those, if there were too many categories: it holds all the rare ones. */
   readonly rareBin: number | undefined;
+  /** The rare ones that a model lists all the same, since they could pass for missing or for another category. */
+  readonly rareListed: readonly Label[];
   readonly missingBin: number;
 }
 

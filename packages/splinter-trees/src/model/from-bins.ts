@@ -28,7 +28,9 @@ export function conditionsOf(split: Split, feature: Feature): Condition[] {
 
 export function toSchema(feature: Feature): ColumnSchema {
   const { name, kind } = feature;
-  return kind === 'categorical' ? { name, kind, categories: feature.categories } : { name, kind };
+  return kind === 'categorical'
+    ? { name, kind, categories: [...feature.categories, ...feature.rareListed] }
+    : { name, kind };
 }
 
 function byRange(split: Split, feature: OrderedFeature): Condition[] {

@@ -1,8 +1,8 @@
-import type { Choice, Decision, Program } from '@theoremkit/core/internal';
+import type { Choice, Decision, TestProgram } from '@theoremkit/core/internal';
 import type { TreeNode, TreeParts } from './node.js';
 import { probabilitiesAt } from './rules.js';
 
-export function treeToProgram({ classes, features, root }: TreeParts): Program {
+export function treeToProgram({ classes, features, root }: TreeParts): TestProgram {
   return { form: 'decision', classes, features, root: toChoice(root).choice };
 }
 

@@ -41,12 +41,26 @@ const treesWithRows = fc
     return { model, data: [...seen, ...unseen] };
   });
 
+/** A tree and its own rows, in which spellings of one word, and words for missing, are categories. Some are pooled. */
+const shops = fc.constantFrom('Sales', 'sales', ' sales', 'NA', '?', 'NULL', '7', '07', '７', 'IT', null);
+const treesWithOwnRows = fc
+  .tuple(
+    fc.array(fc.tuple(row, fc.noBias(shops)), { minLength: 10, maxLength: 40, size: 'max' }),
+    fc.constantFrom(3, 64),
+  )
+  .map(([pairs, maxBins]) => {
+    const data = pairs.map(([cells, shop]) => ({ ...cells, 'shop "name"': shop }));
+    const options = { target: 'label', features: ['shop "name"', 'code'], minLeaf: 1, leafPenalty: 0, maxBins };
+    return { model: fitTree(data, options).model, data };
+  });
+const treesWithAnyRows = fc.oneof(treesWithRows, treesWithOwnRows);
+
 const toSqlValue = (value) =>
   value instanceof Date ? value.toISOString().replace('T', ' ').replace('.000Z', '') : value;
 
 theorem(
   { claim: 'Exported SQL, run in SQLite, agrees with predict on every row', source: 'derived' },
-  [treesWithRows, fc.constantFrom(undefined, 'sqlite')],
+  [treesWithAnyRows, fc.constantFrom(undefined, 'sqlite')],
   ({ model, data }, dialect) => {
     const database = new Database();
     database.run(
@@ -67,7 +81,7 @@ theorem(
 
 theorem(
   { claim: 'Exported JavaScript agrees with predict on every row', source: 'derived' },
-  [treesWithRows],
+  [treesWithAnyRows],
   ({ model, data }) => {
     const source = model.toJavaScript();
     const predict = new Function(`${source.replace(/^export /, '')}; return predict;`)();
@@ -82,7 +96,7 @@ theorem(
 
 theorem(
   { claim: 'Every row meets exactly one rule, the one that explain and predict give', source: 'derived' },
-  [treesWithRows],
+  [treesWithAnyRows],
   ({ model, data }) => {
     const rules = model.toRules();
     const predictions = model.predict(data);
@@ -96,7 +110,7 @@ theorem(
 
 theorem(
   { claim: 'A tree that goes through JSON text comes back the same', source: 'derived' },
-  [treesWithRows],
+  [treesWithAnyRows],
   ({ model, data }) => {
     const restored = Tree.fromJSON(JSON.stringify(model));
     expect(restored.predictProba(data)).toEqual(model.predictProba(data));

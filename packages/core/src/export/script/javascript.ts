@@ -1,6 +1,6 @@
 import { indent } from '../lines.js';
 import type { ExportOptions } from '../options.js';
-import type { Program } from '../program.js';
+import type { TestProgram } from '../program.js';
 import { ISO_TIME, ORNAMENT, PLAIN_NUMBER, WRITTEN_DATE } from './patterns.js';
 import { type Language, programToScript } from './to-script.js';
 
@@ -43,10 +43,11 @@ function time(row, name, missing, order, others) {
 }`;
 
 const TEXT = String.raw`// The model's own label for a category, however it is spelt.
-function text(row, name, missing, spellings, trims, folds) {
+function text(row, name, missing, spellings, trims, folds, needsText) {
   const value = cell(row, name);
   let written = trims ? String(value).trim() : String(value);
   if (missing.includes(written)) return NaN;
+  if (needsText && typeof value !== "string") throw new TypeError(name + " must be text, got " + value);
   if (spellings.some(([label]) => label === value)) return value;
   if (folds) {
     written = written.replace(/[\uff01-\uff5e]/g, (wide) => wide.normalize("NFKC")).replace(/[\u200b\ufeff]/g, "");
@@ -55,30 +56,7 @@ function text(row, name, missing, spellings, trims, folds) {
   return written === "" ? NaN : (spellings.find(([, texts]) => texts.includes(written))?.[0] ?? value);
 }`;
 
-const NETWORK = `function scaled(value, center, scale) {
-  if (Math.abs(value) === Infinity) throw new RangeError("Numbers must be finite");
-  return Number.isNaN(value) ? [0, 1] : [(value - center) / scale, 0];
-}
-
-function indicators(value, labels) {
-  const listed = labels.map((label) => label === value);
-  return [...listed, !Number.isNaN(value) && !listed.includes(true), Number.isNaN(value)].map(Number);
-}
-
-function network(features, layers) {
-  let values = features.flat();
-  for (const [depth, [weights, biases]] of layers.entries()) {
-    const inputs = depth === 0 ? values : values.map((value) => Math.max(0, value));
-    values = biases.map((bias, unit) => inputs.reduce((sum, input, i) => sum + input * weights[i][unit], 0) + bias);
-  }
-  return values[0];
-}
-
-function sigmoid(z) {
-  return 1 / (1 + Math.exp(-z));
-}`;
-
-const JAVASCRIPT: Language = {
+export const JAVASCRIPT: Language = {
   and: '&&',
   or: '||',
   always: 'true',
@@ -98,10 +76,10 @@ const JAVASCRIPT: Language = {
   when: (test, body) => (body.length === 1 ? [`if (${test}) ${body[0]}`] : [`if (${test}) {`, ...indent(body), '}']),
   choose: (test, yes, no) => `${test} ? ${yes} : ${no}`,
   total: (name, terms) => [`let ${name} = 0;`, ...terms.map((term) => `${name} += ${term};`)],
-  helpers: { cell: CELL, number: NUMBER, time: TIME, text: TEXT, network: NETWORK },
+  helpers: { cell: CELL, number: NUMBER, time: TIME, text: TEXT },
   frame: ['', '\n\n'],
 };
 
-export function programToJavaScript(program: Program, options: ExportOptions): string {
+export function programToJavaScript(program: TestProgram, options: ExportOptions): string {
   return programToScript(program, options, JAVASCRIPT);
 }

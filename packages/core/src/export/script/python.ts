@@ -1,7 +1,7 @@
 import { formatDate } from '../../table/dates.js';
 import { indent } from '../lines.js';
 import type { ExportOptions } from '../options.js';
-import type { Program } from '../program.js';
+import type { TestProgram } from '../program.js';
 import { ISO_TIME, ORNAMENT, PLAIN_NUMBER, WRITTEN_DATE } from './patterns.js';
 import { type Language, programToScript } from './to-script.js';
 
@@ -61,12 +61,14 @@ def instant(written):
     offset = timedelta(hours=int(hours or 0), minutes=int(hours[:1] + (minutes or "0")))
     return (local - datetime(1970, 1, 1) - offset) // timedelta(milliseconds=1) + int((fraction + "000")[:3])`;
 
-const TEXT = String.raw`def text(row, name, missing, spellings, trims, folds):
+const TEXT = String.raw`def text(row, name, missing, spellings, trims, folds, needs_text):
     """The model's own label for a category, however it is spelt."""
     value = cell(row, name)
     written = str(value).strip() if trims else str(value)
     if written in missing:
         return nan
+    if needs_text and not isinstance(value, str):
+        raise ValueError(f"{name} must be text, got {value}")
     if any(type(label) is type(value) and label == value for label, _ in spellings):
         return value
     if folds:
@@ -74,31 +76,9 @@ const TEXT = String.raw`def text(row, name, missing, spellings, trims, folds):
         written = " ".join(unicodedata.normalize("NFC", re.sub("[\u200b\ufeff]", "", written)).split()).lower()
     return next((label for label, texts in spellings if written in texts), inf) if written else nan`;
 
-const NETWORK = `def scaled(value, center, scale):
-    if isinf(value):
-        raise ValueError("Numbers must be finite")
-    return [0, 1] if value is nan else [(value - center) / scale, 0]
-
-
-def indicators(value, labels):
-    listed = [label == value for label in labels]
-    return [*listed, value is not nan and not any(listed), value is nan]
-
-
-def network(features, layers):
-    values = [value for inputs in features for value in inputs]
-    for depth, (weights, biases) in enumerate(layers):
-        inputs = [max(0, value) for value in values] if depth else values
-        values = [sum(x * w[unit] for x, w in zip(inputs, weights)) + bias for unit, bias in enumerate(biases)]
-    return values[0]
-
-
-def sigmoid(z):
-    return 1 / (1 + exp(min(-z, 700)))`;
-
 const STEP = '    ';
 
-const PYTHON: Language = {
+export const PYTHON: Language = {
   and: 'and',
   or: 'or',
   always: 'True',
@@ -118,10 +98,10 @@ const PYTHON: Language = {
   when: (test, body) => [`if ${test}:`, ...indent(body, STEP)],
   choose: (test, yes, no) => `${yes} if ${test} else ${no}`,
   total: (name, terms) => [`${name} = 0`, ...terms.map((term) => `${name} += ${term}`)],
-  helpers: { cell: CELL, number: NUMBER, time: TIME, text: TEXT, network: NETWORK },
+  helpers: { cell: CELL, number: NUMBER, time: TIME, text: TEXT },
   frame: [`${IMPORTS}\n\n\n`, '\n\n\n'],
 };
 
-export function programToPython(program: Program, options: ExportOptions): string {
+export function programToPython(program: TestProgram, options: ExportOptions): string {
   return programToScript(program, options, PYTHON);
 }

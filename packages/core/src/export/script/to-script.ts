@@ -1,13 +1,12 @@
-import type { Label } from '../../table/column.js';
 import { printable } from '../../text.js';
-import { categoryLiterals, condition, type Logic, numberLiteral, type Operand } from '../condition.js';
+import { condition, type Logic, numberLiteral, type Operand } from '../condition.js';
 import type { Lines } from '../lines.js';
 import { checkExport, EXPORT_RULES, type ExportOptions } from '../options.js';
-import type { Decision, Leaf, Program } from '../program.js';
+import type { Decision, Leaf, Program, TestProgram } from '../program.js';
 import { missingNumbers, type Reading, readingsOf } from '../readings.js';
 
 /** The functions that generated code calls. Each language has their source, and only those in use are written. */
-export type Helper = 'cell' | Reading['as'] | 'network';
+export type Helper = 'cell' | Reading['as'];
 
 /** A language in which a missing value is read as NaN. */
 export interface Language extends Logic {
@@ -27,10 +26,62 @@ export interface Language extends Logic {
   readonly frame: readonly [before: string, between: string];
 }
 
+/** What the model's own part of a module is written with. */
+interface Scope {
+  /** The statements that give each of `operands` its value. */
+  readonly reads: Lines;
+  readonly operands: readonly Operand[];
+  literal(value: unknown): string;
+  /** Defines a constant, and gives its name. */
+  constant(prefix: string, value: string): string;
+}
+
+/** The bodies of a module's public functions, and whole definitions that they need. */
+interface Bodies {
+  readonly predict: Lines;
+  readonly probabilities?: Lines;
+  readonly more?: readonly Lines[];
+}
+
+export function programToScript(program: TestProgram, options: ExportOptions, language: Language): string {
+  const { answer, choose } = language;
+  return writeScript(program, options, language, ({ reads, operands, literal }) => {
+    if (program.form === 'points') {
+      const [no, yes] = program.classes.map(literal);
+      const terms = program.items.map(({ when, points }) =>
+        choose(condition([when], operands, language), `${points}`, '0'),
+      );
+      return {
+        predict: [
+          ...reads,
+          ...language.total('score', terms),
+          answer(choose(`score >= ${program.threshold}`, yes, no)),
+        ],
+      };
+    }
+    const decide = (decision: Decision, field: keyof Leaf): Lines =>
+      'cases' in decision
+        ? [
+            ...decision.cases.flatMap(({ when, decision }) =>
+              language.when(condition(when, operands, language), decide(decision, field)),
+            ),
+            ...decide(decision.otherwise, field),
+          ]
+        : [answer(literal(decision[field] ?? []))];
+    const bodyFor = (field: keyof Leaf): Lines => [...reads, ...decide(program.root, field)];
+    return { predict: bodyFor('label'), probabilities: bodyFor('probabilities') };
+  });
+}
+
 /** The source of a module with no dependencies, whose `predict` takes one row. */
-export function programToScript(program: Program, options: ExportOptions, language: Language): string {
+export function writeScript(
+  program: Program,
+  options: ExportOptions,
+  language: Language,
+  write: (scope: Scope) => Bodies,
+): string {
   checkExport(program, options, EXPORT_RULES);
-  const { assign, answer, functionOf, choose, predictProba } = language;
+  const { assign, functionOf, predictProba } = language;
   const literal = (value: unknown): string => {
     if (typeof value === 'boolean') return language.truths[Number(value)];
     if (typeof value === 'number') return Number.isInteger(value) ? numberLiteral(value) : String(value);
@@ -50,60 +101,23 @@ export function programToScript(program: Program, options: ExportOptions, langua
     return constants.get(value) as string;
   };
   const reads = readings.map((reading) => {
-    const { name, variable, as, others, trims, folds, spellings } = reading;
+    const { name, variable, as, others, trims, folds, needsText, spellings } = reading;
     const missing = constant('MISSING', literal([...reading.missing, ...missingNumbers(reading)]));
     const known = (): string =>
       constant('SPELLINGS', literal(Array.from(spellings, ([label, texts]) => [label, texts])));
     const convention = (as === 'time' ? reading.dateOrder : reading.decimal) ?? '';
-    const more = as === 'text' ? [known(), literal(trims), literal(folds)] : [literal(convention), literal(others)];
+    const more =
+      as === 'text' ? [known(), ...[trims, folds, needsText].map(literal)] : [literal(convention), literal(others)];
     return assign(variable, `${as}(${['row', literal(name), missing, ...more].join(', ')})`);
   });
 
-  const decide = (decision: Decision, leaf: (leaf: Leaf) => unknown): Lines =>
-    'cases' in decision
-      ? [
-          ...decision.cases.flatMap(({ when, decision }) =>
-            language.when(condition(when, operands, language), decide(decision, leaf)),
-          ),
-          ...decide(decision.otherwise, leaf),
-        ]
-      : [answer(literal(leaf(decision)))];
-  const [no, yes] = program.classes.map(literal);
-  const functions: Lines[] = [];
-  const offer = (predict: Lines, probabilities: Lines = []): void => {
-    functions.push(functionOf('predict', predict, true));
-    if (options.probabilities) functions.push(functionOf(predictProba, probabilities, true));
-  };
-  if (program.form === 'decision') {
-    const by = (leaf: (leaf: Leaf) => Label | readonly number[]): Lines => [...reads, ...decide(program.root, leaf)];
-    offer(
-      by(({ label }) => label),
-      by(({ probabilities = [] }) => probabilities),
-    );
-  } else if (program.form === 'points') {
-    const terms = program.items.map(({ when, points }) =>
-      choose(condition([when], operands, language), `${points}`, '0'),
-    );
-    offer([...reads, ...language.total('score', terms), answer(choose(`score >= ${program.threshold}`, yes, no))]);
-  } else {
-    const inputs = program.features.map(({ kind, categories = [], center, scale }, i) => {
-      const { value } = operands[i];
-      if (kind !== 'categorical') return `scaled(${value}, ${literal(center)}, ${literal(scale)})`;
-      return `indicators(${value}, [${categories.map((label) => categoryLiterals(label, operands[i], language)).join(', ')}])`;
-    });
-    const layers = constant('LAYERS', literal(program.layers.map(({ weights, biases }) => [weights, biases])));
-    offer(
-      [answer(choose('logit(row) > 0', yes, no))],
-      [assign('z', 'logit(row)'), answer('[sigmoid(-z), sigmoid(z)]')],
-    );
-    functions.push(functionOf('logit', [...reads, answer(`network([${inputs.join(', ')}], ${layers})`)], false));
-  }
-
+  const { predict, probabilities = [], more = [] } = write({ reads, operands, literal, constant });
+  const functions = [functionOf('predict', predict, true)];
+  if (options.probabilities) functions.push(functionOf(predictProba, probabilities, true));
   const used = new Set<Helper>(readings.flatMap(({ as }): Helper[] => ['cell', as]));
-  if (program.form === 'network') used.add('network');
   const [before, between] = language.frame;
   const parts = [
-    ...functions.map((lines) => lines.join('\n')),
+    ...[...functions, ...more].map((lines) => lines.join('\n')),
     ...Array.from(used, (helper) => language.helpers[helper]),
     ...Array.from(constants, ([value, name]) => assign(name, value)),
   ];

@@ -22,7 +22,9 @@ const NUMBER_WORDS = `WHEN 'inf' THEN ${LARGEST} WHEN '-inf' THEN -${LARGEST} WH
 export function readCell(reading: Reading, dialect: Dialect, isEastAsian: boolean): CellReader {
   const { name, as, others, trims } = reading;
   const column = nameToSql(name, dialect);
-  const text = trims ? `TRIM(${dialect.toText(column)})` : dialect.toText(column);
+  // Databases with strict types refuse to trim a number.
+  const whole = dialect.toText(reading.needsText && trims ? `TRIM(${column})` : column);
+  const text = trims ? `TRIM(${whole})` : whole;
   const literal = (value: string): string => textToSql(value, dialect);
   const fail = (problem: string): string => dialect.fail(literal(`Column ${quote(name)} ${problem}`), text);
   const cases = [`WHEN ${isAmong(`COALESCE(${text}, '')`, reading.missing, dialect)} THEN NULL`];
@@ -65,6 +67,7 @@ export function readCell(reading: Reading, dialect: Dialect, isEastAsian: boolea
     const folded = foldText(text, reading, dialect, isEastAsian);
     if (folded.doubt)
       cases.push(`WHEN ${folded.doubt} THEN ${dialect.toText(fail('needs SQL in a dialect to match '))}`);
+    if (folded.isWide) cases.push(`WHEN ${folded.isWide} THEN ${dialect.toText(fail('has full-width letters in '))}`);
     cases.push(...surround('ELSE NULLIF(', folded.lines, ", '')"));
     spellings = folded.spellings;
   } else if (trims) {
