@@ -123,7 +123,7 @@ test.each(['rules', 'linear'])(
     );
     expect(JSON.parse(audited.stdout).value).toBe(result.certificate.value);
     expect((await run('export', '@model.json', '--to', 'rules')).stdout).toMatch(/^band: high if/);
-    expect((await run('export', '@model.json', '--to', 'sql')).stdout).toMatch(/^CASE/);
+    expect((await run('export', '@model.json', '--to', 'sql')).stdout).toMatch(/^CASE/m);
     expect((await run('export', '@model.json', '--to', 'svg')).stderr).toContain('cannot be exported --to svg');
     expect((await run('predict', '@model.json', '@staff.csv', '--probabilities')).stderr).toContain(
       'no --probabilities',

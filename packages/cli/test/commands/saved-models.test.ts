@@ -36,11 +36,11 @@ test('predict keeps an earlier prediction column under another name', async () =
 });
 
 test.each([
-  [['--to', 'sql'], /^CASE\n {2}WHEN .*"age".* < 30 THEN 'low'/],
+  [['--to', 'sql'], /\*\/\nCASE\n {2}WHEN .*"age".* < 30 THEN 'low'/],
   [['--to', 'sql', '--dialect', 'postgres'], /^\(SELECT CASE\n {2}WHEN x2_age < 30 THEN 'low'/],
   [['--to', 'sql', '--dialect', 'mysql', '--table', 't', '--probabilities'], /AS `probability_low`,.*FROM `t`;\n$/s],
   [['--to', 'python', '--missing', 'unknown,-1'], /^def predict\(row\):$.*"unknown", "-1"/ms],
-  [['--to', 'sql', '--table', 'main.staff'], /^SELECT \*,.* AS prediction\nFROM "main"."staff";\n$/s],
+  [['--to', 'sql', '--table', 'main.staff'], /\*\/\nSELECT \*,.* AS prediction\nFROM "main"."staff";\n$/s],
   [['--to', 'js'], /^export function predict\(row\)/],
   [['--to', 'svg'], /^<svg xmlns=/],
   [['--to', 'dot'], /^digraph tree/],
