@@ -44,6 +44,7 @@ export { distinctValues } from './table/distinct-values.js';
 export { leakWarnings } from './table/leaks.js';
 export { findName, requireName } from './table/names.js';
 export { asYesNo, POSITIVE_RULE, type YesNoColumn } from './table/positive.js';
+export { foldCaseAndSpacing, MISSING_WORDS } from './table/spelling.js';
 export { columnSource } from './table/table.js';
 export {
   labelledData,

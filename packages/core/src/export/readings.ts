@@ -1,5 +1,6 @@
 import { type ColumnSchema, type Label, labelToNumber } from '../table/column.js';
 import { formatDate, parseIsoDate } from '../table/dates.js';
+import { foldCaseAndSpacing as fold, MISSING_WORDS } from '../table/spelling.js';
 import type { ExportOptions } from './options.js';
 import { type Program, predicatesOf } from './program.js';
 
@@ -24,13 +25,6 @@ export interface Reading extends Pick<ExportOptions, 'decimal' | 'dateOrder'> {
   /** For text: the ways to write each label, folded if it folds. No two labels share one. */
   readonly spellings: ReadonlyMap<Label, readonly string[]>;
 }
-
-/** As in the file reader. */
-const MISSING_WORDS: readonly string[] = [
-  ...['', '?', 'NA', 'na', 'N/A', 'N/a', 'n/a', 'N.A.', 'n.a.', '#N/A', '<NA>', 'NaT', '\\N'],
-  ...['null', 'NULL', 'Null', '(null)', 'NaN', 'nan', 'NAN', '-nan'],
-  ...['#DIV/0!', '#VALUE!', '#REF!', '#NAME?', '#NUM!', '#NULL!', '#SPILL!', '#CALC!'],
-];
 
 /** What may stand among the digits of a number, besides its marks. */
 export const NUMBER_ORNAMENTS = "$€£¥₹ \u00a0\u202f'";
@@ -67,17 +61,6 @@ export function readingsOf(program: Program, options: ExportOptions): Reading[] 
       spellings: spellingsOf(labels, folds, dateOrder),
     };
   });
-}
-
-/** Equal for texts that the file reader takes for one category. */
-function fold(text: string): string {
-  return text
-    .replace(/[！-～]/g, (wide) => wide.normalize('NFKC'))
-    .replace(/[\u200b\ufeff]/g, '')
-    .normalize()
-    .replace(/\s+/g, ' ')
-    .trim()
-    .toLowerCase();
 }
 
 /**

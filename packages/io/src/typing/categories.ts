@@ -1,12 +1,12 @@
 import type { CategoricalColumn, Label } from '@theoremkit/core';
-import { MISSING_CODE, plural, quote } from '@theoremkit/core/internal';
+import { foldCaseAndSpacing, MISSING_CODE, plural, quote } from '@theoremkit/core/internal';
 import { Dictionary } from '../cells/dictionary.js';
 import type { ReadContext } from '../context.js';
 import { DOUBTFUL_WORDS, missingTest } from './missing.js';
 import { looksLikeDate } from './parse-date.js';
 import { looksNumeric } from './parse-number.js';
 import { schemaMatcher, toBoolean } from './schema-labels.js';
-import { foldCaseAndSpacing, foldPunctuation, tidy } from './spelling.js';
+import { foldPunctuation, tidy } from './spelling.js';
 import type { Survey } from './survey.js';
 
 /** Among more categories than this, as in free text, near twins are to be expected. */

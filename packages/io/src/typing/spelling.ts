@@ -1,3 +1,5 @@
+import { foldCaseAndSpacing } from '@theoremkit/core/internal';
+
 const BEYOND_ASCII = /[^ -~]/;
 
 /** Text without the differences that nobody can see: padding, no-break spaces, and accents as separate characters. */
@@ -11,20 +13,6 @@ export function tidy(text: string): string {
     .replace(/^\u200b|\u200b$/g, '')
     .trim()
     .normalize();
-}
-
-/** Equal for texts that differ only in case or spacing, full-width letters included. */
-export function foldCaseAndSpacing(text: string): string {
-  const narrow = BEYOND_ASCII.test(text)
-    ? text
-        .replace(/[！-～]/g, (character) => character.normalize('NFKC'))
-        .replace(/[\u200b\ufeff]/g, '')
-        .normalize()
-    : text;
-  return narrow
-    .trim()
-    .replace(/\s{2,}|[^\S ]/g, ' ')
-    .toLowerCase();
 }
 
 /** Equal for texts that may well mean the same, but that only the user can merge: `>50K.` and `>50K`, `07` and `7`. */

@@ -1,5 +1,5 @@
 import { type CategoricalColumn, type Column, type OrderedColumn, TheoremkitError } from '@theoremkit/core';
-import { formatCount, quote, type TrainingData, takeRows } from '@theoremkit/core/internal';
+import { formatCount, lookalikes, quote, type TrainingData, takeRows } from '@theoremkit/core/internal';
 import { type CategoricalFeature, type Feature, type OrderedFeature, tooLarge } from '../model/encoding.js';
 import type { NoisyRows } from '../noisy-rows.js';
 import { countCodes, sortedValues } from '../sorted-values.js';
@@ -84,5 +84,6 @@ function categoricalFeature(column: CategoricalColumn, warnings: string[]): Cate
   );
   const counts = countCodes(column);
   const common = new Set([...counts.keys()].sort((a, b) => counts[b] - counts[a]).slice(0, MOST_CATEGORIES));
-  return { name, kind, categories: categories.filter((_, code) => common.has(code)) };
+  const [listed, pooled] = [true, false].map((wanted) => categories.filter((_, code) => common.has(code) === wanted));
+  return { name, kind, categories: [...listed, ...lookalikes(pooled, listed)] };
 }

@@ -183,3 +183,22 @@ test('the exported loss skips excluded rows, survives extreme logits and refuses
   expectRefusal(() => evaluate([0, 0]), 'SHAPE_MISMATCH', /3 rows, got 2/);
   expectRefusal(() => evaluate([0, 0, NaN]), 'INVALID_DATA', /row 3/);
 });
+
+test('a rare category that an export would take for a common one, or for a gap, is not pooled', () => {
+  const shops = [...Array.from({ length: 600 }, (_, i) => `shop ${i % 300}`), 'SHOP 0', 'NA', 'kiosk'];
+  const rows = shops.map((shop, i) => ({ shop, g: 'ab'[(i >> 2) % 2], y: i % 2 }));
+  const { model } = fitRobust(rows, {
+    target: 'y',
+    protected: 'g',
+    features: ['shop'],
+    groupNoise: noise.symmetric(0),
+    maxGap: 1,
+  });
+  const [{ categories }] = model.features;
+  expect(['shop 0', 'SHOP 0', 'NA', 'kiosk'].map((shop) => categories.includes(shop))).toEqual([
+    true,
+    true,
+    true,
+    false,
+  ]);
+});
