@@ -25,14 +25,14 @@ const RECIPES: readonly Recipe[] = [
   { ...SHARPENING, stiffness: 100, judged: 'hard' },
   { ...SHARPENING, stiffness: 50, judged: 'soft' },
 ];
-/** A least ratio alone leaves a wide band, where long steps under a blunt sigmoid get nearly as far in a fraction of the time. */
+/** A least ratio alone leaves a wide band, where long steps under a blunt sigmoid get as far in a fraction of the time. */
 const FOR_RATIO: Recipe = {
-  steps: 400,
-  learningRate: 0.2,
-  finalSharpness: 1,
-  movesPerFeature: 20,
-  stiffness: 100,
-  judged: 'hard',
+  steps: 600,
+  learningRate: 0.4,
+  finalSharpness: 2,
+  movesPerFeature: 30,
+  stiffness: 300,
+  judged: 'soft',
 };
 const STEPS_WHEN_PRUNING = 200;
 
