@@ -2,7 +2,7 @@ import type { Interval, Predicate } from '@theoremkit/core';
 import { conjunctionToText, normalQuantile } from '@theoremkit/core/internal';
 import { Population } from '../audit/population.js';
 import type { Decisions } from '../groups/decisions.js';
-import { groupPredicates, isKnown } from '../groups/protected.js';
+import { groupPredicates } from '../groups/protected.js';
 import { extremes } from '../metrics/gap.js';
 import {
   effectiveSize,
@@ -14,7 +14,7 @@ import {
   type Tally,
   wilsonInterval,
 } from '../metrics/rate.js';
-import { matchesReference, possibleReferences, type ReferenceLevels } from '../metrics/reference.js';
+import { possibleReferences, type ReferenceLevels } from '../metrics/reference.js';
 import { type Crossing, type Crossings, groupTotals } from './crossings.js';
 
 /** Whether some decisions keep to a limit. */
@@ -51,6 +51,8 @@ export interface RatioCheck {
 
 interface GroupTally extends Tally {
   readonly row: number;
+  /** Of its rate, corrected for the number of pairs. */
+  readonly range: Interval;
 }
 
 export interface RatioOptions {
@@ -70,7 +72,13 @@ interface Pair {
   readonly own: GroupTally;
   readonly other: GroupTally;
   readonly ratio: number;
+  readonly low: number;
   readonly high: number;
+}
+
+function pairOf(table: Crossing, own: GroupTally, other: GroupTally): Pair {
+  const [low, high] = ratioInterval(own, own.range, other, other.range);
+  return { table, own, other, ratio: rateRatio(own, other), low, high };
 }
 
 /** Bonferroni's correction: a table's risk is shared by its ordered pairs of groups. */
@@ -88,11 +96,15 @@ export function checkRatios(decisions: Decisions, crossings: Crossings, options:
   const { hits: yes, misses: no } = population.scoring;
   if (yes === 0 || no === 0) return { ...none, reason: `${yes > 0 ? 'Everyone' : 'Nobody'} gets a yes.`, length };
 
-  let lowest: Pair | undefined;
-  let surest: Pair | undefined;
-  let surestUnder: Pair | undefined;
+  const found: { lowest?: Pair; surest?: Pair; surestUnder?: Pair } = {};
   const limit = minRatio ?? 0;
   let [low, compared, isWhole] = [Infinity, 0, crossings.complete];
+  const note = (pair: Pair): void => {
+    low = Math.min(low, pair.low);
+    if (pair.ratio < (found.lowest?.ratio ?? Infinity)) found.lowest = pair;
+    if (!found.surest || pair.high < found.surest.high) found.surest = pair;
+    if (pair.ratio < limit && (!found.surestUnder || pair.high < found.surestUnder.high)) found.surestUnder = pair;
+  };
   for (const table of crossings.tables) {
     const [hits, sizes] = [groupTotals(table, population.hits), groupTotals(table, population.sizes)];
     const squares = decisions.counted ? sizes : groupTotals(table, population.squares);
@@ -109,31 +121,16 @@ export function checkRatios(decisions: Decisions, crossings: Crossings, options:
     // A large group can be the surer reference, and a small one can be higher than it looks.
     const byEnd = [0, 1].map((end) => possible.reduce((a, b) => (b.range[end] > a.range[end] ? b : a)));
     for (const other of new Set([extremes(possible).highest, ...byEnd])) {
-      for (const own of groups) {
-        if (own === other) continue;
-        const [ratio, [least, high]] = [rateRatio(own, other), ratioInterval(own, own.range, other, other.range)];
-        low = Math.min(low, least);
-        if (!lowest || ratio < lowest.ratio) lowest = { table, own, other, ratio, high };
-        if (!surest || high < surest.high) surest = { table, own, other, ratio, high };
-        if (ratio < limit && !(surestUnder && surestUnder.high <= high))
-          surestUnder = { table, own, other, ratio, high };
-      }
+      for (const own of groups) if (own !== other) note(pairOf(table, own, other));
     }
     // A lone large group is its own reference, yet small ones can be so far ahead that it is no accident.
-    for (const other of reference && possible.length === 1 ? served : []) {
-      const [own] = possible;
-      if (
-        !isKnown(table.columns, other.row) ||
-        !matchesReference(reference as ReferenceLevels, table.columns, other.row)
-      )
-        continue;
-      const [, high] = ratioInterval(own, own.range, other, other.range);
-      if (high >= limit || (surest && surest.high <= high)) continue;
-      surest = { table, own, other, ratio: rateRatio(own, other), high };
-      if (!lowest || surest.ratio < lowest.ratio) lowest = surest;
-      low = Math.min(low, ratioInterval(own, own.range, other, other.range)[0]);
+    if (!reference || possible.length > 1) continue;
+    for (const other of served) {
+      const pair = pairOf(table, possible[0], other);
+      if (pair.high < limit && possibleReferences([other], table.columns, reference).length > 0) note(pair);
     }
   }
+  const { lowest, surest, surestUnder } = found;
   if (!lowest || !surest) {
     const lack =
       crossings.tables.length > 0
