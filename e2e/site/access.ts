@@ -65,11 +65,11 @@ export function accessSuite(site) {
     expect(await scrollsSideways(page)).toBe(false);
     await useSample(page);
     await runAll(page);
-    for (const name of ['Decision tree', 'Fairness audit', 'Fair model']) {
+    for (const [name, title = name] of [['Decision tree'], ['Fairness audit'], ['Fair model', 'Rules for']]) {
       await tab(page, name).click();
       for (const folded of await page.locator('.pg details').all())
         await folded.evaluate((d) => d.setAttribute('open', ''));
-      await report(page).getByRole('heading', { name, level: 1 }).waitFor();
+      await report(page).getByRole('heading', { name: title, level: 1 }).waitFor();
       await page.locator('iframe[style*=height]').waitFor();
       const overflows = ({ scrollWidth, scrollHeight }) => scrollWidth > innerWidth || scrollHeight > innerHeight;
       expect(await report(page).locator('html').evaluate(overflows)).toBe(false);
