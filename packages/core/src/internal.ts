@@ -43,7 +43,7 @@ export { DAY_MS, formatDate, parseIsoDate } from './table/dates.js';
 export { distinctValues } from './table/distinct-values.js';
 export { leakWarnings } from './table/leaks.js';
 export { findName, requireName } from './table/names.js';
-export { asYesNo, POSITIVE_RULE, type YesNoColumn } from './table/positive.js';
+export { asYesNo, isLabel, POSITIVE_RULE, type YesNoColumn } from './table/positive.js';
 export { foldCaseAndSpacing, MISSING_WORDS } from './table/spelling.js';
 export { columnSource } from './table/table.js';
 export {

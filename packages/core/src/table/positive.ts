@@ -7,7 +7,7 @@ import { type CategoricalColumn, compareLabels, type Label, MISSING_CODE } from 
 /** The value that counts as a yes, or several. It can be left out for 0/1, true/false and yes/no. */
 export type Positive = Label | readonly Label[];
 
-const isLabel = (value: unknown): boolean => ['string', 'number', 'boolean'].includes(typeof value);
+export const isLabel = (value: unknown): boolean => ['string', 'number', 'boolean'].includes(typeof value);
 
 export const POSITIVE_RULE: OptionRule = {
   expected: 'a value or an array of values',

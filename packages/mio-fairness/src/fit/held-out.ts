@@ -75,9 +75,11 @@ function standingOf({ interval, fair }: Audit, gamma: number): Standing {
 /** Names a row's group in a way that holds across data sets, whose codes differ. */
 function groupKeys(): (columns: readonly Levels[], row: number) => string {
   const textsOf = new Map<Levels, string[]>();
-  const texts = (column: Levels): string[] =>
-    textsOf.get(column) ??
-    (textsOf.set(column, describeLevels(column).levels.map(predicateToText)).get(column) as string[]);
+  const texts = (column: Levels): string[] => {
+    const known = textsOf.get(column) ?? describeLevels(column).levels.map(predicateToText);
+    textsOf.set(column, known);
+    return known;
+  };
   return (columns, row) => columns.map((column) => texts(column)[column.codes[row]]).join('\n');
 }
 

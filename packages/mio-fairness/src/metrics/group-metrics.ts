@@ -122,7 +122,7 @@ export function groupMetrics(data: TableInput, options: GroupMetricsOptions): Gr
 }
 
 /** The columns of each table. */
-export function tabulated(attributes: readonly Levels[], chosen?: GroupMetricsOptions['intersections']): Levels[][] {
+function tabulated(attributes: readonly Levels[], chosen?: GroupMetricsOptions['intersections']): Levels[][] {
   const names = attributes.map(({ name }) => name);
   const indexOf = (name: string): number => names.indexOf(requireName(name, names, 'intersections'));
   const usual = [
@@ -144,7 +144,7 @@ interface GroupTable {
   readonly warnings: readonly string[];
 }
 
-export function tabulate(
+function tabulate(
   decisions: Decisions,
   attributes: readonly Levels[],
   { confidence, minSize, reference }: { confidence: number; minSize: number; reference: ReferenceLevels },

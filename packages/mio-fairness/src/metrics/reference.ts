@@ -1,6 +1,7 @@
 import { type Label, TheoremkitError } from '@theoremkit/core';
 import {
   findName,
+  isLabel,
   isRecord,
   labelToNumber,
   type OptionRule,
@@ -18,8 +19,6 @@ export type Reference = Label | { readonly [column: string]: Label };
 
 /** The chosen level, by the name of its column. */
 export type ReferenceLevels = ReadonlyMap<string, number>;
-
-const isLabel = (value: unknown): boolean => ['string', 'number', 'boolean'].includes(typeof value);
 
 export const REFERENCE_RULE: OptionRule = {
   expected: 'a category, or an object with one for each of some protected columns',

@@ -23,7 +23,7 @@ export const KINDS: Record<Finding['kind'], { name: string; among: string; event
 };
 
 /** As in `0 of 150 (0.0%)`. Sums of weights are no head counts, so they are left out. */
-export function countAndRate(rate: Rate, { weighted }: Pick<Context, 'weighted'>): string {
+function countAndRate(rate: Rate, { weighted }: Pick<Context, 'weighted'>): string {
   return weighted ? formatRate(rate) : `${formatCount(rate.hits)} of ${formatCount(rate.size)} (${formatRate(rate)})`;
 }
 
@@ -38,7 +38,7 @@ export function describeFinding({ text, kind, rate, restRate, peer }: Finding, c
 }
 
 /** The strongest finding. A small group has less evidence to show, so the worst off is named too if it is far behind. */
-export function leadFindings({ findings }: Findings): Finding[] {
+function leadFindings({ findings }: Findings): Finding[] {
   const [first] = findings;
   if (!first) return [];
   const lowest = findings.reduce((a, b) => (b.ratio < a.ratio ? b : a));

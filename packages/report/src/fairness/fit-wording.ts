@@ -33,7 +33,7 @@ export function errorName({ settings }: FairFitResult): string {
   return settings.balanceClasses ? 'balanced error' : 'error';
 }
 
-export function formatError(error: number | null): string {
+function formatError(error: number | null): string {
   return error === null ? 'undefined' : error.toFixed(4);
 }
 
