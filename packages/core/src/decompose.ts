@@ -1,3 +1,3 @@
 export { cholesky, solvePositiveDefinite } from './decompose/cholesky.js';
-export { type SymmetricEigen, symmetricEigen } from './decompose/eigen.js';
+export { leadingEigen, type SymmetricEigen, symmetricEigen } from './decompose/eigen.js';
 export { inverse } from './decompose/inverse.js';

@@ -1,51 +1,71 @@
-import { TheoremkitError } from '../errors.js';
-import { type Matrix, transpose, zeros } from './matrix.js';
-import { gram, multiply } from './matrix-products.js';
+// Left-looking blocked Cholesky, by panels of rows. n³/3 operations, nearly all in the kernel for Gram matrices.
+
+import { dotFrom } from '../kernels/fallback.js';
+import { BLOCK_SIDE, heap, kernels, LEFT, OUT, RIGHT, SCRATCH, takePiece } from '../kernels/workspace.js';
+import { putBlock } from './copy-block.js';
+import type { Matrix } from './matrix.js';
+
+/** Within a panel, rows are finished one by one at a third of the speed. */
+const PANEL_HEIGHT = 48;
 
 /**
- * The Cholesky factor L of a positive definite matrix, and L⁻¹, by recursion on halves (Gustavson 1997). O(n³), nearly
- * all of it in the kernels for products, so a 316 × 316 inverse takes 9 ms, against 250 ms by ml-matrix.
+ * Overwrites a symmetric matrix, of which only the upper triangle counts, with the upper triangular U for which
+ * `Uᵀ·U` is that matrix. Returns false, leaving it spoilt, at a pivot that is not positive.
  */
-export function factorBlocks(matrix: Matrix): { lower: Matrix; inverse: Matrix } {
+export function factorInPlace(matrix: Matrix): boolean {
   const size = matrix.rows;
-  const [lower, inverse] = [zeros(size, size), zeros(size, size)];
-  if (size === 1) {
-    if (!(matrix.values[0] > 0))
-      throw new TheoremkitError('NOT_POSITIVE_DEFINITE', 'The matrix is not positive definite.');
-    lower.values[0] = Math.sqrt(matrix.values[0]);
-    inverse.values[0] = 1 / lower.values[0];
-  } else if (size > 1) {
-    const half = size >> 1;
-    const rest = size - half;
-    const top = factorBlocks(block(matrix, 0, 0, half, half));
-    const beside = multiply(top.inverse, block(matrix, 0, half, half, rest));
-    const [corner, explained] = [block(matrix, half, half, rest, rest), gram(beside).values];
-    for (let k = 0; k < explained.length; k++) corner.values[k] -= explained[k];
-    const bottom = factorBlocks(corner);
-    const below = transpose(beside);
-    const coupling = multiply(bottom.inverse, multiply(below, top.inverse));
-    for (let k = 0; k < coupling.values.length; k++) coupling.values[k] *= -1;
-    assemble(lower, top.lower, below, bottom.lower);
-    assemble(inverse, top.inverse, coupling, bottom.inverse);
-  }
-  return { lower, inverse };
-}
-
-function block({ columns, values }: Matrix, top: number, left: number, height: number, width: number): Matrix {
-  const part = zeros(height, width);
-  for (let i = 0; i < height; i++) {
-    for (let j = 0; j < width; j++) part.values[i * width + j] = values[(top + i) * columns + left + j];
-  }
-  return part;
-}
-
-function assemble(whole: Matrix, top: Matrix, below: Matrix, bottom: Matrix): void {
-  const place = ({ rows, columns, values }: Matrix, start: number): void => {
-    for (let i = 0; i < rows; i++) {
-      for (let j = 0; j < columns; j++) whole.values[start + i * whole.columns + j] = values[i * columns + j];
+  for (let top = 0; top < size; top += PANEL_HEIGHT) {
+    const height = Math.min(PANEL_HEIGHT, size - top);
+    for (let left = top; left < size; left += BLOCK_SIDE) {
+      const width = Math.min(BLOCK_SIDE, size - left);
+      // The kernels only add, so they work on the Schur complement's negative.
+      putBlock(OUT, matrix, top, left, height, width);
+      negate(heap(), OUT / 8, OUT / 8 + height * width);
+      for (let above = 0; above < top; above += BLOCK_SIDE) {
+        const depth = Math.min(BLOCK_SIDE, top - above);
+        putBlock(LEFT, matrix, above, top, depth, height);
+        putBlock(RIGHT, matrix, above, left, depth, width);
+        kernels().addGram(LEFT, RIGHT, OUT, height, depth, width, SCRATCH);
+      }
+      if (!finishRows(matrix, top, left, height, width)) return false;
     }
-  };
-  place(top, 0);
-  place(below, top.rows * whole.columns);
-  place(bottom, top.rows * whole.columns + top.rows);
+  }
+  for (let i = 1; i < size; i++) matrix.values.fill(0, i * size, i * size + i);
+  return true;
+}
+
+/** The x with `Uᵀ·U·x = vector`. */
+export function solveFactored({ rows, values }: Matrix, vector: Float64Array): Float64Array {
+  const x = vector.slice();
+  for (let i = 0; i < rows; i++) {
+    const known = x[i] / values[i * rows + i];
+    x[i] = known;
+    for (let j = i + 1; j < rows; j++) x[j] -= known * values[i * rows + j];
+  }
+  for (let i = rows - 1; i >= 0; i--) {
+    x[i] = (x[i] - dotFrom(values, i * rows + i + 1, x.subarray(i + 1))) / values[i * rows + i];
+  }
+  return x;
+}
+
+function negate(values: Float64Array, start: number, end: number): void {
+  for (let at = start; at < end; at++) values[at] = -values[at];
+}
+
+/** Takes the panel's earlier rows out of each row of the block, and divides it by its pivot. */
+function finishRows({ rows, values }: Matrix, top: number, left: number, height: number, width: number): boolean {
+  const area = heap();
+  for (let i = 0; i < height; i++) {
+    const row = top + i;
+    const start = OUT / 8 + i * width;
+    for (let k = 0; k < i; k++) area[RIGHT / 8 + k] = values[(top + k) * rows + row];
+    kernels().addTransposeVector(OUT, RIGHT, 8 * start, i, width);
+    const pivot = left === top ? Math.sqrt(-area[start + i]) : values[row * rows + row];
+    if (!(pivot > 0)) return false;
+    if (left === top) area.fill(0, start, start + i);
+    for (let at = start; at < start + width; at++) area[at] = (0 - area[at]) / pivot;
+    if (left === top) area[start + i] = pivot;
+    takePiece(8 * start, values, row * rows + left, width);
+  }
+  return true;
 }

@@ -1,6 +1,6 @@
 /**
  * The x with `matrix · x = right`, by Gaussian elimination with partial pivoting, overwriting both. O(n³).
- * For systems that are not positive definite, which `factorBlocks` cannot take. ml-matrix's `inverse` takes 11 to 22
+ * For systems that are not positive definite, which `inverseFactor` cannot take. ml-matrix's `inverse` takes 11 to 22
  * times as long at 8 to 256 unknowns, and refuses nearly singular systems. Here the caller checks the solution.
  */
 export function eliminate(matrix: Float64Array[], right: Float64Array): Float64Array {

@@ -27,16 +27,19 @@ export function rightHandSide(matrix: Matrix, vector: ArrayLike<number>): Float6
 }
 
 function checkFinite(values: Float64Array, nameAt: (at: number) => string): void {
-  const at = values.findIndex((value) => !Number.isFinite(value));
-  if (at >= 0) throw new TheoremkitError('INVALID_DATA', `${nameAt(at)} must be finite, got ${values[at]}.`);
+  for (let at = 0; at < values.length; at++) {
+    if (!Number.isFinite(values[at]))
+      throw new TheoremkitError('INVALID_DATA', `${nameAt(at)} must be finite, got ${values[at]}.`);
+  }
 }
 
 /** Refuses mirror entries (i, j) and (j, i) that differ by more than rounding on numbers as large as `sizeAt(i, j)`. */
 export function checkSymmetric({ rows, values }: Matrix, sizeAt: (i: number, j: number) => number): void {
   for (let i = 0; i < rows; i++) {
     for (let j = i + 1; j < rows; j++) {
-      const [above, below] = [values[i * rows + j], values[j * rows + i]];
-      if (Math.abs(above - below) <= SYMMETRY_TOLERANCE * sizeAt(i, j)) continue;
+      const above = values[i * rows + j];
+      const below = values[j * rows + i];
+      if (above === below || Math.abs(above - below) <= SYMMETRY_TOLERANCE * sizeAt(i, j)) continue;
       throw new TheoremkitError(
         'INVALID_DATA',
         `matrix must be symmetric, but matrix[${i}][${j}] is ${above} and matrix[${j}][${i}] is ${below}.`,

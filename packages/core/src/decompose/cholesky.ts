@@ -1,10 +1,15 @@
-import { CholeskyDecomposition } from 'ml-matrix';
-import { type Matrix, type MatrixInput, toMatrix } from '../algebra/matrix.js';
+import { factorInPlace, solveFactored } from '../algebra/block-cholesky.js';
+import { type Matrix, type MatrixInput, transpose, zeros } from '../algebra/matrix.js';
 import { TheoremkitError } from '../errors.js';
 import { checkSymmetric, finiteResult, rightHandSide, squareMatrix } from './checks.js';
-import { isNearlySingular } from './condition.js';
-import { solveVector, toSymmetricMlMatrix } from './convert.js';
-import { scaleColumns, scaleEntries, scaleFor, scaleRows } from './scaling.js';
+import { isNearlySingular, oneNorm } from './condition.js';
+import { scaleEntries, scaleFor, scaleRows } from './scaling.js';
+
+/** A factorisation that solves any number of systems, each in O(n²). */
+export interface PositiveDefiniteSolver {
+  /** The x with `matrix · x = vector`. */
+  solve(vector: ArrayLike<number>): Float64Array;
+}
 
 /**
  * The lower triangular L with a positive diagonal and `L · Lᵀ = matrix`, for a symmetric matrix. O(n³).
@@ -12,9 +17,9 @@ import { scaleColumns, scaleEntries, scaleFor, scaleRows } from './scaling.js';
  * @example toArrays(cholesky([[4, 2], [2, 10]])); // [[2, 0], [1, 3]]
  */
 export function cholesky(matrix: MatrixInput): Matrix {
-  const { factors, scales } = factor(squareMatrix(matrix));
+  const { upper, scales } = factor(squareMatrix(matrix));
   return scaleRows(
-    toMatrix(factors.lowerTriangularMatrix),
+    transpose(upper),
     scales.map((scale) => 1 / scale),
   );
 }
@@ -26,12 +31,26 @@ export function cholesky(matrix: MatrixInput): Matrix {
 export function solvePositiveDefinite(matrix: MatrixInput, vector: ArrayLike<number>): Float64Array {
   const square = squareMatrix(matrix);
   const right = rightHandSide(square, vector);
-  const { factors, scales } = factor(square);
-  return finiteResult(scaleEntries(solveVector(factors, scaleEntries(right, scales)), scales));
+  return solverOf(square).solve(right);
+}
+
+/** Like {@link solvePositiveDefinite}, for many right-hand sides. */
+export function factorPositiveDefinite(matrix: MatrixInput): PositiveDefiniteSolver {
+  return solverOf(squareMatrix(matrix));
+}
+
+function solverOf(square: Matrix): PositiveDefiniteSolver {
+  const { upper, scales } = factor(square);
+  return {
+    solve(vector) {
+      const right = scaleEntries(rightHandSide(upper, vector), scales);
+      return finiteResult(scaleEntries(solveFactored(upper, right), scales));
+    },
+  };
 }
 
 /** The matrix is equilibrated to a diagonal near 1 first, so that a difference in units does not pass for singularity. */
-function factor(square: Matrix): { factors: CholeskyDecomposition; scales: Float64Array } {
+function factor(square: Matrix): { upper: Matrix; scales: Float64Array } {
   const { rows, values } = square;
   const roots = Float64Array.from({ length: rows }, (_, i) => {
     const entry = values[i * rows + i];
@@ -40,15 +59,24 @@ function factor(square: Matrix): { factors: CholeskyDecomposition; scales: Float
   });
   checkSymmetric(square, (i, j) => roots[i] * roots[j]);
   const scales = roots.map(scaleFor);
-  const balanced = scaleColumns(scaleRows(square, scales), scales);
-  const factors = new CholeskyDecomposition(toSymmetricMlMatrix(balanced));
-  const solve = (vector: Float64Array): Float64Array => solveVector(factors, vector);
-  if (!factors.isPositiveDefinite() || isNearlySingular(balanced, solve, solve)) {
+  const upper = balanced(square, scales);
+  const norm = oneNorm(upper);
+  const solve = (vector: Float64Array): Float64Array => solveFactored(upper, vector);
+  if (!factorInPlace(upper) || isNearlySingular(rows, norm, solve, solve)) {
     throw notPositiveDefinite(
       'an eigenvalue is negative or within rounding of 0. Adding to the diagonal raises them all',
     );
   }
-  return { factors, scales };
+  return { upper, scales };
+}
+
+function balanced({ rows, values }: Matrix, scales: Float64Array): Matrix {
+  const scaled = zeros(rows, rows);
+  const out = scaled.values;
+  for (let i = 0; i < rows; i++) {
+    for (let j = 0; j < rows; j++) out[i * rows + j] = values[i * rows + j] * scales[i] * scales[j];
+  }
+  return scaled;
 }
 
 function notPositiveDefinite(cause: string): TheoremkitError {

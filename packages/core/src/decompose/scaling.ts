@@ -8,7 +8,9 @@ export function scaleFor(size: number): number {
 }
 
 export function largestSize(values: Float64Array): number {
-  return values.reduce((largest, value) => Math.max(largest, Math.abs(value)), 0);
+  let largest = 0;
+  for (let at = 0; at < values.length; at++) largest = Math.max(largest, Math.abs(values[at]));
+  return largest;
 }
 
 export function rowScalesOf({ rows, columns, values }: Matrix): Float64Array {

@@ -1,8 +1,15 @@
-// Distributions, sums and optimisers.
+// Distributions, sums, optimisers, and the decompositions that do not load ml-matrix.
 
 export { adam } from '../adam.js';
-export { factorBlocks } from '../algebra/block-cholesky.js';
 export { eliminate } from '../algebra/eliminate.js';
+export { inverseFactor } from '../algebra/inverse-factor.js';
+export {
+  cholesky,
+  factorPositiveDefinite,
+  type PositiveDefiniteSolver,
+  solvePositiveDefinite,
+} from '../decompose/cholesky.js';
+export { leadingEigen, type SymmetricEigen, symmetricEigen } from '../decompose/eigen.js';
 export { criticalValue, normalCdf, normalQuantile } from '../statistics/normal.js';
 export { effectiveSize, type Tally, wilsonInterval } from '../statistics/proportion.js';
 export { drawGamma, drawMultinomial } from '../statistics/sampling.js';

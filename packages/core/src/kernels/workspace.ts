@@ -32,6 +32,10 @@ export function kernels(): Kernels {
   return workspace().kernels;
 }
 
+export function heap(): Float64Array {
+  return workspace().heap;
+}
+
 export function clear(area: number, length: number): void {
   workspace().heap.fill(0, area / 8, area / 8 + length);
 }

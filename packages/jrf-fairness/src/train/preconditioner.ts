@@ -2,7 +2,7 @@
 // a wide design its diagonal (Jacobi), in O(rows · features).
 
 import { dot, gram, type Matrix, multiplyVector, transposeMultiplyVector } from '@theoremkit/core';
-import { factorBlocks } from '@theoremkit/core/internal/numeric';
+import { inverseFactor } from '@theoremkit/core/internal/numeric';
 import type { Design } from '../model/design.js';
 
 /** With more parameters, factoring their matrix costs more than the steps that it saves. */
@@ -33,7 +33,7 @@ export function hessianPreconditioner(
     for (let j = 0; j < i; j++) values[i * size + j] = values[j * size + i] += values[i * size + j];
     values[i * size + i] = values[i * size + i] * (1 + JITTER) + ridge;
   }
-  const { inverse } = factorBlocks(matrix);
+  const inverse = inverseFactor(matrix);
   return (vector) => transposeMultiplyVector(inverse, multiplyVector(inverse, vector));
 }
 

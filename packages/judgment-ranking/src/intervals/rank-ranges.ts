@@ -1,5 +1,5 @@
 import { type Matrix, multiply, type Random, transpose } from '@theoremkit/core';
-import { factorBlocks, normalCdf } from '@theoremkit/core/internal/numeric';
+import { cholesky, normalCdf } from '@theoremkit/core/internal/numeric';
 import type { Assessment } from './assess.js';
 import { criticalValues, errorOfDifference } from './sandwich.js';
 
@@ -79,7 +79,7 @@ function raiseToLargestErrors(
   // Jitter, since centred estimates have a singular covariance.
   const jitter = 1e-9 * members.reduce((most, _, a) => Math.max(most, part.values[a * size + a]), 0) || 1;
   for (let a = 0; a < size; a++) part.values[a * size + a] += jitter;
-  const upper = transpose(factorBlocks(part).lower);
+  const upper = transpose(cholesky(part));
   const scales = new Float64Array((size * (size - 1)) / 2);
   for (let a = 1, pair = 0; a < size; a++)
     for (let b = 0; b < a; b++) scales[pair++] = 1 / errorOfDifference(part, a, b);

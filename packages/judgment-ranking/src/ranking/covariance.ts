@@ -1,5 +1,5 @@
 import { gram, type Matrix, multiply } from '@theoremkit/core';
-import { factorBlocks } from '@theoremkit/core/internal/numeric';
+import { inverseFactor } from '@theoremkit/core/internal/numeric';
 import type { BradleyTerryFit, Comparisons } from '@theoremkit/core/internal/votes';
 import type { Scores } from '../intervals/sandwich.js';
 import type { Design } from './design.js';
@@ -91,7 +91,7 @@ export function centredInverse(matrix: Matrix, groups: readonly (readonly number
     lifted,
     (members) => (members.reduce((total, i) => total + matrix.values[i * rows + i], 0) || 1) / members.length ** 2,
   );
-  const inverse = gram(factorBlocks({ ...matrix, values: lifted }).inverse);
+  const inverse = gram(inverseFactor({ ...matrix, values: lifted }));
   addToBlocks(
     inverse.values,
     (members) => -members.reduce((total, j) => total + inverse.values[members[0] * rows + j], 0) / members.length,

@@ -1,5 +1,5 @@
 import { type Label, type Matrix, type MatrixInput, TheoremkitError, toMatrix } from '@theoremkit/core';
-import { symmetricEigen } from '@theoremkit/core/decompose';
+import { symmetricEigen } from '@theoremkit/core/internal/numeric';
 import {
   checkOptions,
   checkValue,

@@ -8,6 +8,7 @@ import {
   TheoremkitError,
   transposeMultiplyVector,
 } from '@theoremkit/core';
+import { solvePositiveDefinite } from '@theoremkit/core/internal/numeric';
 import { formatCount, quote } from '@theoremkit/core/internal/text';
 import { type CustomFeatures, extractVectors } from './features.js';
 import { type FitSettings, type LinearFit, penaltyFor, type RewardedText } from './fit.js';
@@ -43,7 +44,7 @@ export async function fitCustom(
   for (let i = 0; i < size; i++) penalised[i * size + i] += penaltyFor(ridge, rows, used);
 
   const square = { rows: size, columns: size };
-  const weights = await solve({ ...square, values: penalised }, cross, features);
+  const weights = solve({ ...square, values: penalised }, cross, features);
   const explained = 2 * dot(weights, cross) - dot(weights, multiplyVector({ ...square, values: scatter }, weights));
   return {
     intercept: meanTarget - dot(weights, meanRow),
@@ -56,9 +57,7 @@ export async function fitCustom(
   };
 }
 
-async function solve(matrix: Matrix, vector: Float64Array, { name }: CustomFeatures): Promise<Float64Array> {
-  // Loaded only here, as it is slow to import.
-  const { solvePositiveDefinite } = await import('@theoremkit/core/decompose');
+function solve(matrix: Matrix, vector: Float64Array, { name }: CustomFeatures): Float64Array {
   try {
     return solvePositiveDefinite(matrix, vector);
   } catch (cause) {
