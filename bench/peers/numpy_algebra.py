@@ -1,9 +1,10 @@
-"""NumPy's matrix products, timed here so that the pipe is not counted."""
+"""NumPy's matrix products and decompositions, timed here so that the pipe is not counted."""
 
 import base64
 import time
 
 import numpy as np
+from scipy.linalg import cho_factor, cho_solve, eigh
 from serve import serve
 from threadpoolctl import threadpool_info
 
@@ -35,8 +36,25 @@ def product(left: str, right: str, transpose: bool, calls: int) -> float:
     return 1000 * elapsed
 
 
+def decompose(job: str, calls: int) -> float:
+    """Milliseconds for all the calls, by the quickest LAPACK routine that NumPy or SciPy has for the job."""
+    a = arrays["left"]
+    size = len(a)
+    work = {
+        "solve": lambda: cho_solve(cho_factor(a, check_finite=False), np.ones(size), check_finite=False),
+        "eigen": lambda: np.linalg.eigh(a)[0][::-1],
+        "leading": lambda: eigh(a, subset_by_index=(size - 8, size - 1), check_finite=False)[0][::-1],
+    }[job]
+    start = time.perf_counter()
+    for _ in range(calls):
+        answer = work()
+    elapsed = time.perf_counter() - start
+    arrays["answer"] = answer
+    return 1000 * elapsed
+
+
 def last_answer() -> list[float]:
     return arrays["answer"].ravel().tolist()
 
 
-serve(load, describe, product, last_answer)
+serve(load, describe, product, decompose, last_answer)

@@ -1,16 +1,18 @@
 import { createRandom, gram, type Matrix, multiply, multiplyVector, toArrays } from '@theoremkit/core';
-import { Matrix as MlMatrix } from 'ml-matrix';
+import { leadingEigen, solvePositiveDefinite, symmetricEigen } from '@theoremkit/core/decompose';
+import { CholeskyDecomposition, EigenvalueDecomposition, Matrix as MlMatrix } from 'ml-matrix';
 import { type Contender, interleave, timed } from '../measure.js';
 import { startPeer } from '../python-peer.js';
 import { formatMs, type Part, type Result, result } from '../result.js';
 
 const ROUNDING = 1e-10; // sums of at most 2,000 terms no larger than 1
 
-/** `left · right`, or `leftᵀ · left` when there is no `right`. Each side has its inputs in its own form already. */
-interface Product {
+/** A decomposition of `left`, or else `left · right`, or else `leftᵀ · left`. Each side has its inputs in its own form already. */
+interface Job {
   readonly name: string;
   readonly left: Matrix;
   readonly right?: Matrix;
+  readonly decomposition?: 'solve' | 'eigen' | 'leading';
   readonly ours: () => Float64Array;
   readonly mlMatrix: () => MlMatrix;
   /** Calls in each timing, so that none is over in microseconds or spent on a cold cache. */
@@ -35,21 +37,33 @@ function largestDifference(ours: Float64Array, theirs: readonly number[]): numbe
   return ours.reduce((largest, value, i) => Math.max(largest, Math.abs(value - theirs[i])), 0);
 }
 
-async function* compare({ name, left, right, calls, mlMatrixTarget, ...work }: Product): AsyncGenerator<Result> {
+async function* compare({
+  name,
+  left,
+  right,
+  decomposition,
+  calls,
+  mlMatrixTarget,
+  ...work
+}: Job): AsyncGenerator<Result> {
   const python = startPeer('numpy_algebra.py', 'core');
   try {
     for (const [key, { rows, columns, values }] of Object.entries({ left, ...(right && { right }) })) {
       const shape = columns === 1 ? [rows] : [rows, columns];
       await python.call('load', { name: key, shape, values: Buffer.from(values.buffer).toString('base64') });
     }
-    const keywords = { left: 'left', right: right ? 'right' : 'left', transpose: !right, calls };
+    const operands = { left: 'left', right: right ? 'right' : 'left', transpose: !right };
+    const keywords = decomposition ? { job: decomposition, calls } : { ...operands, calls };
     const [ours, mlMatrix, numpy] = await interleave(
       [
         repeated(calls, work.ours),
         repeated(calls, work.mlMatrix),
-        async () => ({ ms: await python.call<number>('product', keywords), answer: null }),
+        async () => ({
+          ms: await python.call<number>(decomposition ? 'decompose' : 'product', keywords),
+          answer: null,
+        }),
       ],
-      { rounds: 15, warmUps: 3 },
+      { rounds: calls > 1 ? 15 : 7, warmUps: 3 },
     );
     const peers = [
       {
@@ -78,6 +92,29 @@ async function* compare({ name, left, right, calls, mlMatrixTarget, ...work }: P
   }
 }
 
+/** A sample covariance, with eigenvalues between about 0.03 and 1. */
+function covariance(size: number): Matrix {
+  const square = gram(randomMatrix(2 * size, size, size));
+  return { ...square, values: square.values.map((value) => value / (2 * size)) };
+}
+
+/** Every side finds the vectors too; the values are compared. ml-matrix cannot find only some. */
+function compareEigen(size: number, calls: number, leading?: 8): AsyncGenerator<Result> {
+  const left = covariance(size);
+  const a = new MlMatrix(toArrays(left));
+  return compare({
+    name: `${leading ? `${leading} leading` : 'All'} eigenvectors of ${size} × ${size}`,
+    left,
+    decomposition: leading ? 'leading' : 'eigen',
+    ours: () => (leading ? leadingEigen(left, leading) : symmetricEigen(left)).values,
+    mlMatrix: () =>
+      MlMatrix.rowVector(
+        new EigenvalueDecomposition(a, { assumeSymmetric: true }).realEigenvalues.reverse().slice(0, leading),
+      ),
+    calls,
+  });
+}
+
 export default {
   product() {
     const [left, right] = [randomMatrix(256, 256, 1), randomMatrix(256, 256, 2)];
@@ -96,5 +133,27 @@ export default {
     const a = new MlMatrix(toArrays(left));
     const work = { ours: () => gram(left).values, mlMatrix: () => a.gram() };
     return compare({ name: 'Gram matrix of 2,000 × 128', left, ...work, calls: 5 });
+  },
+  solve() {
+    const left = covariance(1000);
+    const ones = new Float64Array(1000).fill(1);
+    const [a, b] = [new MlMatrix(toArrays(left)), MlMatrix.columnVector(ones)];
+    const work = {
+      ours: () => solvePositiveDefinite(left, ones),
+      mlMatrix: () => new CholeskyDecomposition(a).solve(b),
+    };
+    return compare({
+      name: 'Cholesky solve, 1,000 unknowns',
+      left,
+      decomposition: 'solve',
+      ...work,
+      calls: 1,
+      mlMatrixTarget: 8,
+    });
+  },
+  async *eigen() {
+    yield* compareEigen(19, 200);
+    yield* compareEigen(64, 20);
+    yield* compareEigen(429, 1, 8);
   },
 } satisfies Record<string, Part>;

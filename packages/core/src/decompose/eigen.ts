@@ -39,7 +39,7 @@ export function symmetricEigen(matrix: MatrixInput): SymmetricEigen {
 
 /**
  * The `count` largest eigenvalues of a symmetric matrix and their vectors: the first of {@link symmetricEigen}'s, in
- * about a quarter of the time. Largest means most positive.
+ * about a third of the time. Largest means most positive.
  * @example leadingEigen([[2, 1], [1, 2]], 1).values; // close to 3
  */
 export function leadingEigen(matrix: MatrixInput, count: number): SymmetricEigen {

@@ -4,7 +4,7 @@ import * as exported from '../../src/decompose.js';
 import { toMatrix } from '../../src/index.js';
 import { expectRefusal } from '../support/refusal.js';
 
-const decompose = { ...exported };
+const decompose = { ...exported, leadingEigen: (matrix) => exported.leadingEigen(matrix, 1) };
 const rows = [
   [4, 2],
   [2, 10],

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { symmetricEigen } from '../../src/decompose.js';
+import { leadingEigen, symmetricEigen } from '../../src/decompose.js';
 import { toArrays } from '../../src/index.js';
 import { largestDifference, loopProduct, loopTranspose } from '../oracles/loops.js';
 import { matrixOf, size, tabulate, whole } from '../support/matrices.js';
@@ -49,4 +49,30 @@ test('entries may differ by hundreds of orders of magnitude', () => {
 test('a value beyond floating point is refused', () => {
   const huge = tabulate(2, 2, () => 1e308);
   expectRefusal(() => symmetricEigen(huge), 'LIMIT_EXCEEDED', 'too large');
+});
+
+test('a diagonal matrix keeps its values exactly, zeros included', () => {
+  expect([...symmetricEigen(tabulate(4, 4, (i, j) => (i === j ? [0.1, 0, -3, 7][i] : 0))).values]).toEqual([
+    7, 0.1, 0, -3,
+  ]);
+});
+
+test("Wilkinson's matrix, whose values come in pairs that agree to 14 digits, is decomposed", () => {
+  expectDecomposition(tabulate(41, 41, (i, j) => (i === j ? Math.abs(20 - i) : Number(j === i + 1))));
+});
+
+test('a matrix too large for the shared heap is decomposed', () => {
+  expectDecomposition(tabulate(131, 131, (i, j) => Math.sin(i * j + i)));
+});
+
+test.each([-1, 1.5, 3, '1', undefined])('leadingEigen refuses a count of %s', (count) => {
+  expectRefusal(
+    () =>
+      leadingEigen(
+        tabulate(2, 2, () => 1),
+        count,
+      ),
+    'INVALID_OPTION',
+    'from 0 to',
+  );
 });

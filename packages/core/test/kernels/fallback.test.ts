@@ -1,10 +1,12 @@
 import fc from 'fast-check';
 import { cases } from 'test/support/cases.js';
 import { expect, test, vi } from 'vitest';
+import * as decompose from '../../src/decompose.js';
 import * as withWasm from '../../src/index.js';
+import { eigenFallback } from '../../src/kernels/eigen-fallback.js';
 import { fallbackKernels } from '../../src/kernels/fallback.js';
 import { kernels } from '../../src/kernels/workspace.js';
-import { noise, size } from '../support/matrices.js';
+import { noise, size, tabulate } from '../support/matrices.js';
 
 const isNative = (kernel) => String(kernel).includes('[native code]');
 
@@ -24,7 +26,8 @@ function everyProduct(core, rows, depth, columns) {
 
 test('every WebAssembly kernel has a fallback', () => {
   const exported = Object.keys(kernels()).filter((name) => typeof kernels()[name] === 'function');
-  expect(exported.sort()).toEqual(Object.keys(fallbackKernels(new ArrayBuffer(0))).sort());
+  const fallbacks = [fallbackKernels, eigenFallback].flatMap((make) => Object.keys(make(new ArrayBuffer(0))));
+  expect(exported.sort()).toEqual(fallbacks.sort());
 });
 
 test('without WebAssembly, every product is the same to the bit', async () => {
@@ -46,4 +49,19 @@ test('without WebAssembly, every product is the same to the bit', async () => {
       [3, 4101, 2],
     ],
   });
+});
+
+test('without WebAssembly, every decomposition is the same to the bit', async () => {
+  const grams = [1, 2, 3, 8, 19, 64, 131].map((side) => withWasm.gram(noise(side + 2, side, side)));
+  const lowRank = [() => 1, (i, j) => (i + j) % 2].map((entryAt) => tabulate(40, 40, entryAt));
+  const all = ({ cholesky, leadingEigen, symmetricEigen }) => [
+    grams.map(cholesky),
+    [...grams, ...lowRank].flatMap((matrix) => [symmetricEigen(matrix), leadingEigen(matrix, 1)]),
+  ];
+  vi.unstubAllGlobals();
+  const wanted = all(decompose);
+  vi.resetModules();
+  const withFallback = await import('../../src/decompose.js');
+  vi.stubGlobal('WebAssembly', undefined);
+  expect(all(withFallback)).toEqual(wanted);
 });

@@ -1,7 +1,8 @@
 import fc from 'fast-check';
+import { CholeskyDecomposition, EigenvalueDecomposition, Matrix as MlMatrix } from 'ml-matrix';
 import { theorem } from 'test/support/theorem.js';
 import { expect } from 'vitest';
-import { cholesky, inverse, solvePositiveDefinite, symmetricEigen } from '../../src/decompose.js';
+import { cholesky, inverse, leadingEigen, solvePositiveDefinite, symmetricEigen } from '../../src/decompose.js';
 import { toArrays } from '../../src/index.js';
 import {
   column,
@@ -18,8 +19,8 @@ import {
   sizes,
   transposed,
 } from '../oracles/exact.js';
-import { loopProduct } from '../oracles/loops.js';
-import { matrixOf, real, size, tabulate, vectorOf, whole } from '../support/matrices.js';
+import { largestDifference, loopProduct, loopTranspose } from '../oracles/loops.js';
+import { matrixOf, noise, real, size, tabulate, vectorOf, whole } from '../support/matrices.js';
 import { expectRefusal } from '../support/refusal.js';
 
 const source = 'textbook';
@@ -111,5 +112,66 @@ theorem(
     expectDescending(values);
     expectOrthonormalColumns(v, matrix.length);
     expect(distance(product(v, diagonal(values), transposed(v)), a)).toBeLessThanOrEqual(ROUNDING * norm(a));
+  },
+);
+
+/** Copies of one random block along the diagonal, so that each eigenvalue occurs that many times, with the rows interleaved. */
+const withRepeats = fc.tuple(size(14), size(3), fc.nat()).map(([side, copies, seed]) => {
+  const block = noise(side, side, seed);
+  return tabulate(side * copies, side * copies, (i, j) => {
+    const [a, b] = [Math.floor(i / copies), Math.floor(j / copies)];
+    return i % copies === j % copies ? block[a][b] + block[b][a] : 0;
+  });
+});
+
+theorem(
+  {
+    claim: "leadingEigen gives ml-matrix's largest values, repeats included, with orthonormal V and A·V = V·diag(λ)",
+    source,
+    runs: 0.5,
+  },
+  [withRepeats, fc.nat()],
+  (matrix, pick) => {
+    const count = 1 + (pick % matrix.length);
+    const { values, vectors } = leadingEigen(matrix, count);
+    const wanted = new EigenvalueDecomposition(matrix).realEigenvalues.toSorted((a, b) => b - a).slice(0, count);
+    const v = toArrays(vectors);
+    const stretched = v.map((row) => row.map((entry, j) => entry * wanted[j]));
+    const unit = tabulate(count, count, (i, j) => Number(i === j));
+    expect(largestDifference([...values], wanted)).toBeLessThan(1e-12);
+    expect(largestDifference(loopProduct(matrix, v), stretched)).toBeLessThan(1e-12);
+    expect(largestDifference(loopProduct(loopTranspose(v), v), unit)).toBeLessThan(1e-12);
+  },
+);
+
+/** L·Lᵀ for a lower triangular L of small whole numbers, which floating point holds exactly, as it does every step back to L. */
+function withWholeFactor(side, seed) {
+  const random = noise(side, side, seed);
+  const lower = tabulate(side, side, (i, j) => (i === j ? 64 : Number(j < i) * Math.round(4 * random[i][j]) + 0));
+  return { lower, matrix: loopProduct(lower, loopTranspose(lower)) };
+}
+
+// The sizes that end just past a panel of 48 rows, and past a block of 256 in both directions.
+const acrossBlocks = fc.oneof({ arbitrary: size(110), weight: 4 }, fc.constantFrom(48, 49, 97, 257, 305));
+
+theorem(
+  {
+    claim: "the blocked Cholesky recovers a whole-number factor exactly, and agrees with ml-matrix's on real ones",
+    source,
+    runs: 0.1,
+  },
+  [acrossBlocks, fc.nat()],
+  (side, seed) => {
+    const { lower, matrix } = withWholeFactor(side, seed);
+    expect(largestDifference(toArrays(cholesky(matrix)), lower)).toBe(0);
+
+    const rounded = matrix.map((row, i) => row.map((entry, j) => entry / 7 + Math.sin(i + j)));
+    const [vector] = noise(1, side, seed);
+    const theirs = new CholeskyDecomposition(rounded);
+    expect(largestDifference(toArrays(cholesky(rounded)), theirs.lowerTriangularMatrix.to2DArray())).toBeLessThan(
+      1e-12,
+    );
+    const solution = theirs.solve(MlMatrix.columnVector(vector)).getColumn(0);
+    expect(largestDifference([...solvePositiveDefinite(rounded, vector)], solution)).toBeLessThan(1e-14);
   },
 );
