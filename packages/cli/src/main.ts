@@ -13,6 +13,7 @@ import { addRankCommand } from './commands/rank.js';
 import { addRashomonCommand } from './commands/rashomon.js';
 import { addRecoveryCommand } from './commands/recovery.js';
 import { addRolloutsCommand } from './commands/rollouts.js';
+import { addRotationsCommand } from './commands/rotations.js';
 import { addTreeCommand } from './commands/tree.js';
 import { addTuneCommand } from './commands/tune.js';
 import { Interrupt } from './output/interrupt.js';
@@ -31,6 +32,7 @@ const COMMANDS = [
   addRecoveryCommand,
   addNashCommand,
   addRolloutsCommand,
+  addRotationsCommand,
   addPredictCommand,
   addExportCommand,
 ];
@@ -44,6 +46,7 @@ const SEARCHES: Record<string, number> = {
   'fit-fair': 0,
   'fit-robust': 0,
   nash: 200,
+  rotations: 200,
 };
 
 /** Runs the `theoremkit` command, and returns its exit code. */

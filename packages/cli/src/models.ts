@@ -15,11 +15,12 @@ import { inFile } from './in-file.js';
 /** What `predict` and `export` ask of a model. */
 export interface SavedModel {
   readonly features: readonly ColumnSchema[];
-  readonly classes: readonly Label[];
+  readonly classes?: readonly Label[];
   predict(data: Table): (Label | null)[];
   predictProba?(data: Table): number[][];
   withThreshold?(threshold: number): SavedModel;
   vote?(data: Table): readonly { readonly shares: readonly number[] }[];
+  torques?(data: Table): (readonly (readonly number[])[] | null)[];
   toRules?(): readonly { readonly text: string }[];
   toSQL?(options: SqlOptions): string;
   toJavaScript?(options: ExportOptions): string;
@@ -33,6 +34,7 @@ const MODELS = new Map<string, () => Promise<{ fromJSON(stored: unknown): SavedM
   ['theoremkit/rashomon-set', async () => (await import('@theoremkit/splinter-trees')).RashomonSet],
   ['theoremkit/rule-set', async () => (await import('@theoremkit/mio-fairness')).RuleSet],
   ['theoremkit/linear-model', async () => (await import('@theoremkit/mio-fairness')).LinearModel],
+  ['theoremkit/rotation-model', async () => (await import('@theoremkit/so3-regression')).RotationModel],
   ['theoremkit/ranking', async () => asPredictor((await import('@theoremkit/judgment-ranking')).RankingModel)],
 ]);
 

@@ -1,1 +1,11 @@
-export {};
+export type { Shape } from './basis/shape.js';
+export type { Vector } from './basis/torques.js';
+export { type EstimateSamplesOptions, estimateSamples } from './estimate-samples.js';
+export { fitRotations } from './fit/fit-rotations.js';
+export type { FitRotationsOptions } from './fit/options.js';
+export type { RotationCandidate, RotationFit, RotationTest, Verdict } from './fit/result.js';
+export type { RotationColumns } from './input/rotation-columns.js';
+export { RotationModel } from './model/rotation-model.js';
+export type { StoredRotationModel } from './model/stored-model.js';
+export { type Quaternion, randomRotations } from './rotation/matrices.js';
+export { wigner } from './rotation/wigner.js';

@@ -14,6 +14,7 @@ interface Flags extends ReadFlags {
   probabilities?: boolean;
   threshold?: number;
   voteShares?: boolean;
+  torques?: boolean;
   output?: string;
   json?: boolean;
 }
@@ -27,6 +28,7 @@ export function addPredictCommand(program: Command, terminal: Terminal): void {
     .option('--probabilities', "add each class's probability")
     .option('--threshold <risk>', 'for a tree of two classes: predict the positive one from this risk on', toShare)
     .option('--vote-shares', 'for a Rashomon set: add the share of its trees that predict each class')
+    .option('--torques', "for a model of rotations: add the torque on each body about the world's x, y and z")
     .option('--output <file>', 'write to this file instead')
     .option('--json', 'print the predictions as JSON');
   addReadFlags(command)
@@ -39,10 +41,14 @@ async function run(modelPath: string, file: string, flags: Flags, terminal: Term
   const { model: saved, reading } = await loadModel(modelPath);
   const model = atThreshold(saved, flags.threshold, modelPath);
   if (flags.probabilities && !model.predictProba) {
-    throw new TheoremkitError('INVALID_OPTION', `${modelPath} only answers yes or no, so it has no \`probabilities\`.`);
+    const answer = model.classes ? 'only answers yes or no' : 'predicts a number';
+    throw new TheoremkitError('INVALID_OPTION', `${modelPath} ${answer}, so it has no \`probabilities\`.`);
   }
   if (flags.voteShares && !model.vote) {
     throw new TheoremkitError('INVALID_OPTION', `${modelPath} is not a set of trees, so it has no \`voteShares\`.`);
+  }
+  if (flags.torques && !model.torques) {
+    throw new TheoremkitError('INVALID_OPTION', `${modelPath} is not a model of rotations, so it has no \`torques\`.`);
   }
   const {
     table,
@@ -55,21 +61,27 @@ async function run(modelPath: string, file: string, flags: Flags, terminal: Term
   warn(unseenCategoryWarnings(table, model.features));
   const probabilities = flags.probabilities ? model.predictProba?.(table) : undefined;
   const voteShares = flags.voteShares ? model.vote?.(table).map(({ shares }) => shares) : undefined;
+  const torques = flags.torques ? model.torques?.(table) : undefined;
+  const { classes = [] } = model;
 
   if (!text) {
     const result = {
       predictions,
-      classes: model.classes,
+      classes,
       probabilities,
       voteShares,
+      torques,
       warnings,
     };
     return deliver(flags.output, [`${JSON.stringify(result)}\n`], terminal);
   }
   const shares = Object.entries({ probability: probabilities, vote_share: voteShares }).flatMap(([name, rows]) =>
-    rows ? model.classes.map((label, c) => [`${name}_${label}`, rows.map((row) => row[c])]) : [],
+    rows ? classes.map((label, c) => [`${name}_${label}`, rows.map((row) => row[c])]) : [],
   );
-  const added = Table.from({ ...Object.fromEntries(shares), prediction: predictions });
+  const components = (torques?.find(Boolean) ?? []).flatMap((_, body) =>
+    [...'xyz'].map((axis, k) => [`torque_${body + 1}_${axis}`, torques?.map((row) => row?.[body][k])]),
+  );
+  const added = Table.from({ ...Object.fromEntries([...shares, ...components]), prediction: predictions });
   const { writeCsv } = await import('@theoremkit/io');
   const predicted = withAdded(text, added);
   terminal.warn(predicted.warnings);

@@ -1,0 +1,114 @@
+import { formatCount, formatQuantity, plural, printable } from '@theoremkit/core/internal/text';
+import type { RotationCandidate, RotationFit, Shape } from '@theoremkit/so3-regression';
+import { describeRows } from '../describe-rows.js';
+
+/** What `fitRotations` returns, and the command prints. */
+export type RotationsResult = RotationFit & { readonly filteredRows?: number };
+
+const MOST_CLASSES = 24;
+
+export function describeAnswer(result: RotationsResult): string {
+  const { test, testError, invertedError, heldOutError } = result;
+  const target = printable(result.target);
+  const [error, constant] = [testError ?? heldOutError, (test ?? result).constantError].map((one) => formatQuantity(one));
+  const rows = test ? 'test rows' : 'held-out rows';
+  if (invertedError !== null) {
+    return `The rotations look inverted: their inverses predict ${target} with a root mean squared error of ${formatQuantity(invertedError)}, against ${formatQuantity(heldOutError)} as they are.`;
+  }
+  if (result.basisSize === 1) {
+    const verdict = result.stoppedBy ? `The search stopped before any model predicted` : 'No model predicts';
+    return `${verdict} ${target} better than a constant, whose root mean squared error on ${rows} is ${constant}.`;
+  }
+  const errors = `root mean squared error of ${error} on ${rows}, against ${constant}`;
+  if (!(test ?? result).beatsConstant)
+    return `No model clearly predicts ${target} better than a constant: the one chosen has a ${errors}.`;
+  const subject = result.bodies === 1 ? 'orientation predicts' : 'orientations predict';
+  return `The ${subject} ${target} with a ${errors} for a constant.${describePriors(result)}`;
+}
+
+function describePriors({ invariant, bodyOrder, verdicts }: RotationsResult): string {
+  const clear = [
+    verdicts.invariant === 'clear' && (invariant ? 'is invariant' : 'is not invariant'),
+    verdicts.bodyOrder === 'clear' && `has body order ${bodyOrder}`,
+  ].filter(Boolean);
+  const open = [verdicts.invariant === 'open' && 'invariance', verdicts.bodyOrder === 'open' && 'body order'].filter(Boolean);
+  return [
+    clear.length > 0 && ` The best model ${clear.join(' and ')}.`,
+    open.length > 0 && ` Too close to call: ${open.join(' and ')}.`,
+    verdicts.invariant === 'refuted' && ' The model is invariant, but its residuals show that the data is not.',
+    verdicts.bodyOrder === 'refuted' && ` The residuals show terms of more than ${plural(bodyOrder, 'body', 'bodies')}.`,
+  ]
+    .filter(Boolean)
+    .join('');
+}
+
+export function describeEvidence(result: RotationsResult, source?: string): string[] {
+  const { bodies, test, timeColumn, heldOutRows, penalty } = result;
+  const held = formatCount(heldOutRows);
+  const split =
+    result.split === 'random'
+      ? `A random ${held} were held out`
+      : `The last ${held}${timeColumn === null ? '' : ` by ${printable(timeColumn)}`} were held out, as suits a time series,`;
+  const terms = [
+    ...(bodies > 1 ? [className(result), `effective dimension ${result.effectiveDimension}`] : []),
+    `bandwidth ${result.bandwidth}`,
+    plural(result.basisSize, 'function'),
+    penalty === null ? 'by projection' : `ridge penalty ${formatQuantity(penalty)}`,
+  ];
+  const interval = test?.interval?.map((end) => formatQuantity(end)).join(' to ');
+  return [
+    test &&
+      `Test: ${describeRows(test)}.${interval ? ` The error's ${Number((100 * result.confidence).toPrecision(10))}% interval is ${interval}.` : ''}`,
+    `Data: ${describeRows(result)} of ${plural(bodies, 'body', 'bodies')}${source ? ` in ${source}` : ''}. ${split} to choose the model.`,
+    result.basisSize > 1 &&
+      `Its error on those, ${formatQuantity(result.heldOutError)}, is optimistic for that reason${test ? '' : '; only separate test rows give a fair one'}. It was then fitted to all rows.`,
+    result.basisSize > 1 && `Model: ${terms.join(', ')}.`,
+  ].filter((line) => typeof line === 'string');
+}
+
+export const TERMS =
+  'Invariant: turning all bodies together changes nothing. Body order: the most bodies in one term. Effects too weak for these rows can hide.';
+
+export function className({ invariant, bodyOrder }: Shape): string {
+  return bodyOrder === 0 ? 'constant' : `${invariant ? 'invariant' : 'not invariant'}, body order ${bodyOrder}`;
+}
+
+/** The candidates of each class, the constant's first. */
+export function classesOf({ candidates }: RotationsResult): RotationCandidate[][] {
+  const names = [...new Set(candidates.map(className))];
+  return names.map((name) => candidates.filter((candidate) => className(candidate) === name));
+}
+
+export function isChosen(result: RotationsResult, candidate: RotationCandidate): boolean {
+  return className(candidate) === className(result) && candidate.bandwidth === result.bandwidth;
+}
+
+/** Each class's best candidate or, for one body, each that was fitted. */
+export function summaryOf(result: RotationsResult): RotationCandidate[] {
+  if (result.bodies === 1) return result.candidates.filter(({ skipped }) => !skipped);
+  const error = ({ heldOutError }: RotationCandidate): number => heldOutError ?? Number.MAX_VALUE;
+  const best = classesOf(result).map((own) => own.toSorted((a, b) => error(a) - error(b))[0]);
+  return best.sort((a, b) => error(a) - error(b)).slice(0, MOST_CLASSES);
+}
+
+const SKIPPED = { size: 'too large', noGain: 'no sign of gain', stopped: 'not reached' };
+
+export function candidateTable(result: RotationsResult, candidates: readonly RotationCandidate[]): string[][] {
+  return [
+    ['Model', 'Bandwidth', 'Functions', 'Held-out error'],
+    ...candidates.map((candidate) => [
+      `${result.bodies === 1 && candidate.bodyOrder > 0 ? `to degree ${Math.floor(Math.sqrt(candidate.bandwidth))}` : className(candidate)}${isChosen(result, candidate) ? ' (chosen)' : ''}`,
+      String(candidate.bandwidth),
+      formatCount(candidate.basisSize),
+      candidate.skipped ? SKIPPED[candidate.skipped] : formatQuantity(candidate.heldOutError ?? 0),
+    ]),
+  ];
+}
+
+export function describeSkipped({ candidates }: RotationsResult): string[] {
+  const counts = Object.entries(SKIPPED).flatMap(([reason, text]) => {
+    const { length } = candidates.filter(({ skipped }) => skipped === reason);
+    return length > 0 ? [`${length} (${text})`] : [];
+  });
+  return counts.length > 0 ? [`Models skipped: ${counts.join(', ')}.`] : [];
+}

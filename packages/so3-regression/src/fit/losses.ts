@@ -1,0 +1,49 @@
+// Errors are averaged over runs of rows, whose means are nearly independent even in a time series (batch means).
+import type { Interval } from '@theoremkit/core';
+import { studentQuantile } from '@theoremkit/core/internal/numeric';
+import { mean } from '../sample.js';
+
+export interface Loss {
+  /** The mean squared error. */
+  readonly mean: number;
+  readonly runs: Float64Array;
+  readonly isSeries: boolean;
+}
+
+const [SERIES_RUNS, RUNS] = [10, 200];
+
+/** Where each of `count` nearly equal runs of rows starts and ends. */
+export function runsOf(rows: number, count: number): [from: number, below: number][] {
+  const length = Math.min(rows, count);
+  return Array.from({ length }, (_, k) => [Math.floor((k * rows) / length), Math.floor(((k + 1) * rows) / length)]);
+}
+
+export function lossOf(targets: Float64Array, predictions: Float64Array | number, isSeries: boolean): Loss {
+  const squares = targets.map(
+    (target, i) => (target - (typeof predictions === 'number' ? predictions : predictions[i])) ** 2,
+  );
+  const runs = runsOf(targets.length, isSeries ? SERIES_RUNS : RUNS).map((run) => mean(squares.subarray(...run)));
+  return { mean: mean(squares), runs: Float64Array.from(runs), isSeries };
+}
+
+function margin(runs: Float64Array, tail: number): number {
+  const center = mean(runs);
+  const variance = runs.reduce((total, value) => total + (value - center) ** 2, 0) / (runs.length - 1);
+  return runs.length > 1 ? -studentQuantile(tail, runs.length - 1) * Math.sqrt(variance / runs.length) : Infinity;
+}
+
+/** Whether `rival`, with a `handicap` added, loses more than `winner` beyond a chance of `tail` (a paired t-test). */
+export function isWorse(rival: Loss, winner: Loss, tail: number, handicap = 0): boolean {
+  // The stretches of a series differ in scale by orders of magnitude, so their leads are relative.
+  const leads = rival.runs.map((loss, k) => {
+    const lead = loss + handicap - winner.runs[k];
+    return rival.isSeries && lead !== 0 ? lead / (loss + Math.abs(handicap) + winner.runs[k]) : lead;
+  });
+  return rival.mean + handicap > winner.mean && mean(leads) > margin(leads, tail);
+}
+
+/** For the root mean squared error. It is taken on the logarithm, as squared errors are skewed. */
+export function errorInterval(loss: Loss, confidence: number): Interval | null {
+  const factor = Math.exp(margin(loss.runs, (1 - confidence) / 2) / (2 * loss.mean || 1));
+  return factor < Infinity ? [Math.sqrt(loss.mean) / factor, Math.sqrt(loss.mean) * factor] : null;
+}

@@ -1,0 +1,192 @@
+// Chooses the class, bandwidth and penalty on held-out rows. Bases are taken in order of size. A costly one is fitted only
+// if its class is still gaining, or if the residuals of the best so far depend on its functions. So a degree that adds
+// nothing does not hide a higher one, as under cubic symmetry, where the first is 4.
+import { axpy, type Matrix } from '@theoremkit/core';
+import { completes, type Poll, pollOf, type Watch } from '@theoremkit/core/internal/work';
+import { type Block, blocksOf } from '../basis/blocks.js';
+import { evaluate } from '../basis/expansion.js';
+import { contains, type Shape } from '../basis/shape.js';
+import { mean, type Sample, slice, take } from '../sample.js';
+import { dualRidge, gramOf, primalRidge, project, type Solver } from './estimators.js';
+import { laddersOf, type Rung } from './ladders.js';
+import { type Loss, lossOf } from './losses.js';
+import type { Settings } from './options.js';
+import { shapesWithSignal } from './residual-test.js';
+
+/** A model fitted to the training rows, and its loss on the held-out ones. */
+export interface Fit extends Rung {
+  readonly weights: Float64Array;
+  /** λ for each row. `null` for projection and the constant. */
+  readonly rate: number | null;
+  readonly loss: Loss;
+}
+
+interface Class {
+  readonly ladder: readonly Rung[];
+  readonly fits: Fit[];
+  gram?: Matrix;
+}
+
+const RATES = [1e-6, 1e-5, 1e-4, 1e-3, 1e-2, 1e-1, 1];
+/** A basis is always fitted below the first Np², and the first of its class below the second. */
+const [CHEAP, AFFORDABLE] = [2e8, 4e9];
+/** Up to this size every penalty is tried. Beyond it, the search walks downhill from the class's last. */
+const MOST_SWEPT = 300;
+/** Below this share of the variance, what is left is the least penalty's bias. */
+const EXACT = 1e-9;
+const LEAST_GAIN = 0.02;
+const LEAST_TESTED_ROWS = 5000;
+
+export class Search {
+  readonly constant: Fit;
+  readonly fits: Fit[] = [];
+  /** In order of size. */
+  readonly rungs: readonly Rung[];
+  readonly heldOut: Sample;
+  best: Fit;
+  readonly #all: Sample;
+  readonly #training: Sample;
+  readonly #isSeries: boolean;
+  readonly #settings: Settings;
+  readonly #classes: readonly Class[];
+  readonly #shift: number;
+  #bestGram: Matrix | undefined;
+  #signals: Shape[] | undefined;
+  #poll: Poll | undefined;
+
+  /** The last quarter of `sample` is held out. */
+  constructor(sample: Sample, isSeries: boolean, settings: Settings) {
+    const cut = sample.count - Math.floor(sample.count / 4);
+    [this.#all, this.#training, this.heldOut] = [sample, slice(sample, 0, cut), slice(sample, cut, sample.count)];
+    [this.#isSeries, this.#settings, this.#shift] = [isSeries, settings, mean(this.#training.targets)];
+    this.#classes = laddersOf(sample.bodies, sample.count, settings).map((ladder) => ({ ladder, fits: [] }));
+    this.rungs = this.#classes.flatMap(({ ladder }) => ladder).sort((a, b) => a.basisSize - b.basisSize);
+    this.best = this.constant = {
+      ...{ invariant: true, bodyOrder: 0, bandwidth: 0, basisSize: 1, isTooLarge: false, isTestable: true },
+      ...{
+        weights: Float64Array.of(this.#shift),
+        rate: null,
+        loss: lossOf(this.heldOut.targets, this.#shift, isSeries),
+      },
+    };
+  }
+
+  /** Progress runs over this part of the whole. */
+  run(watch: Watch<unknown>, from: number, to: number): this {
+    this.#poll = pollOf(() => watch.shouldStop());
+    completes(() => {
+      for (const [k, rung] of this.rungs.entries()) {
+        watch.update({ fraction: from + (to - from) * (k / this.rungs.length) ** 2 });
+        const own = this.#classes.find(({ ladder }) => ladder.includes(rung)) as Class;
+        if (rung.isTooLarge || !this.#isWorthFitting(rung, own)) continue;
+        this.#poll?.();
+        this.#fit(rung, own);
+        watch.report();
+      }
+      if (this.rungs.length > 1) this.#findSignals();
+    });
+    return this;
+  }
+
+  /** The shapes outside the best model on which its residuals depend. */
+  get signals(): readonly Shape[] {
+    return this.#signals ?? [];
+  }
+
+  /** The best model's weights from all rows. */
+  refit(): Float64Array {
+    const [{ rate, basisSize }, all, gram] = [this.best, this.#all, this.#bestGram];
+    const blocks = blocksOf(all.bodies, this.best);
+    if (basisSize === 1) return Float64Array.of(mean(all.targets));
+    if (rate === null) return project(blocks, all);
+    if (basisSize > all.count) return dualRidge(blocks, all)(rate * all.count);
+    const whole = gramOf(blocks, gram ? this.heldOut : all, this.#shift);
+    if (gram) axpy(1, gram.values, whole.values, whole.values);
+    return primalRidge(whole, this.#shift)(rate * all.count);
+  }
+
+  #isWorthFitting(rung: Rung, { fits, ladder }: Class): boolean {
+    const { best } = this;
+    const work = this.#training.count * rung.basisSize ** 2;
+    if (this.#settings.bandwidth || !this.fits[0] || work <= (rung === ladder[0] ? AFFORDABLE : CHEAP)) return true;
+    if (this.#isExact()) return false;
+    const [before, last] = [(fits.at(-2) ?? this.constant).loss.mean, (fits.at(-1) ?? this.constant).loss.mean];
+    // Two more such gains must be enough to take the lead.
+    if (last < (1 - LEAST_GAIN) * before && last * (last / before) ** 2 < best.loss.mean) return true;
+    return this.#findSignals().some((signal) => {
+      const tried = this.fits.filter((fit) => contains(fit, signal));
+      if (!contains(rung, signal)) return false;
+      return tried.length === 0 || (contains(rung, best) && !tried.some((fit) => contains(fit, best)));
+    });
+  }
+
+  #isExact(): boolean {
+    return this.best.loss.mean <= EXACT * this.constant.loss.mean;
+  }
+
+  #findSignals(): Shape[] {
+    if (this.#signals || this.#isExact()) return this.#signals ?? [];
+    const [{ best }, training] = [this, this.#training];
+    const rows = Math.min(training.count, Math.max(LEAST_TESTED_ROWS, training.count >> 2));
+    const residuals = take(
+      training,
+      new Int32Array(rows).map((_, i) => (i * training.count) / rows),
+    );
+    const [fitted] = evaluate(blocksOf(training.bodies, best), residuals, [best.weights], this.#poll);
+    axpy(-1, fitted, residuals.targets, residuals.targets);
+    const outside = this.#classes.flatMap(({ ladder }) => {
+      const widest = ladder.findLast(({ isTestable }) => isTestable);
+      // Terms of fewer bodies are in a lower class's ladder, if there is one.
+      const isOwn = ({ bodyOrder }: Block): boolean => bodyOrder === widest?.bodyOrder || !!this.#settings.bodyOrder;
+      return widest ? blocksOf(training.bodies, widest).filter((block) => isOwn(block) && !contains(best, block)) : [];
+    });
+    this.#signals = outside.length > 0 ? shapesWithSignal(outside, residuals, this.#poll) : [];
+    return this.#signals;
+  }
+
+  #fit(rung: Rung, own: Class): void {
+    const [training, poll] = [this.#training, this.#poll];
+    const blocks = blocksOf(training.bodies, rung);
+    const isPrimal = this.#settings.method === 'ridge' && rung.basisSize <= training.count;
+    own.gram = isPrimal ? gramOf(blocks, training, this.#shift, poll, own.gram) : undefined;
+    const score = (rates: readonly (number | null)[], solve: Solver): Fit[] => {
+      const weights = rates.map((rate) => {
+        poll?.();
+        return solve((rate ?? 0) * training.count);
+      });
+      return evaluate(blocks, this.heldOut, weights, poll).map((predictions, k) => {
+        const loss = lossOf(this.heldOut.targets, predictions, this.#isSeries);
+        return { ...rung, weights: weights[k], rate: rates[k], loss };
+      });
+    };
+    const { method, rate, bandwidth } = this.#settings;
+    let fit: Fit;
+    if (method === 'projection') {
+      [fit] = score([null], () => project(blocks, training, poll));
+    } else {
+      const solve = own.gram ? primalRidge(own.gram, this.#shift) : dualRidge(blocks, training, poll);
+      const start = rung.basisSize > MOST_SWEPT ? (own.fits.at(-1)?.rate ?? 1e-2) : undefined;
+      fit = bestRate((rates) => score(rates, solve), rate ? [rate] : RATES, start);
+    }
+    own.fits.push(fit);
+    this.fits.push(fit);
+    // One who gives a bandwidth has not asked for the constant.
+    if (fit.loss.mean < this.best.loss.mean || (bandwidth && this.best === this.constant)) {
+      [this.best, this.#bestGram, this.#signals] = [fit, own.gram, undefined];
+    }
+  }
+}
+
+/** The best of all `rates` or, from a `start`, one that is better than its neighbours. */
+function bestRate(score: (rates: readonly number[]) => Fit[], rates: readonly number[], start?: number): Fit {
+  const fits: Fit[] = [];
+  const near = (rate: number | null): number[] =>
+    rates.filter(
+      (other, k) => Math.abs(k - rates.indexOf(rate as number)) <= 1 && !fits.some((fit) => fit.rate === other),
+    );
+  for (let next = start ? near(start) : rates; next.length > 0; next = near(fits[0].rate)) {
+    fits.push(...score(next));
+    fits.sort((a, b) => a.loss.mean - b.loss.mean);
+  }
+  return fits[0];
+}

@@ -1,0 +1,87 @@
+// A random split flatters a time series, since each held-out row has its neighbours among the training rows. Holding out
+// the tail harms rows that are sorted or scan a grid, since it then lies outside the training rows. This tells them apart.
+import type { OrderedColumn } from '@theoremkit/core';
+import { type ColumnSource, pick } from '@theoremkit/core/internal/table';
+import type { Reading } from '../input/read-rotations.js';
+import { relative } from '../rotation/matrices.js';
+import type { Sample } from '../sample.js';
+
+export interface TimeOrder {
+  /** The sample's rows, earliest first. */
+  readonly order: Int32Array;
+  /** `null` if that is the order in which they came. */
+  readonly timeColumn: string | null;
+  readonly isSeries: boolean;
+}
+
+const CLOCK = /^(date_?)?time(_?stamp)?(?![a-z])|^date$/i;
+/** These may also be a temperature or a row number, so they count only if the orientations bear them out. */
+const COUNTER = /^(t|ts|step|timestep|frame|stamp|secs?|seconds)(?![a-z0-9])/i;
+const PROBES = 2000;
+
+export function timeOrderOf(sample: Sample & Reading & { target: string }, source: ColumnSource): TimeOrder {
+  const given = new Int32Array(sample.count).map((_, row) => row);
+  const isDesigned = (order: Int32Array): boolean =>
+    [sample.targets, ...sample.columns.flat()].some((values) => isSorted(values, order)) || anyBody(isScan, order);
+  const anyBody = (holds: typeof isScan, order: Int32Array): boolean =>
+    sample.columns.some((_, body) =>
+      holds(sample.matrices, (i) => 9 * (order[i] * sample.bodies + body), sample.count),
+    );
+
+  for (const name of source.names.filter(
+    (name) => name !== sample.target && (CLOCK.test(name) || COUNTER.test(name)),
+  )) {
+    const column = source.column(name);
+    if (column.kind === 'categorical') continue;
+    const times = pick((column as OrderedColumn).values, sample.rows);
+    if (times.some(Number.isNaN)) continue;
+    const order = given.toSorted((a, b) => times[a] - times[b]);
+    // A clock that restarts in each run would interleave the runs.
+    const isDistinct = order.filter((row, i) => times[row] === times[order[i - 1]]).length < sample.count / 4;
+    const isSeries = isDistinct && (anyBody(isPath, order) || (CLOCK.test(name) && isSorted(times, given)));
+    if (isSeries && !isDesigned(order)) return { order, timeColumn: name, isSeries };
+  }
+  return { order: given, timeColumn: null, isSeries: anyBody(isPath, given) && !isDesigned(given) };
+}
+
+function isSorted(values: Float64Array, order: Int32Array): boolean {
+  const direction = Math.sign(values[order[order.length - 1]] - values[order[0]]);
+  return direction !== 0 && order.every((row, i) => i === 0 || direction * (values[row] - values[order[i - 1]]) >= 0);
+}
+
+type Locate = (i: number) => number;
+
+function squaredStep(matrices: Float64Array, a: number, b: number): number {
+  let total = 0;
+  for (let k = 0; k < 9; k++) total += (matrices[a + k] - matrices[b + k]) ** 2;
+  return total;
+}
+
+/** On a path, the next row is much nearer than one a little further on. In sorted or grouped rows, both are alike. */
+function isPath(matrices: Float64Array, at: Locate, count: number): boolean {
+  const variogram = (lag: number): number => {
+    let total = 0;
+    for (let i = lag; i < count; i++) total += squaredStep(matrices, at(i - lag), at(i));
+    return total / (count - lag);
+  };
+  // Two lags, in case one is a period of the motion.
+  const lag = Math.max(3, Math.round(count / 50));
+  return variogram(1) < Math.max(variogram(lag), variogram(Math.round(1.618 * lag))) / 2;
+}
+
+/** In a scan of a grid, most steps are of one size and repeat the one before. */
+function isScan(matrices: Float64Array, at: Locate, count: number): boolean {
+  const both = new Float64Array(18);
+  const [before, after] = [both.subarray(0, 9), both.subarray(9)];
+  const probes = Math.min(count - 2, PROBES);
+  const start = (count - 2 - probes) >> 1;
+  const repeated: number[] = [];
+  for (let i = start; i < start + probes; i++) {
+    relative(matrices, at(i), matrices, at(i + 1), before);
+    relative(matrices, at(i + 1), matrices, at(i + 2), after);
+    const step = squaredStep(matrices, at(i), at(i + 1));
+    if (step > 1e-12 && squaredStep(both, 0, 9) < 1e-4 * step) repeated.push(step);
+  }
+  const usual = repeated.sort((a, b) => a - b)[repeated.length >> 1];
+  return repeated.filter((step) => Math.abs(step - usual) < 0.01 * usual).length >= 0.3 * probes && probes > 0;
+}

@@ -1,0 +1,44 @@
+import { isLooser, type Shape } from '../basis/shape.js';
+import { isWorse } from './losses.js';
+import type { Settings } from './options.js';
+import type { Verdict } from './result.js';
+import type { Fit, Search } from './search.js';
+
+/** A looser class can do all that the winner can, so it is set aside once it cannot gain this share of the variance. */
+const NEGLIGIBLE = 0.01;
+
+/** The chance of error for each comparison. The winner is the best of many, so they share it (Bonferroni). */
+export function tailOf({ fits }: Search, confidence: number): number {
+  return (1 - confidence) / Math.max(1, fits.length);
+}
+
+export function beatsConstant(search: Search, confidence: number): boolean {
+  return isWorse(search.constant.loss, search.best.loss, tailOf(search, confidence));
+}
+
+/** Whether the held-out rows and the residuals rule out the alternatives to each of the winner's two priors. */
+export function verdictsOf(
+  search: Search,
+  settings: Settings,
+  confidence: number,
+  isComplete: boolean,
+): Record<'invariant' | 'bodyOrder', Verdict> {
+  const { best, fits, rungs, constant, signals, heldOut } = search;
+  const isRuledOut = (rival: Fit): boolean =>
+    isWorse(rival.loss, best.loss, tailOf(search, confidence), isLooser(rival, best) ? NEGLIGIBLE * constant.loss.mean : 0);
+  const verdict = (prior: 'invariant' | 'bodyOrder', refutes: (signal: Shape) => boolean): Verdict => {
+    if (settings[prior] !== undefined || heldOut.bodies === 1) return 'fixed';
+    if (!isComplete || !beatsConstant(search, confidence)) return 'open';
+    if (signals.some(refutes)) return 'refuted';
+    const forbidden = rungs.filter(refutes);
+    if (forbidden.length > 0 && !forbidden.some(({ isTestable }) => isTestable)) return 'open';
+    return fits.every((fit) => fit[prior] === best[prior] || isRuledOut(fit)) ? 'clear' : 'open';
+  };
+  // Plain functions include the invariant ones, so their signal counts only if those of the same shape have none.
+  const isInvariantToo = ({ bodyOrder, bandwidth }: Shape): boolean =>
+    signals.some((other) => other.invariant && other.bodyOrder === bodyOrder && other.bandwidth === bandwidth);
+  return {
+    invariant: verdict('invariant', (signal) => best.invariant && !signal.invariant && !isInvariantToo(signal)),
+    bodyOrder: verdict('bodyOrder', (signal) => signal.bodyOrder > best.bodyOrder),
+  };
+}
