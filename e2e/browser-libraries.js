@@ -10,6 +10,7 @@ import { audit } from '@theoremkit/mio-fairness';
 import { solveNash } from '@theoremkit/nash-inference';
 import { treeToSvg } from '@theoremkit/report';
 import { stepDistribution } from '@theoremkit/sia-steering';
+import { fitRotations, randomRotations } from '@theoremkit/so3-regression';
 import { fitTree } from '@theoremkit/splinter-trees';
 
 globalThis.callEach = async () => {
@@ -62,6 +63,11 @@ globalThis.callEach = async () => {
     ],
     report: treeToSvg(model).match(/class="leaf"/g).length,
     'sia-steering': [...stepDistribution([0, 0], { values: [0, Math.log(3)], weight: 1 }).probabilities],
+    // The height of the body's z axis, which is 1 for the identity.
+    'so3-regression': fitRotations(
+      randomRotations(40).map(([w, x, y, z]) => [w, x, y, z, 1 - 2 * (x * x + y * y)]),
+      { target: 'c5', rotations: [{ quaternion: ['c1', 'c2', 'c3', 'c4'] }], penalty: 1e-9 },
+    ).model.predict([[1, 0, 0, 0]]),
     'splinter-trees': { backend, predictions: model.predict([{ x: 0 }, { x: 9 }]) },
   };
 };

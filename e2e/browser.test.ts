@@ -166,6 +166,7 @@ describeWithProgram('in Chromium', 'chromium', (executablePath) => {
       'nash-inference': [near(1 / 3), near(1 / 3), near(1 / 3)],
       report: 2,
       'sia-steering': [near(0.25), near(0.75)],
+      'so3-regression': [near(1)],
       'splinter-trees': { backend: 'wasm', predictions: ['low', 'high'] },
     });
     expect([...Object.keys(results), 'cli'].sort()).toEqual(packageNames(ROOT).sort());

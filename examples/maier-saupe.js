@@ -9,7 +9,7 @@ import { estimateSamples, fitRotations, randomRotations } from '@theoremkit/so3-
 
 const [BODIES, BANDWIDTH, NOISE] = [3, 12, 0.1];
 const VARIANCE = 3 / 5; // 1/5 for each pair
-const MOST_ROWS = 1100;
+const MOST_ROWS = 1800;
 const CLASSES = [
   { name: 'neither', invariant: false, bodyOrder: 3 },
   { name: 'body order 2', invariant: false, bodyOrder: 2 },
@@ -39,9 +39,11 @@ const curves = CLASSES.map(({ name, ...priors }) => {
   const shape = { ...priors, bandwidth: BANDWIDTH };
   const rowsFor = (/** @type {number} */ error) => estimateSamples({ ...shape, bodies: BODIES, noise: NOISE, error });
   const forecast = Array.from({ length: 41 }, (_, k) => 0.85 * 0.9 ** k).map((error) => ({ rows: rowsFor(error), error }));
-  const counts = [0.85, 0.6, 0.3, 0.1, 0.05, 0.02].map(rowsFor).filter((count) => count >= 40 && count <= MOST_ROWS);
+  const counts = [0.85, 0.7, 0.3, 0.1, 0.05, 0.02].map(rowsFor).filter((count) => count >= 40 && count <= MOST_ROWS);
+  // The forecast is for the best penalty, which is the number of functions times the noise.
+  const penalty = NOISE * fitRotations(rows.slice(0, 20), { target: 'energy', rotations, ...shape }).basisSize;
   const measured = counts.map((count) => {
-    const { testError } = fitRotations(simulate(count, NOISE), { target: 'energy', rotations, ...shape, test });
+    const { testError } = fitRotations(simulate(count, NOISE), { target: 'energy', rotations, ...shape, penalty, test });
     return { rows: count, error: (testError ?? 0) ** 2 / VARIANCE };
   });
   return { name, forecast, measured, needed: rowsFor(0.1) };

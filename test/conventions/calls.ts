@@ -8,11 +8,12 @@ import * as mio from '@theoremkit/mio-fairness';
 import * as nash from '@theoremkit/nash-inference';
 import * as population from '@theoremkit/nash-inference/population';
 import * as sia from '@theoremkit/sia-steering';
+import * as so3 from '@theoremkit/so3-regression';
 import * as trees from '@theoremkit/splinter-trees';
 import * as threads from '@theoremkit/splinter-trees/threads';
 import { CYCLE, JUDGMENTS, LETTERS, POPULATION, REWARDED, ROLLOUTS, ROWS, VOTES } from './samples.js';
 
-export const ENTRIES = { apr, bandit, jrf, loscar, mio, nash, population, ranking, sia, threads, trees };
+export const ENTRIES = { apr, bandit, jrf, loscar, mio, nash, population, ranking, sia, so3, threads, trees };
 
 const DECISIONS = { protected: 'sex', outcome: 'hired' };
 const FAIR = { target: 'hired', protected: 'sex', gamma: 0.02, maxFeatures: 6 };
@@ -27,6 +28,8 @@ const JUDGED = {
 const RACED = apr.replayRace([4, 1, 3, 2], { k: 2, seed: 1 });
 const GROUPS = { ...RACED, kept: RACED.kept.map((kept) => ({ ...kept, value: ['a', 'b'] })) };
 const RATINGS = ranking.fitRanking(JUDGMENTS).model;
+const TURNED = so3.randomRotations(24).map(([w, x, y, z], row) => ({ w, x, y, z, energy: row === 0 ? null : w * x }));
+const TURNS = { target: 'energy', rotations: [{ quaternion: ['w', 'x', 'y', 'z'] }] };
 const REWARDS = [1, 0, 1, 1];
 const kink = (x) => Math.abs(x - 0.3);
 const lengths = (texts) => texts.map(({ length }) => length);
@@ -102,6 +105,11 @@ export const CALLS = [
     { votes: JUDGMENTS, scores: JUDGMENTS },
     { order: ['a', 'b'], candidate: 'first', resamples: 100 },
   ],
+
+  ['so3.fitRotations', 'table options long', TURNED, TURNS],
+  ['so3.estimateSamples', 'options', { bodies: 2, bandwidth: 12, noise: 0.1, error: 0.1 }],
+  ['so3.randomRotations', 'options', 2, { seed: 1 }],
+  ['so3.wigner', '', [1, 0, 0, 0], 2],
 
   ['sia.generate', 'options signal', LETTERS, 'p', { maxTokens: 3 }],
   ['sia.stream', 'options', LETTERS, 'p', { maxTokens: 3 }],
@@ -179,6 +187,7 @@ export const STORED = {
   LinearModel: async () => (await mio.fitLinear(ROWS, FAIR)).model,
   RobustModel: () => jrf.fitRobust(ROWS, { ...NOISY, maxGap: 0.05 }).model,
   RankingModel: () => RATINGS,
+  RotationModel: () => so3.fitRotations(TURNED, TURNS).model,
   ValueHead: async () => (await sia.trainValueHead(REWARDED)).model,
   ConvexSearch: () => new bandit.ConvexSearch(SEARCH),
   BiasMonitor: () => new apr.BiasMonitor(),

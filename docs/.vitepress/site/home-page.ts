@@ -26,6 +26,7 @@ const LIBRARIES = [
   ['nash-inference', 'Picking answers', 'Pick the answer that no other beats, or rank models from votes.'],
   ['sia-steering', 'Steering', 'Steer a language model by a reward, at its few uncertain tokens.'],
   ['apr-spw', 'Racing rollouts', 'Keep the first k of N rollouts without the bias towards short answers.'],
+  ['so3-regression', 'Orientations', 'Learn an energy or a signal from the rotations of several bodies.'],
   ['loscar-sgd', 'Training on slow links', 'Train one model across threads or machines, and overlap the waiting.'],
 ];
 

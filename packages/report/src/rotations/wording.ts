@@ -35,8 +35,8 @@ function describePriors({ invariant, bodyOrder, verdicts }: RotationsResult): st
   return [
     clear.length > 0 && ` The best model ${clear.join(' and ')}.`,
     open.length > 0 && ` Too close to call: ${open.join(' and ')}.`,
-    verdicts.invariant === 'refuted' && ' The model is invariant, but its residuals show that the data is not.',
-    verdicts.bodyOrder === 'refuted' && ` The residuals show terms of more than ${plural(bodyOrder, 'body', 'bodies')}.`,
+    verdicts.invariant === 'refuted' && ' The model is invariant, but its residuals suggest that the data is not.',
+    verdicts.bodyOrder === 'refuted' && ` The residuals suggest terms of more than ${plural(bodyOrder, 'body', 'bodies')}.`,
   ]
     .filter(Boolean)
     .join('');
@@ -61,7 +61,7 @@ export function describeEvidence(result: RotationsResult, source?: string): stri
       `Test: ${describeRows(test)}.${interval ? ` The error's ${Number((100 * result.confidence).toPrecision(10))}% interval is ${interval}.` : ''}`,
     `Data: ${describeRows(result)} of ${plural(bodies, 'body', 'bodies')}${source ? ` in ${source}` : ''}. ${split} to choose the model.`,
     result.basisSize > 1 &&
-      `Its error on those, ${formatQuantity(result.heldOutError)}, is optimistic for that reason${test ? '' : '; only separate test rows give a fair one'}. It was then fitted to all rows.`,
+      `So the winner's error on them, ${formatQuantity(result.heldOutError)}, is optimistic${test ? '' : ', and a fair one needs separate test rows'}. It was then fitted to all rows.`,
     result.basisSize > 1 && `Model: ${terms.join(', ')}.`,
   ].filter((line) => typeof line === 'string');
 }

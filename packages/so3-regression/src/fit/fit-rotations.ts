@@ -24,7 +24,8 @@ const LEAST_ROWS = 8;
 const CLEAR_GAIN = 0.1;
 /** The share of the progress that the main search takes. */
 const SEARCHED = 0.9;
-const INVERTED = 'The inverse rotations fit far better. If the columns take the world to the body, or hold transposed matrices, set `inverse`. If a quaternion has its scalar last, list that column first.';
+const INVERTED =
+  'The inverse rotations fit far better. If the columns take the world to the body, or hold transposed matrices, set `inverse`. If a quaternion has its scalar last, list that column first.';
 
 /**
  * Learns a number from the orientations of one or more bodies. Held-out rows choose the invariance, body order, bandwidth
@@ -63,7 +64,8 @@ export function fitRotations(data: TableInput, options: FitRotationsOptions): Ro
   const shape = { invariant: best.invariant, bodyOrder: best.bodyOrder, bandwidth: best.bandwidth };
   const candidates = candidatesOf(search, sample.count, watch.stoppedBy !== null);
   const inverted = invertedSearch(search, sample, isTail, settings)?.run(watch, SEARCHED, 1);
-  const isInverted = inverted && isWorse(best.loss, inverted.best.loss, tailOf(inverted, confidence), -CLEAR_GAIN * best.loss.mean);
+  const isInverted =
+    inverted && isWorse(best.loss, inverted.best.loss, tailOf(inverted, confidence), -CLEAR_GAIN * best.loss.mean);
   if (isInverted) warnings.push(INVERTED);
   else warnings.push(...searchWarnings(search, sample, settings));
   if (watch.stoppedBy) warnings.push('The search was stopped early, so a better model may exist.');

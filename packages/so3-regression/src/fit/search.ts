@@ -12,6 +12,7 @@ import { laddersOf, type Rung } from './ladders.js';
 import { type Loss, lossOf } from './losses.js';
 import type { Settings } from './options.js';
 import { shapesWithSignal } from './residual-test.js';
+import { tailStart } from './time-order.js';
 
 /** A model fitted to the training rows, and its loss on the held-out ones. */
 export interface Fit extends Rung {
@@ -36,6 +37,7 @@ const MOST_SWEPT = 300;
 const EXACT = 1e-9;
 const LEAST_GAIN = 0.02;
 const LEAST_TESTED_ROWS = 5000;
+const UNTESTED = { size: 0, signals: [] };
 
 export class Search {
   readonly constant: Fit;
@@ -51,12 +53,13 @@ export class Search {
   readonly #classes: readonly Class[];
   readonly #shift: number;
   #bestGram: Matrix | undefined;
-  #signals: Shape[] | undefined;
+  /** What the best model's residuals depend on, among the bases up to this size. */
+  #tested: { size: number; signals: readonly Shape[] } = UNTESTED;
   #poll: Poll | undefined;
 
-  /** The last quarter of `sample` is held out. */
+  /** The end of `sample` is held out. */
   constructor(sample: Sample, isSeries: boolean, settings: Settings) {
-    const cut = sample.count - Math.floor(sample.count / 4);
+    const cut = isSeries ? tailStart(sample) : sample.count - (sample.count >> 2);
     [this.#all, this.#training, this.heldOut] = [sample, slice(sample, 0, cut), slice(sample, cut, sample.count)];
     [this.#isSeries, this.#settings, this.#shift] = [isSeries, settings, mean(this.#training.targets)];
     this.#classes = laddersOf(sample.bodies, sample.count, settings).map((ladder) => ({ ladder, fits: [] }));
@@ -83,14 +86,14 @@ export class Search {
         this.#fit(rung, own);
         watch.report();
       }
-      if (this.rungs.length > 1) this.#findSignals();
+      if (this.rungs.length > 1) this.#findSignals(Infinity);
     });
     return this;
   }
 
   /** The shapes outside the best model on which its residuals depend. */
   get signals(): readonly Shape[] {
-    return this.#signals ?? [];
+    return this.#tested.signals;
   }
 
   /** The best model's weights from all rows. */
@@ -113,7 +116,7 @@ export class Search {
     const [before, last] = [(fits.at(-2) ?? this.constant).loss.mean, (fits.at(-1) ?? this.constant).loss.mean];
     // Two more such gains must be enough to take the lead.
     if (last < (1 - LEAST_GAIN) * before && last * (last / before) ** 2 < best.loss.mean) return true;
-    return this.#findSignals().some((signal) => {
+    return this.#findSignals(rung.basisSize).some((signal) => {
       const tried = this.fits.filter((fit) => contains(fit, signal));
       if (!contains(rung, signal)) return false;
       return tried.length === 0 || (contains(rung, best) && !tried.some((fit) => contains(fit, best)));
@@ -124,24 +127,30 @@ export class Search {
     return this.best.loss.mean <= EXACT * this.constant.loss.mean;
   }
 
-  #findSignals(): Shape[] {
-    if (this.#signals || this.#isExact()) return this.#signals ?? [];
-    const [{ best }, training] = [this, this.#training];
-    const rows = Math.min(training.count, Math.max(LEAST_TESTED_ROWS, training.count >> 2));
-    const residuals = take(
-      training,
-      new Int32Array(rows).map((_, i) => (i * training.count) / rows),
-    );
-    const [fitted] = evaluate(blocksOf(training.bodies, best), residuals, [best.weights], this.#poll);
-    axpy(-1, fitted, residuals.targets, residuals.targets);
+  #findSignals(needed: number): readonly Shape[] {
+    const [{ best }, training, before] = [this, this.#training, this.#tested];
+    if (needed <= before.size || this.#isExact()) return before.signals;
+    // Looking ahead shares the Wigner matrices among bases, but is wasted if the best model changes.
+    const size = 2.5 * needed;
     const outside = this.#classes.flatMap(({ ladder }) => {
-      const widest = ladder.findLast(({ isTestable }) => isTestable);
+      const [done, widest] = [before.size, size].map((most) => ladder.findLast((rung) => rung.isTestable && rung.basisSize <= most));
       // Terms of fewer bodies are in a lower class's ladder, if there is one.
       const isOwn = ({ bodyOrder }: Block): boolean => bodyOrder === widest?.bodyOrder || !!this.#settings.bodyOrder;
-      return widest ? blocksOf(training.bodies, widest).filter((block) => isOwn(block) && !contains(best, block)) : [];
+      const isNew = (block: Block): boolean => !contains(best, block) && !(done && contains(done, block));
+      return widest ? blocksOf(training.bodies, widest).filter((block) => isOwn(block) && isNew(block)) : [];
     });
-    this.#signals = outside.length > 0 ? shapesWithSignal(outside, residuals, this.#poll) : [];
-    return this.#signals;
+    const found = outside.length > 0 ? shapesWithSignal(outside, this.#residuals(), this.#poll) : [];
+    this.#tested = { size, signals: [...before.signals, ...found] };
+    return this.#tested.signals;
+  }
+
+  /** Of the best model. Among many training rows, every fourth shows any signal that is worth its functions. */
+  #residuals(): Sample {
+    const { count, bodies } = this.#training;
+    const rows = Math.min(count, Math.max(LEAST_TESTED_ROWS, count >> 2));
+    const taken = take(this.#training, new Int32Array(rows).map((_, i) => (i * count) / rows));
+    const [fitted] = evaluate(blocksOf(bodies, this.best), taken, [this.best.weights], this.#poll);
+    return { ...taken, targets: axpy(-1, fitted, taken.targets) };
   }
 
   #fit(rung: Rung, own: Class): void {
@@ -172,7 +181,7 @@ export class Search {
     this.fits.push(fit);
     // One who gives a bandwidth has not asked for the constant.
     if (fit.loss.mean < this.best.loss.mean || (bandwidth && this.best === this.constant)) {
-      [this.best, this.#bestGram, this.#signals] = [fit, own.gram, undefined];
+      [this.best, this.#bestGram, this.#tested] = [fit, own.gram, UNTESTED];
     }
   }
 }

@@ -1,6 +1,5 @@
 // A random split flatters a time series, since each held-out row has its neighbours among the training rows. Holding out
 // the tail harms rows that are sorted or scan a grid, since it then lies outside the training rows. This tells them apart.
-import type { OrderedColumn } from '@theoremkit/core';
 import { type ColumnSource, pick } from '@theoremkit/core/internal/table';
 import type { Reading } from '../input/read-rotations.js';
 import { relative } from '../rotation/matrices.js';
@@ -21,8 +20,6 @@ const PROBES = 2000;
 
 export function timeOrderOf(sample: Sample & Reading & { target: string }, source: ColumnSource): TimeOrder {
   const given = new Int32Array(sample.count).map((_, row) => row);
-  const isDesigned = (order: Int32Array): boolean =>
-    [sample.targets, ...sample.columns.flat()].some((values) => isSorted(values, order)) || anyBody(isScan, order);
   const anyBody = (holds: typeof isScan, order: Int32Array): boolean =>
     sample.columns.some((_, body) =>
       holds(sample.matrices, (i) => 9 * (order[i] * sample.bodies + body), sample.count),
@@ -33,15 +30,29 @@ export function timeOrderOf(sample: Sample & Reading & { target: string }, sourc
   )) {
     const column = source.column(name);
     if (column.kind === 'categorical') continue;
-    const times = pick((column as OrderedColumn).values, sample.rows);
+    const times = pick(column.values, sample.rows);
     if (times.some(Number.isNaN)) continue;
     const order = given.toSorted((a, b) => times[a] - times[b]);
     // A clock that restarts in each run would interleave the runs.
     const isDistinct = order.filter((row, i) => times[row] === times[order[i - 1]]).length < sample.count / 4;
     const isSeries = isDistinct && (anyBody(isPath, order) || (CLOCK.test(name) && isSorted(times, given)));
-    if (isSeries && !isDesigned(order)) return { order, timeColumn: name, isSeries };
+    if (isSeries && !anyBody(isScan, order)) return { order, timeColumn: name, isSeries };
   }
-  return { order: given, timeColumn: null, isSeries: anyBody(isPath, given) && !isDesigned(given) };
+  // Sorting makes a path of orientations that have one degree of freedom.
+  const wasSorted = [sample.targets, ...sample.columns.flat()].some((values) => isSorted(values, given));
+  return { order: given, timeColumn: null, isSeries: !wasSorted && anyBody(isPath, given) && !anyBody(isScan, given) };
+}
+
+/** The last quarter of the rows or, if the bodies have come to rest by then, of their motion. Any model fits a rest. */
+export function tailStart({ bodies, count, matrices }: Sample): number {
+  const travelled = new Float64Array(count);
+  for (let at = 9 * bodies; at < matrices.length; at += 9) {
+    const row = Math.floor(at / (9 * bodies));
+    travelled[row] = (travelled[row] || travelled[row - 1]) + Math.sqrt(squaredStep(matrices, at - 9 * bodies, at));
+  }
+  const [quarter, whole] = [count - (count >> 2), travelled[count - 1]];
+  if (travelled[quarter - 1] <= 0.9 * whole) return quarter;
+  return Math.max(count >> 2, travelled.findIndex((distance) => distance > 0.75 * whole));
 }
 
 function isSorted(values: Float64Array, order: Int32Array): boolean {
@@ -83,5 +94,5 @@ function isScan(matrices: Float64Array, at: Locate, count: number): boolean {
     if (step > 1e-12 && squaredStep(both, 0, 9) < 1e-4 * step) repeated.push(step);
   }
   const usual = repeated.sort((a, b) => a - b)[repeated.length >> 1];
-  return repeated.filter((step) => Math.abs(step - usual) < 0.01 * usual).length >= 0.3 * probes && probes > 0;
+  return repeated.filter((step) => Math.abs(step - usual) < 0.01 * usual).length >= 0.45 * probes && probes > 0;
 }

@@ -25,11 +25,17 @@ export function verdictsOf(
 ): Record<'invariant' | 'bodyOrder', Verdict> {
   const { best, fits, rungs, constant, signals, heldOut } = search;
   const isRuledOut = (rival: Fit): boolean =>
-    isWorse(rival.loss, best.loss, tailOf(search, confidence), isLooser(rival, best) ? NEGLIGIBLE * constant.loss.mean : 0);
+    isWorse(
+      rival.loss,
+      best.loss,
+      tailOf(search, confidence),
+      isLooser(rival, best) ? NEGLIGIBLE * constant.loss.mean : 0,
+    );
   const verdict = (prior: 'invariant' | 'bodyOrder', refutes: (signal: Shape) => boolean): Verdict => {
     if (settings[prior] !== undefined || heldOut.bodies === 1) return 'fixed';
     if (!isComplete || !beatsConstant(search, confidence)) return 'open';
-    if (signals.some(refutes)) return 'refuted';
+    // On uneven orientations, a missing term that the prior allows can pass for one that it forbids.
+    if (signals.some(refutes)) return signals.some((signal) => isLooser(best, signal)) ? 'open' : 'refuted';
     const forbidden = rungs.filter(refutes);
     if (forbidden.length > 0 && !forbidden.some(({ isTestable }) => isTestable)) return 'open';
     return fits.every((fit) => fit[prior] === best[prior] || isRuledOut(fit)) ? 'clear' : 'open';

@@ -66,9 +66,7 @@ export function checkConventions(rotation: RotationColumns, columns: readonly Fl
 
 function checkUnit({ euler = [], unit }: RotationColumns, columns: readonly Float64Array[]): string[] {
   const other = unit === 'degrees' ? 'radians' : 'degrees';
-  const largest = columns.map((values) =>
-    values.reduce((most, value) => Math.max(most, Math.abs(value)), 0),
-  );
+  const largest = columns.map((values) => values.reduce((most, value) => Math.max(most, Math.abs(value)), 0));
   const reach = `${quoteList(euler)} reach ${largest.map((value) => formatQuantity(value)).join(', ')}`;
   const refuse = (reason: string): never => {
     throw new TheoremkitError('INVALID_DATA', `\`unit\` is ${unit}, but ${reason}.`);
