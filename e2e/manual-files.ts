@@ -62,7 +62,12 @@ function madeUp() {
       const [[w1, x1, y1, z1], [w2, x2, y2, z2]] = randomRotations(2, { seed });
       return { w1, x1, y1, z1, w2, x2, y2, z2, energy: (w1 * w2 + x1 * x2 + y1 * y2 + z1 * z2) ** 2 };
     }),
-    sensor: many(100, (i) => ({ yaw: (i * 47) % 360, pitch: (i * 29) % 80, roll: (i * 83) % 360, signal: (i * 29) % 80 })),
+    sensor: many(100, (i) => ({
+      yaw: (i * 47) % 360,
+      pitch: (i * 29) % 80,
+      roll: (i * 83) % 360,
+      signal: (i * 29) % 80,
+    })),
     log: many(400, (i) => ({
       step: 99 + (i >> 7),
       prompt_id: i >> 4,

@@ -19,12 +19,17 @@ describeWithData("a real sensor's readings, against values computed with NumPy",
     ['mag_z', [29.9713, 2.314, 2.9271, 6.8063, 9.7233]],
   ])('the errors of %s by bandwidth', (target, expected) => {
     const fits = [2, 6, 12, 20].map((bandwidth) => fit(target, { bandwidth, penalty: 1 }));
-    expect([fits[0].test.constantError, ...fits.map(({ testError }) => testError)]).toEqual(expected.map((error) => expect.closeTo(error, 4)));
+    expect([fits[0].test.constantError, ...fits.map(({ testError }) => testError)]).toEqual(
+      expected.map((error) => expect.closeTo(error, 4)),
+    );
   });
 
   test("the weights are gravity and the Earth's field", () => {
     // After the constant come the entries of √3·R, with the axes in the order y, z, x.
-    const weightsOf = (target) => fit(target, { bandwidth: 2, penalty: 1 }).model.toJSON().weights.map((weight) => Math.sqrt(3) * weight);
+    const weightsOf = (target) =>
+      fit(target, { bandwidth: 2, penalty: 1 })
+        .model.toJSON()
+        .weights.map((weight) => Math.sqrt(3) * weight);
     const [gravity, field] = [weightsOf('acc_x'), weightsOf('mag_x')];
     expect([gravity[6], field[3], field[6]]).toEqual([9.777, 15.171, -41.857].map((value) => expect.closeTo(value, 3)));
   });
@@ -35,8 +40,15 @@ describeWithData("a real sensor's readings, against values computed with NumPy",
 
   test('with no options the command holds out the tail, and finds degree 1', () => {
     const [train, other] = paths();
-    const result = JSON.parse(theoremkit(['rotations', train, '--target', 'mag_x', '--quaternion', 'qw,qx,qy,qz', '--test', other, '--json']));
-    expect(result).toMatchObject({ split: 'tail', heldOutRows: 269, bandwidth: 2, testError: expect.closeTo(1.154, 3) });
+    const result = JSON.parse(
+      theoremkit(['rotations', train, '--target', 'mag_x', '--quaternion', 'qw,qx,qy,qz', '--test', other, '--json']),
+    );
+    expect(result).toMatchObject({
+      split: 'tail',
+      heldOutRows: 269,
+      bandwidth: 2,
+      testError: expect.closeTo(1.154, 3),
+    });
   });
 
   test('so it does without the time column, or with the rows sorted, where a random split is flattered', () => {
@@ -49,6 +61,7 @@ describeWithData("a real sensor's readings, against values computed with NumPy",
   });
 
   test('the model beats the constant, though the stretches of the series differ widely', () => {
-    for (const target of ['acc_x', 'acc_y', 'mag_x', 'mag_y']) expect(fit(target, { maxSize: 200 }, late).beatsConstant).toBe(true);
+    for (const target of ['acc_x', 'acc_y', 'mag_x', 'mag_y'])
+      expect(fit(target, { maxSize: 200 }, late).beatsConstant).toBe(true);
   });
 });

@@ -34,16 +34,25 @@ function simulate(count, noise) {
 const rows = simulate(1000, NOISE);
 console.log(`${rotationsResultToText(fitRotations(rows, { target: 'energy', rotations }))}\n`);
 
-const test = simulate(500, 0);
+const test = simulate(2000, 0);
 const curves = CLASSES.map(({ name, ...priors }) => {
   const shape = { ...priors, bandwidth: BANDWIDTH };
   const rowsFor = (/** @type {number} */ error) => estimateSamples({ ...shape, bodies: BODIES, noise: NOISE, error });
-  const forecast = Array.from({ length: 41 }, (_, k) => 0.85 * 0.9 ** k).map((error) => ({ rows: rowsFor(error), error }));
+  const forecast = Array.from({ length: 41 }, (_, k) => 0.85 * 0.9 ** k).map((error) => ({
+    rows: rowsFor(error),
+    error,
+  }));
   const counts = [0.85, 0.7, 0.3, 0.1, 0.05, 0.02].map(rowsFor).filter((count) => count >= 40 && count <= MOST_ROWS);
   // The forecast is for the best penalty, which is the number of functions times the noise.
   const penalty = NOISE * fitRotations(rows.slice(0, 20), { target: 'energy', rotations, ...shape }).basisSize;
   const measured = counts.map((count) => {
-    const { testError } = fitRotations(simulate(count, NOISE), { target: 'energy', rotations, ...shape, penalty, test });
+    const { testError } = fitRotations(simulate(count, NOISE), {
+      target: 'energy',
+      rotations,
+      ...shape,
+      penalty,
+      test,
+    });
     return { rows: count, error: (testError ?? 0) ** 2 / VARIANCE };
   });
   return { name, forecast, measured, needed: rowsFor(0.1) };

@@ -1,7 +1,14 @@
-import { estimateSamples, type FitRotationsOptions, fitRotations, type RotationFit, wigner } from '@theoremkit/so3-regression';
+import {
+  estimateSamples,
+  type FitRotationsOptions,
+  fitRotations,
+  type RotationFit,
+  wigner,
+} from '@theoremkit/so3-regression';
 import { interleave, type Timed, timed } from '../measure.js';
 import { type PythonPeer, startPeer } from '../python-peer.js';
 import { formatMs, type Part, type Result, result } from '../result.js';
+import { learningRate } from '../rotations/rate.js';
 import { NOISE, relativeError, type Simulated, simulate } from '../rotations/maier-saupe.js';
 
 const BOTH = { invariant: true, bodyOrder: 2, bandwidth: 12 };
@@ -16,7 +23,11 @@ function atMost(name: string, found: number, limit: number, detail = found.toPre
 }
 
 async function loaded(): Promise<{ python: PythonPeer; train: Simulated; test: Simulated }> {
-  const [python, train, test] = [startPeer('rotations.py', 'so3-regression'), simulate(4, 2000, 1), simulate(4, 1000, 2)];
+  const [python, train, test] = [
+    startPeer('rotations.py', 'so3-regression'),
+    simulate(4, 2000, 1),
+    simulate(4, 1000, 2),
+  ];
   await python.call('load', { train: train.quaternions, targets: [...train.columns.energy], test: test.quaternions });
   return { python, train, test };
 }
@@ -33,11 +44,21 @@ const peers: Part = async function* () {
   const { python, train, test } = await loaded();
   const ourFit = timed(() => fit(train, { ...BOTH, penalty: PENALTY }).model.predict(test.columns));
   for (const { peer, call, keywords, target } of PEERS) {
-    const [ours, theirs] = await interleave([ourFit, () => python.call<Timed<number[]>>(call, keywords)], { rounds: 7, warmUps: 3 });
-    if (call === 'same_basis' && !(relativeError(ours.answer, theirs.answer) < 1e-18)) throw new Error('NumPy disagrees.');
+    const [ours, theirs] = await interleave([ourFit, () => python.call<Timed<number[]>>(call, keywords)], {
+      rounds: 7,
+      warmUps: 3,
+    });
+    if (call === 'same_basis' && !(relativeError(ours.answer, theirs.answer) < 1e-18))
+      throw new Error('NumPy disagrees.');
     const [own, other] = [ours, theirs].map(({ answer }) => relativeError(answer, test.energies).toPrecision(3));
     const detail = `${formatMs(ours.ms)} against ${formatMs(theirs.ms)}; relative squared error ${own} against ${other}`;
-    yield result({ case: 'fit 2,000 rows of 4 bodies and predict 1,000', peer, ratio: theirs.ms / ours.ms, target, detail });
+    yield result({
+      case: 'fit 2,000 rows of 4 bodies and predict 1,000',
+      peer,
+      ratio: theirs.ms / ours.ms,
+      target,
+      detail,
+    });
   }
   python.close();
 };
@@ -66,7 +87,13 @@ const matrices: Part = async function* () {
     if (!(relativeError([...ours.answer], theirs.answer) < 1e-24)) throw new Error('NumPy disagrees.');
     const [own, other] = [ours, theirs].map(({ ms }) => ((1000 * ms) / quaternions.length).toPrecision(2));
     const detail = `${own} µs against ${other} µs a matrix`;
-    yield result({ case: `Wigner matrices of degree ${degree}`, peer: 'batched NumPy', ratio: theirs.ms / ours.ms, target: 1, detail });
+    yield result({
+      case: `Wigner matrices of degree ${degree}`,
+      peer: 'batched NumPy',
+      ratio: theirs.ms / ours.ms,
+      target: 1,
+      detail,
+    });
   }
   python.close();
 };
@@ -92,12 +119,29 @@ const forecasts: Part = async function* () {
       error += relativeError(model.predict(test.columns), test.energies) / repeats;
     }
     const detail = `${rows} rows gave ${error.toFixed(3)}, for a forecast of 0.1`;
-    yield atMost(`forecast's miss, ${priors.method} on ${basisSize} functions`, Math.abs(error / 0.1 - 1), 0.15, detail);
+    yield atMost(
+      `forecast's miss, ${priors.method} on ${basisSize} functions`,
+      Math.abs(error / 0.1 - 1),
+      0.15,
+      detail,
+    );
+  }
+};
+
+const selection: Part = async function* () {
+  for (const [handed, order] of [[0, 2], [0.5, 3]]) {
+    const chosen = Array.from({ length: 20 }, (_, seed) => fit(simulate(3, 1000, seed, handed), { invariant: true }).bodyOrder);
+    const right = chosen.filter((found) => found === order).length;
+    const name = `body order ${order} found in 1,000 rows of 3 bodies`;
+    yield result({ case: name, peer: 'every run', ratio: right / 20, target: null, detail: `${right} of 20 runs` });
   }
 };
 
 const search: Part = async function* () {
-  for (const [rows, seconds] of [[2000, 5], [100_000, 30]]) {
+  for (const [rows, seconds] of [
+    [2000, 5],
+    [100_000, 30],
+  ]) {
     const train = simulate(4, rows, 1);
     const [{ ms, answer }] = await interleave([timed(() => fit(train))], { rounds: 1, warmUps: 0 });
     if (answer.basisSize !== 205) throw new Error(`The search chose ${answer.basisSize} functions.`);
@@ -105,4 +149,4 @@ const search: Part = async function* () {
   }
 };
 
-export default { peers, accuracy, wigner: matrices, forecasts, search } satisfies Record<string, Part>;
+export default { peers, accuracy, wigner: matrices, forecasts, selection, rate: learningRate, search } satisfies Record<string, Part>;

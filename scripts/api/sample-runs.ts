@@ -28,7 +28,13 @@ const INPUTS = {
     i % 7,
   ]),
   'scores.csv': csv('task,judge,model,score', 240, (i) => [i % 10, i % 11, 'xyz'[i % 3], i % 7]),
-  'turns.csv': csv('time,a,b,c,height', 60, (i) => [i, (i * 47) % 360, (i * 29) % 180, (i * 83) % 360, Math.cos((((i * 29) % 180) * Math.PI) / 180)]),
+  'turns.csv': csv('time,a,b,c,height', 60, (i) => [
+    i,
+    (i * 47) % 360,
+    (i * 29) % 180,
+    (i * 83) % 360,
+    Math.cos((((i * 29) % 180) * Math.PI) / 180),
+  ]),
   'square.csv': 'name,x,y\nx,0.5,0.7\ny,0.3,0.5',
   'log.csv': csv('group,length,reward', 120, (i) => [i >> 2, 10 + ((i * 7) % 13), Number(i % 3 === 0)]),
 };

@@ -37,7 +37,11 @@ export function addRotationsCommand(program: Command, terminal: Terminal): void 
     .argument('<file>', 'the rows to learn from, in any format that is read; - for standard input')
     .optionsGroup('Columns and rows (give one of the three forms for each body):')
     .requiredOption('--target <column>', 'the number to predict: a column, or a formula')
-    .option('--quaternion <columns>', 'four columns: w,x,y,z, unless their names show another order', body('quaternion'))
+    .option(
+      '--quaternion <columns>',
+      'four columns: w,x,y,z, unless their names show another order',
+      body('quaternion'),
+    )
     .option('--matrix <columns>', 'nine columns, row after row', body('matrix'))
     .option('--euler <columns>', 'three columns of angles, with --axes and --unit', body('euler'))
     .option('--axes <axes>', 'one for each angle, as in SciPy: ZYZ turn with the body, and xyz stay fixed')
@@ -53,7 +57,11 @@ export function addRotationsCommand(program: Command, terminal: Terminal): void 
     .optionsGroup('The search:')
     .option('--method <name>', "ridge, or the paper's projection for uniformly drawn orientations (default: ridge)")
     .option('--split <name>', 'hold out a random quarter, or the tail (default: tail for a time series)')
-    .option('--max-size <count>', 'skip models if both their functions and the rows outnumber this (default: 2000)', toNumber)
+    .option(
+      '--max-size <count>',
+      'skip models if both their functions and the rows outnumber this (default: 2000)',
+      toNumber,
+    )
     .option('--confidence <level>', 'of comparisons and intervals (default: 0.95)', toNumber)
     .option('--seed <number>', 'fixes the random split (default: 0)', toNumber)
     .option('--time-limit <seconds>', 'stop then with the best model so far', toSeconds)
@@ -78,7 +86,8 @@ async function run(file: string, bodies: readonly RotationColumns[], flags: Flag
   ]);
   const readTest = (path: string): Promise<Table> =>
     withTestFile(path, following(flags, data.reading), [], warn, ({ table }) => table);
-  const { axes, unit, inverse, invariant, bodyOrder, bandwidth, penalty, method, split, maxSize, confidence, seed } = flags;
+  const { axes, unit, inverse, invariant, bodyOrder, bandwidth, penalty, method, split, maxSize, confidence, seed } =
+    flags;
   const fit = fitRotations(data.table, {
     target: data.columns.target,
     rotations: bodies.map((columns) => ({ ...columns, ...(columns.euler && { axes, unit }), inverse })),

@@ -14,7 +14,8 @@ export interface LearningCurve {
 export function learningCurvesToSvg(curves: readonly LearningCurve[]): string {
   checkValue('curves', curves, {
     expected: 'an array of { name, forecast, measured }',
-    accepts: (value) => Array.isArray(value) && value.every((one) => Array.isArray(one?.forecast) && Array.isArray(one.measured)),
+    accepts: (value) =>
+      Array.isArray(value) && value.every((one) => Array.isArray(one?.forecast) && Array.isArray(one.measured)),
   });
   const series = curves.flatMap(({ name, forecast, measured }, i): Series[] => {
     const colour = PALETTE[i % PALETTE.length];

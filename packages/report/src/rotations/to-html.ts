@@ -4,7 +4,17 @@ import { answer, PAGE_RULES, type PageOptions, page, scrolling, section, warning
 import { drawChart, type Series } from '../plot/chart.js';
 import { PALETTE } from '../plot/colours.js';
 import { htmlTable } from '../tables.js';
-import { candidateTable, classesOf, className, describeAnswer, describeEvidence, isChosen, type RotationsResult, summaryOf, TERMS } from './wording.js';
+import {
+  candidateTable,
+  classesOf,
+  className,
+  describeAnswer,
+  describeEvidence,
+  isChosen,
+  type RotationsResult,
+  summaryOf,
+  TERMS,
+} from './wording.js';
 
 /** A self-contained page with each model's held-out error, and the terms of the one chosen. */
 export function rotationsResultToHtml(result: RotationsResult, options: PageOptions = {}): string {
@@ -26,7 +36,11 @@ export function rotationsResultToHtml(result: RotationsResult, options: PageOpti
     section(
       'The model',
       "A term's size is its root mean square over all orientations, including any that the rows lack.",
-      scrolling(markup`<pre>${String(result.model).split('\n').map((line) => markup`${line}\n`)}</pre>`),
+      scrolling(
+        markup`<pre>${String(result.model)
+          .split('\n')
+          .map((line) => markup`${line}\n`)}</pre>`,
+      ),
     ),
     markup`<details><summary>Every model considered</summary>${table(classesOf(result).flat())}</details>`,
   ]);
@@ -39,7 +53,11 @@ function drawErrors(result: RotationsResult): Content {
     .filter(({ length }) => length > 0);
   const series = classes.flatMap((own, i): Series[] => {
     const colour = PALETTE[i % PALETTE.length];
-    const points = own.map((one) => ({ x: one.basisSize, y: one.heldOutError ?? 0, label: isChosen(result, one) ? 'chosen' : undefined }));
+    const points = own.map((one) => ({
+      x: one.basisSize,
+      y: one.heldOutError ?? 0,
+      label: isChosen(result, one) ? 'chosen' : undefined,
+    }));
     return [
       { kind: 'line', points, colour, name: result.bodies > 1 ? className(own[0]) : undefined },
       { kind: 'dots', points, colour },

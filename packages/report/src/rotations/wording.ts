@@ -10,18 +10,21 @@ const MOST_CLASSES = 24;
 export function describeAnswer(result: RotationsResult): string {
   const { test, testError, invertedError, heldOutError } = result;
   const target = printable(result.target);
-  const [error, constant] = [testError ?? heldOutError, (test ?? result).constantError].map((one) => formatQuantity(one));
+  const [error, constant] = [testError ?? heldOutError, (test ?? result).constantError].map((one) =>
+    formatQuantity(one),
+  );
   const rows = test ? 'test rows' : 'held-out rows';
   if (invertedError !== null) {
     return `The rotations look inverted: their inverses predict ${target} with a root mean squared error of ${formatQuantity(invertedError)}, against ${formatQuantity(heldOutError)} as they are.`;
   }
+  const hope = result.residualSignal ? ' Yet it does depend on the orientations, in a way that needs more rows or a larger model.' : '';
   if (result.basisSize === 1) {
-    const verdict = result.stoppedBy ? `The search stopped before any model predicted` : 'No model predicts';
-    return `${verdict} ${target} better than a constant, whose root mean squared error on ${rows} is ${constant}.`;
+    const verdict = result.stoppedBy ? `The search stopped before any model predicted` : 'No model that was tried predicts';
+    return `${verdict} ${target} better than a constant, whose root mean squared error on ${rows} is ${constant}.${hope}`;
   }
   const errors = `root mean squared error of ${error} on ${rows}, against ${constant}`;
   if (!(test ?? result).beatsConstant)
-    return `No model clearly predicts ${target} better than a constant: the one chosen has a ${errors}.`;
+    return `No model clearly predicts ${target} better than a constant: the one chosen has a ${errors}.${hope}`;
   const subject = result.bodies === 1 ? 'orientation predicts' : 'orientations predict';
   return `The ${subject} ${target} with a ${errors} for a constant.${describePriors(result)}`;
 }
@@ -31,12 +34,15 @@ function describePriors({ invariant, bodyOrder, verdicts }: RotationsResult): st
     verdicts.invariant === 'clear' && (invariant ? 'is invariant' : 'is not invariant'),
     verdicts.bodyOrder === 'clear' && `has body order ${bodyOrder}`,
   ].filter(Boolean);
-  const open = [verdicts.invariant === 'open' && 'invariance', verdicts.bodyOrder === 'open' && 'body order'].filter(Boolean);
+  const open = [verdicts.invariant === 'open' && 'invariance', verdicts.bodyOrder === 'open' && 'body order'].filter(
+    Boolean,
+  );
   return [
     clear.length > 0 && ` The best model ${clear.join(' and ')}.`,
     open.length > 0 && ` Too close to call: ${open.join(' and ')}.`,
     verdicts.invariant === 'refuted' && ' The model is invariant, but its residuals suggest that the data is not.',
-    verdicts.bodyOrder === 'refuted' && ` The residuals suggest terms of more than ${plural(bodyOrder, 'body', 'bodies')}.`,
+    verdicts.bodyOrder === 'refuted' &&
+      ` The residuals suggest terms of more than ${plural(bodyOrder, 'body', 'bodies')}.`,
   ]
     .filter(Boolean)
     .join('');

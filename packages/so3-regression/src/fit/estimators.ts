@@ -89,9 +89,14 @@ function solve(square: Float64Array, penalty: number, right: Float64Array): Floa
   }
 }
 
-/** Spectral projection: the mean of y·φ. It refuses orientations that fail a χ² test of uniformity at 10⁻⁶. */
+/** Spectral projection: the mean of y·φ. */
 export function project(blocks: readonly Block[], sample: Sample, poll?: Poll): Float64Array {
-  const { count, targets } = sample;
+  return correlate(blocks, sample, sample.targets, poll).map((total) => total / sample.count);
+}
+
+/** Refuses orientations on which these functions fail a χ² test of uniformity at 10⁻⁶. */
+export function requireUniform(blocks: readonly Block[], sample: Sample, poll?: Poll): void {
+  const { count } = sample;
   const sums = correlate(blocks, sample, new Float64Array(count).fill(1), poll).subarray(1);
   const [statistic, freedom] = [dot(sums, sums) / count, sums.length];
   // Wilson and Hilferty's quantile.
@@ -101,5 +106,4 @@ export function project(blocks: readonly Block[], sample: Sample, poll?: Poll): 
       `Projection needs uniformly drawn orientations, and these are not: χ² is ${formatCount(statistic)} on ${formatCount(freedom)} degrees of freedom. The default \`method\`, ridge, suits any.`,
     );
   }
-  return correlate(blocks, sample, targets, poll).map((total) => total / count);
 }

@@ -88,6 +88,7 @@ export function fitRotations(data: TableInput, options: FitRotationsOptions): Ro
     heldOutError: Math.sqrt(best.loss.mean),
     constantError: Math.sqrt(search.constant.loss.mean),
     beatsConstant: beatsConstant(search, confidence),
+    residualSignal: search.signals.length > 0,
     invertedError: isInverted ? Math.sqrt(inverted.best.loss.mean) : null,
     candidates,
     ...(test ? measure(test, shape, weights, mean(sample.targets), confidence) : { testError: null, test: null }),

@@ -18,7 +18,8 @@ export function shapesWithSignal(blocks: readonly Block[], residuals: Sample, po
   const groups = new Map<string, Block[]>();
   for (const block of blocks) {
     const key = [block.invariant, block.bodyOrder, block.bandwidth].join();
-    groups.get(key)?.push(block) ?? groups.set(key, [block]);
+    if (!groups.has(key)) groups.set(key, []);
+    groups.get(key)?.push(block);
   }
   const ordered = [...groups.values()].flat();
   const sums = runsOf(residuals.count, RUNS).map(([from, below]) => {

@@ -55,6 +55,8 @@ export interface RotationFit extends Shape {
   readonly constantError: number;
   /** Whether it does so by more than chance. */
   readonly beatsConstant: boolean;
+  /** Whether the residuals still depend on the orientations, so that more rows or a larger model may do better. */
+  readonly residualSignal: boolean;
   /** The held-out error of an invariant model of the inverse rotations, if that is clearly better. */
   readonly invertedError: number | null;
   readonly candidates: readonly RotationCandidate[];

@@ -7,7 +7,7 @@ import { type Block, blocksOf } from '../basis/blocks.js';
 import { evaluate } from '../basis/expansion.js';
 import { contains, type Shape } from '../basis/shape.js';
 import { mean, type Sample, slice, take } from '../sample.js';
-import { dualRidge, gramOf, primalRidge, project, type Solver } from './estimators.js';
+import { dualRidge, gramOf, primalRidge, project, requireUniform, type Solver } from './estimators.js';
 import { laddersOf, type Rung } from './ladders.js';
 import { type Loss, lossOf } from './losses.js';
 import type { Settings } from './options.js';
@@ -133,7 +133,9 @@ export class Search {
     // Looking ahead shares the Wigner matrices among bases, but is wasted if the best model changes.
     const size = 2.5 * needed;
     const outside = this.#classes.flatMap(({ ladder }) => {
-      const [done, widest] = [before.size, size].map((most) => ladder.findLast((rung) => rung.isTestable && rung.basisSize <= most));
+      const [done, widest] = [before.size, size].map((most) =>
+        ladder.findLast((rung) => rung.isTestable && rung.basisSize <= most),
+      );
       // Terms of fewer bodies are in a lower class's ladder, if there is one.
       const isOwn = ({ bodyOrder }: Block): boolean => bodyOrder === widest?.bodyOrder || !!this.#settings.bodyOrder;
       const isNew = (block: Block): boolean => !contains(best, block) && !(done && contains(done, block));
@@ -148,7 +150,10 @@ export class Search {
   #residuals(): Sample {
     const { count, bodies } = this.#training;
     const rows = Math.min(count, Math.max(LEAST_TESTED_ROWS, count >> 2));
-    const taken = take(this.#training, new Int32Array(rows).map((_, i) => (i * count) / rows));
+    const taken = take(
+      this.#training,
+      new Int32Array(rows).map((_, i) => (i * count) / rows),
+    );
     const [fitted] = evaluate(blocksOf(bodies, this.best), taken, [this.best.weights], this.#poll);
     return { ...taken, targets: axpy(-1, fitted, taken.targets) };
   }
@@ -171,6 +176,7 @@ export class Search {
     const { method, rate, bandwidth } = this.#settings;
     let fit: Fit;
     if (method === 'projection') {
+      requireUniform(blocks, this.#all, poll);
       [fit] = score([null], () => project(blocks, training, poll));
     } else {
       const solve = own.gram ? primalRidge(own.gram, this.#shift) : dualRidge(blocks, training, poll);

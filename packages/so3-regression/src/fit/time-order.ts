@@ -52,7 +52,10 @@ export function tailStart({ bodies, count, matrices }: Sample): number {
   }
   const [quarter, whole] = [count - (count >> 2), travelled[count - 1]];
   if (travelled[quarter - 1] <= 0.9 * whole) return quarter;
-  return Math.max(count >> 2, travelled.findIndex((distance) => distance > 0.75 * whole));
+  return Math.max(
+    count >> 2,
+    travelled.findIndex((distance) => distance > 0.75 * whole),
+  );
 }
 
 function isSorted(values: Float64Array, order: Int32Array): boolean {

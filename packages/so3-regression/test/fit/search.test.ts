@@ -2,27 +2,59 @@ import { createRandom } from '@theoremkit/core';
 import { fitRotations, RotationModel } from '@theoremkit/so3-regression';
 import { expect, test } from 'vitest';
 import stored from '../fixtures/rotation-model-v1.json';
-import { axisOf, conjugate, draw, farthest, handedness, inner, maierSaupe, many, rotationsOf, rowOf, simulate, total } from '../oracles/rotations.js';
+import {
+  axisOf,
+  conjugate,
+  draw,
+  farthest,
+  handedness,
+  inner,
+  maierSaupe,
+  many,
+  rotationsOf,
+  rowOf,
+  simulate,
+  total,
+} from '../oracles/rotations.js';
 
 // A lower `maxSize` keeps these quick.
-const fit = (problem, options) => fitRotations(simulate(problem), { target: 'e', rotations: rotationsOf(problem.bodies), maxSize: 300, ...options });
+const fit = (problem, options) =>
+  fitRotations(simulate(problem), { target: 'e', rotations: rotationsOf(problem.bodies), maxSize: 300, ...options });
 const CLEAR = { invariant: 'clear', bodyOrder: 'clear' };
 
 test('finds both priors of the Maier-Saupe energy, and measures it on test rows', () => {
   const test = [...simulate({ bodies: 3, rows: 400, noise: 0.25, seed: 2 }), { e: 1 }];
   const found = fit({ bodies: 3, rows: 1000, noise: 0.25 }, { test });
-  expect(found).toMatchObject({ invariant: true, bodyOrder: 2, bandwidth: 12, basisSize: 103, effectiveDimension: 3, verdicts: CLEAR, split: 'random', beatsConstant: true, invertedError: null, test: { rows: 400, excludedRows: 1, beatsConstant: true }, warnings: [] });
+  expect(found).toMatchObject({
+    invariant: true,
+    bodyOrder: 2,
+    bandwidth: 12,
+    basisSize: 103,
+    effectiveDimension: 3,
+    verdicts: CLEAR,
+    split: 'random',
+    beatsConstant: true,
+    invertedError: null,
+    test: { rows: 400, excludedRows: 1, beatsConstant: true },
+    warnings: [],
+  });
   const errors = found.model.predict(test.slice(0, 400)).map((value, i) => (value - test[i].e) ** 2);
   expect(found.testError).toBeCloseTo(Math.sqrt(total(errors) / 400), 12);
   // The noise and the forecast's error come to 0.264.
   expect(found.test.interval[0]).toBeLessThan(0.264);
   expect(found.test.interval[1]).toBeGreaterThan(0.264);
-  expect(found.candidates).toContainEqual(expect.objectContaining({ basisSize: 1075, skipped: 'size', heldOutError: null }));
+  expect(found.candidates).toContainEqual(
+    expect.objectContaining({ basisSize: 1075, skipped: 'size', heldOutError: null }),
+  );
 });
 
 test('finds a handed term of three bodies', () => {
   const f = (row) => maierSaupe(row) + handedness(row);
-  expect(fit({ bodies: 3, rows: 1200, noise: 0.1, f })).toMatchObject({ invariant: true, bodyOrder: 3, verdicts: CLEAR });
+  expect(fit({ bodies: 3, rows: 1200, noise: 0.1, f })).toMatchObject({
+    invariant: true,
+    bodyOrder: 3,
+    verdicts: CLEAR,
+  });
 });
 
 test('looks past degrees that add nothing, to a cubic term of degree 4, and skips those beyond it', () => {
@@ -39,13 +71,18 @@ test('a weak outside field refutes invariance, though no model that allows it do
 });
 
 test('a weak term of three bodies refutes body order 2', () => {
-  const found = fit({ bodies: 3, rows: 1000, noise: 0.2, f: (row) => maierSaupe(row) + 0.3 * handedness(row) }, { maxSize: 200 });
+  const found = fit(
+    { bodies: 3, rows: 1000, noise: 0.2, f: (row) => maierSaupe(row) + 0.3 * handedness(row) },
+    { maxSize: 200 },
+  );
   expect(found).toMatchObject({ bodyOrder: 2, verdicts: { bodyOrder: 'refuted' } });
 });
 
 test('rows in which one body never turns leave invariance open', () => {
   const random = createRandom(1);
-  const rows = many(300, () => [[1, 0, 0, 0], draw(random)]).map((row) => rowOf(row, { e: maierSaupe(row) + 0.1 * random.normal() }));
+  const rows = many(300, () => [[1, 0, 0, 0], draw(random)]).map((row) =>
+    rowOf(row, { e: maierSaupe(row) + 0.1 * random.normal() }),
+  );
   const { verdicts, beatsConstant } = fitRotations(rows, { target: 'e', rotations: rotationsOf(2), maxSize: 100 });
   expect([beatsConstant, verdicts]).toEqual([true, { invariant: 'open', bodyOrder: 'open' }]);
 });
@@ -58,18 +95,27 @@ test('noise beats the constant in at most 2 of 30 runs, and never looks inverted
 
 test('a target that never varies gets the constant, exactly', () => {
   const { model, basisSize, beatsConstant } = fit({ bodies: 2, rows: 20, f: () => 0.1 });
-  expect([basisSize, beatsConstant, RotationModel.fromJSON(model.toJSON()).predict(simulate({ bodies: 2, rows: 1 }))]).toEqual([1, false, [0.1]]);
+  expect([
+    basisSize,
+    beatsConstant,
+    RotationModel.fromJSON(model.toJSON()).predict(simulate({ bodies: 2, rows: 1 })),
+  ]).toEqual([1, false, [0.1]]);
 });
 
 test('units and offsets change nothing', () => {
-  const [plain, moved] = [(row) => maierSaupe(row), (row) => 1e-21 * (1e6 + maierSaupe(row))].map((f) => fit({ bodies: 2, rows: 100, f }, { maxSize: 40 }));
+  const [plain, moved] = [(row) => maierSaupe(row), (row) => 1e-21 * (1e6 + maierSaupe(row))].map((f) =>
+    fit({ bodies: 2, rows: 100, f }, { maxSize: 40 }),
+  );
   expect(moved).toMatchObject({ basisSize: plain.basisSize, penalty: plain.penalty, verdicts: plain.verdicts });
   expect(moved.heldOutError / plain.heldOutError / 1e-21).toBeCloseTo(1, 2);
 });
 
 test('world-to-body rotations are noticed, and `inverse` mends them', () => {
   const problem = { bodies: 3, rows: 400, noise: 0.1, f: (row) => maierSaupe(row.map(conjugate)) };
-  expect(fit(problem, { maxSize: 150 })).toMatchObject({ invertedError: expect.closeTo(0.12, 1), warnings: [expect.stringContaining('`inverse`')] });
+  expect(fit(problem, { maxSize: 150 })).toMatchObject({
+    invertedError: expect.closeTo(0.12, 1),
+    warnings: [expect.stringContaining('`inverse`')],
+  });
   const rotations = rotationsOf(3).map((rotation) => ({ ...rotation, inverse: true }));
   expect(fit(problem, { rotations, maxSize: 150 })).toMatchObject({ basisSize: 103, invertedError: null });
 });
@@ -78,7 +124,9 @@ test('a Gram matrix that was extended gives the weights of one made whole', () =
   const problem = { bodies: 1, rows: 900, f: ([q]) => Math.abs(inner(axisOf(q), [0.6, 0, 0.8])) };
   const searched = fit(problem, { penalty: 1, maxSize: 200 });
   expect(searched.bandwidth).toBe(20);
-  expect(farthest(searched.model.toJSON().weights, fit(problem, { penalty: 1, bandwidth: 20 }).model.toJSON().weights)).toBeLessThan(1e-12);
+  expect(
+    farthest(searched.model.toJSON().weights, fit(problem, { penalty: 1, bandwidth: 20 }).model.toJSON().weights),
+  ).toBeLessThan(1e-12);
 });
 
 test('a search that is stopped gives its best so far, and no verdict', () => {
@@ -102,15 +150,27 @@ test.each([
 
 test('projection refuses orientations that are not uniform', () => {
   const rows = simulate({ bodies: 1, rows: 400 }).filter(({ w0 }) => Math.abs(w0) > 0.4);
-  expect(() => fitRotations(rows, { target: 'e', rotations: rotationsOf(1), method: 'projection' })).toThrow('uniformly');
+  expect(() => fitRotations(rows, { target: 'e', rotations: rotationsOf(1), method: 'projection' })).toThrow(
+    'uniformly',
+  );
 });
 
 test('a stored model of version 1 still predicts the function that it was fitted to', () => {
   const rows = simulate({ bodies: 3, rows: 5, f: (row) => maierSaupe(row) + handedness(row), seed: 9 });
   const model = RotationModel.fromJSON(stored);
-  expect(farthest(model.predict(rows), rows.map(({ e }) => e))).toBeLessThan(1e-4);
+  expect(
+    farthest(
+      model.predict(rows),
+      rows.map(({ e }) => e),
+    ),
+  ).toBeLessThan(1e-4);
   expect(String(model)).toContain('a term of size 0.471 in bodies 1,2,3, degrees 1,1,1');
-  for (const damage of [{ weights: stored.weights.slice(1) }, { bandwidth: 10 }, { bodyOrder: 4 }, { rotations: [{}] }]) {
+  for (const damage of [
+    { weights: stored.weights.slice(1) },
+    { bandwidth: 10 },
+    { bodyOrder: 4 },
+    { rotations: [{}] },
+  ]) {
     expect(() => RotationModel.fromJSON({ ...stored, ...damage })).toThrow('damaged');
   }
 });

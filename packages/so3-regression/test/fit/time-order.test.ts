@@ -21,32 +21,38 @@ function path(count, next) {
 const uniform = labelled(many(400, () => draw(random)));
 const walk = labelled(path(400, (q) => near(q, 0.05)));
 const hinge = labelled(many(400, () => about(1, 6 * random.float())));
-const grid = labelled(many(8 * 6 * 12, (k) => fromZyz(Math.floor(k / 72) * 0.78, 0.3 + (Math.floor(k / 12) % 6) * 0.5, (k % 12) * 0.52)));
+const grid = labelled(
+  many(8 * 6 * 12, (k) => fromZyz(Math.floor(k / 72) * 0.78, 0.3 + (Math.floor(k / 12) % 6) * 0.5, (k % 12) * 0.52)),
+);
 
-test.each(Object.entries({
-  'a random walk': walk,
-  'a walk in steps of one size': labelled(path(400, (q) => times(q, about(random.integer(3), 0.1)))),
-  'a smooth swing': labelled(many(400, (i) => fromZyz(Math.sin(i / 30), 1 + Math.sin(i / 47), Math.cos(i / 19)))),
-  'repeated measurements': labelled(many(80, () => draw(random)).flatMap((q) => many(5, () => q))),
-  'a walk with a time column, sorted by the target': by('e', timed(walk)),
-  'a walk with a counter, shuffled': random.shuffle(timed(walk, 'frame')),
-  'runs whose clocks restart': walk.map((row, i) => ({ ...row, time: i % 50 })),
-  'unrelated orientations with a clock': timed(uniform, 'Timestamp (s)'),
-}))('holds out the tail of %s', (_, rows) => {
+test.each(
+  Object.entries({
+    'a random walk': walk,
+    'a walk in steps of one size': labelled(path(400, (q) => times(q, about(random.integer(3), 0.1)))),
+    'a smooth swing': labelled(many(400, (i) => fromZyz(Math.sin(i / 30), 1 + Math.sin(i / 47), Math.cos(i / 19)))),
+    'repeated measurements': labelled(many(80, () => draw(random)).flatMap((q) => many(5, () => q))),
+    'a walk with a time column, sorted by the target': by('e', timed(walk)),
+    'a walk with a counter, shuffled': random.shuffle(timed(walk, 'frame')),
+    'runs whose clocks restart': walk.map((row, i) => ({ ...row, time: i % 50 })),
+    'unrelated orientations with a clock': timed(uniform, 'Timestamp (s)'),
+  }),
+)('holds out the tail of %s', (_, rows) => {
   expect(fit(rows, { bandwidth: 2 }).split).toBe('tail');
 });
 
-test.each(Object.entries({
-  'uniform rows': uniform,
-  'rows sorted by the target': by('e', uniform),
-  'rows sorted by a component': by('w0', uniform),
-  'rows sorted by a temperature': timed(by('e', uniform), 'T'),
-  'rows sorted by a hidden column': uniform.toSorted((a, b) => a.x0 * a.y0 - b.x0 * b.y0),
-  'rows in four clusters': labelled(many(4, () => draw(random)).flatMap((q) => many(100, () => near(q, 0.1)))),
-  "a hinge's angles, sorted": by('w0', hinge),
-  'a grid': grid,
-  'a grid with a clock': timed(grid),
-}))('splits %s at random', (_, rows) => {
+test.each(
+  Object.entries({
+    'uniform rows': uniform,
+    'rows sorted by the target': by('e', uniform),
+    'rows sorted by a component': by('w0', uniform),
+    'rows sorted by a temperature': timed(by('e', uniform), 'T'),
+    'rows sorted by a hidden column': uniform.toSorted((a, b) => a.x0 * a.y0 - b.x0 * b.y0),
+    'rows in four clusters': labelled(many(4, () => draw(random)).flatMap((q) => many(100, () => near(q, 0.1)))),
+    "a hinge's angles, sorted": by('w0', hinge),
+    'a grid': grid,
+    'a grid with a clock': timed(grid),
+  }),
+)('splits %s at random', (_, rows) => {
   expect(fit(rows, { bandwidth: 2 }).split).toBe('random');
 });
 

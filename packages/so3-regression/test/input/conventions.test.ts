@@ -10,7 +10,8 @@ const random = createRandom(1);
 const QS = many(100, () => draw(random));
 const ANGLES = many(100, () => [2, 1, 2].map((halves) => halves * Math.PI * random.float()));
 const DEGREES = ANGLES.map((angles) => angles.map((angle) => (angle * 180) / Math.PI));
-const table = (names, rows) => rows.map((cells, i) => ({ ...Object.fromEntries(names.map((name, k) => [name, cells[k]])), e: axisOf(QS[i])[0] }));
+const table = (names, rows) =>
+  rows.map((cells, i) => ({ ...Object.fromEntries(names.map((name, k) => [name, cells[k]])), e: axisOf(QS[i])[0] }));
 const read = (rotation, names, cells) => readRotations(columnSource(table(names, [cells])), [rotation]).matrices;
 const fit = (form, list, rows, more) => {
   const names = list.split(',');
@@ -25,7 +26,9 @@ test("Euler angles are SciPy's, in all 24 conventions and both units", () => {
   for (const [axes, q] of Object.entries(references.quaternions)) {
     expect(farthest(read({ euler, axes, unit: 'radians' }, euler, references.angles), matrixOf(q))).toBeLessThan(1e-12);
     const degrees = references.angles.map((angle) => (angle * 180) / Math.PI);
-    expect(farthest(read({ euler, axes, unit: 'degrees', inverse: true }, euler, degrees), matrixOf(conjugate(q)))).toBeLessThan(1e-12);
+    expect(
+      farthest(read({ euler, axes, unit: 'degrees', inverse: true }, euler, degrees), matrixOf(conjugate(q))),
+    ).toBeLessThan(1e-12);
   }
 });
 
@@ -48,9 +51,21 @@ test.each([
 });
 
 test.each([
-  ['quaternion', 'q1,q2,q3,q4', scalarLast.map((q) => q.map((part) => part * Math.sign(q[3]))), {}, '"q4" looks like the scalar'],
+  [
+    'quaternion',
+    'q1,q2,q3,q4',
+    scalarLast.map((q) => q.map((part) => part * Math.sign(q[3]))),
+    {},
+    '"q4" looks like the scalar',
+  ],
   ['euler', 'a,b,c', ANGLES.map(([a, b, c], i) => [a + i, b, c]), ZYZ, 'may be degrees'],
-  ['euler', 'a,b,c', ANGLES.map((angles) => angles.map((angle) => angle / 3)), { ...ZYZ, unit: 'degrees' }, 'may be radians'],
+  [
+    'euler',
+    'a,b,c',
+    ANGLES.map((angles) => angles.map((angle) => angle / 3)),
+    { ...ZYZ, unit: 'degrees' },
+    'may be radians',
+  ],
   ['euler', 'roll,pitch,yaw', ANGLES, { ...ZYZ, axes: 'ZYX' }, 'usually about x, y and z'],
 ])('doubts the %s %s', (form, list, rows, more, message) => {
   expect(fit(form, list, rows, more).warnings).toEqual([expect.stringContaining(message)]);

@@ -6,7 +6,8 @@ export const average = (values) => total(values) / values.length;
 export const inner = (a, b) => total(a.map((value, k) => value * b[k]));
 export const many = (length, make) => Array.from({ length }, (_, i) => make(i));
 export const unit = (vector) => vector.map((value) => value / Math.hypot(...vector));
-export const farthest = (a, b) => a.reduce((most, value, k) => Math.max(most, Math.abs(value - b[k])), a.length === b.length ? 0 : NaN);
+export const farthest = (a, b) =>
+  a.reduce((most, value, k) => Math.max(most, Math.abs(value - b[k])), a.length === b.length ? 0 : NaN);
 export const conjugate = ([w, x, y, z]) => [w, -x, -y, -z];
 export const cross = (a, b) => [0, 1, 2].map((k) => a[(k + 1) % 3] * b[(k + 2) % 3] - a[(k + 2) % 3] * b[(k + 1) % 3]);
 export const about = (axis, angle) => [Math.cos(angle / 2), ...many(3, (k) => (k === axis ? Math.sin(angle / 2) : 0))];
@@ -16,7 +17,11 @@ export function times([a, ...u], [b, ...v]) {
 }
 
 export const turn = (q, vector) => times(times(q, [0, ...vector]), conjugate(q)).slice(1);
-export const axisOf = (q, k = 2) => turn(q, many(3, (j) => Number(j === k)));
+export const axisOf = (q, k = 2) =>
+  turn(
+    q,
+    many(3, (j) => Number(j === k)),
+  );
 export const matrixOf = (q) => many(9, (k) => axisOf(q, k % 3)[Math.floor(k / 3)]);
 export const fromZyz = (a, b, c) => times(times(about(2, a), about(1, b)), about(2, c));
 export const draw = (random) => unit(many(4, random.normal));
@@ -30,7 +35,8 @@ export const handedness = ([a, b, c]) => inner(axisOf(a), cross(axisOf(b), axisO
 
 function legendre(l, m, x) {
   let [before, value] = [0, many(m, (k) => (2 * k + 1) * Math.sqrt(1 - x * x)).reduce((a, b) => a * b, 1)];
-  for (let n = m + 1; n <= l; n++) [before, value] = [value, ((2 * n - 1) * x * value - (n + m - 1) * before) / (n - m)];
+  for (let n = m + 1; n <= l; n++)
+    [before, value] = [value, ((2 * n - 1) * x * value - (n + m - 1) * before) / (n - m)];
   return value;
 }
 
