@@ -7,10 +7,9 @@ export interface Loss {
   /** The mean squared error. */
   readonly mean: number;
   readonly runs: Float64Array;
-  readonly isSeries: boolean;
 }
 
-const [SERIES_RUNS, RUNS] = [10, 200];
+const [SERIES_RUNS, FEW_RUNS, RUNS] = [10, 50, 200];
 
 /** Where each of `count` nearly equal runs of rows starts and ends. */
 export function runsOf(rows: number, count: number): [from: number, below: number][] {
@@ -23,7 +22,7 @@ export function lossOf(targets: Float64Array, predictions: Float64Array | number
     (target, i) => (target - (typeof predictions === 'number' ? predictions : predictions[i])) ** 2,
   );
   const runs = runsOf(targets.length, isSeries ? SERIES_RUNS : RUNS).map((run) => mean(squares.subarray(...run)));
-  return { mean: mean(squares), runs: Float64Array.from(runs), isSeries };
+  return { mean: mean(squares), runs: Float64Array.from(runs) };
 }
 
 function margin(runs: Float64Array, tail: number): number {
@@ -34,10 +33,10 @@ function margin(runs: Float64Array, tail: number): number {
 
 /** Whether `rival`, with a `handicap` added, loses more than `winner` beyond a chance of `tail` (a paired t-test). */
 export function isWorse(rival: Loss, winner: Loss, tail: number, handicap = 0): boolean {
-  // The stretches of a series differ in scale by orders of magnitude, so their leads are relative.
+  // A few squared errors differ in scale so much that the test would miss even a hundredfold lead. Theirs are relative.
   const leads = rival.runs.map((loss, k) => {
     const lead = loss + handicap - winner.runs[k];
-    return rival.isSeries && lead !== 0 ? lead / (loss + Math.abs(handicap) + winner.runs[k]) : lead;
+    return rival.runs.length < FEW_RUNS && lead !== 0 ? lead / (loss + Math.abs(handicap) + winner.runs[k]) : lead;
   });
   return rival.mean + handicap > winner.mean && mean(leads) > margin(leads, tail);
 }

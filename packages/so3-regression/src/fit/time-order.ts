@@ -25,13 +25,9 @@ export function timeOrderOf(sample: Sample & Reading & { target: string }, sourc
       holds(sample.matrices, (i) => 9 * (order[i] * sample.bodies + body), sample.count),
     );
 
-  for (const name of source.names.filter(
-    (name) => name !== sample.target && (CLOCK.test(name) || COUNTER.test(name)),
-  )) {
-    const column = source.column(name);
-    if (column.kind === 'categorical') continue;
-    const times = pick(column.values, sample.rows);
-    if (times.some(Number.isNaN)) continue;
+  for (const name of source.names) {
+    const times = name !== sample.target && timesIn(source, name, sample.rows);
+    if (!times) continue;
     const order = given.toSorted((a, b) => times[a] - times[b]);
     // A clock that restarts in each run would interleave the runs.
     const isDistinct = order.filter((row, i) => times[row] === times[order[i - 1]]).length < sample.count / 4;
@@ -41,6 +37,18 @@ export function timeOrderOf(sample: Sample & Reading & { target: string }, sourc
   // Sorting makes a path of orientations that have one degree of freedom.
   const wasSorted = [sample.targets, ...sample.columns.flat()].some((values) => isSorted(values, given));
   return { order: given, timeColumn: null, isSeries: !wasSorted && anyBody(isPath, given) && !anyBody(isScan, given) };
+}
+
+function timesIn(source: ColumnSource, name: string, rows: Int32Array): Float64Array | undefined {
+  if (!CLOCK.test(name) && !COUNTER.test(name)) return undefined;
+  try {
+    const column = source.column(name);
+    const times = column.kind === 'categorical' ? undefined : pick(column.values, rows);
+    return times?.some(Number.isNaN) ? undefined : times;
+  } catch {
+    // The caller did not name this column, so it may hold anything.
+    return undefined;
+  }
 }
 
 /** The last quarter of the rows or, if the bodies have come to rest by then, of their motion. Any model fits a rest. */

@@ -93,6 +93,11 @@ test('noise beats the constant in at most 2 of 30 runs, and never looks inverted
   expect(fits.filter(({ invertedError }) => invertedError !== null)).toEqual([]);
 });
 
+test('a strong signal beats the constant on ten held-out rows', () => {
+  const fits = many(10, (seed) => fit({ bodies: 1, rows: 40, noise: 0.01, f: ([q]) => axisOf(q)[0], seed }));
+  expect(fits.filter(({ beatsConstant }) => beatsConstant).length).toBeGreaterThanOrEqual(9);
+});
+
 test('a target that never varies gets the constant, exactly', () => {
   const { model, basisSize, beatsConstant } = fit({ bodies: 2, rows: 20, f: () => 0.1 });
   expect([

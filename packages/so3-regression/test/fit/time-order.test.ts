@@ -49,6 +49,7 @@ test.each(
     'rows sorted by a hidden column': uniform.toSorted((a, b) => a.x0 * a.y0 - b.x0 * b.y0),
     'rows in four clusters': labelled(many(4, () => draw(random)).flatMap((q) => many(100, () => near(q, 0.1)))),
     "a hinge's angles, sorted": by('w0', hinge),
+    'rows whose frame is an object': uniform.map((row) => ({ ...row, frame: {} })),
     'a grid': grid,
     'a grid with a clock': timed(grid),
   }),
