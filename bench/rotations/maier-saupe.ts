@@ -34,7 +34,10 @@ export function simulate(bodies: number, count: number, seed: number, handed = 0
     total(u.map((entry, k) => entry * (v[(k + 1) % 3] * w[(k + 2) % 3] - v[(k + 2) % 3] * w[(k + 1) % 3])));
   const deviation = Math.sqrt((NOISE * bodies * (bodies - 1)) / 10);
   const columns: Simulated['columns'] = {
-    energy: Float64Array.from(energies, (energy, row) => energy + (handed && handed * determinant(axes[row])) + deviation * random.normal()),
+    energy: Float64Array.from(
+      energies,
+      (energy, row) => energy + (handed && handed * determinant(axes[row])) + deviation * random.normal(),
+    ),
   };
   const rotations = Array.from({ length: bodies }, (_, body) => ({
     quaternion: [...'wxyz'].map((part) => part + body),

@@ -10,7 +10,10 @@ const THEORY = 4 / 7;
 function roughEnergies({ quaternions }: Simulated): number[] {
   return quaternions.map(([one, other]) => {
     const half = Math.acos(Math.min(1, Math.abs(dot(one, other))));
-    return dot(WEIGHTS, WEIGHTS.map((_, k) => Math.sin((2 * k + 3) * half) / Math.sin(half)));
+    return dot(
+      WEIGHTS,
+      WEIGHTS.map((_, k) => Math.sin((2 * k + 3) * half) / Math.sin(half)),
+    );
   });
 }
 
@@ -22,12 +25,23 @@ export const learningRate: Part = async function* () {
     const errors = [1, 2, 3, 4, 5].map((seed) => {
       const [train, random] = [simulate(2, rows, seed), createRandom(seed).stream('rough')];
       const target = roughEnergies(train).map((energy) => energy + deviation * random.normal());
-      const { model } = fitRotations(train.columns, { target, rotations: train.rotations, invariant: true, method: 'projection' });
+      const { model } = fitRotations(train.columns, {
+        target,
+        rotations: train.rotations,
+        invariant: true,
+        method: 'projection',
+      });
       return relativeError(model.predict(test.columns), truth);
     });
     return errors.reduce((a, b) => a + b) / errors.length;
   });
   const exponent = Math.log(few / many) / Math.log(316.23);
   const detail = `${exponent.toFixed(2)}, from errors of ${few.toPrecision(3)} and ${many.toPrecision(3)}`;
-  yield result({ case: 'exponent from 100 to 31,623 rows', peer: '4/7', ratio: exponent / THEORY, target: null, detail });
+  yield result({
+    case: 'exponent from 100 to 31,623 rows',
+    peer: '4/7',
+    ratio: exponent / THEORY,
+    target: null,
+    detail,
+  });
 };

@@ -8,8 +8,8 @@ import {
 import { interleave, type Timed, timed } from '../measure.js';
 import { type PythonPeer, startPeer } from '../python-peer.js';
 import { formatMs, type Part, type Result, result } from '../result.js';
-import { learningRate } from '../rotations/rate.js';
 import { NOISE, relativeError, type Simulated, simulate } from '../rotations/maier-saupe.js';
+import { learningRate } from '../rotations/rate.js';
 
 const BOTH = { invariant: true, bodyOrder: 2, bandwidth: 12 };
 const PENALTY = 205 * NOISE;
@@ -129,8 +129,14 @@ const forecasts: Part = async function* () {
 };
 
 const selection: Part = async function* () {
-  for (const [handed, order] of [[0, 2], [0.5, 3]]) {
-    const chosen = Array.from({ length: 20 }, (_, seed) => fit(simulate(3, 1000, seed, handed), { invariant: true }).bodyOrder);
+  for (const [handed, order] of [
+    [0, 2],
+    [0.5, 3],
+  ]) {
+    const chosen = Array.from(
+      { length: 20 },
+      (_, seed) => fit(simulate(3, 1000, seed, handed), { invariant: true }).bodyOrder,
+    );
     const right = chosen.filter((found) => found === order).length;
     const name = `body order ${order} found in 1,000 rows of 3 bodies`;
     yield result({ case: name, peer: 'every run', ratio: right / 20, target: null, detail: `${right} of 20 runs` });
@@ -149,4 +155,7 @@ const search: Part = async function* () {
   }
 };
 
-export default { peers, accuracy, wigner: matrices, forecasts, selection, rate: learningRate, search } satisfies Record<string, Part>;
+export default { peers, accuracy, wigner: matrices, forecasts, selection, rate: learningRate, search } satisfies Record<
+  string,
+  Part
+>;

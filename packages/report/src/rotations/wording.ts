@@ -17,9 +17,13 @@ export function describeAnswer(result: RotationsResult): string {
   if (invertedError !== null) {
     return `The rotations look inverted: their inverses predict ${target} with a root mean squared error of ${formatQuantity(invertedError)}, against ${formatQuantity(heldOutError)} as they are.`;
   }
-  const hope = result.residualSignal ? ' Yet it does depend on the orientations, in a way that needs more rows or a larger model.' : '';
+  const hope = result.residualSignal
+    ? ' Yet it does depend on the orientations, in a way that needs more rows or a larger model.'
+    : '';
   if (result.basisSize === 1) {
-    const verdict = result.stoppedBy ? `The search stopped before any model predicted` : 'No model that was tried predicts';
+    const verdict = result.stoppedBy
+      ? `The search stopped before any model predicted`
+      : 'No model that was tried predicts';
     return `${verdict} ${target} better than a constant, whose root mean squared error on ${rows} is ${constant}.${hope}`;
   }
   const errors = `root mean squared error of ${error} on ${rows}, against ${constant}`;

@@ -10,6 +10,8 @@ export interface Loss {
 }
 
 const [SERIES_RUNS, FEW_RUNS, RUNS] = [10, 50, 200];
+/** With fewer, noise passes the t-test more often than its level says. */
+const LEAST_RUNS = 5;
 
 /** Where each of `count` nearly equal runs of rows starts and ends. */
 export function runsOf(rows: number, count: number): [from: number, below: number][] {
@@ -38,7 +40,7 @@ export function isWorse(rival: Loss, winner: Loss, tail: number, handicap = 0): 
     const lead = loss + handicap - winner.runs[k];
     return rival.runs.length < FEW_RUNS && lead !== 0 ? lead / (loss + Math.abs(handicap) + winner.runs[k]) : lead;
   });
-  return rival.mean + handicap > winner.mean && mean(leads) > margin(leads, tail);
+  return leads.length >= LEAST_RUNS && rival.mean + handicap > winner.mean && mean(leads) > margin(leads, tail);
 }
 
 /** For the root mean squared error. It is taken on the logarithm, as squared errors are skewed. */
