@@ -53,6 +53,11 @@ export function postJson(server: ServerOptions, path: string, body: unknown, sig
   return withRetries(() => postJsonOnce(server, path, body, signal), server, signal);
 }
 
+/** As {@link postJson}, for a route that is only read. */
+export function getJson(server: ServerOptions, path: string, signal?: AbortSignal): Promise<Response> {
+  return postJson(server, path, undefined, signal);
+}
+
 /** One attempt of {@link postJson}. */
 export async function postJsonOnce(
   server: ServerOptions,
@@ -73,7 +78,8 @@ export async function postJsonOnce(
   const send = server.fetch ?? fetch;
   // The caller's `fetch` may have a dispatcher of its own, such as a proxy, which ours must not replace.
   const transport: object = send === globalThis.fetch ? { dispatcher: UNTIMED_DISPATCHER } : {};
-  const request = { method: 'POST', headers, body: JSON.stringify(body), signal: idle.signal, ...transport };
+  const method = body === undefined ? 'GET' : 'POST';
+  const request = { method, headers, body: JSON.stringify(body), signal: idle.signal, ...transport };
   const reply = await idle.wait(send(url.href, request)).catch((cause: Error & { cause?: { code?: string } }) => {
     signal?.throwIfAborted();
     if (cause instanceof TheoremkitError) throw cause;

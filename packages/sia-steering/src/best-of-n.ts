@@ -4,6 +4,7 @@ import { checkOptions, checkValue, rule } from '@theoremkit/core/internal/option
 import { quote } from '@theoremkit/core/internal/text';
 import { callBack, inParallel } from '@theoremkit/core/internal/work';
 import type { Generation } from './decode/generation.js';
+import { type PromptFields, pickPrompt } from './prompt.js';
 import { type Reward, scoreTexts } from './value/scores.js';
 
 export interface BestOfNOptions {
@@ -57,7 +58,7 @@ export async function bestOfN(
   const generations = await inParallel(n, draw, { concurrency, signal });
   const prompt = sharedPrompt(generations);
   const texts = generations.map(({ text }) => text);
-  const rewards = await scoreTexts(reward, texts, { prompt, signal });
+  const rewards = await scoreTexts(reward, texts, { ...prompt, signal });
 
   const winner = rewards.reduce((leader, score, i) => (score > rewards[leader] ? i : leader), 0);
   if (rewards[winner] === -Infinity) {
@@ -79,7 +80,7 @@ export async function bestOfN(
   };
 }
 
-function sharedPrompt(generations: readonly Generation[]): string {
+function sharedPrompt(generations: readonly Generation[]): PromptFields {
   for (const generation of generations) {
     if (typeof generation?.text !== 'string' || !Array.isArray(generation.warnings)) {
       throw new TheoremkitError(
@@ -87,12 +88,12 @@ function sharedPrompt(generations: readonly Generation[]): string {
         `The sampler must give what generate gives, got ${quote(generation)}.`,
       );
     }
-    if (generation.prompt !== generations[0].prompt) {
+    if (JSON.stringify(pickPrompt(generation)) !== JSON.stringify(pickPrompt(generations[0]))) {
       throw new TheoremkitError(
         'CALLBACK_FAILED',
         `All samples must answer one prompt, got ${quote(generations[0].prompt)} and ${quote(generation.prompt)}.`,
       );
     }
   }
-  return generations[0].prompt;
+  return pickPrompt(generations[0]);
 }

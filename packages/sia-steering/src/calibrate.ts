@@ -5,7 +5,8 @@ import { formatPercent, plural, quote } from '@theoremkit/core/internal/text';
 import { inParallel, LONG_WORK_RULES, Watch } from '@theoremkit/core/internal/work';
 import { generate } from './decode/generate.js';
 import { GENERATE_RULES, type GenerateOptions } from './decode/options.js';
-import { checkPrompt, type LanguageModel } from './language-model.js';
+import type { LanguageModel } from './language-model.js';
+import { checkPrompt, type Prompt } from './prompt.js';
 import { entropyGate, RATE_RULE } from './step/gates.js';
 
 /** Stopped early, it starts no further prompt. The first is always answered. */
@@ -39,7 +40,7 @@ const FEWEST_STEPS = 100;
  */
 export async function calibrate(
   model: LanguageModel,
-  prompts: readonly string[],
+  prompts: readonly Prompt[],
   options: CalibrateOptions,
 ): Promise<Calibration> {
   const { gate: _, ...runRules } = GENERATE_RULES;

@@ -10,6 +10,7 @@ export type { Objective, StoredValueHead } from './head/stored-head.js';
 export { type TrainValueHeadOptions, trainValueHead, type ValueHeadFit } from './head/train.js';
 export { ValueHead } from './head/value-head.js';
 export type { Candidate, Decoder, LanguageModel } from './language-model.js';
+export type { Message, Prompt, PromptFields } from './prompt.js';
 export { type StepDistribution, type StepOptions, stepDistribution } from './step/distribution.js';
 export {
   anyGate,
@@ -26,3 +27,5 @@ export {
 export { fromReward } from './value/from-reward.js';
 export { type RolloutOptions, rollout } from './value/rollout.js';
 export type { Reward, Scores, TextContext, ValueModel, ValueQuery } from './value/scores.js';
+export { countWord } from './value/words/matcher.js';
+export { type WordValueOptions, wordValue } from './value/words/word-value.js';

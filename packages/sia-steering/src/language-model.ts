@@ -1,5 +1,6 @@
 import { TheoremkitError } from '@theoremkit/core';
 import { quote } from '@theoremkit/core/internal/text';
+import type { Message } from './prompt.js';
 
 /** One of the likeliest next tokens. */
 export interface Candidate {
@@ -23,6 +24,8 @@ export interface Decoder {
 /** What steering needs of a language model. The subpaths of this package make one of each supported runtime. */
 export interface LanguageModel {
   start(prompt: string, options?: { signal?: AbortSignal }): Promise<Decoder>;
+  /** Starts the answer to a chat, in the model's own template. Without it, the model takes only text. */
+  startChat?(messages: readonly Message[], options?: { signal?: AbortSignal }): Promise<Decoder>;
   /** The text of these tokens, with U+FFFD for bytes that are not a whole character. */
   decode(tokens: readonly number[]): string;
   /** True for a token that ends the response. */
@@ -56,12 +59,4 @@ export function isEnd(model: LanguageModel, token: number): boolean {
   const answer = model.isEos(token);
   if (typeof answer === 'boolean') return answer;
   throw new TheoremkitError('INVALID_DATA', `The model's isEos must return true or false, got ${quote(answer)}.`);
-}
-
-export function checkPrompt(prompt: string): void {
-  if (typeof prompt === 'string') return;
-  throw new TheoremkitError(
-    'INVALID_DATA',
-    `A prompt must be text, got ${quote(prompt)}. For a chat, apply the model's template first.`,
-  );
 }

@@ -1,2 +1,3 @@
 export { type CompletionsOptions, completionsModel } from './backends/server/completions.js';
-export { llamaServerModel } from './backends/server/llama-server.js';
+export { type ServerModel, type ServerModelOptions, serverModel } from './backends/server/discover.js';
+export { type LlamaServerOptions, llamaServerModel } from './backends/server/llama-server.js';

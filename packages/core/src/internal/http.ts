@@ -1,4 +1,4 @@
 // Requests to model servers.
 
 export { isBusyStatus, ServerBusy, withRetries } from '../http/retry.js';
-export { postJson, postJsonOnce, SERVER_RULES } from '../http.js';
+export { getJson, postJson, postJsonOnce, SERVER_RULES } from '../http.js';

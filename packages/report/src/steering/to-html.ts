@@ -11,6 +11,7 @@ import { formatNats, JUNCTION_COLOUR, markedText } from './marked-text.js';
 const MOST_TABLES = 100;
 const ENDINGS = {
   eos: 'The model ended the response.',
+  stop: 'The response ends at a stop sequence.',
   maxTokens: 'The response stops at the token limit.',
   unfinished: 'The run was stopped before its end.',
 };

@@ -1,10 +1,12 @@
 import { checkOptions } from '@theoremkit/core/internal/options';
-import { checkModel, checkPrompt, type LanguageModel } from '../language-model.js';
+import { checkModel, type LanguageModel } from '../language-model.js';
+import { checkPrompt, type Prompt } from '../prompt.js';
 import { rewardOf } from '../value/from-reward.js';
 import { type Generation, noProgress, type Step, summarize } from './generation.js';
 import { decodeSteps } from './loop.js';
 import { GENERATE_RULES, type GenerateOptions, withDefaults } from './options.js';
 import { decodeSpeculatively } from './speculate.js';
+import { withoutStop } from './stop.js';
 
 /** The steps of one run, to be read once. */
 export interface StepStream extends AsyncIterable<Step> {
@@ -13,27 +15,37 @@ export interface StepStream extends AsyncIterable<Step> {
 }
 
 /**
- * Continues `prompt` a token at a time, and steers by `value` where `gate` opens.
+ * Continues a text, or answers a chat, a token at a time, and steers by `value` where `gate` opens.
  * The model starts at the first read. A `break`, an abort or an error frees its decoder.
  * With `fromReward`, steps come up to 8 at a time, unless `checkVetoes` is off.
  * @throws TheoremkitError `LIMIT_EXCEEDED` when the context is full, and `INVALID_DATA` if every candidate is vetoed.
  * @example for await (const step of stream(model, 'The film was', { value })) process.stdout.write(step.text);
  */
-export function stream(model: LanguageModel, prompt: string, options: GenerateOptions = {}): StepStream {
+export function stream(model: LanguageModel, prompt: Prompt, options: GenerateOptions = {}): StepStream {
   checkModel(model);
   checkPrompt(prompt);
   checkOptions(options, GENERATE_RULES);
   const progress = noProgress();
   const settings = withDefaults(options);
   const reward = settings.checkVetoes && settings.value && rewardOf(settings.value);
-  const steps = reward
+  const decoded = reward
     ? decodeSpeculatively(model, prompt, settings, progress, reward)
     : decodeSteps(model, prompt, settings, progress);
   const hasDefaultGate = !options.gate;
+  const given: Step[] = [];
+  const steps = (async function* () {
+    for await (const step of withoutStop(decoded, settings.stop)) {
+      settings.signal?.throwIfAborted();
+      given.push(step);
+      yield step;
+    }
+  })();
   return {
     [Symbol.asyncIterator]: () => steps,
     get result() {
-      return progress.steps.length > 0 ? summarize(prompt, progress, hasDefaultGate) : null;
+      if (given.length === 0) return null;
+      const finishReason = given.length === progress.steps.length ? progress.finishReason : null;
+      return summarize(prompt, { ...progress, steps: given, finishReason }, hasDefaultGate);
     },
   };
 }
@@ -44,7 +56,7 @@ export function stream(model: LanguageModel, prompt: string, options: GenerateOp
  */
 export async function generate(
   model: LanguageModel,
-  prompt: string,
+  prompt: Prompt,
   options: GenerateOptions = {},
 ): Promise<Generation> {
   const run = stream(model, prompt, options);

@@ -1,4 +1,5 @@
 import type { Candidate } from '../language-model.js';
+import { type Prompt, type PromptFields, promptFields } from '../prompt.js';
 
 /** A candidate as its step saw it. */
 export interface StepCandidate extends Candidate {
@@ -15,9 +16,9 @@ export interface StepCandidate extends Candidate {
 export interface Step {
   readonly index: number;
   readonly token: number;
-  /** Whole characters only. Empty for the end token, and for one that stops inside a character. */
+  /** Whole characters only. Empty for the end token, for one that stops inside a character, and in a stop sequence. */
   readonly text: string;
-  /** Of the top-k candidates, before temperature, in nats. */
+  /** Of the top-k candidates, after the repetition penalty and before temperature, in nats. */
   readonly entropy: number;
   /** True at a junction, and where a vetoed token was drawn again, even past `maxJunctions`. */
   readonly steered: boolean;
@@ -29,19 +30,18 @@ export interface Step {
   readonly candidates: readonly StepCandidate[];
 }
 
-export interface Generation {
-  readonly prompt: string;
+export interface Generation extends PromptFields {
   /** The response: the steps' texts, joined. */
   readonly text: string;
   readonly tokens: readonly number[];
   readonly steps: readonly Step[];
   /** `null` for a stream that has not run to its end. */
-  readonly finishReason: 'eos' | 'maxTokens' | null;
+  readonly finishReason: 'eos' | 'stop' | 'maxTokens' | null;
   /** The share of the steps that were steered. */
   readonly junctionRate: number;
   /**
    * The steps' `kl`, summed. Its mean over seeds is the KL divergence of whole responses from unsteered sampling with
-   * the same `topK` and `temperature`. It is `Infinity` if a greedy choice was changed.
+   * the same `topK`, `temperature` and penalty. It is `Infinity` if a greedy choice was changed.
    */
   readonly kl: number;
   /** One for each steered step, with all its candidates. */
@@ -83,7 +83,7 @@ export function noProgress(): Progress {
 }
 
 /** Needs at least one step. */
-export function summarize(prompt: string, progress: Progress, hasDefaultGate: boolean): Generation {
+export function summarize(prompt: Prompt, progress: Progress, hasDefaultGate: boolean): Generation {
   const { steps, finishReason, valueCalls, vetoChecks, vetoTexts } = progress;
   const junctions = steps.filter(({ steered }) => steered).length;
   const junctionRate = junctions / steps.length;
@@ -104,9 +104,12 @@ export function summarize(prompt: string, progress: Progress, hasDefaultGate: bo
     warnings.push('The last tokens stop inside a character, which the text leaves out.');
   }
   const text = steps.map((step) => step.text).join('');
+  if (text.trim() === '' && (finishReason === 'eos' || finishReason === 'stop')) {
+    warnings.push(`The response is empty. ${whyEmpty(prompt, steps, finishReason)}`);
+  }
   const tokens = steps.map(({ token }) => token);
   return {
-    prompt,
+    ...promptFields(prompt),
     text,
     tokens,
     steps: [...steps],
@@ -118,4 +121,15 @@ export function summarize(prompt: string, progress: Progress, hasDefaultGate: bo
     vetoTexts,
     warnings,
   };
+}
+
+function whyEmpty(prompt: Prompt, steps: readonly Step[], finishReason: 'eos' | 'stop'): string {
+  if (finishReason === 'stop') return 'It began with a text in `stop`.';
+  const { token, candidates } = steps.at(-1) as Step;
+  if (candidates.some((end) => end.token === token && end.probability > 2 * end.base)) {
+    return 'Steering ended it at once, as the reward prefers no text to the start of any.';
+  }
+  return typeof prompt === 'string'
+    ? 'The model ended it at once, as a chat model does when its prompt is plain text rather than messages.'
+    : 'The model ended it at once. Check that the last message is from the user, or try another `seed`.';
 }

@@ -2,12 +2,15 @@
 // A token costs one forward pass, and k values at a junction. The veto check, of one value elsewhere, is ours.
 import { createRandom } from '@theoremkit/core';
 import type { Candidate, LanguageModel } from '../language-model.js';
+import { type Prompt, promptFields } from '../prompt.js';
 import { entropyOf, pick, steer, withoutVetoed } from '../step/distribution.js';
 import { isOpen } from '../step/gates.js';
+import { penalizedLogits } from '../step/repetition.js';
 import { askForScores, type ValueModel } from '../value/scores.js';
 import type { Progress, Step } from './generation.js';
 import type { Settings } from './options.js';
 import { openDecoder } from './session.js';
+import { beforeStop, stopIndex } from './stop.js';
 import { TextBuffer } from './text-buffer.js';
 
 /**
@@ -16,12 +19,13 @@ import { TextBuffer } from './text-buffer.js';
  */
 export async function* decodeSteps(
   model: LanguageModel,
-  prompt: string,
+  prompt: Prompt,
   settings: Settings,
   progress: Progress,
   opening: readonly number[] = [],
 ): AsyncGenerator<Step> {
   const { value, gate, topK, weight, temperature, maxTokens, maxJunctions, checkVetoes, seed, signal } = settings;
+  const { stop, repetitionPenalty } = settings;
   // One draw a step, from a stream that the gate cannot touch, so that runs with different gates can be paired.
   const seeded = createRandom(seed);
   const [draws, coins, redraws] = [seeded.stream('tokens'), seeded.stream('gate'), seeded.stream('vetoes')];
@@ -43,7 +47,7 @@ export async function* decodeSteps(
     }
     for (let index = progress.steps.length; ; index++) {
       const top = await decoder.top(topK);
-      const logits = Float64Array.from(top, ({ logprob }) => logprob);
+      const logits = penalizedLogits(top, tokens, repetitionPenalty);
       const entropy = entropyOf(logits);
       const previousEntropy = progress.steps.at(-1)?.entropy;
       const tokensLeft = maxTokens - index - 1;
@@ -53,14 +57,15 @@ export async function* decodeSteps(
         candidates: readonly Candidate[],
         vetoOnly: boolean,
       ): Promise<Float64Array> => {
-        const texts = candidates.map(({ token }) => buffer.text + buffer.peek(token));
+        const texts = candidates.map(({ token }) => beforeStop(buffer.text + buffer.peek(token), stop));
         const query = {
-          prompt,
+          ...promptFields(prompt),
           text: buffer.text,
           tokens: [...tokens],
           candidates,
           texts,
           tokensLeft,
+          stop,
           vetoOnly,
           signal,
         };
@@ -102,8 +107,9 @@ export async function* decodeSteps(
       const step = { index, token, text: buffer.push(token), entropy, steered: values !== undefined, kl, candidates };
       tokens.push(token);
       progress.steps.push(step);
-      progress.endsInsideCharacter = buffer.isHolding;
-      progress.finishReason = model.isEos(token) ? 'eos' : tokensLeft === 0 ? 'maxTokens' : null;
+      const hasStopped = stopIndex(buffer.text, stop) >= 0;
+      progress.endsInsideCharacter = buffer.isHolding && !hasStopped;
+      progress.finishReason = model.isEos(token) ? 'eos' : hasStopped ? 'stop' : tokensLeft === 0 ? 'maxTokens' : null;
       yield step;
       if (progress.finishReason) return;
       await decoder.push(token);

@@ -11,6 +11,11 @@ export interface SamplingOptions {
   temperature?: number;
   /** The most tokens to add, counting the one that ends the response. Default: 128. */
   maxTokens?: number;
+  /**
+   * Nats taken from a candidate's logit for each time that it is among the response's last 64 tokens. It is part of
+   * the unsteered model, so it adds nothing to `kl`. Default: 0, which is none.
+   */
+  repetitionPenalty?: number;
   /** Runs with one seed draw the same numbers, whatever their gates. Default: 0. */
   seed?: number;
 }
@@ -29,11 +34,14 @@ export interface GenerateOptions extends SamplingOptions {
    * batches, and any other `value` in a call for each. Give false to save this if `value` never vetoes. Default: true.
    */
   checkVetoes?: boolean;
+  /** The response ends before the first of these texts. A stream holds back what may be the start of one. */
+  stop?: string | readonly string[];
   /** An abort frees the decoder and rejects. */
   signal?: AbortSignal;
 }
 
-export type Settings = Required<Omit<GenerateOptions, 'value' | 'signal'>> & Pick<GenerateOptions, 'value' | 'signal'>;
+export type Settings = Required<Omit<GenerateOptions, 'value' | 'signal' | 'stop'>> &
+  Pick<GenerateOptions, 'value' | 'signal'> & { stop: readonly string[] };
 
 export const DEFAULT_TOP_K = 10;
 
@@ -41,6 +49,7 @@ export const SAMPLING_RULES: OptionRules<SamplingOptions> = {
   topK: rule.integer(1),
   temperature: rule.number(0),
   maxTokens: rule.integer(1),
+  repetitionPenalty: rule.number(0, 100),
   seed: rule.seed,
 };
 
@@ -51,6 +60,10 @@ export const GENERATE_RULES: OptionRules<GenerateOptions> = {
   weight: WEIGHT_RULE,
   maxJunctions: rule.integer(0),
   checkVetoes: rule.boolean,
+  stop: {
+    expected: 'text or an array of texts, none of them empty',
+    accepts: (value) => [value].flat().every((text) => typeof text === 'string' && text !== ''),
+  },
   signal: rule.signal,
 };
 
@@ -60,5 +73,6 @@ export function withDefaults(options: GenerateOptions): Settings {
   }
   const { topK = DEFAULT_TOP_K, temperature = 1, maxTokens = 128, seed = 0, value, signal } = options;
   const { gate = entropyGate(), weight = 1, maxJunctions = Infinity, checkVetoes = true } = options;
-  return { topK, temperature, maxTokens, seed, value, gate, weight, maxJunctions, checkVetoes, signal };
+  const sampling = { topK, temperature, maxTokens, seed, repetitionPenalty: options.repetitionPenalty ?? 0 };
+  return { ...sampling, value, gate, weight, maxJunctions, checkVetoes, stop: [options.stop ?? []].flat(), signal };
 }

@@ -2,16 +2,17 @@ import { TheoremkitError } from '@theoremkit/core';
 import { quote } from '@theoremkit/core/internal/text';
 import { abortable, onAbort } from '@theoremkit/core/internal/work';
 import { type Candidate, checkDecoder, type Decoder, type LanguageModel } from '../language-model.js';
+import type { Prompt } from '../prompt.js';
 import { isScore } from '../step/distribution.js';
 
 /** A decoder whose answers are checked, whose calls heed `signal`, and which is disposed of exactly once. */
 export async function openDecoder(
   model: LanguageModel,
-  prompt: string,
+  prompt: Prompt,
   signal: AbortSignal | undefined,
 ): Promise<Decoder> {
   signal?.throwIfAborted();
-  const starting = Promise.resolve(model.start(prompt, { signal }));
+  const starting = Promise.resolve(start(model, prompt, signal));
   let disposal: Promise<void> | undefined;
   const dispose = (): Promise<void> => {
     stopListening();
@@ -38,6 +39,12 @@ export async function openDecoder(
     },
     dispose,
   };
+}
+
+function start(model: LanguageModel, prompt: Prompt, signal: AbortSignal | undefined): Promise<Decoder> {
+  if (typeof prompt === 'string') return model.start(prompt, { signal });
+  if (typeof model.startChat === 'function') return model.startChat(prompt, { signal });
+  throw new TheoremkitError('INVALID_DATA', 'This model has no startChat, so its prompt must be text.');
 }
 
 function likeliest(candidates: readonly Candidate[], k: number): Candidate[] {

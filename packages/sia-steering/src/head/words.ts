@@ -1,6 +1,6 @@
 // Scripts that are written without spaces count a character as a word, and so does each sign.
 const UNSPACED = String.raw`\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}`;
-const LETTER = String.raw`(?:(?![${UNSPACED}])[\p{L}\p{M}\p{N}])`;
+export const LETTER: string = String.raw`(?:(?![${UNSPACED}])[\p{L}\p{M}\p{N}])`;
 const WORD = new RegExp(String.raw`${LETTER}+|\n|\S`, 'gu');
 
 export interface Word {

@@ -1,5 +1,6 @@
 // Reward-guided decoding, as in ARGS (Khanov et al. 2024): the reward of a prefix is its value. One batch of k texts.
 import { checkValue, rule } from '@theoremkit/core/internal/options';
+import { pickPrompt } from '../prompt.js';
 import { type Reward, scoreTexts, type ValueModel } from './scores.js';
 
 const rewards = new WeakMap<ValueModel, Reward>();
@@ -11,7 +12,7 @@ const rewards = new WeakMap<ValueModel, Reward>();
  */
 export function fromReward(reward: Reward): ValueModel {
   checkValue('reward', reward, rule.callback);
-  const value: ValueModel = ({ prompt, texts, signal }) => scoreTexts(reward, texts, { prompt, signal });
+  const value: ValueModel = (query) => scoreTexts(reward, query.texts, { ...pickPrompt(query), signal: query.signal });
   rewards.set(value, reward);
   return value;
 }

@@ -7,7 +7,9 @@ import { inParallel } from '@theoremkit/core/internal/work';
 import { noProgress } from '../decode/generation.js';
 import { decodeSteps } from '../decode/loop.js';
 import { SAMPLING_RULES, type SamplingOptions, withDefaults } from '../decode/options.js';
+import { beforeStop, stopIndex } from '../decode/stop.js';
 import { checkModel, type LanguageModel } from '../language-model.js';
+import { pickPrompt } from '../prompt.js';
 import { WEIGHT_RULE } from '../step/distribution.js';
 import { type Reward, scoreTexts, type ValueModel, type ValueQuery } from './scores.js';
 
@@ -25,7 +27,7 @@ export interface RolloutOptions extends SamplingOptions {
 /**
  * Values each candidate by letting `model` write on from it, unsteered, and scoring what it wrote.
  * `model` is the one that is steered, or another with the same token ids. For a server, pass the same object.
- * `topK`, `temperature` and `seed` are not inherited from the run. One vetoed continuation vetoes its candidate, unless
+ * Of the run's options it inherits only `stop`. One vetoed continuation vetoes its candidate, unless
  * `beta` is above 0. If that leaves none, the unfinished texts are scored instead.
  */
 export function rollout(model: LanguageModel, reward: Reward, options: RolloutOptions = {}): ValueModel {
@@ -37,40 +39,45 @@ export function rollout(model: LanguageModel, reward: Reward, options: RolloutOp
     beta: WEIGHT_RULE,
     concurrency: rule.integer(1),
   });
-  const { samples = 1, maxTokens = 8, beta = 0, concurrency = 16, seed = 0, topK, temperature } = options;
+  const {
+    samples = 1,
+    maxTokens = 8,
+    beta = 0,
+    concurrency = 16,
+    seed = 0,
+    topK,
+    temperature,
+    repetitionPenalty,
+  } = options;
 
-  async function rollOut({
-    prompt,
-    text,
-    tokens,
-    candidates,
-    texts,
-    tokensLeft,
-    signal,
-  }: ValueQuery): Promise<number[]> {
+  async function rollOut(query: ValueQuery): Promise<number[]> {
+    const { prompt, messages, text, tokens, candidates, texts, tokensLeft, stop = [], signal } = query;
     // All candidates share their seeds, so that luck cancels out of the differences between their values.
     const random = createRandom(seed).stream(prompt).stream(text).stream(tokens.length);
     const seeds = Array.from({ length: samples }, () => random.integer(Number.MAX_SAFE_INTEGER));
-    const sampling = { topK, temperature, maxTokens: Math.min(maxTokens, tokensLeft) };
+    const sampling = { topK, temperature, repetitionPenalty, stop, maxTokens: Math.min(maxTokens, tokensLeft) };
+
+    const reachesStop = (token: number): boolean =>
+      stop.length > 0 && stopIndex(model.decode([...tokens, token]), stop) >= 0;
 
     const continueText = async (job: number, signal: AbortSignal): Promise<string> => {
       const candidate = Math.floor(job / samples);
       const { token } = candidates[candidate];
-      if (tokensLeft === 0 || model.isEos(token)) return texts[candidate];
+      if (tokensLeft === 0 || model.isEos(token) || reachesStop(token)) return texts[candidate];
       const settings = withDefaults({ ...sampling, seed: seeds[job % samples], signal });
       let written = texts[candidate];
-      for await (const step of decodeSteps(model, prompt, settings, noProgress(), [...tokens, token]))
+      for await (const step of decodeSteps(model, messages ?? prompt, settings, noProgress(), [...tokens, token]))
         written += step.text;
-      return written;
+      return beforeStop(written, stop);
     };
     const written = await inParallel(candidates.length * samples, continueText, { concurrency, signal });
-    const rewards = await scoreTexts(reward, written, { prompt, signal });
+    const rewards = await scoreTexts(reward, written, { ...pickPrompt(query), signal });
     return candidates.map((_, i) => logMeanExp(rewards.slice(i * samples, (i + 1) * samples), beta));
   }
 
   return async (query) => {
-    const { prompt, texts, signal } = query;
-    const scoreSoFar = (): Promise<number[]> => scoreTexts(reward, texts, { prompt, signal });
+    const { texts, signal } = query;
+    const scoreSoFar = (): Promise<number[]> => scoreTexts(reward, texts, { ...pickPrompt(query), signal });
     if (!query.vetoOnly) {
       const values = await rollOut(query);
       // Bad luck in every continuation is no dead end, as the run itself can still avoid the veto.

@@ -3,23 +3,25 @@ import { isList } from '@theoremkit/core/internal/options';
 import { plural, quote } from '@theoremkit/core/internal/text';
 import { callBack } from '@theoremkit/core/internal/work';
 import type { Candidate } from '../language-model.js';
+import type { PromptFields } from '../prompt.js';
 import { isScore } from '../step/distribution.js';
 
 /** One number for each text, where higher is better and −∞ is a veto. */
 export type Scores = ArrayLike<number> | PromiseLike<ArrayLike<number>>;
 
 /** The candidates of one step. A value model with a tokenizer of its own needs only `prompt` and `texts`. */
-export interface ValueQuery {
-  readonly prompt: string;
+export interface ValueQuery extends PromptFields {
   /** The response so far. */
   readonly text: string;
   /** The same, in the language model's tokens. */
   readonly tokens: readonly number[];
   readonly candidates: readonly Candidate[];
-  /** The response as each candidate would leave it. An end token leaves it as it is. */
+  /** The response as each candidate would leave it. An end token leaves it as it is, and `stop` cuts it. */
   readonly texts: readonly string[];
   /** How many tokens may follow the candidate. */
   readonly tokensLeft: number;
+  /** The run's stop sequences. */
+  readonly stop?: readonly string[];
   /** True between junctions, where all that counts is whether a value is −∞. */
   readonly vetoOnly?: boolean;
   readonly signal?: AbortSignal;
@@ -28,8 +30,7 @@ export interface ValueQuery {
 /** Says how good a response each candidate leads to. */
 export type ValueModel = (query: ValueQuery) => Scores;
 
-export interface TextContext {
-  readonly prompt: string;
+export interface TextContext extends PromptFields {
   readonly signal?: AbortSignal;
 }
 

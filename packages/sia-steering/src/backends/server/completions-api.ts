@@ -28,10 +28,7 @@ export function completionsApi(server: ServerOptions, model: string | undefined)
       throw error;
     });
     if (dig(reply, 'system_fingerprint') !== 'fp_ollama') return dig(reply, 'choices', 0);
-    throw new TheoremkitError(
-      'SERVER_ERROR',
-      "Ollama's /completions gives no log-probabilities, and steering needs them. Load the model's GGUF file, which `ollama show --modelfile NAME` names, with llamaCppModel, or serve it with llama-server for llamaServerModel.",
-    );
+    throw ollamaRefusal();
   }
 
   /** The default `topK` falls to OpenAI's cap on a server that refuses it. A larger one is the caller's to lower. */
@@ -84,4 +81,11 @@ export function completionsApi(server: ServerOptions, model: string | undefined)
       return null;
     },
   };
+}
+
+export function ollamaRefusal(): TheoremkitError {
+  return new TheoremkitError(
+    'SERVER_ERROR',
+    "Ollama's /completions gives no log-probabilities, and steering needs them. Load the model's GGUF file, which `ollama show --modelfile NAME` names, with llamaCppModel, or serve it with llama-server for llamaServerModel.",
+  );
 }

@@ -3,13 +3,14 @@ import { SERVER_RULES } from '@theoremkit/core/internal/http';
 import { logSumExp } from '@theoremkit/core/internal/numeric';
 import { checkOptions, checkValue, rule } from '@theoremkit/core/internal/options';
 import type { Candidate, Decoder, LanguageModel } from '../../language-model.js';
+import { chatTexts } from './chat-text.js';
 import { completionsApi } from './completions-api.js';
 import { isUsualEnd } from './end-tokens.js';
 
 export interface CompletionsOptions extends ServerOptions {
   /** The model's name, for servers that ask for it. */
   model?: string;
-  /** How the server spells the tokens that end a response. One at which it stops always does. Default: the usual ones. */
+  /** How the server spells the tokens that end a response. One at which it stops always does. Default: the usual ones, and in a chat the template's. */
   endTokens?: readonly string[];
 }
 
@@ -26,23 +27,24 @@ export function completionsModel(options: CompletionsOptions): LanguageModel {
   checkValue('baseURL', options.baseURL, SERVER_RULES.baseURL);
   const { model, endTokens, ...server } = options;
   const api = completionsApi(server, model);
+  const chatText = chatTexts(server, model);
   const texts = [''];
   const numbers = new Map([['', END]]);
 
-  function numberOf(text: string, prompt: string): number {
-    if (endTokens ? endTokens.includes(text) : isUsualEnd(text, prompt)) return END;
+  function numberOf(text: string, prompt: string, turnEnd?: string): number {
+    if (endTokens ? endTokens.includes(text) : isUsualEnd(text, prompt, turnEnd)) return END;
     if (!numbers.has(text)) numbers.set(text, texts.push(text) - 1);
     return numbers.get(text) as number;
   }
 
-  async function top(prompt: string, k: number, signal?: AbortSignal): Promise<Candidate[]> {
+  async function top(prompt: string, k: number, signal?: AbortSignal, turnEnd?: string): Promise<Candidate[]> {
     const candidates = await api.candidates(prompt, k, signal);
     const likeliest = candidates.reduce((a, b) => (b.logprob > a.logprob ? b : a));
     const logprobs = new Map<number, number>();
     for (const candidate of candidates) {
       const text = candidate.text ?? (candidate === likeliest ? await api.nextCharacter(prompt, signal) : null);
       if (text === null) continue;
-      const token = numberOf(text, prompt);
+      const token = numberOf(text, prompt, turnEnd);
       logprobs.set(token, logSumExp([logprobs.get(token) ?? -Infinity, candidate.logprob]));
     }
     if (logprobs.size > 0) return Array.from(logprobs, ([token, logprob]) => ({ token, logprob }));
@@ -52,10 +54,10 @@ export function completionsModel(options: CompletionsOptions): LanguageModel {
     );
   }
 
-  async function start(prompt: string, { signal }: { signal?: AbortSignal } = {}): Promise<Decoder> {
+  function open(prompt: string, signal?: AbortSignal, turnEnd?: string): Decoder {
     let text = prompt;
     return {
-      top: (k) => top(text, k, signal),
+      top: (k) => top(text, k, signal, turnEnd),
       async push(token) {
         if (texts[token] === undefined) {
           throw new TheoremkitError(
@@ -69,5 +71,13 @@ export function completionsModel(options: CompletionsOptions): LanguageModel {
     };
   }
 
-  return { start, decode: (tokens) => tokens.map((token) => texts[token]).join(''), isEos: (token) => token === END };
+  return {
+    start: async (prompt, { signal } = {}) => open(prompt, signal),
+    async startChat(messages, { signal } = {}) {
+      const { text, turnEnd } = await chatText(messages, signal);
+      return open(text, signal, turnEnd);
+    },
+    decode: (tokens) => tokens.map((token) => texts[token]).join(''),
+    isEos: (token) => token === END,
+  };
 }

@@ -25,9 +25,9 @@ const END_TOKENS = new Set([
   '[EOT]',
 ]);
 
-/** Whether `token` ends a response, when it follows `text`. */
-export function isUsualEnd(token: string, text: string): boolean {
+/** Whether `token` ends a response, when it follows `text`. `turnEnd` is how a chat's template closes an answer. */
+export function isUsualEnd(token: string, text: string, turnEnd?: string): boolean {
   // This ends Phi's turn. In gpt-oss's format it only closes a message, such as the reasoning before the answer.
   if (token === '<|end|>') return !text.includes('<|message|>');
-  return END_TOKENS.has(token);
+  return token === turnEnd || END_TOKENS.has(token);
 }

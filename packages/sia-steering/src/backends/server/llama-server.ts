@@ -1,9 +1,16 @@
 import { type ServerOptions, TheoremkitError } from '@theoremkit/core';
 import { SERVER_RULES } from '@theoremkit/core/internal/http';
-import { checkOptions, checkValue } from '@theoremkit/core/internal/options';
+import { checkOptions, checkValue, rule } from '@theoremkit/core/internal/options';
 import type { Candidate, Decoder, LanguageModel } from '../../language-model.js';
+import { chatPieces } from '../chat.js';
 import { promptStart } from '../context.js';
+import { llamaTemplate } from './llama-template.js';
 import { dig, isIntegers, nativeApi, noLogprobs, PLAIN_LETTER_BIAS, readLogprob, request } from './request.js';
+
+export interface LlamaServerOptions extends ServerOptions {
+  /** The model's name, for a server that routes to several. */
+  model?: string;
+}
 
 const ONE_TOKEN = { n_predict: 1, temperature: 0, cache_prompt: true };
 // A control token has no text or, if the server runs with --special, text like <|im_end|> or [EOS].
@@ -15,23 +22,25 @@ const CERTAIN_BIAS = 1000;
  * tokenized anew, and each request computes one token on top of the server's cache.
  * @example const model = llamaServerModel({ baseURL: 'http://127.0.0.1:8080' });
  */
-export function llamaServerModel(options: ServerOptions): LanguageModel {
-  checkOptions(options, SERVER_RULES);
+export function llamaServerModel(options: LlamaServerOptions): LanguageModel {
+  checkOptions(options, { ...SERVER_RULES, model: rule.text });
   checkValue('baseURL', options.baseURL, SERVER_RULES.baseURL);
-  const server = nativeApi(options);
+  const { model, ...address } = options;
+  const server = nativeApi(address);
   /** Each token that has been a candidate. */
   const known = new Map<number, { bytes: readonly number[]; isEnd: boolean }>();
   const utf8 = new TextDecoder('utf-8', { ignoreBOM: true });
 
   /** No route lists the end tokens, so the server is made to choose this one, and says whether that stopped it. */
   async function endsText(token: number, prompt: readonly number[], signal?: AbortSignal): Promise<boolean> {
-    const body = { ...ONE_TOKEN, prompt, logit_bias: [[token, CERTAIN_BIAS]] };
+    const body = { ...ONE_TOKEN, model, prompt, logit_bias: [[token, CERTAIN_BIAS]] };
     return (await request(server, 'completion', body, signal)).stop_type === 'eos';
   }
 
   async function top(prompt: readonly number[], k: number, signal?: AbortSignal): Promise<Candidate[]> {
     const body = {
       ...ONE_TOKEN,
+      model,
       prompt,
       n_probs: k,
       logit_bias: PLAIN_LETTER_BIAS,
@@ -57,15 +66,16 @@ export function llamaServerModel(options: ServerOptions): LanguageModel {
     return candidates;
   }
 
-  async function start(prompt: string, { signal }: { signal?: AbortSignal } = {}): Promise<Decoder> {
-    const tokenize = async (content: string): Promise<number[]> => {
-      const { tokens } = await request(server, 'tokenize', { content, add_special: true }, signal);
+  async function open([first, ...rest]: readonly string[], signal?: AbortSignal): Promise<Decoder> {
+    const tokenize = async (content: string, add_special = true): Promise<number[]> => {
+      const { tokens } = await request(server, 'tokenize', { model, content, add_special }, signal);
       if (isIntegers(tokens)) return tokens;
       throw new TheoremkitError('SERVER_ERROR', "This is not llama.cpp's server: /tokenize gave no token ids.");
     };
-    const spelt = await tokenize(prompt);
+    const spelt = await tokenize(first);
     // The start token is what the server adds to nothing. It matters only if it may be there twice.
     const tokens = promptStart(spelt, spelt[0] === spelt[1] ? (await tokenize(''))[0] : undefined);
+    for (const piece of rest) for (const token of await tokenize(piece, false)) tokens.push(token);
     return {
       top: (k) => top(tokens, k, signal),
       async push(token) {
@@ -77,7 +87,9 @@ export function llamaServerModel(options: ServerOptions): LanguageModel {
   }
 
   return {
-    start,
+    start: (prompt, { signal } = {}) => open([prompt], signal),
+    startChat: async (messages, { signal } = {}) =>
+      open(await chatPieces(messages, await llamaTemplate(server, model, signal)), signal),
     decode: (tokens) => utf8.decode(Uint8Array.from(tokens.flatMap((token) => known.get(token)?.bytes ?? []))),
     isEos: (token) => known.get(token)?.isEnd ?? false,
   };

@@ -1,21 +1,21 @@
 import { type ServerOptions, TheoremkitError } from '@theoremkit/core';
-import { postJson } from '@theoremkit/core/internal/http';
+import { getJson, postJson } from '@theoremkit/core/internal/http';
 import { isRecord } from '@theoremkit/core/internal/options';
 import { contextFull } from '../context.js';
 
 // As llama.cpp, vLLM, SGLang and OpenAI word it.
 const CONTEXT_FULL = /context (size|length|window)|maximum (model|allowed) length/i;
 
-/** Posts `body`, and gives the JSON object that comes back. */
+/** Posts `body`, or without one asks for `path`, and gives the JSON object that comes back. */
 export async function request(
   server: ServerOptions,
   path: string,
-  body: object,
+  body: object | undefined,
   signal: AbortSignal | undefined,
 ): Promise<Record<string, unknown>> {
   signal?.throwIfAborted();
   try {
-    const response = await postJson(server, path, body, signal);
+    const response = await (body ? postJson(server, path, body, signal) : getJson(server, path, signal));
     const reply: unknown = await response.json().catch((cause) => {
       signal?.throwIfAborted();
       if (cause instanceof TheoremkitError) throw cause;
@@ -35,6 +35,10 @@ export async function request(
 /** A server's own API, which is beside /v1 and not under it. */
 export function nativeApi(server: ServerOptions): ServerOptions {
   return { ...server, baseURL: server.baseURL.replace(/\/v1\/?(?=$|\?)/, '') };
+}
+
+export function isMissingRoute(error: unknown): error is TheoremkitError {
+  return error instanceof TheoremkitError && [404, 405].includes(error.status ?? 0);
 }
 
 export function noLogprobs(): TheoremkitError {

@@ -3,7 +3,7 @@
 import { type ServerOptions, TheoremkitError } from '@theoremkit/core';
 import { isRecord } from '@theoremkit/core/internal/options';
 import { type TextCandidate, wholeText } from './candidates.js';
-import { dig, isIntegers, nativeApi, noLogprobs, readLogprob, request } from './request.js';
+import { dig, isIntegers, isMissingRoute, nativeApi, noLogprobs, readLogprob, request } from './request.js';
 
 export type CandidateSource = (prompt: string, k: number, signal?: AbortSignal) => Promise<TextCandidate[]>;
 
@@ -19,7 +19,7 @@ export function sglangCandidates(options: ServerOptions, model: string | undefin
 
   const post = (path: string, body: object, signal?: AbortSignal): Promise<Record<string, unknown>> =>
     request(server, path, body, signal).catch((cause) => {
-      if (!(cause instanceof TheoremkitError && [404, 405].includes(cause.status ?? 0))) throw cause;
+      if (!isMissingRoute(cause)) throw cause;
       throw new TheoremkitError(
         'SERVER_ERROR',
         `SGLang's /completions loses spaces and garbles parts of characters, so steering needs its /${path}, which is missing. Update SGLang, or let the proxy pass that route.`,

@@ -1,0 +1,66 @@
+import { resolve } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { TheoremkitError } from '@theoremkit/core';
+import type { GenerateOptions, Reward, ValueModel } from '@theoremkit/sia-steering';
+import type { ServerModel } from '@theoremkit/sia-steering/server';
+import type { Command } from 'commander';
+import { splitList } from './values.js';
+
+export interface RewardFlags {
+  reward?: string;
+  favor?: string[];
+  avoid?: string[];
+}
+
+/** Options for `stream` on a model: the `value`, and the settings under which it works well. */
+export type Steering = (model: ServerModel) => GenerateOptions;
+
+/** Usual for chat. At 1, a small model strays. */
+const CHAT_SAMPLING = { temperature: 0.7, repetitionPenalty: 0.3 };
+/** A favoured word must be among the candidates, and an avoided one needs others beside it. A module scores them all. */
+const CANDIDATES = { favor: 500, avoid: 40, favorWithReward: 40, reward: 10 };
+
+export function addRewardFlags(command: Command): Command {
+  const words = (text: string, earlier: string[] = []): string[] => [...earlier, ...splitList(text)];
+  return command
+    .option('--favor <words>', 'words or phrases to work in, with commas between them', words)
+    .option('--avoid <words>', 'words or phrases that must not appear, in any case', words)
+    .option('--reward <module>', 'a JavaScript file whose default export maps (texts, { prompt }) to scores');
+}
+
+/** What the flags steer by, or `undefined` if none of them is given. */
+export async function readSteering({ reward, favor, avoid }: RewardFlags): Promise<Steering | undefined> {
+  const { denseGate, fromReward, wordValue } = await import('@theoremkit/sia-steering');
+  const own = reward === undefined ? undefined : fromReward(await loadReward(reward));
+  if (!favor && !avoid) return own && (() => ({ ...CHAT_SAMPLING, value: own, topK: CANDIDATES.reward }));
+
+  // Slips in the words are caught before any server is asked.
+  wordValue({ favor, avoid });
+  const topK = CANDIDATES[own ? (favor ? 'favorWithReward' : 'reward') : favor ? 'favor' : 'avoid'];
+  return (model) => {
+    const words = wordValue({ favor, avoid, model });
+    const value = own ? sumOf(own, words) : words;
+    // A word is often due just where the model is sure, which an entropy gate would pass over.
+    return { ...CHAT_SAMPLING, value, gate: denseGate(), topK: Math.min(topK, model.mostCandidates) };
+  };
+}
+
+function sumOf(one: ValueModel, other: ValueModel): ValueModel {
+  return async (query) => {
+    const [first, second] = [await one(query), await other(query)];
+    return Array.from(first, (value, i) => value + second[i]);
+  };
+}
+
+async function loadReward(path: string): Promise<Reward> {
+  const loaded = await import(pathToFileURL(resolve(path)).href).catch((cause) => {
+    const isMissing = cause?.code === 'ERR_MODULE_NOT_FOUND' && cause.url === pathToFileURL(resolve(path)).href;
+    const reason = isMissing ? 'there is no such file.' : (cause?.message ?? cause);
+    throw new TheoremkitError('FILE_ACCESS', `\`reward\` cannot load ${path}: ${reason}`, { cause });
+  });
+  if (typeof loaded.default === 'function') return loaded.default;
+  throw new TheoremkitError(
+    'INVALID_OPTION',
+    `\`reward\` needs a module whose default export is a function, as in: export default (texts) => texts.map((text) => -text.length). ${path} has none.`,
+  );
+}

@@ -1,0 +1,66 @@
+// Finds a word or phrase in unfinished text, whatever its case, accents and tokens.
+import { checkValue, type OptionRule, rule } from '@theoremkit/core/internal/options';
+import { LETTER } from '../../head/words.js';
+
+const IS_LETTER = new RegExp(`^${LETTER}$`, 'u');
+const SHORTEST_WITH_PLURAL = 3;
+
+export const WORD_RULE: OptionRule = {
+  expected: 'a word or a phrase',
+  accepts: (value) => typeof value === 'string' && fold(value).trim() !== '',
+};
+
+/** One spelling for all that a reader takes for the same word. */
+export function fold(text: string): string {
+  const plain = /^[ -~\n]*$/.test(text)
+    ? text.toLowerCase()
+    : text
+        .normalize('NFKD')
+        .replace(/[\u0300-\u036f\p{Cf}]/gu, '')
+        .normalize('NFC')
+        .toUpperCase()
+        .toLowerCase()
+        .replaceAll('ς', 'σ')
+        .replaceAll('’', "'");
+  return plain.replace(/\s{2,}|[^\S ]/g, ' ');
+}
+
+/** Its methods take folded text. */
+export class WordMatcher {
+  readonly word: string;
+  readonly #pattern: RegExp;
+  readonly #startsWithLetter: boolean;
+
+  constructor(word: string) {
+    this.word = fold(word).trim();
+    const characters = [...this.word];
+    this.#startsWithLetter = IS_LETTER.test(characters[0]);
+    const before = this.#startsWithLetter ? `(?<!${LETTER})` : '';
+    const after = IS_LETTER.test(characters.at(-1) as string) ? `(?!${LETTER})` : '';
+    const hasPlural = characters.length >= SHORTEST_WITH_PLURAL && /[a-z]$/.test(this.word);
+    const plural = hasPlural ? (/([sxz]|[cs]h)$/.test(this.word) ? '(?:es)?' : 's?') : '';
+    const literal = this.word.replace(/[\\^$.*+?()[\]{}|/]/g, '\\$&');
+    this.#pattern = new RegExp(before + literal + plural + after, 'gu');
+  }
+
+  /** The end of the text counts as the end of a word. */
+  count(text: string): number {
+    return text.includes(this.word) ? (text.match(this.#pattern)?.length ?? 0) : 0;
+  }
+
+  /** How many characters of the word the text ends in, short of all. */
+  begun(text: string): number {
+    for (let length = Math.min(this.word.length - 1, text.length); length > 0; length--) {
+      if (!text.endsWith(this.word.slice(0, length))) continue;
+      if (!this.#startsWithLetter || !IS_LETTER.test(text.at(-length - 1) ?? '')) return length;
+    }
+    return 0;
+  }
+}
+
+/** How often `text` uses a word or a phrase, in any case, with any accents, or as a plural in -s or -es. */
+export function countWord(text: string, word: string): number {
+  checkValue('text', text, rule.text);
+  checkValue('word', word, WORD_RULE);
+  return new WordMatcher(word).count(fold(text));
+}
