@@ -7,7 +7,7 @@ export type { CustomFeatures, Features } from './head/features.js';
 export type { RewardedText } from './head/fit.js';
 export type { NgramFeatures } from './head/ngrams.js';
 export type { Objective, StoredValueHead } from './head/stored-head.js';
-export { type TrainValueHeadOptions, trainValueHead, type ValueHeadFit } from './head/train.js';
+export { type RewardedResponse, type TrainValueHeadOptions, trainValueHead, type ValueHeadFit } from './head/train.js';
 export { ValueHead } from './head/value-head.js';
 export type { Candidate, Decoder, LanguageModel } from './language-model.js';
 export type { Message, Prompt, PromptFields } from './prompt.js';

@@ -1,2 +1,2 @@
-export { llamaCppModel } from './backends/llama-cpp/model.js';
-export type { LlamaCppContext, LlamaCppSequence } from './backends/llama-cpp/runtime.js';
+export { type LlamaCppOptions, llamaCppModel } from './backends/llama-cpp/model.js';
+export type { JinjaTemplate, LlamaCppContext, LlamaCppSequence } from './backends/llama-cpp/runtime.js';

@@ -1,4 +1,5 @@
 import { TheoremkitError } from '@theoremkit/core';
+import type { OptionRule } from '@theoremkit/core/internal/options';
 import { quote } from '@theoremkit/core/internal/text';
 
 /** One turn of a chat. */
@@ -18,6 +19,11 @@ export interface PromptFields {
   /** The whole chat, if it is one. */
   readonly messages?: readonly Message[];
 }
+
+export const PROMPT_RULE: OptionRule = {
+  expected: 'text or an array of messages',
+  accepts: (value) => typeof value === 'string' || Array.isArray(value),
+};
 
 // Templates write the role out as it is, so it must not be able to hold a turn of its own.
 const ROLE = /^[a-z_]+$/;

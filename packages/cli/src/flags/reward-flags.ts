@@ -3,7 +3,7 @@ import { pathToFileURL } from 'node:url';
 import { TheoremkitError } from '@theoremkit/core';
 import type { GenerateOptions, Reward, ValueModel } from '@theoremkit/sia-steering';
 import type { ServerModel } from '@theoremkit/sia-steering/server';
-import type { Command } from 'commander';
+import { type Command, InvalidArgumentError } from 'commander';
 import { splitList } from './values.js';
 
 export interface RewardFlags {
@@ -16,12 +16,15 @@ export interface RewardFlags {
 export type Steering = (model: ServerModel) => GenerateOptions;
 
 /** Usual for chat. At 1, a small model strays. */
-const CHAT_SAMPLING = { temperature: 0.7, repetitionPenalty: 0.3 };
+export const CHAT_SAMPLING: GenerateOptions = { temperature: 0.7, repetitionPenalty: 0.3 };
 /** A favoured word must be among the candidates, and an avoided one needs others beside it. A module scores them all. */
-const CANDIDATES = { favor: 500, avoid: 40, favorWithReward: 40, reward: 10 };
+const CANDIDATES = { favor: 1000, avoid: 40, favorWithReward: 40, reward: 10 };
 
 export function addRewardFlags(command: Command): Command {
-  const words = (text: string, earlier: string[] = []): string[] => [...earlier, ...splitList(text)];
+  const words = (text: string, earlier: string[] = []): string[] => {
+    if (splitList(text).length === 0) throw new InvalidArgumentError('It needs a word.');
+    return [...new Set([...earlier, ...splitList(text)])];
+  };
   return command
     .option('--favor <words>', 'words or phrases to work in, with commas between them', words)
     .option('--avoid <words>', 'words or phrases that must not appear, in any case', words)

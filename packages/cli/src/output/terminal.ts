@@ -5,7 +5,7 @@ import type { Command } from 'commander';
 import type { Interrupt } from './interrupt.js';
 
 export interface Streams {
-  readonly stdout: Writable;
+  readonly stdout: Writable & { hasColors?(): boolean };
   readonly stderr: Writable & { readonly isTTY?: boolean };
 }
 
@@ -46,13 +46,28 @@ export class Terminal {
   /** Writes lines of text, or chunks as they are. Stops quietly if the reader has had enough, as `head` does. */
   async print(output: string | Iterable<string>): Promise<void> {
     this.#clearBar();
-    for (const chunk of typeof output === 'string' ? [`${output}\n`] : output) {
-      const failure = await new Promise<NodeJS.ErrnoException | null | undefined>((resolve) =>
-        this.#streams.stdout.write(chunk, resolve),
-      );
-      if (failure?.code === 'EPIPE') return;
-      if (failure) throw new TheoremkitError('FILE_ACCESS', `Cannot write the output: ${failure.message}.`);
+    for (const chunk of typeof output === 'string' ? [`${output}\n`] : output) if (!(await this.#write(chunk))) return;
+  }
+
+  /** Writes chunks as they come, and ends their last line, also after an error. False if the reader has had enough. */
+  async printAsItComes(chunks: AsyncIterable<string>): Promise<boolean> {
+    let last = '\n';
+    try {
+      for await (const chunk of chunks) {
+        if (chunk === '') continue;
+        last = '\n';
+        if (!(await this.#write(chunk))) return false;
+        last = chunk.slice(-1);
+      }
+      return true;
+    } finally {
+      if (last !== '\n') await this.#write('\n');
     }
+  }
+
+  /** Whether results go to a terminal that has colours, and whose user has not set NO_COLOR. */
+  get hasColor(): boolean {
+    return this.#streams.stdout.hasColors?.() ?? false;
   }
 
   printJson(result: object): Promise<void> {
@@ -115,6 +130,14 @@ export class Terminal {
       this.#barShown = true;
       return undefined;
     };
+  }
+
+  async #write(chunk: string): Promise<boolean> {
+    const failure = await new Promise<NodeJS.ErrnoException | null | undefined>((resolve) =>
+      this.#streams.stdout.write(chunk, resolve),
+    );
+    if (!failure || failure.code === 'EPIPE') return !failure;
+    throw new TheoremkitError('FILE_ACCESS', `Cannot write the output: ${failure.message}.`);
   }
 
   #clearBar(): void {

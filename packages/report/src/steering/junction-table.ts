@@ -3,18 +3,17 @@ import { type Markup, markup } from '../markup.js';
 import { scrolling } from '../page.js';
 import { GREY } from '../plot/colours.js';
 import { formatNats, JUNCTION_COLOUR, withSigns } from './marked-text.js';
+import { notableCandidates } from './result.js';
 
-const MOST_ROWS = 10;
 const LEAD_TOKENS = 4;
 const BAR_PIXELS = 70;
 
 /** One junction: the words before it, and each candidate's value and chances. */
-export function junctionTable({ index, token, entropy, kl, candidates }: Step, steps: readonly Step[]): Markup {
+export function junctionTable(step: Step, steps: readonly Step[]): Markup {
+  const { index, token, entropy, kl, candidates } = step;
   const lead = steps.slice(Math.max(index - LEAD_TOKENS, 0), index).map(({ text }) => text);
-  const weight = (one: StepCandidate): number => (one.token === token ? 2 : Math.max(one.base, one.probability));
-  const shown = new Set(candidates.toSorted((a, b) => weight(b) - weight(a)).slice(0, MOST_ROWS));
-  const rows = candidates.filter((one) => shown.has(one)).map((one) => candidateRow(one, one.token === token));
-  const hidden = candidates.length - shown.size;
+  const rows = notableCandidates(step).map((one) => candidateRow(one, one.token === token));
+  const hidden = candidates.length - rows.length;
   return markup`<div style="width:350px;max-width:100%">
 <h3>Token ${index + 1}${lead.length > 0 && `, after “${withSigns(lead.join('').trimStart())}”`}</h3>
 <p>Entropy ${formatNats(entropy)} nats, moved by ${formatNats(kl)}.${hidden > 0 && ` The ${hidden} least likely are left out.`}</p>

@@ -1,12 +1,13 @@
 import { checkOptions, rule } from '@theoremkit/core/internal/options';
 import { formatCount, formatPercent } from '@theoremkit/core/internal/text';
-import type { Generation, Step } from '@theoremkit/sia-steering';
+import type { Step } from '@theoremkit/sia-steering';
 import { type Markup, markup } from '../markup.js';
 import { headlineFigures, PAGE_RULES, type PageOptions, page, scrolling, section, warningList } from '../page.js';
 import { drawChart } from '../plot/chart.js';
 import { GREY } from '../plot/colours.js';
 import { junctionTable } from './junction-table.js';
 import { formatNats, JUNCTION_COLOUR, markedText } from './marked-text.js';
+import { isLifted, type SteeringResult, steeringSummary } from './result.js';
 
 const MOST_TABLES = 100;
 const ENDINGS = {
@@ -20,16 +21,20 @@ const ENDINGS = {
  * A self-contained trace of one run: its text, each token's entropy, and what steering did at each junction.
  * `source` names the model, and `threshold` is the gate's, to be drawn.
  */
-export function steeringResultToHtml(result: Generation, options: PageOptions & { threshold?: number } = {}): string {
+export function steeringResultToHtml(
+  result: SteeringResult,
+  options: PageOptions & { threshold?: number } = {},
+): string {
   checkOptions(options, { ...PAGE_RULES, threshold: rule.number(0) });
-  const { steps, junctionRate, kl, valueCalls, vetoChecks, finishReason, warnings } = result;
-  const junctions = steps.filter(({ steered }) => steered);
+  const { steps, junctionRate, kl, valueCalls, vetoChecks, finishReason, warnings, words } = result;
+  const junctions = steps.filter(words ? isLifted : ({ steered }) => steered);
   const shown = mostMoved(junctions);
   return page('Where the response was steered', [
+    markup`<p>${steeringSummary(result)}</p>\n`,
     options.source && markup`<p>Written by ${options.source}</p>\n`,
     headlineFigures([
       ['tokens', formatCount(steps.length)],
-      ['steered', formatPercent(junctionRate)],
+      words ? ['made likelier', formatCount(junctions.length)] : ['steered', formatPercent(junctionRate)],
       ['value calls', formatCount(valueCalls)],
       ...(vetoChecks > 0 ? [['veto checks', formatCount(vetoChecks)] as [string, string]] : []),
       ['KL from the base, nats', formatNats(kl)],
@@ -37,13 +42,13 @@ export function steeringResultToHtml(result: Generation, options: PageOptions & 
     warningList(warnings),
     section(
       'The text',
-      `The prompt is grey. Junctions are underlined in orange, and the other tokens are bluer the less sure the model was. ${ENDINGS[finishReason ?? 'unfinished']}`,
-      markedText(result),
+      `The prompt is grey. ${words ? 'The tokens that steering made likelier' : 'Junctions'} are underlined in orange, and the other tokens are bluer the less sure the model was. ${ENDINGS[finishReason ?? 'unfinished']}`,
+      markedText(result, new Set(junctions)),
     ),
     section(
       'Entropy',
       'How unsure the model was among its candidates, before any steering.',
-      scrolling(drawEntropy(steps, options.threshold)),
+      scrolling(drawEntropy(steps, junctions, options.threshold)),
     ),
     junctions.length > 0 &&
       section(
@@ -59,10 +64,9 @@ function mostMoved(junctions: readonly Step[]): Step[] {
   return most.sort((a, b) => a.index - b.index);
 }
 
-function drawEntropy(steps: readonly Step[], threshold: number | undefined): Markup {
+function drawEntropy(steps: readonly Step[], junctions: readonly Step[], threshold: number | undefined): Markup {
   const pointsOf = (some: readonly Step[]) => some.map(({ index, entropy }) => ({ x: index + 1, y: entropy }));
-  const junctions = steps.filter(({ steered }) => steered);
-  const others = steps.filter(({ steered }) => !steered);
+  const others = steps.filter((step) => !junctions.includes(step));
   return drawChart({
     description: 'The entropy at each token, with the junctions marked',
     x: { label: 'token', include: [0, 10] },
@@ -71,7 +75,7 @@ function drawEntropy(steps: readonly Step[], threshold: number | undefined): Mar
     height: 280,
     series: [
       { kind: 'line', points: pointsOf(steps), colour: GREY, opacity: 0.5 },
-      { kind: 'dots', points: pointsOf(others), colour: GREY, name: 'not steered' },
+      { kind: 'dots', points: pointsOf(others), colour: GREY, name: 'other token' },
       { kind: 'dots', points: pointsOf(junctions), colour: JUNCTION_COLOUR, name: 'junction' },
     ],
     guides: threshold === undefined ? [] : [{ axis: 'y', value: threshold, label: 'threshold' }],

@@ -1,5 +1,6 @@
 // Puts a chat into a model's template, so that no message can spell a control token and forge a turn with it.
 import { TheoremkitError } from '@theoremkit/core';
+import { printable } from '@theoremkit/core/internal/text';
 import type { Message } from '../prompt.js';
 
 export interface ChatTemplate {
@@ -43,4 +44,14 @@ export function noTemplate(owner: string, cause?: unknown): TheoremkitError {
     `${owner} has no chat template, so it can only continue plain text. Use an instruct model, or give the prompt as text.`,
     { cause },
   );
+}
+
+/** A template throws at a chat that its model was not trained on, such as one whose roles do not alternate. */
+export function renderChecked(render: () => string): string {
+  try {
+    return render();
+  } catch (cause) {
+    const reason = printable(cause instanceof Error ? cause.message : String(cause));
+    throw new TheoremkitError('INVALID_DATA', `The model's chat template refuses these messages: ${reason}`, { cause });
+  }
 }

@@ -4,12 +4,18 @@ import { type LongWorkOptions, type StopReason, TheoremkitError } from '@theorem
 import { checkOptions, rule } from '@theoremkit/core/internal/options';
 import { quote } from '@theoremkit/core/internal/text';
 import { LONG_WORK_RULES, Watch } from '@theoremkit/core/internal/work';
+import { checkPrompt, PROMPT_RULE, type Prompt, promptFields } from '../prompt.js';
 import { FEATURES_RULE, type Features, resolveFeatures } from './features.js';
 import type { RewardedText } from './fit.js';
 import { fitCustom } from './fit-custom.js';
 import { fitNgrams } from './fit-ngrams.js';
 import { ENVELOPE, OBJECTIVE_RULE, type Objective } from './stored-head.js';
 import { ValueHead } from './value-head.js';
+
+/** Of a chat, a head reads only the last user message, in training and in steering alike. */
+export interface RewardedResponse extends Omit<RewardedText, 'prompt'> {
+  readonly prompt: Prompt;
+}
 
 /** Stopped early, it gives the n-gram weights so far, or the fit to the samples whose features it has. */
 export interface TrainValueHeadOptions extends LongWorkOptions {
@@ -38,7 +44,7 @@ export interface ValueHeadFit {
  * @example const { model: head } = await trainValueHead(samples); await generate(model, prompt, { value: head.value });
  */
 export async function trainValueHead(
-  samples: readonly RewardedText[],
+  responses: readonly RewardedResponse[],
   options: TrainValueHeadOptions = {},
 ): Promise<ValueHeadFit> {
   checkOptions(options, {
@@ -48,7 +54,8 @@ export async function trainValueHead(
     signal: rule.signal,
     ...LONG_WORK_RULES,
   });
-  checkSamples(samples);
+  checkSamples(responses);
+  const samples = responses.map(({ prompt, text, reward }) => ({ prompt: promptFields(prompt).prompt, text, reward }));
   const { objective = 'prefix', ridge = 10, signal } = options;
   const features = resolveFeatures(options.features ?? { kind: 'ngrams' });
   signal?.throwIfAborted();
@@ -82,14 +89,14 @@ export async function trainValueHead(
 // Squares of rewards are summed, and must not overflow.
 const REWARD_RULE = rule.number(-1e100, 1e100);
 
-function checkSamples(samples: readonly RewardedText[]): void {
+function checkSamples(samples: readonly RewardedResponse[]): void {
   if (!Array.isArray(samples) || samples.length === 0) {
     throw new TheoremkitError(
       'INVALID_DATA',
       `trainValueHead needs an array of at least one { prompt, text, reward }, got ${quote(samples)}.`,
     );
   }
-  const rules = Object.entries({ prompt: rule.text, text: rule.text, reward: REWARD_RULE });
+  const rules = Object.entries({ prompt: PROMPT_RULE, text: rule.text, reward: REWARD_RULE });
   for (const [i, sample] of samples.entries()) {
     for (const [name, { accepts, expected }] of rules) {
       if (accepts(sample?.[name])) continue;
@@ -98,5 +105,6 @@ function checkSamples(samples: readonly RewardedText[]): void {
         `samples[${i}].${name} must be ${expected}, got ${quote(sample?.[name])}.`,
       );
     }
+    checkPrompt(sample.prompt);
   }
 }

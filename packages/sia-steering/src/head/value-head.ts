@@ -2,6 +2,7 @@ import { dot, TheoremkitError } from '@theoremkit/core';
 import { freeze } from '@theoremkit/core/internal/model';
 import { checkOptions, rule } from '@theoremkit/core/internal/options';
 import { plural, quote } from '@theoremkit/core/internal/text';
+import { checkPrompt, PROMPT_RULE, type Prompt, promptFields } from '../prompt.js';
 import type { TextContext, ValueModel } from '../value/scores.js';
 import { type CustomFeatures, extractVectors, FEATURES_RULE, resolveFeatures } from './features.js';
 import { NgramScorer } from './ngram-scorer.js';
@@ -36,13 +37,17 @@ export class ValueHead {
   }
 
   /** The estimate for each of these responses, finished or not. */
-  async predict(texts: readonly string[], context: Partial<TextContext> = {}): Promise<number[]> {
-    checkOptions(context, { prompt: rule.text, signal: rule.signal });
+  async predict(
+    texts: readonly string[],
+    context: { prompt?: Prompt; messages?: TextContext['messages']; signal?: AbortSignal } = {},
+  ): Promise<number[]> {
+    checkOptions(context, { prompt: PROMPT_RULE, messages: PROMPT_RULE, signal: rule.signal });
     if (!rule.texts.accepts(texts)) {
       throw new TheoremkitError('INVALID_DATA', `predict needs an array of strings, got ${quote(texts)}.`);
     }
     const { prompt = '', signal } = context;
-    return this.#estimate(texts, '', { prompt, signal });
+    checkPrompt(prompt);
+    return this.#estimate(texts, '', { prompt: promptFields(prompt).prompt, signal });
   }
 
   toJSON(): StoredValueHead {

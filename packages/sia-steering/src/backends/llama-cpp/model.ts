@@ -1,26 +1,35 @@
 import { TheoremkitError } from '@theoremkit/core';
+import { checkOptions, rule } from '@theoremkit/core/internal/options';
 import type { Candidate, Decoder, LanguageModel } from '../../language-model.js';
+import { chatPieces } from '../chat.js';
 import { checkContextLength, commonPrefixLength, promptStart } from '../context.js';
 import { SequencePool } from './pool.js';
-import type { LlamaCppContext, LlamaCppSequence } from './runtime.js';
+import type { JinjaTemplate, LlamaCppContext, LlamaCppSequence } from './runtime.js';
+import { ggufTemplate } from './template.js';
+
+export interface LlamaCppOptions {
+  /** For chats: `import { Template } from '@huggingface/jinja'`, which node-llama-cpp installs. */
+  Template?: JinjaTemplate;
+}
 
 /**
  * Makes a GGUF model in node-llama-cpp steerable. Runs that are under way at once are batched, up to the context's
- * number of `sequences`, and any more recompute and take turns. Special tokens that a prompt spells out count as such, as
- * chat templates need. The text is llama.cpp's, which for some vocabularies drops a space before punctuation.
+ * number of `sequences`, and any more recompute and take turns. Special tokens that a plain-text prompt spells out
+ * count as such. The text is llama.cpp's, which for some vocabularies drops a space before punctuation.
  * @example const model = llamaCppModel(await (await llama.loadModel({ modelPath })).createContext({ sequences: 4 }));
  */
-export function llamaCppModel(context: LlamaCppContext): LanguageModel {
+export function llamaCppModel(context: LlamaCppContext, options: LlamaCppOptions = {}): LanguageModel {
+  checkOptions(options, { Template: rule.callback });
   if (typeof context?.getSequence !== 'function') {
     throw new TheoremkitError('INVALID_DATA', 'llamaCppModel needs a context, as from `await model.createContext()`.');
   }
   const { model } = context;
   const pool = new SequencePool(context);
 
-  async function start(prompt: string): Promise<Decoder> {
+  function open(pieces: readonly string[]): Decoder {
     const { bos, shouldPrependBosToken } = model.tokens;
     const opening = shouldPrependBosToken && bos !== null ? [bos] : [];
-    const promptTokens = promptStart([...opening, ...model.tokenize(prompt, true)], bos);
+    const promptTokens = promptStart([...opening, ...pieces.flatMap((piece) => model.tokenize(piece, true))], bos);
     const tokens = [...promptTokens];
     let step: Promise<Candidate[]> | undefined;
     const decoder: Decoder = {
@@ -42,7 +51,12 @@ export function llamaCppModel(context: LlamaCppContext): LanguageModel {
     return decoder;
   }
 
-  return { start, decode: (tokens) => model.detokenize(tokens), isEos: (token) => model.isEogToken(token) };
+  return {
+    start: async (prompt) => open([prompt]),
+    startChat: async (messages) => open(await chatPieces(messages, ggufTemplate(model, options.Template))),
+    decode: (tokens) => model.detokenize(tokens),
+    isEos: (token) => model.isEogToken(token),
+  };
 }
 
 /** Brings `sequence` to `tokens`, and gives the `k` likeliest next ones. */

@@ -1,5 +1,8 @@
 // The parts of node-llama-cpp that the adapter uses, so that it needs no import of that package.
 
+/** The class `Template` of @huggingface/jinja. */
+export type JinjaTemplate = new (source: string) => { render(values: Record<string, unknown>): string };
+
 /** What `context.getSequence()` gives. */
 export interface LlamaCppSequence {
   readonly contextTokens: readonly number[];
@@ -16,9 +19,14 @@ export interface LlamaCppContext {
   readonly sequencesLeft: number;
   getSequence(): LlamaCppSequence;
   readonly model: {
-    readonly tokens: { readonly bos: number | null; readonly shouldPrependBosToken: boolean };
+    readonly fileInfo?: { readonly metadata: { readonly tokenizer?: { readonly chat_template?: string } } };
+    readonly tokens: {
+      readonly bos: number | null;
+      readonly eos?: number | null;
+      readonly shouldPrependBosToken: boolean;
+    };
     tokenize(text: string, specialTokens: boolean): readonly number[];
-    detokenize(tokens: readonly number[]): string;
+    detokenize(tokens: readonly number[], specialTokens?: boolean): string;
     isEogToken(token: number | undefined): boolean;
   };
 }

@@ -2,10 +2,12 @@ import { TheoremkitError } from '@theoremkit/core';
 import { logSumExp } from '@theoremkit/core/internal/numeric';
 import { checkOptions, rule } from '@theoremkit/core/internal/options';
 import type { Decoder, LanguageModel } from '../../language-model.js';
+import { chatPieces } from '../chat.js';
 import { checkContextLength, promptStart } from '../context.js';
 import { Batcher } from './batcher.js';
 import { forwardOf } from './positions.js';
 import type { TensorClass, TransformersParts } from './runtime.js';
+import { tokenizerTemplate } from './template.js';
 import { topK } from './top-k.js';
 
 export interface TransformersOptions {
@@ -55,8 +57,8 @@ export function transformersModel(parts: TransformersParts, options: Transformer
   const Tensor = tokenizer('a').input_ids.constructor as TensorClass;
   const batcher = new Batcher(forwardOf(model, Tensor), Tensor, batchSize);
 
-  async function start(prompt: string): Promise<Decoder> {
-    const promptTokens = promptStart(tokenizer.encode(prompt), setting('bos_token_id'));
+  function open(tokens: readonly number[]): Decoder {
+    const promptTokens = promptStart(tokens, setting('bos_token_id'));
     const text = batcher.open(promptTokens);
     let pass: Promise<void> | undefined;
     return {
@@ -82,7 +84,12 @@ export function transformersModel(parts: TransformersParts, options: Transformer
   }
 
   return {
-    start,
+    start: async (prompt) => open(tokenizer.encode(prompt)),
+    async startChat(messages) {
+      // A template spells the start token itself, if its model wants one.
+      const pieces = await chatPieces(messages, tokenizerTemplate(tokenizer));
+      return open(pieces.flatMap((piece) => tokenizer.encode(piece, { add_special_tokens: false })));
+    },
     // Tidying spaces would rewrite text that has already been streamed.
     decode: (tokens) =>
       tokens.length === 0

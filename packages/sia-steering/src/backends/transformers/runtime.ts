@@ -28,7 +28,9 @@ export interface TransformersParts {
   readonly tokenizer: {
     (text: string): { input_ids: object };
     readonly eos_token_id?: number;
-    encode(text: string): number[];
+    readonly chat_template?: unknown;
+    apply_chat_template?(messages: { role: string; content: string }[], options: object): unknown;
+    encode(text: string, options?: { add_special_tokens?: boolean }): number[];
     decode(tokens: number[], options: { skip_special_tokens: boolean; clean_up_tokenization_spaces: boolean }): string;
   };
 }

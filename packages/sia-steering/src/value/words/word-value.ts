@@ -1,7 +1,7 @@
 // A value model for words to favour and avoid, which is ours. A candidate that begins a word gets the soft value
 // ln(1 − p + p·exp(bonus)), where p is the chance that the model finishes it, and an avoided word's bonus is −∞.
 import { TheoremkitError } from '@theoremkit/core';
-import { checkOptions, type OptionRule, rule } from '@theoremkit/core/internal/options';
+import { checkOptions, isRecord, type OptionRule } from '@theoremkit/core/internal/options';
 import { quote } from '@theoremkit/core/internal/text';
 import { checkModel, type LanguageModel } from '../../language-model.js';
 import { steer } from '../../step/distribution.js';
@@ -27,7 +27,9 @@ const WORDS_RULE: OptionRule = {
   accepts: (value) => Array.isArray(value) && value.every(WORD_RULE.accepts),
 };
 // In nats. A rising bonus takes a natural place for the word if one comes early, and a less natural one otherwise.
-const BONUS = { first: 5, perToken: 0.25, most: 12 };
+const BONUS = { first: 5, perToken: 0.25, most: 20 };
+/** A short answer would end before a favoured word has had its chance. */
+const EARLY_END = { tokens: 48, cost: 6 };
 /** A candidate less likely than this is not worth a look ahead for an avoided word. */
 const LEAST_CHANCE = 0.01;
 /** A finite value for a word that seems certain to follow, so that a guess cannot veto every candidate. */
@@ -38,7 +40,7 @@ const LEAST_ESCAPE = 1e-6;
  * @example await generate(model, messages, { value: wordValue({ avoid: ['Paris'], model }), gate: denseGate() });
  */
 export function wordValue(options: WordValueOptions): ValueModel {
-  checkOptions(options, { favor: WORDS_RULE, avoid: WORDS_RULE, model: { ...rule.callback, accepts: () => true } });
+  checkOptions(options, { favor: WORDS_RULE, avoid: WORDS_RULE, model: { expected: 'a model', accepts: isRecord } });
   const { model } = options;
   if (model !== undefined) checkModel(model);
   const [favored, avoided] = [options.favor, options.avoid].map((words = []) =>
@@ -52,16 +54,21 @@ export function wordValue(options: WordValueOptions): ValueModel {
 
   return async (query) => {
     const texts = query.texts.map(fold);
-    // A model that is denied " Paris" reaches for "Paris" without the space, so a token also starts a word.
-    const pieces = query.texts.map((text) => fold(text.slice(query.text.length)));
-    const values: number[] = texts.map((text, i) =>
-      avoided.some((matcher) => matcher.count(text) + matcher.count(pieces[i]) > 0) ? -Infinity : 0,
-    );
+    const isVetoed = (text: string, i: number): boolean =>
+      avoided.some(
+        (matcher) =>
+          text.includes(matcher.word) && (matcher.count(text) > 0 || startsAtToken(matcher, query, i, model)),
+      );
+    const values: number[] = texts.map((text, i) => (isVetoed(text, i) ? -Infinity : 0));
     if (query.vetoOnly) return values;
 
     const bonus = Math.min(BONUS.first + BONUS.perToken * query.tokens.length, BONUS.most);
     const soFar = fold(query.text);
-    for (const matcher of favored.filter((one) => one.count(soFar) === 0)) {
+    const unused = favored.filter((matcher) => matcher.count(soFar) === 0);
+    if (unused.length > 0 && query.tokens.length < EARLY_END.tokens) {
+      for (const [i, { token }] of query.candidates.entries()) if (model?.isEos(token)) values[i] -= EARLY_END.cost;
+    }
+    for (const matcher of unused) {
       const finishes = texts.map((text) => matcher.count(text) > 0);
       for (const i of texts.keys()) if (finishes[i]) values[i] += bonus;
       const begun = texts.map((text, i) => (values[i] === -Infinity ? 0 : matcher.begun(text)));
@@ -72,6 +79,14 @@ export function wordValue(options: WordValueOptions): ValueModel {
     if (model) await discountBeginnings(model, query, texts, avoided, values);
     return values;
   };
+}
+
+/** A model that is denied " Paris" reaches for "Paris" without the space, so the start of a token also starts a word. */
+function startsAtToken(matcher: WordMatcher, query: ValueQuery, candidate: number, model?: LanguageModel): boolean {
+  const piece = query.texts[candidate].slice(query.text.length);
+  const before = model ? query.tokens.slice(-matcher.word.length) : [];
+  const leads = ['', ...before.map((_, from) => (model as LanguageModel).decode(before.slice(from)))];
+  return leads.some((lead) => matcher.count(fold(lead + piece)) > matcher.count(fold(lead)));
 }
 
 /** Lowers the values of the likely candidates that begin an avoided word. That may make others likely in turn. */
