@@ -13,8 +13,8 @@ export interface Candidate {
 export interface Decoder {
   /** The prompt's tokens, or its last few. Some tokenizers need them to place the response's first space. */
   readonly promptTokens?: readonly number[];
-  /** Up to `k` of the likeliest next tokens, likeliest first. */
-  top(k: number): Promise<readonly Candidate[]>;
+  /** Up to `k` of the likeliest next tokens, likeliest first. A back end that can adds the first token of each of `also`. */
+  top(k: number, also?: readonly string[]): Promise<readonly Candidate[]>;
   /** Appends a token. */
   push(token: number): Promise<void>;
   /** Frees the cache. Called once, and after an abort perhaps while `top` is still at work. */

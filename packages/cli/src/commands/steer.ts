@@ -22,7 +22,7 @@ export function addSteerCommand(program: Command, terminal: Terminal): void {
     .option('--max-tokens <count>', 'the longest answer (default: 512)', toNumber)
     .option('--stop <text>', 'end the answer before this; can be repeated', repeated)
     .option('--temperature <number>', '0 takes the best token (default: 0.7)', toNumber)
-    .option('--top-k <count>', 'candidates for each token (default: 10, or up to 1,000 with words)', toNumber)
+    .option('--top-k <count>', 'candidates for each token (default: 10, or 40 and more with words)', toNumber)
     .option('--repetition-penalty <nats>', 'for each recent use of a token; 0 is none (default: 0.3)', toNumber)
     .option('--seed <number>', 'another seed gives another answer (default: 0)', toNumber)
     .optionsGroup('Results:')

@@ -17,8 +17,8 @@ export type Steering = (model: ServerModel) => GenerateOptions;
 
 /** Usual for chat. At 1, a small model strays. */
 export const CHAT_SAMPLING: GenerateOptions = { temperature: 0.7, repetitionPenalty: 0.3 };
-/** A favoured word must be among the candidates, and an avoided one needs others beside it. A module scores them all. */
-const CANDIDATES = { favor: 1000, avoid: 40, favorWithReward: 40, reward: 10 };
+/** An avoided word needs others beside it. Only llama-server can add a favoured one, which elsewhere must be among them. */
+const CANDIDATES = { reward: 10, words: 40, favorElsewhere: 500 };
 
 export function addRewardFlags(command: Command): Command {
   const words = (text: string, earlier: string[] = []): string[] => {
@@ -39,20 +39,21 @@ export async function readSteering({ reward, favor, avoid }: RewardFlags): Promi
 
   // Slips in the words are caught before any server is asked.
   wordValue({ favor, avoid });
-  const topK = CANDIDATES[own ? (favor ? 'favorWithReward' : 'reward') : favor ? 'favor' : 'avoid'];
   return (model) => {
     const words = wordValue({ favor, avoid, model });
     const value = own ? sumOf(own, words) : words;
+    const topK = CANDIDATES[own ? 'reward' : favor && model.kind !== 'llama.cpp' ? 'favorElsewhere' : 'words'];
     // A word is often due just where the model is sure, which an entropy gate would pass over.
     return { ...CHAT_SAMPLING, value, gate: denseGate(), topK: Math.min(topK, model.mostCandidates) };
   };
 }
 
-function sumOf(one: ValueModel, other: ValueModel): ValueModel {
-  return async (query) => {
-    const [first, second] = [await one(query), await other(query)];
+function sumOf(own: ValueModel, words: ValueModel): ValueModel {
+  const sum: ValueModel = async (query) => {
+    const [first, second] = [await own(query), await words(query)];
     return Array.from(first, (value, i) => value + second[i]);
   };
+  return Object.assign(sum, { propose: words.propose });
 }
 
 async function loadReward(path: string): Promise<Reward> {

@@ -46,7 +46,7 @@ export async function* decodeSteps(
       await decoder.push(token);
     }
     for (let index = progress.steps.length; ; index++) {
-      const top = await decoder.top(topK);
+      const top = await decoder.top(topK, value?.propose?.(buffer.text));
       const logits = penalizedLogits(top, tokens, repetitionPenalty);
       const entropy = entropyOf(logits);
       const previousEntropy = progress.steps.at(-1)?.entropy;

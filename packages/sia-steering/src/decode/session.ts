@@ -29,9 +29,10 @@ export async function openDecoder(
   });
   return {
     promptTokens: decoder.promptTokens,
-    async top(k) {
+    async top(k, also = []) {
       signal?.throwIfAborted();
-      return likeliest(await abortable(decoder.top(k), signal), k);
+      const asked = also.length > 0 ? decoder.top(k, also) : decoder.top(k);
+      return likeliest(await abortable(asked, signal), k + also.length);
     },
     async push(token) {
       signal?.throwIfAborted();

@@ -28,7 +28,14 @@ export interface ValueQuery extends PromptFields {
 }
 
 /** Says how good a response each candidate leads to. */
-export type ValueModel = (query: ValueQuery) => Scores;
+export interface ValueModel {
+  (query: ValueQuery): Scores;
+  /**
+   * Texts that might follow the response so far. On llama-server and transformers their first tokens join the `topK`
+   * at their own odds, so the unsteered distribution that `kl` refers to has them too.
+   */
+  propose?(text: string): readonly string[];
+}
 
 export interface TextContext extends PromptFields {
   readonly signal?: AbortSignal;

@@ -4,6 +4,7 @@ import { checkOptions, checkValue, rule } from '@theoremkit/core/internal/option
 import type { Candidate, Decoder, LanguageModel } from '../../language-model.js';
 import { chatPieces } from '../chat.js';
 import { promptStart } from '../context.js';
+import { firstTokenFinder, LISTING_BIAS, listingWith } from './llama-extras.js';
 import { llamaTemplate } from './llama-template.js';
 import { dig, isIntegers, nativeApi, noLogprobs, PLAIN_LETTER_BIAS, readLogprob, request } from './request.js';
 
@@ -29,6 +30,7 @@ export function llamaServerModel(options: LlamaServerOptions): LanguageModel {
   const server = nativeApi(address);
   /** Each token that has been a candidate. */
   const known = new Map<number, { bytes: readonly number[]; isEnd: boolean }>();
+  const firstTokens = firstTokenFinder(server, model);
   const utf8 = new TextDecoder('utf-8', { ignoreBOM: true });
 
   /** No route lists the end tokens, so the server is made to choose this one, and says whether that stopped it. */
@@ -37,21 +39,21 @@ export function llamaServerModel(options: LlamaServerOptions): LanguageModel {
     return (await request(server, 'completion', body, signal)).stop_type === 'eos';
   }
 
-  async function top(prompt: readonly number[], k: number, signal?: AbortSignal): Promise<Candidate[]> {
-    const body = {
-      ...ONE_TOKEN,
-      model,
-      prompt,
-      n_probs: k,
-      logit_bias: PLAIN_LETTER_BIAS,
-      response_fields: ['completion_probabilities'],
-    };
-    const entries = dig(
-      await request(server, 'completion', body, signal),
+  async function top(
+    prompt: readonly number[],
+    k: number,
+    also: readonly string[],
+    signal?: AbortSignal,
+  ): Promise<Candidate[]> {
+    const extras = await firstTokens(also, signal);
+    const body = { ...ONE_TOKEN, model, prompt, response_fields: ['completion_probabilities'] };
+    const listing = extras.length > 0 ? listingWith(extras, k) : { n_probs: k, logit_bias: PLAIN_LETTER_BIAS };
+    const step = dig(
+      await request(server, 'completion', { ...body, ...listing }, signal),
       'completion_probabilities',
       0,
-      'top_logprobs',
     );
+    const entries = dig(step, extras.length > 0 ? 'top_probs' : 'top_logprobs');
     if (!Array.isArray(entries) || entries.length === 0) throw noLogprobs();
     const candidates: Candidate[] = [];
     for (const entry of entries) {
@@ -61,9 +63,12 @@ export function llamaServerModel(options: LlamaServerOptions): LanguageModel {
         const isEnd = MAY_END.test(utf8.decode(Uint8Array.from(bytes))) && (await endsText(token, prompt, signal));
         known.set(token, { bytes, isEnd });
       }
-      candidates.push({ token, logprob: readLogprob(entry.logprob) });
+      const logprob = readLogprob(extras.length > 0 ? Math.log(entry.prob) : entry.logprob);
+      candidates.push({ token, logprob: extras.includes(token) ? logprob - LISTING_BIAS : logprob });
     }
-    return candidates;
+    return candidates
+      .sort((a, b) => b.logprob - a.logprob)
+      .filter(({ token }, rank) => rank < k || extras.includes(token));
   }
 
   async function open([first, ...rest]: readonly string[], signal?: AbortSignal): Promise<Decoder> {
@@ -77,7 +82,7 @@ export function llamaServerModel(options: LlamaServerOptions): LanguageModel {
     const tokens = promptStart(spelt, spelt[0] === spelt[1] ? (await tokenize(''))[0] : undefined);
     for (const piece of rest) for (const token of await tokenize(piece, false)) tokens.push(token);
     return {
-      top: (k) => top(tokens, k, signal),
+      top: (k, also = []) => top(tokens, k, also, signal),
       async push(token) {
         tokens.push(token);
       },

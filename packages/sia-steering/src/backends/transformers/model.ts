@@ -63,12 +63,16 @@ export function transformersModel(parts: TransformersParts, options: Transformer
     let pass: Promise<void> | undefined;
     return {
       promptTokens,
-      async top(k) {
+      async top(k, also = []) {
         checkContextLength(text.cachedLength + text.pending.length, contextSize);
         if (text.pending.length > 0) pass = batcher.catchUp(text);
         await pass;
         const logits = text.logits as Float32Array;
         const best = topK(logits, k);
+        for (const [token] of also.map((next) => tokenizer.encode(next, { add_special_tokens: false }))) {
+          if (token < logits.length && best.every((one) => one.token !== token))
+            best.push({ token, logprob: logits[token] });
+        }
         if (!normalize) return best;
         const total = logSumExp(logits);
         return best.map(({ token, logprob }) => ({ token, logprob: logprob - total }));

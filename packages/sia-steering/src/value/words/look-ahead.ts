@@ -27,7 +27,7 @@ export async function chanceToFinish(
     const uses = matcher.count(fold(buffer.text));
     let [reached, finished] = [1, 0];
     for (let left = query.tokensLeft; left > 0; left--) {
-      const top = await decoder.top(CANDIDATES);
+      const top = await decoder.top(CANDIDATES, matcher.continuations(fold(buffer.text)).slice(0, 1));
       const { base } = steer(
         Float64Array.from(top, ({ logprob }) => logprob),
         undefined,

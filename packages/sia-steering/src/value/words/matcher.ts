@@ -28,11 +28,14 @@ export function fold(text: string): string {
 /** Its methods take folded text. */
 export class WordMatcher {
   readonly word: string;
+  /** As it was given. */
+  readonly #spelling: string;
   readonly #pattern: RegExp;
   readonly #startsWithLetter: boolean;
 
   constructor(word: string) {
     this.word = fold(word).trim();
+    this.#spelling = word.trim();
     const characters = [...this.word];
     this.#startsWithLetter = IS_LETTER.test(characters[0]);
     const before = this.#startsWithLetter ? `(?<!${LETTER})` : '';
@@ -55,6 +58,15 @@ export class WordMatcher {
       if (!this.#startsWithLetter || !IS_LETTER.test(text.at(-length - 1) ?? '')) return length;
     }
     return 0;
+  }
+
+  /** How the text could go on with the word: the rest of it, or all of it, also as the start of a sentence. */
+  continuations(text: string): string[] {
+    const word = this.#spelling;
+    const space = text === '' || text.endsWith(' ') || !this.#startsWithLetter ? '' : ' ';
+    const begun = this.begun(text);
+    const whole = [word, word[0].toUpperCase() + word.slice(1)].map((spelling) => space + spelling);
+    return [...new Set(begun > 0 && begun < word.length ? [word.slice(begun), ...whole] : whole)];
   }
 }
 

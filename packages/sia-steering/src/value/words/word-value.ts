@@ -4,14 +4,14 @@ import { TheoremkitError } from '@theoremkit/core';
 import { checkOptions, isRecord, type OptionRule } from '@theoremkit/core/internal/options';
 import { quote } from '@theoremkit/core/internal/text';
 import { checkModel, type LanguageModel } from '../../language-model.js';
-import { steer } from '../../step/distribution.js';
-import type { ValueModel, ValueQuery } from '../scores.js';
-import { chanceToFinish } from './look-ahead.js';
+import type { ValueModel } from '../scores.js';
+import { discountBeginnings, vetoes } from './avoid.js';
+import { addBonuses, unusedIn } from './favor.js';
 import { fold, WORD_RULE, WordMatcher } from './matcher.js';
 
 /** Words or phrases. Case and accents do not count, and a plural in -s or -es is the same word. */
 export interface WordValueOptions {
-  /** Each earns a bonus for its first use, which grows as the response goes on. Only the `topK` can earn it. */
+  /** Each earns a bonus for its first use, which grows as the response goes on. */
   favor?: readonly string[];
   /** Each is vetoed as soon as the text ends in it, even where the next token would have made it a longer word. */
   avoid?: readonly string[];
@@ -26,14 +26,6 @@ const WORDS_RULE: OptionRule = {
   expected: 'an array of words, none of them blank',
   accepts: (value) => Array.isArray(value) && value.every(WORD_RULE.accepts),
 };
-// In nats. A rising bonus takes a natural place for the word if one comes early, and a less natural one otherwise.
-const BONUS = { first: 5, perToken: 0.25, most: 20 };
-/** A short answer would end before a favoured word has had its chance. */
-const EARLY_END = { tokens: 48, cost: 6 };
-/** A candidate less likely than this is not worth a look ahead for an avoided word. */
-const LEAST_CHANCE = 0.01;
-/** A finite value for a word that seems certain to follow, so that a guess cannot veto every candidate. */
-const LEAST_ESCAPE = 1e-6;
 
 /**
  * Steers towards some words and away from others. It costs little, so use it with `denseGate()`.
@@ -52,63 +44,17 @@ export function wordValue(options: WordValueOptions): ValueModel {
   const torn = favored.find(({ word }) => avoided.some((matcher) => matcher.count(word) > 0));
   if (torn) throw new TheoremkitError('INVALID_OPTION', `\`favor\` has ${quote(torn.word)}, which \`avoid\` forbids.`);
 
-  return async (query) => {
+  const value: ValueModel = async (query) => {
     const texts = query.texts.map(fold);
-    const isVetoed = (text: string, i: number): boolean =>
-      avoided.some(
-        (matcher) =>
-          text.includes(matcher.word) && (matcher.count(text) > 0 || startsAtToken(matcher, query, i, model)),
-      );
-    const values: number[] = texts.map((text, i) => (isVetoed(text, i) ? -Infinity : 0));
+    const values = vetoes(texts, query, avoided, model);
     if (query.vetoOnly) return values;
-
-    const bonus = Math.min(BONUS.first + BONUS.perToken * query.tokens.length, BONUS.most);
-    const soFar = fold(query.text);
-    const unused = favored.filter((matcher) => matcher.count(soFar) === 0);
-    if (unused.length > 0 && query.tokens.length < EARLY_END.tokens) {
-      for (const [i, { token }] of query.candidates.entries()) if (model?.isEos(token)) values[i] -= EARLY_END.cost;
-    }
-    for (const matcher of unused) {
-      const finishes = texts.map((text) => matcher.count(text) > 0);
-      for (const i of texts.keys()) if (finishes[i]) values[i] += bonus;
-      const begun = texts.map((text, i) => (values[i] === -Infinity ? 0 : matcher.begun(text)));
-      const furthest = begun.indexOf(Math.max(...begun));
-      if (!model || finishes.includes(true) || begun[furthest] <= matcher.begun(soFar)) continue;
-      values[furthest] += Math.log1p((await chanceToFinish(model, query, furthest, matcher)) * Math.expm1(bonus));
-    }
-    if (model) await discountBeginnings(model, query, texts, avoided, values);
+    await addBonuses(values, texts, query, favored, model);
+    await discountBeginnings(values, texts, query, avoided, model);
     return values;
   };
-}
-
-/** A model that is denied " Paris" reaches for "Paris" without the space, so the start of a token also starts a word. */
-function startsAtToken(matcher: WordMatcher, query: ValueQuery, candidate: number, model?: LanguageModel): boolean {
-  const piece = query.texts[candidate].slice(query.text.length);
-  const before = model ? query.tokens.slice(-matcher.word.length) : [];
-  const leads = ['', ...before.map((_, from) => (model as LanguageModel).decode(before.slice(from)))];
-  return leads.some((lead) => matcher.count(fold(lead + piece)) > matcher.count(fold(lead)));
-}
-
-/** Lowers the values of the likely candidates that begin an avoided word. That may make others likely in turn. */
-async function discountBeginnings(
-  model: LanguageModel,
-  query: ValueQuery,
-  texts: readonly string[],
-  avoided: readonly WordMatcher[],
-  values: number[],
-): Promise<void> {
-  const logits = Float64Array.from(query.candidates, ({ logprob }) => logprob);
-  const soFar = fold(query.text);
-  const begins = (i: number): WordMatcher[] =>
-    texts[i] === soFar ? [] : avoided.filter((matcher) => matcher.begun(texts[i]) > 0);
-  const seen = new Set<number>();
-  while (values.some(Number.isFinite)) {
-    const { probabilities } = steer(logits, Float64Array.from(values), 1, 1);
-    const next = probabilities.findIndex((chance, i) => chance >= LEAST_CHANCE && !seen.has(i) && begins(i).length > 0);
-    if (next < 0) return;
-    seen.add(next);
-    for (const matcher of begins(next)) {
-      values[next] += Math.log(Math.max(1 - (await chanceToFinish(model, query, next, matcher)), LEAST_ESCAPE));
-    }
-  }
+  value.propose = (text) => {
+    const soFar = fold(text);
+    return unusedIn(soFar, favored).flatMap((matcher) => matcher.continuations(soFar));
+  };
+  return value;
 }
