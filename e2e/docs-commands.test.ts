@@ -8,7 +8,8 @@ import { env as inherited } from './run.js';
 import { PAGES, snippetsOf, workFolder } from './snippets.js';
 
 const { scripts } = JSON.parse(readFileSync(join(ROOT, 'package.json'), 'utf8'));
-const isCommand = (line) => /^(theoremkit|npm start --) /.test(line);
+// Those with an upstream need a model server, and are run where there is one.
+const isCommand = (line) => /^(theoremkit|npm start --) /.test(line) && !line.includes('--upstream');
 
 function linesOf(page) {
   const lines = snippetsOf(page, 'sh').flatMap(({ source }) => source.trimEnd().split('\n'));

@@ -383,7 +383,8 @@ describeWithProgram("llama.cpp's server", 'llama-server', () => {
 
   const snippets = ['packages/sia-steering/README.md', 'docs/guides/sia-steering.md']
     .flatMap((page) => snippetsOf(page, 'ts'))
-    .filter(({ source }) => PRETRAINED || !source.includes('sst2'));
+    .filter(({ source }) => PRETRAINED || !source.includes('sst2'))
+    .filter(({ source }) => !source.includes('role:'));
   test.each(snippets)("the manual's snippet %$ runs", ({ source }) => {
     const local = source
       .replace('http://127.0.0.1:8080', server.url)

@@ -111,6 +111,8 @@ export const CALLS = [
   ['sia.stepDistribution', 'options', [2, 1], { values: [0, 1] }],
   ['sia.fromReward', '', lengths],
   ['sia.rollout', 'options', LETTERS, lengths, { samples: 1 }],
+  ['sia.wordValue', 'options', { favor: ['a'], avoid: ['b'] }],
+  ['sia.countWord', '', 'a b', 'a'],
   ['sia.entropyGate', '', 1],
   ['sia.entropyJumpGate', '', 1],
   ['sia.denseGate', ''],

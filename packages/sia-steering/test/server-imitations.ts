@@ -70,10 +70,32 @@ export function sglang(model, { adapters = [] } = {}) {
   };
 }
 
+const CONTROLS = ['<start>', '<user>', '<assistant>', '<over>'];
+const FIRST_ID = 1000;
+
+/** The tokenizer routes of a chat model that has a start token, beside the routes `own`. */
+export function tokenizerRoutes(kind, own) {
+  const spell = (text) => text.match(new RegExp(`${CONTROLS.join('|')}|.`, 'gs'));
+  const idOf = (piece) => FIRST_ID + (CONTROLS.includes(piece) ? CONTROLS.indexOf(piece) : piece.charCodeAt(0));
+  const decode = (ids) => ids.map((id) => CONTROLS[id - FIRST_ID] ?? String.fromCharCode(id - FIRST_ID)).join('');
+  return {
+    '/tokenize': ({ messages, prompt, add_special_tokens, return_token_strs }) => {
+      const turns = messages?.map(({ role, content }) => `<${role}>${content}<over>`).join('');
+      const pieces = spell(turns ? `<start>${turns}<assistant>` : (add_special_tokens ? '<start>' : '') + prompt);
+      return { tokens: pieces.map(idOf), token_strs: kind === 'vllm' && return_token_strs ? pieces : undefined };
+    },
+    '/detokenize': ({ tokens }) => {
+      if (kind === 'vllm') return { prompt: decode(tokens) };
+      if (tokens.flat()[0] < FIRST_ID) return own['/detokenize']({ tokens });
+      return { text: Array.isArray(tokens[0]) ? tokens.map(decode) : decode(tokens) };
+    },
+  };
+}
+
 /** Server options whose `fetch` answers from `routes`, and the bodies that it was sent. */
 export function connect(routes) {
   const bodies = [];
-  const fetch = async (url, { body }) => {
+  const fetch = async (url, { body = '{}' }) => {
     bodies.push(JSON.parse(body));
     const reply = routes[new URL(url).pathname]?.(bodies.at(-1)) ?? refusal('Not Found', 404);
     return reply instanceof Response ? reply : Response.json(reply);

@@ -134,7 +134,7 @@ test.each([
   [toyModel(['a'], () => [NaN]), '', {}, 'INVALID_DATA', 'the log-probability NaN'],
   [toyModel(['a'], () => [-Infinity]), '', {}, 'INVALID_DATA', 'no possible next token'],
   [Promise.resolve(letterModel()), '', {}, 'INVALID_DATA', 'got a Promise. Wrap yours with transformersModel'],
-  [letterModel(), [{ role: 'user' }], {}, 'INVALID_DATA', "messages[0].content must be text"],
+  [letterModel(), [{ role: 'user' }], {}, 'INVALID_DATA', 'messages[0].content must be text'],
   [letterModel(), '', { top_k: 3 }, 'INVALID_OPTION', 'Did you mean `topK`?'],
   [letterModel(), '', { gate: denseGate() }, 'INVALID_OPTION', '`gate` needs a `value`'],
   [letterModel(), '', { value: likesA, gate: denseGate }, 'CALLBACK_FAILED', 'Pass denseGate(), not denseGate'],
