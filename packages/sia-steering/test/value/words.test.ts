@@ -71,6 +71,12 @@ test('a favoured word of several tokens comes in whole, once, and keeps a short 
   expect(await greedy(model, { favor: ['kangaroo'], model })).toMatch(/^( so)+ kangaroo$/);
 });
 
+test('a favoured word is not drawn out into another, to be favoured again', async () => {
+  const next = { ' ocean': -2, END: 0 };
+  const model = bigrams([' ocean', 'ic', 'END'], { start: next, ' ocean': { ic: 2, END: 0 }, ic: next });
+  expect(await greedy(model, { favor: ['ocean'] })).toBe(' ocean');
+});
+
 test('a favoured word is proposed until it is used', () => {
   const { propose } = wordValue({ favor: ['ice cream'] });
   expect(['', 'I like', 'I like ice', 'Ice cream is'].map(propose)).toEqual([

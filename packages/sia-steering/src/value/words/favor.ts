@@ -31,6 +31,10 @@ export async function addBonuses(
   if (unused.length > 0 && tokens.length < EARLY_END.tokens) {
     for (const [i, { token }] of candidates.entries()) if (model?.isEos(token)) values[i] -= EARLY_END.cost;
   }
+  // Going on to a longer word gives the bonus back, or "ocean" could earn it again and again as "oceanographer".
+  for (const matcher of favored.filter((one) => !unused.includes(one))) {
+    for (const [i, text] of texts.entries()) if (matcher.count(text) === 0) values[i] -= bonus;
+  }
   for (const matcher of unused) {
     const finishing = [...texts.keys()].filter((i) => matcher.count(texts[i]) > 0);
     for (const i of finishing) values[i] += bonus;
