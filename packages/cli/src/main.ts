@@ -14,6 +14,7 @@ import { addRashomonCommand } from './commands/rashomon.js';
 import { addRecoveryCommand } from './commands/recovery.js';
 import { addRolloutsCommand } from './commands/rollouts.js';
 import { addRotationsCommand } from './commands/rotations.js';
+import { addSteerCommand } from './commands/steer.js';
 import { addTreeCommand } from './commands/tree.js';
 import { addTuneCommand } from './commands/tune.js';
 import { Interrupt } from './output/interrupt.js';
@@ -33,6 +34,7 @@ const COMMANDS = [
   addNashCommand,
   addRolloutsCommand,
   addRotationsCommand,
+  addSteerCommand,
   addPredictCommand,
   addExportCommand,
 ];

@@ -28,7 +28,9 @@ export { type LearningCurve, learningCurvesToSvg } from './rotations/learning-cu
 export { rotationsResultToHtml } from './rotations/to-html.js';
 export { rotationsResultToText } from './rotations/to-text.js';
 export type { RotationsResult } from './rotations/wording.js';
+export { notableCandidates, type SteeringResult, steeringSummary, type WordUses } from './steering/result.js';
 export { steeringResultToHtml } from './steering/to-html.js';
+export { type SteeringTextOptions, steeringStepsToText } from './steering/to-text.js';
 export type { TrainingRun } from './training/summary.js';
 export { trainingResultToHtml } from './training/to-html.js';
 export { trainingResultToText } from './training/to-text.js';
