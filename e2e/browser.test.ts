@@ -6,7 +6,7 @@ import { fitTree } from '@theoremkit/splinter-trees';
 import { chromium } from 'playwright-core';
 import { build } from 'tsup';
 import { afterAll, beforeAll, expect, test } from 'vitest';
-import { packageNames } from '../scripts/workspace.js';
+import { NODE_ONLY, packageNames } from '../scripts/workspace.js';
 import { scratchFolder } from '../test/support/scratch.js';
 import { describeWithProgram, ROOT } from './requirements.js';
 
@@ -168,7 +168,7 @@ describeWithProgram('in Chromium', 'chromium', (executablePath) => {
       'sia-steering': [near(0.25), near(0.75)],
       'splinter-trees': { backend: 'wasm', predictions: ['low', 'high'] },
     });
-    expect([...Object.keys(results), 'cli'].sort()).toEqual(packageNames(ROOT).sort());
+    expect([...Object.keys(results), ...NODE_ONLY].sort()).toEqual(packageNames(ROOT).sort());
   });
 
   test('a fair model is fitted with the solver that the page has loaded', async () => {

@@ -2,11 +2,11 @@ import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { isBuiltin } from 'node:module';
 import { dirname, join, relative, sep } from 'node:path';
 import ts from 'typescript';
-import { packageNames, readManifest, SCOPE } from './workspace.js';
+import { NODE_ONLY, packageNames, readManifest, SCOPE } from './workspace.js';
 
 /** A package may import only from lower layers. The libraries and io share one, so none imports another. */
 function layerOf(name: string): number {
-  return { core: 0, report: 2, cli: 3 }[name] ?? 1;
+  return { core: 0, report: 2, serve: 2, cli: 3 }[name] ?? 1;
 }
 
 function importsOf(file: string): string[] {
@@ -23,7 +23,7 @@ export function importProblems(root: string): string[] {
   return packageNames(root).flatMap((name) => {
     const folder = join(root, 'packages', name);
     const { dependencies = {}, peerDependencies = {} } = readManifest(folder);
-    const browserFiles = name === 'cli' ? new Set() : reachableFrom(join(folder, 'src', 'index.ts'));
+    const browserFiles = NODE_ONLY.includes(name) ? new Set() : reachableFrom(join(folder, 'src', 'index.ts'));
 
     const problemWith = (file: string, specifier: string): string | false => {
       if (specifier.startsWith('.')) {

@@ -2,6 +2,8 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 
 export const SCOPE = '@theoremkit/';
+/** The packages that need not run in a browser. */
+export const NODE_ONLY: readonly string[] = ['cli', 'serve'];
 
 export interface Manifest {
   name: string;
@@ -40,5 +42,5 @@ export function publicEntries(name: string, root = '.'): { entry: string; path: 
 
 /** The packages that implement a paper. */
 export function libraryNames(root = '.'): string[] {
-  return packageNames(root).filter((name) => !['core', 'io', 'report', 'cli'].includes(name));
+  return packageNames(root).filter((name) => !['core', 'io', 'report', ...NODE_ONLY].includes(name));
 }

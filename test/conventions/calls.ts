@@ -84,6 +84,7 @@ export const CALLS = [
   ['nash.fromLogprobs', 'options', () => [], { labels: ['A', 'B'] }],
   ['nash.majority', '', [JUDGED.judge]],
   ['nash.judgePrompt', 'options', 'a', 'b', { rubric: 'Be brief.' }],
+  ['nash.readVerdict', 'options', 'Answer: A', { isCutOff: false }],
   ['population.equilibrium', 'options', POPULATION],
   ['population.bestResponseDynamics', 'options long', POPULATION, { maxRounds: 100 }],
   ['population.exclusionMap', 'options', POPULATION, { steps: 3 }],

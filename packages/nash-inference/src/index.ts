@@ -9,6 +9,7 @@ export { type FromRewardOptions, fromReward } from './judges/from-reward.js';
 export type { BatchJudge, Judge, JudgeContext, Reward } from './judges/judge.js';
 export { type JudgePromptOptions, judgePrompt } from './judges/judge-prompt.js';
 export { majority } from './judges/majority.js';
+export { type ReadVerdictOptions, readVerdict } from './judges/read-verdict.js';
 export type { CountRanking, RankedByVotes, ResamplingOptions } from './rank/rank-pairs.js';
 export { type NashRankingOptions, nashRanking } from './rank/ranking.js';
 export type { CandidateGroup, Cycle, NashRanking, RankedCandidate, Standing } from './rank/result.js';

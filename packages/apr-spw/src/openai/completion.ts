@@ -30,6 +30,8 @@ export interface Completion {
   readonly tokenIds: number[] | null;
   /** Why `tokenIds` is `null`. */
   readonly tokenIdsReason: string | null;
+  /** One for each of `promptTokens`, or `null`. vLLM and SGLang send them with `tokenIds`. */
+  readonly promptTokenIds: number[] | null;
 }
 
 /** The fields that we read of a streamed chunk, from either endpoint. */
@@ -38,6 +40,10 @@ interface Chunk {
   /** llama.cpp's, which it sends even without `usage`. */
   timings?: { predicted_n?: unknown } | null;
   choices?: (Choice | null)[];
+  /** vLLM's, in the first chunk of a chat. */
+  prompt_token_ids?: unknown[];
+  /** SGLang's, in the last chunk of a chat. */
+  sglext?: { input_ids?: unknown[]; output_ids?: unknown[][] } | null;
 }
 
 interface Choice {
@@ -51,6 +57,7 @@ interface Choice {
   } | null;
   finish_reason?: unknown;
   token_ids?: unknown[];
+  prompt_token_ids?: unknown[];
   logprobs?: { content?: Sampled[]; refusal?: Sampled[]; token_logprobs?: unknown[] } | null;
 }
 
@@ -79,7 +86,8 @@ export class CompletionBuilder {
   private timings: Chunk['timings'];
   private readonly calls = new Map<unknown, Record<keyof ToolCall, string>>();
   private readonly logprobs: number[] = [];
-  private readonly tokenIds: number[] = [];
+  private tokenIds: number[] = [];
+  private promptTokenIds: number[] = [];
 
   /** Whether the server has sampled anything, though a parser of its own may still hold the text back. */
   hasBegun = false;
@@ -87,10 +95,13 @@ export class CompletionBuilder {
   constructor(private readonly prompt: Completion['prompt']) {}
 
   /** Returns the text, reasoning or refusal that the chunk adds. */
-  add({ usage, timings, choices }: Chunk): string {
+  add({ usage, timings, choices, prompt_token_ids, sglext }: Chunk): string {
     this.timings = timings ?? this.timings;
     this.usage = usage ?? this.usage;
     const [choice] = listOf(choices);
+    const promptIds = prompt_token_ids ?? choice?.prompt_token_ids ?? sglext?.input_ids;
+    if (promptIds) this.promptTokenIds = listOf(promptIds).filter(isNumber);
+    if (sglext?.output_ids) this.tokenIds = listOf(sglext.output_ids[0]).filter(isNumber);
     if (!choice) return '';
     this.hasBegun = true;
     const { delta, logprobs } = choice;
@@ -120,6 +131,7 @@ export class CompletionBuilder {
       throw serverError(`The server gave up on the answer, with the finish reason ${quote(finishReason)}.`);
     }
     const tokens = [usage?.completion_tokens, timings?.predicted_n].find(isNumber) ?? null;
+    const promptTokens = isNumber(usage?.prompt_tokens) ? usage.prompt_tokens : null;
     const [logprobsReason, tokenIdsReason] = [this.logprobs, this.tokenIds].map((list) => whyNotWhole(list, tokens));
     return {
       prompt,
@@ -129,11 +141,12 @@ export class CompletionBuilder {
       toolCalls: [...this.calls.values()],
       finishReason,
       tokens,
-      promptTokens: isNumber(usage?.prompt_tokens) ? usage.prompt_tokens : null,
+      promptTokens,
       logprobs: logprobsReason ? null : this.logprobs,
       logprobsReason,
       tokenIds: tokenIdsReason ? null : this.tokenIds,
       tokenIdsReason,
+      promptTokenIds: whyNotWhole(this.promptTokenIds, promptTokens) ? null : this.promptTokenIds,
     };
   }
 

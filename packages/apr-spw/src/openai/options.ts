@@ -12,6 +12,8 @@ export interface OpenAIRolloutOptions extends ServerOptions {
   body: Readonly<Record<string, unknown>>;
   /** Gets each piece of text, reasoning or refusal as it arrives, also from rollouts that are aborted later. */
   onToken?: (text: string, rollout: { index: number }) => void;
+  /** Gets each event of the stream as the server sent it, for fields that a `Completion` does not have. */
+  onChunk?: (chunk: Record<string, unknown>, rollout: { index: number }) => void;
   /** How a rollout is stopped: by closing its connection, or by first posting to SGLang's `/abort_request`. Default: `'disconnect'`. */
   cancel?: 'disconnect' | 'sglang';
   /** Hears of an abort request that SGLang refused or did not answer in 2 s. The connection is closed all the same. */
@@ -23,6 +25,7 @@ const RULES: OptionRules<OpenAIRolloutOptions> = {
   model: rule.text,
   body: { expected: 'an object with `messages` or `prompt`', accepts: isRecord },
   onToken: rule.callback,
+  onChunk: rule.callback,
   cancel: rule.oneOf('disconnect', 'sglang'),
   onCancelError: rule.callback,
 };

@@ -20,7 +20,7 @@ export function openAIRollout(
   options: OpenAIRolloutOptions,
 ): (context?: Partial<RolloutContext>) => Promise<Completion> {
   checkRolloutOptions(options);
-  const { model, body, onToken, cancel, onCancelError, ...reach } = options;
+  const { model, body, onToken, onChunk, cancel, onCancelError, ...reach } = options;
   // Node 20 fails on a connection that llama.cpp has closed after an earlier stream, so none is used twice.
   const server = { ...reach, headers: { connection: 'close', ...reach.headers } };
   const path = body.messages === undefined ? 'completions' : 'chat/completions';
@@ -53,6 +53,7 @@ export function openAIRollout(
       const response = await postJsonOnce(server, path, { ...sent, rid }, connection.signal);
       await readEvents(response, (chunk) => {
         const text = completion.add(chunk);
+        onChunk?.(chunk, { index });
         if (text !== '' && !signal?.aborted) onToken?.(text, { index });
       }).catch((error) => {
         // SGLang reports a full queue within a stream that it has already accepted.

@@ -61,6 +61,7 @@ test.each([1, 2, 7, 1000])('a chat is put together from pieces of %i bytes', asy
     logprobsReason: null,
     tokenIds: [7, 8],
     tokenIdsReason: null,
+    promptTokenIds: null,
   });
   expect(onToken.mock.calls).toEqual([
     ['hm', { index: 3 }],

@@ -1,4 +1,5 @@
 // Requests to model servers.
 
 export { isBusyStatus, ServerBusy, withRetries } from '../http/retry.js';
+export { UNTIMED_DISPATCHER } from '../http/timeout.js';
 export { postJson, postJsonOnce, SERVER_RULES } from '../http.js';

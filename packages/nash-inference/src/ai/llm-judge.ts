@@ -4,8 +4,8 @@ import { quote } from '@theoremkit/core/internal/text';
 import { generateText, type LanguageModel, NoObjectGeneratedError, Output } from 'ai';
 import type { Judge } from '../judges/judge.js';
 import { judgePrompt } from '../judges/judge-prompt.js';
+import { readVerdict } from '../judges/read-verdict.js';
 import { asProviderUsage, JUDGE_USAGES, type MeteredContext } from './usage.js';
-import { readVerdict } from './verdict.js';
 
 export interface LlmJudgeOptions {
   /** What makes an answer better. Default: being correct, helpful and clear. */
@@ -53,8 +53,8 @@ export function llmJudge(model: LanguageModel, options: LlmJudgeOptions = {}): J
     });
     if (usage) (context as MeteredContext)[JUDGE_USAGES]?.push(asProviderUsage(usage));
     const isCutOff = finishReason === 'length';
-    const verdict = readVerdict(text, isCutOff);
-    if (verdict !== undefined) return verdict;
+    const verdict = readVerdict(text, { isCutOff });
+    if (verdict !== null) return verdict;
     const schemaHint = structuredOutput ? '' : ' If the provider supports it, turn on `structuredOutput`.';
     const hint = isCutOff ? ' It was cut off, so raise `maxOutputTokens` in `settings`.' : schemaHint;
     throw new TheoremkitError('CALLBACK_FAILED', `The model replied ${quote(text)} in place of A, B or tie.${hint}`);

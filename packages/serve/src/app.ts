@@ -1,0 +1,63 @@
+import type { RequestListener } from 'node:http';
+import express, { type Request, type Response } from 'express';
+import { ApiError } from './http/api-error.js';
+import { bodyReader } from './http/body.js';
+import type { Exchange } from './http/exchange.js';
+import { doorkeeper } from './http/guards.js';
+import type { Traffic } from './http/traffic.js';
+import { answerByNash } from './modes/nash.js';
+import { answerByRace } from './modes/race.js';
+import { Reply } from './modes/reply.js';
+import { checkCount, MODES, modeOf, type Path, readRequest } from './modes/request.js';
+import { answerBySteering } from './modes/steer.js';
+import type { Settings } from './options.js';
+import { forward } from './upstream/forward.js';
+import type { Upstream } from './upstream/upstream.js';
+
+const ANSWERS = { race: answerByRace, nash: answerByNash, steer: answerBySteering };
+const ROUTES = 'This server has POST /v1/chat/completions, POST /v1/completions and GET /v1/models.';
+
+export function createApp(settings: Settings, upstream: Upstream, traffic: Traffic): RequestListener {
+  const admit = doorkeeper(settings.apiKey);
+  const readBody = bodyReader(settings.maxBodyBytes);
+
+  const handler =
+    (route: string | null, work: (exchange: Exchange, request: Request, response: Response) => Promise<void>) =>
+    (request: Request, response: Response): Promise<void> =>
+      traffic.handle(route, response, async (exchange) => {
+        admit(request.headers);
+        traffic.enter(exchange);
+        await work(exchange, request, response);
+      });
+
+  async function complete(path: Path, exchange: Exchange, request: Request, response: Response): Promise<void> {
+    const { bytes, body } = await readBody(request, response, exchange.signal);
+    const mode = modeOf(body);
+    exchange.mode = mode ?? 'pass';
+    checkCount(body, settings.maxN);
+    if (mode) {
+      const asked = readRequest(path, body, mode);
+      return ANSWERS[mode](asked, { settings, upstream, signal: exchange.signal, reply: new Reply(exchange, asked) });
+    }
+    // The bytes go on as they came, unless one of our fields is there as `null`.
+    const hasNull = MODES.some((name) => name in body);
+    for (const name of MODES) delete body[name];
+    return forward(upstream, exchange, path, hasNull ? Buffer.from(JSON.stringify(body)) : bytes);
+  }
+
+  const app = express().disable('x-powered-by').set('query parser', false);
+  for (const path of ['chat/completions', 'completions'] as const) {
+    app.post(
+      `/v1/${path}`,
+      handler(`POST /v1/${path}`, (...parts) => complete(path, ...parts)),
+    );
+  }
+  app.get(
+    '/v1/models',
+    handler('GET /v1/models', (exchange) => {
+      exchange.mode = 'pass';
+      return forward(upstream, exchange, 'models');
+    }),
+  );
+  return app.use(handler(null, () => Promise.reject(new ApiError(404, 'unknown_route', ROUTES))));
+}
