@@ -2,4 +2,4 @@
 
 export { isBusyStatus, ServerBusy, withRetries } from '../http/retry.js';
 export { UNTIMED_DISPATCHER } from '../http/timeout.js';
-export { postJson, postJsonOnce, SERVER_RULES } from '../http.js';
+export { getJson, postJson, postJsonOnce, SERVER_RULES } from '../http.js';
