@@ -13,6 +13,7 @@ import { addRankCommand } from './commands/rank.js';
 import { addRashomonCommand } from './commands/rashomon.js';
 import { addRecoveryCommand } from './commands/recovery.js';
 import { addRolloutsCommand } from './commands/rollouts.js';
+import { addServeCommand } from './commands/serve.js';
 import { addTreeCommand } from './commands/tree.js';
 import { addTuneCommand } from './commands/tune.js';
 import { Interrupt } from './output/interrupt.js';
@@ -31,6 +32,7 @@ const COMMANDS = [
   addRecoveryCommand,
   addNashCommand,
   addRolloutsCommand,
+  addServeCommand,
   addPredictCommand,
   addExportCommand,
 ];

@@ -2,7 +2,8 @@ import { TheoremkitError } from '@theoremkit/core';
 import { SERVER_RULES } from '@theoremkit/core/internal/http';
 import { checkOptions, checkValue, type OptionRule, type OptionRules, rule } from '@theoremkit/core/internal/options';
 import type { Judge } from '@theoremkit/nash-inference';
-import type { Reward } from '@theoremkit/sia-steering';
+import type { GenerateOptions, Reward } from '@theoremkit/sia-steering';
+import type { ServerModel } from '@theoremkit/sia-steering/server';
 import { isLoopback } from './http/guards.js';
 
 export interface ServeOptions {
@@ -24,6 +25,11 @@ export interface ServeOptions {
   rubric?: string;
   /** For `steer`, and for `nash` without a judge: a function, or an address that answers `{ prompt, texts }` with `{ scores }`. */
   reward?: Reward | string;
+  /**
+   * Gives the `value` for `steer`, and the settings that a request does not give. It gets `reward` as a function.
+   * Default: `fromReward(reward)`, with the defaults of `stream`.
+   */
+  steering?: (model: ServerModel, reward: Reward | undefined) => GenerateOptions | PromiseLike<GenerateOptions>;
   /** The largest request. Default: 8 MiB. */
   maxBodyBytes?: number;
   /** The largest `n`. Default: 64. */
@@ -68,7 +74,10 @@ const KEY: OptionRule = {
   accepts: (value) => typeof value === 'string' && /^[!-~]+$/.test(value),
   secret: true,
 };
-const NAME: OptionRule = { expected: 'text that is not empty', accepts: (value) => rule.text.accepts(value) && !!value };
+const NAME: OptionRule = {
+  expected: 'text that is not empty',
+  accepts: (value) => rule.text.accepts(value) && !!value,
+};
 const FUNCTION_OR_ADDRESS: OptionRule = { ...rule.either(rule.callback, ADDRESS), secret: true };
 
 const RULES: OptionRules<ServeOptions> = {
@@ -81,6 +90,7 @@ const RULES: OptionRules<ServeOptions> = {
   judgeModel: NAME,
   rubric: NAME,
   reward: FUNCTION_OR_ADDRESS,
+  steering: rule.callback,
   // A longer body would not fit into a string.
   maxBodyBytes: rule.integer(1, 2 ** 28),
   maxN: rule.integer(1, 4096),

@@ -29,9 +29,10 @@ export function addRewardFlags(command: Command): Command {
 }
 
 /** What the flags steer by, or `undefined` if none of them is given. */
-export async function readSteering({ reward, favor, avoid }: RewardFlags): Promise<Steering | undefined> {
+export async function readSteering(flags: RewardFlags, loaded?: Reward): Promise<Steering | undefined> {
+  const { reward, favor, avoid } = flags;
   const { denseGate, fromReward, wordValue } = await import('@theoremkit/sia-steering');
-  const own = reward === undefined ? undefined : fromReward(await loadReward(reward));
+  const own = reward === undefined ? undefined : fromReward(loaded ?? (await loadReward(reward)));
   if (!favor && !avoid) return own && (() => ({ ...CHAT_SAMPLING, value: own, topK: CANDIDATES.reward }));
 
   // Slips in the words are caught before any server is asked.
@@ -52,15 +53,20 @@ function sumOf(one: ValueModel, other: ValueModel): ValueModel {
   };
 }
 
-async function loadReward(path: string): Promise<Reward> {
+export function loadReward(path: string): Promise<Reward> {
+  return loadFunction('reward', path, '(texts) => texts.map((text) => -text.length)');
+}
+
+/** The default export of the module that the flag `name` gives. */
+export async function loadFunction<Loaded>(name: string, path: string, example: string): Promise<Loaded> {
   const loaded = await import(pathToFileURL(resolve(path)).href).catch((cause) => {
     const isMissing = cause?.code === 'ERR_MODULE_NOT_FOUND' && cause.url === pathToFileURL(resolve(path)).href;
     const reason = isMissing ? 'there is no such file.' : (cause?.message ?? cause);
-    throw new TheoremkitError('FILE_ACCESS', `\`reward\` cannot load ${path}: ${reason}`, { cause });
+    throw new TheoremkitError('FILE_ACCESS', `\`${name}\` cannot load ${path}: ${reason}`, { cause });
   });
   if (typeof loaded.default === 'function') return loaded.default;
   throw new TheoremkitError(
     'INVALID_OPTION',
-    `\`reward\` needs a module whose default export is a function, as in: export default (texts) => texts.map((text) => -text.length). ${path} has none.`,
+    `\`${name}\` needs a module whose default export is a function, as in: export default ${example}. ${path} has none.`,
   );
 }

@@ -55,7 +55,8 @@ export function toApiError(error: unknown): ApiError {
     .replace(/, or raise `maxRetries`/, '')
     .replace(/`baseURL`/, '--upstream')
     .replace(/`[a-z]+[A-Z]\w*`/g, (name) => (name === '`topK`' ? '`steer.top_k`' : toSnakeCase(name)));
-  if (SILENCE.test(message) || Object(error.cause).name === 'TimeoutError') return new ApiError(504, 'timeout', message);
+  if (SILENCE.test(message) || Object(error.cause).name === 'TimeoutError')
+    return new ApiError(504, 'timeout', message);
   if (error.code === 'SERVER_ERROR') return upstreamError(error.status, message);
   if (error.code === 'CALLBACK_FAILED') return new ApiError(502, 'scoring_failed', message);
   return new ApiError(400, error.code.toLowerCase(), message);

@@ -53,7 +53,8 @@ export async function answerByNash(request: ModeRequest, context: ModeContext): 
   const whole = samples.filter(({ finishReason }) => finishReason !== 'length');
   const entered = whole.length > 0 ? whole : samples;
   if (whole.length === 0) warnings.push('Every sample was cut off at the token limit.');
-  else if (whole.length < samples.length) warnings.push(`Left out ${samples.length - whole.length} of ${n} samples as cut off.`);
+  else if (whole.length < samples.length)
+    warnings.push(`Left out ${samples.length - whole.length} of ${n} samples as cut off.`);
 
   const result = await bestOfNash<string>({
     ...options,
@@ -95,6 +96,7 @@ async function takeSamples(
   return {
     samples: kept.toSorted((a, b) => a.index - b.index).map(({ value }) => value),
     seed,
-    warnings: failed.length > 0 ? [`Left out ${failed.length} of ${n} samples, which failed: ${failed[0].message}`] : [],
+    warnings:
+      failed.length > 0 ? [`Left out ${failed.length} of ${n} samples, which failed: ${failed[0].message}`] : [],
   };
 }

@@ -68,7 +68,11 @@ export async function answerByRace(request: ModeRequest, { upstream, signal, rep
     probe_probability: result.probeProbability,
     probe_pair_probability: result.probePairProbability,
     aborted: result.aborted,
-    failed: result.failed.map(({ index, probe, message }) => ({ rollout: index, probe, message: reply.redact(message) })),
+    failed: result.failed.map(({ index, probe, message }) => ({
+      rollout: index,
+      probe,
+      message: reply.redact(message),
+    })),
     cutoff_ms: result.cutoffMs,
     settled_ms: result.settledMs,
     seed: result.seed,

@@ -39,6 +39,10 @@ export class Reply {
     };
   }
 
+  nameModel(name: unknown): void {
+    if (typeof name === 'string') this.#head.model = name;
+  }
+
   /** For text that came from a failure upstream, and goes out in a reply that is no error. */
   redact(message: string): string {
     return this.exchange.redact(message);
@@ -46,7 +50,7 @@ export class Reply {
 
   /** Adds a choice with fields of ours. In a stream, `text` is what `write` has not yet sent. */
   async add(answer: Answer, ours: Json = {}): Promise<void> {
-    if (typeof answer.model === 'string') this.#head.model = answer.model;
+    this.nameModel(answer.model);
     const { isChat, stream } = this.request;
     const end = { logprobs: this.#logprobsOf(answer), finish_reason: answer.finishReason };
     if (stream) {

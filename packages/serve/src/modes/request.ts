@@ -28,7 +28,8 @@ const MESSAGES: OptionRule = {
 };
 const PROMPT: OptionRule = {
   expected: 'one prompt, as text or token ids',
-  accepts: (value) => typeof value === 'string' || (Array.isArray(value) && value.length > 0 && value.every(Number.isInteger)),
+  accepts: (value) =>
+    typeof value === 'string' || (Array.isArray(value) && value.length > 0 && value.every(Number.isInteger)),
 };
 /** No mode can honour these. `n_cmpl` is llama.cpp's name for `n`, and `rid` names one request to SGLang. */
 const NEVER = { best_of: 1, echo: false, n_cmpl: 1, rid: undefined, audio: undefined, functions: undefined };
@@ -52,7 +53,9 @@ export function modeOf(body: Json): Mode | undefined {
 
 /** The limit also holds for requests that pass through. */
 export function checkCount(body: Json, maxN: number): void {
-  const name = ['n', 'best_of', 'n_cmpl'].find((field) => Number(body[field] as number) > maxN);
+  const name = ['n', 'best_of', 'n_cmpl'].find(
+    (field) => typeof body[field] !== 'object' && Number(body[field]) > maxN,
+  );
   if (name) throw new ApiError(400, 'n_too_large', `\`${name}\` may be at most ${maxN} (--max-n).`, name);
 }
 
@@ -102,7 +105,8 @@ export function cannotHonour(mode: Mode, name: string, advice = 'Leave it out.')
 /** Several samples of a greedy model are one sample. */
 export function refuseGreedy({ mode, body }: ModeRequest): void {
   const name = (body.temperature === 0 && 'temperature') || (body.top_k === 1 && 'top_k');
-  if (name) throw badField(name, `At this \`${name}\` all answers are the same, so \`${mode}\` has nothing to choose from.`);
+  if (name)
+    throw badField(name, `At this \`${name}\` all answers are the same, so \`${mode}\` has nothing to choose from.`);
 }
 
 /**

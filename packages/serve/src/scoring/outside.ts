@@ -27,7 +27,11 @@ export function withinTime<Value>(
 
 /** Posts to the address as it is, without the upstream's key, and gives the reply's `field`. */
 async function askEndpoint(address: string, body: Json, field: string, signal: AbortSignal): Promise<unknown> {
-  const server = { baseURL: address, timeoutMs: 2 ** 31 - 1, fetch: ((_, init) => directFetch(address, init)) as typeof fetch };
+  const server = {
+    baseURL: address,
+    timeoutMs: 2 ** 31 - 1,
+    fetch: ((_, init) => directFetch(address, init)) as typeof fetch,
+  };
   let reply: unknown;
   try {
     reply = await (await postJson(server, '', body, signal)).json();
@@ -54,6 +58,8 @@ export function outsideReward(reward: Reward | string, timeoutMs: number): Rewar
       if (typeof reward !== 'string') return reward(texts, { ...context, signal });
       const scores = await askEndpoint(reward, { ...context, signal: undefined, texts }, 'scores', signal);
       // JSON has no −∞. Nor can `null` stand for it, as that is what a NaN becomes.
-      return (Array.isArray(scores) ? scores.map((score) => (score === 'veto' ? -Infinity : score)) : scores) as number[];
+      return (
+        Array.isArray(scores) ? scores.map((score) => (score === 'veto' ? -Infinity : score)) : scores
+      ) as number[];
     });
 }

@@ -24,7 +24,8 @@ export async function forward(upstream: Upstream, exchange: Exchange, path: stri
   }
   const bytes = await readWhole(reply);
   if (status < 300) {
-    if (!type.includes('json')) throw brokenReply('The upstream answered with neither JSON nor events. Check --upstream.');
+    if (!type.includes('json'))
+      throw brokenReply('The upstream answered with neither JSON nor events. Check --upstream.');
     return exchange.send(status, bytes, headers);
   }
   const text = exchange.redact(String(bytes));

@@ -36,7 +36,12 @@ export async function askLlama(root: ServerOptions, path: string, body: Json, si
 export async function promptIdsOf(root: ServerOptions, body: Json, signal: AbortSignal): Promise<number[]> {
   const { prompt } = body.messages ? await askLlama(root, 'apply-template', body, signal) : body;
   if (Array.isArray(prompt)) return prompt;
-  const { tokens } = await askLlama(root, 'tokenize', { model: body.model, content: prompt, add_special: true }, signal);
+  const { tokens } = await askLlama(
+    root,
+    'tokenize',
+    { model: body.model, content: prompt, add_special: true },
+    signal,
+  );
   if (Array.isArray(tokens)) return tokens;
   throw brokenReply("The upstream's /tokenize gave no token ids.");
 }

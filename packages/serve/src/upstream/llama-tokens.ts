@@ -84,7 +84,8 @@ export async function fillGaps(
   vocabulary: () => Promise<Vocabulary>,
 ): Promise<{ ids: number[]; logprobs: number[] } | string> {
   const streamed = (rawLogprobs?.content ?? []) as Listed[];
-  if (positions.at(-1) !== tokens) return 'The answer was cut off inside a character, whose tokens llama.cpp withholds.';
+  if (positions.at(-1) !== tokens)
+    return 'The answer was cut off inside a character, whose tokens llama.cpp withholds.';
   const unknown = 'llama.cpp withholds tokens that end inside a character, and these could not be deduced for certain.';
   const [ids, logprobs]: number[][] = [[], []];
   for (const [i, { id, token, logprob }] of streamed.entries()) {

@@ -32,7 +32,8 @@ export class Tally {
     const counts = usage ?? meta_info;
     const timed = timings?.prompt_n === undefined ? undefined : timings.prompt_n + (timings.cache_n ?? 0);
     this.promptTokens = counts?.prompt_tokens ?? tokens_evaluated ?? timed ?? this.promptTokens;
-    this.completionTokens = counts?.completion_tokens ?? tokens_predicted ?? timings?.predicted_n ?? this.completionTokens;
+    this.completionTokens =
+      counts?.completion_tokens ?? tokens_predicted ?? timings?.predicted_n ?? this.completionTokens;
     if (choices?.length) this.chunks++;
   }
 }

@@ -78,7 +78,8 @@ export async function askUpstream(
     if (ended) throw ended;
     const { code } = error as NodeJS.ErrnoException;
     // llama.cpp closes a connection after a stream without saying so. Each try uses up one such connection.
-    if (request.reusedSocket && (code === 'ECONNRESET' || code === 'EPIPE')) return askUpstream(target, path, body, signal);
+    if (request.reusedSocket && (code === 'ECONNRESET' || code === 'EPIPE'))
+      return askUpstream(target, path, body, signal);
     throw new ApiError(502, 'upstream_unreachable', `Could not reach the upstream (${code}).`);
   } finally {
     clearTimeout(timer);

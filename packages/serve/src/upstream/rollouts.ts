@@ -42,7 +42,12 @@ const noTokens = (tokens_reason: string): Tokens => ({
   tokens_reason,
 });
 
-export async function rolloutsOf(upstream: Upstream, asked: Json, meter: Meter, signal: AbortSignal): Promise<Rollouts> {
+export async function rolloutsOf(
+  upstream: Upstream,
+  asked: Json,
+  meter: Meter,
+  signal: AbortSignal,
+): Promise<Rollouts> {
   const kind = await upstream.kind(signal);
   const { return_token_ids: wantsIds, ...rest } = asked;
   const body = { ...PLAIN_SAMPLING[kind], ...rest };

@@ -2,7 +2,7 @@ import http from 'node:http';
 import https from 'node:https';
 import type { ServerOptions } from '@theoremkit/core';
 import { UNTIMED_DISPATCHER } from '@theoremkit/core/internal/http';
-import { upstreamError } from "../http/api-error.js";
+import { upstreamError } from '../http/api-error.js';
 import type { Settings } from '../options.js';
 import { askUpstream, readWhole } from './request.js';
 

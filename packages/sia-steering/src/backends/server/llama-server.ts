@@ -44,7 +44,7 @@ export function llamaServerModel(options: LlamaServerOptions): LanguageModel {
       prompt,
       n_probs: k,
       logit_bias: PLAIN_LETTER_BIAS,
-      response_fields: ['completion_probabilities'],
+      response_fields: ['completion_probabilities', 'tokens_evaluated', 'tokens_predicted'],
     };
     const entries = dig(
       await request(server, 'completion', body, signal),
