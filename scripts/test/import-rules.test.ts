@@ -34,3 +34,13 @@ test.each([
 ])('%s is caught', (source, problem) => {
   expect(problemsOf({ 'fit.ts': source })).toEqual([expect.stringContaining(problem)]);
 });
+
+test('the server may use Node and the libraries, but not the command', () => {
+  const dependencies = { '@theoremkit/apr-spw': '1', '@theoremkit/cli': '1' };
+  const root = scratchFolder({
+    'package.json': '{}',
+    'packages/serve/package.json': JSON.stringify({ dependencies }),
+    'packages/serve/src/index.ts': "import 'node:http'; import '@theoremkit/apr-spw'; import '@theoremkit/cli';",
+  });
+  expect(importProblems(root)).toEqual([expect.stringContaining('@theoremkit/cli, which is not in a lower layer')]);
+});

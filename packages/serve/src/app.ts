@@ -1,7 +1,7 @@
 import type { RequestListener } from 'node:http';
 import express, { type Request, type Response } from 'express';
 import { ApiError } from './http/api-error.js';
-import { bodyReader } from './http/body.js';
+import { readBody } from './http/body.js';
 import type { Exchange } from './http/exchange.js';
 import { doorkeeper } from './http/guards.js';
 import type { Traffic } from './http/traffic.js';
@@ -19,19 +19,18 @@ const ROUTES = 'This server has POST /v1/chat/completions, POST /v1/completions 
 
 export function createApp(settings: Settings, upstream: Upstream, traffic: Traffic): RequestListener {
   const admit = doorkeeper(settings.apiKey);
-  const readBody = bodyReader(settings.maxBodyBytes);
 
   const handler =
-    (route: string | null, work: (exchange: Exchange, request: Request, response: Response) => Promise<void>) =>
+    (route: string | null, work: (exchange: Exchange, request: Request) => Promise<void>) =>
     (request: Request, response: Response): Promise<void> =>
       traffic.handle(route, response, async (exchange) => {
         admit(request.headers);
         traffic.enter(exchange);
-        await work(exchange, request, response);
+        await work(exchange, request);
       });
 
-  async function complete(path: Path, exchange: Exchange, request: Request, response: Response): Promise<void> {
-    const { bytes, body } = await readBody(request, response, exchange.signal);
+  async function complete(path: Path, exchange: Exchange, request: Request): Promise<void> {
+    const { bytes, body } = await readBody(request, settings.maxBodyBytes, exchange.signal);
     const mode = modeOf(body);
     exchange.mode = mode ?? 'pass';
     checkCount(body, settings.maxN);

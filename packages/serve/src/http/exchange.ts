@@ -11,6 +11,8 @@ const ERROR_HEADERS: Record<string, OutgoingHttpHeaders> = {
   too_many_requests: { 'retry-after': '1' },
   shutting_down: { 'retry-after': '1', connection: 'close' },
 };
+// OpenAI's clients would race again unasked. Long rollouts fail more often, so that would favour short ones.
+const NO_RETRY = { 'x-should-retry': 'false' };
 
 /** One request's reply, and the signal that ends all the work for it. */
 export class Exchange {
@@ -70,7 +72,7 @@ export class Exchange {
     const { status, code, message, param } = error;
     const body = JSON.stringify(new ApiError(status, code, this.redact(message), param));
     if (this.response.headersSent) this.end(`data: ${body}\n\n`);
-    else this.send(status, body, ERROR_HEADERS[code]);
+    else this.send(status, body, ERROR_HEADERS[code] ?? (this.mode === 'race' ? NO_RETRY : {}));
   }
 
   #dropAfterTimeout(): NodeJS.Timeout {
