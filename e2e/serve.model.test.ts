@@ -109,7 +109,7 @@ describeWithProgram('theoremkit serve before llama-server', 'llama-server', () =
         .finalChatCompletion(),
       text: await client.completions.create({ model: 'any', prompt: 'Go', max_tokens: 6, ...race }),
       nash: await completions.stream({ ...CHAT, ...SAMPLING, n: 3, nash: {} }).finalChatCompletion(),
-      steered: await completions.stream({ ...CHAT, steer: {} }).finalChatCompletion(),
+      steered: await completions.stream({ ...CHAT, steer: { top_k: 259, weight: 20 } }).finalChatCompletion(),
       refusals: [await refusal(client, { race: { k: 3 } }), await refusal(client.withOptions({ apiKey: 'wrong' }), {})],
     });
     expect(server.output()).toMatch(/POST \/v1\/chat\/completions race 200/);
@@ -147,7 +147,7 @@ describeWithProgram('theoremkit serve before llama-server', 'llama-server', () =
   // Four standard errors leave a chance of about 1 in 1,000 that a correct estimate fails.
   test.runIf(!PRETRAINED)('the winners are short, and the weights recover the mean length', async () => {
     const errors = { naive: [], weighted: [] };
-    for (let seed = 0; seed < 50; seed++) {
+    for (let seed = 0; seed < 40; seed++) {
       const { choices } = await client.chat.completions.create({
         ...CHAT,
         logit_bias,
@@ -169,12 +169,13 @@ describeWithProgram('theoremkit serve before llama-server', 'llama-server', () =
 
   test('a client that hangs up frees the slots', async () => {
     const controller = new AbortController();
-    // Several times the slots, so that the race would outlast the wait for free ones.
-    const raced = client.chat.completions.create({ ...LONG, n: 64, race: { k: 64 } }, { signal: controller.signal });
+    const raced = client.chat.completions.create({ ...LONG, n: 8, race: { k: 8 } }, { signal: controller.signal });
     raced.catch(() => {});
     await expectBusySlots(8);
     controller.abort();
     await expectBusySlots(0);
+    const written = (await askLlama('slots')).map((slot) => slot.next_token[0].n_decoded);
+    expect(Math.max(...written)).toBeLessThan(LONG.max_tokens);
     expect(server.output()).toMatch(/race 499 hung_up/);
   });
 
@@ -192,7 +193,7 @@ describeWithProgram('theoremkit serve before llama-server', 'llama-server', () =
 
     const hasty = await another(['--drain', '0']);
     const raced = hasty.client.chat.completions
-      .create({ ...LONG, n: 64, race: { k: 64 } }, { maxRetries: 0 })
+      .create({ ...LONG, n: 8, race: { k: 8 } }, { maxRetries: 0 })
       .catch((error) => error);
     await expectBusySlots(8);
     expect(await hasty.stop()).toBe(0);

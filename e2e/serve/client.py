@@ -34,7 +34,7 @@ replies = {
     "late": streamed(n=5, logprobs=True, extra_body=race, stream_options={"include_usage": True}),
     "text": client.completions.create(model=model, prompt="Go", max_tokens=6, n=5, extra_body=race).model_dump(),
     "nash": client.chat.completions.create(**chat, n=3, extra_body={**sampling, "nash": {}}).model_dump(),
-    "steered": streamed(extra_body={"steer": {}}),
+    "steered": streamed(extra_body={"steer": {"top_k": 259, "weight": 20}}),
     "refusals": [refusal(client, {"race": {"k": 3}}), refusal(client.with_options(api_key="wrong"), {})],
 }
 print(json.dumps(replies))

@@ -243,3 +243,16 @@ test('a stream that falls silent fails with that cause', async () => {
   const run = openAIRollout({ ...BASE, timeoutMs: 5, fetch: async () => new Response(new ReadableStream()) });
   await expect(run()).rejects.toEqual(refusal('SERVER_ERROR', /sent nothing for 0.005 s/));
 });
+
+test("the prompt's ids are whole or null, and each chunk can be heard", async () => {
+  for (const [prompt_tokens, promptTokenIds] of [
+    [2, [5, 6]],
+    [3, null],
+  ]) {
+    const first = { prompt_token_ids: [5, 6], choices: [] };
+    const fetch = streaming(event(first) + END + event({ usage: { prompt_tokens } }));
+    const onChunk = vi.fn();
+    expect(await openAIRollout({ ...BASE, fetch, onChunk })({ index: 4 })).toMatchObject({ promptTokenIds });
+    expect([onChunk.mock.calls.length, onChunk.mock.calls[0]]).toEqual([3, [first, { index: 4 }]]);
+  }
+});
