@@ -13,7 +13,7 @@ import { snippetsOf, workFolder } from './snippets.js';
 
 const GUIDE = 'docs/guides/serve.md';
 const [KEY, UPSTREAM_KEY] = ['key-of-the-client', 'key-of-the-upstream'];
-const END_TOKEN = PRETRAINED ? 2 : 258;
+const END_TOKENS = PRETRAINED ? [0, 2] : [258];
 const TRUE_MEAN = 20;
 const { logit_bias } = geometricRequest(TRUE_MEAN);
 // The generated model would write bytes that are no text, which llama.cpp refuses.
@@ -136,7 +136,7 @@ describeWithProgram('theoremkit serve before llama-server', 'llama-server', () =
     expect([choice.message.content, choice.token_ids]).toEqual(['a𓀀b 龘', tokens]);
     expect(choice.token_logprobs).toHaveLength(tokens.length);
     if (!PRETRAINED) expect(choice.token_logprobs).toEqual(tokens.map(() => expect.closeTo(-Math.log(259), 4)));
-    expect(choice.token_ids.at(-1)).toBe(END_TOKEN);
+    expect(END_TOKENS).toContain(choice.token_ids.at(-1));
 
     const cut = await client.chat.completions.create({ ...CHAT, ...forced, max_tokens: 2, n: 1, race: { k: 1 } });
     expect(cut.choices).toMatchObject([

@@ -16,7 +16,7 @@ from transformers import AutoModelForCausalLM, PreTrainedModel
 
 QUESTION = "Name a fruit."
 LEARNING_RATE = 1e-4
-# In nats a token. It allows for the server's 8-bit weights; ids that are off by one place miss by several nats.
+# In nats a token. It allows for the server's 8-bit weights.
 MOST_DISAGREEMENT = 0.2
 
 
