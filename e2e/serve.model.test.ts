@@ -206,8 +206,8 @@ describeWithProgram('theoremkit serve before llama-server', 'llama-server', () =
     async () => {
       const cwd = workFolder();
       writeFileSync(join(cwd, 'reward.mjs'), snippetsOf('docs/commands/serve.md', 'js')[0].source);
-      const [{ source: commands }] = snippetsOf('docs/commands/serve.md', 'shell');
-      const [{ source: first }] = snippetsOf(GUIDE, 'shell');
+      const [{ source: commands }] = snippetsOf('docs/commands/serve.md', 'sh');
+      const [{ source: first }] = snippetsOf(GUIDE, 'sh');
       const servers = [];
       for (const line of (first + commands).match(/(?<=^theoremkit serve --upstream \S+ ).*/gm)) {
         servers.push(await another(line.split(' '), cwd));

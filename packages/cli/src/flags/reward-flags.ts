@@ -3,7 +3,7 @@ import { pathToFileURL } from 'node:url';
 import { TheoremkitError } from '@theoremkit/core';
 import type { GenerateOptions, Reward, ValueModel } from '@theoremkit/sia-steering';
 import type { ServerModel } from '@theoremkit/sia-steering/server';
-import type { Command } from 'commander';
+import { type Command, InvalidArgumentError } from 'commander';
 import { splitList } from './values.js';
 
 export interface RewardFlags {
@@ -16,12 +16,15 @@ export interface RewardFlags {
 export type Steering = (model: ServerModel) => GenerateOptions;
 
 /** Usual for chat. At 1, a small model strays. */
-const CHAT_SAMPLING = { temperature: 0.7, repetitionPenalty: 0.3 };
-/** A favoured word must be among the candidates, and an avoided one needs others beside it. A module scores them all. */
-const CANDIDATES = { favor: 500, avoid: 40, favorWithReward: 40, reward: 10 };
+export const CHAT_SAMPLING: GenerateOptions = { temperature: 0.7, repetitionPenalty: 0.3 };
+/** An avoided word needs others beside it. Only llama-server can add a favoured one, which elsewhere must be among them. */
+const CANDIDATES = { reward: 10, words: 40, favorElsewhere: 500 };
 
 export function addRewardFlags(command: Command): Command {
-  const words = (text: string, earlier: string[] = []): string[] => [...earlier, ...splitList(text)];
+  const words = (text: string, earlier: string[] = []): string[] => {
+    if (splitList(text).length === 0) throw new InvalidArgumentError('It needs a word.');
+    return [...new Set([...earlier, ...splitList(text)])];
+  };
   return command
     .option('--favor <words>', 'words or phrases to work in, with commas between them', words)
     .option('--avoid <words>', 'words or phrases that must not appear, in any case', words)
@@ -37,20 +40,21 @@ export async function readSteering(flags: RewardFlags, loaded?: Reward): Promise
 
   // Slips in the words are caught before any server is asked.
   wordValue({ favor, avoid });
-  const topK = CANDIDATES[own ? (favor ? 'favorWithReward' : 'reward') : favor ? 'favor' : 'avoid'];
   return (model) => {
     const words = wordValue({ favor, avoid, model });
     const value = own ? sumOf(own, words) : words;
+    const topK = CANDIDATES[own ? 'reward' : favor && model.kind !== 'llama.cpp' ? 'favorElsewhere' : 'words'];
     // A word is often due just where the model is sure, which an entropy gate would pass over.
     return { ...CHAT_SAMPLING, value, gate: denseGate(), topK: Math.min(topK, model.mostCandidates) };
   };
 }
 
-function sumOf(one: ValueModel, other: ValueModel): ValueModel {
-  return async (query) => {
-    const [first, second] = [await one(query), await other(query)];
+function sumOf(own: ValueModel, words: ValueModel): ValueModel {
+  const sum: ValueModel = async (query) => {
+    const [first, second] = [await own(query), await words(query)];
     return Array.from(first, (value, i) => value + second[i]);
   };
+  return Object.assign(sum, { propose: words.propose });
 }
 
 export function loadReward(path: string): Promise<Reward> {
