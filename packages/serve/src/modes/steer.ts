@@ -73,8 +73,6 @@ function readSteer(request: ModeRequest): { prompt: Prompt; options: GenerateOpt
   if (other) throw cannotHonour('steer', other, /penalty/.test(other) ? 'Use `steer.repetition_penalty`.' : undefined);
   if ((request.n ?? 1) > 1) throw cannotHonour('steer', 'n', 'It writes one answer, so send several requests.');
   if (Array.isArray(prompt)) throw cannotHonour('steer', 'prompt', 'The reward needs text, not token ids.');
-  checkField('max_tokens', max_tokens, rule.integer(1));
-  checkField('max_completion_tokens', max_completion_tokens, rule.integer(1));
   checkField('stop', stop, STOP);
   checkField('top_k', top_k, TOP_K);
   if (top_k && own.topK) throw badField('top_k', '`top_k` is given twice.');

@@ -24,6 +24,7 @@ const SLIPS = [
   [{ ...RACE, temperature: 0 }, 'temperature', 'the same'],
   [{ ...RACE, stream: 'yes' }, 'stream', 'true or false'],
   [{ ...RACE, stream_options: { continuous_usage_stats: true } }, 'stream_options.continuous_usage_stats', 'honour'],
+  [{ ...RACE, max_tokens: '9' }, 'max_tokens', 'whole number'],
   [{ ...RACE, best_of: 4 }, 'best_of', 'honour'],
   [{ ...RACE, messages: [] }, 'messages', 'one or more'],
   [{ n: 2, race: { k: 1 }, prompt: ['a', 'b'] }, 'prompt', 'one prompt'],
