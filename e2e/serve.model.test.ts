@@ -1,3 +1,4 @@
+import { spawnSync } from 'node:child_process';
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import OpenAI from 'openai';
@@ -21,6 +22,15 @@ const SAMPLING = PRETRAINED ? {} : { logit_bias };
 const CHAT = { model: 'any', messages: [{ role: 'user', content: 'Name a fruit.' }], max_tokens: 6 };
 
 const pythonFor = (list) => pythonWith(join(ROOT, `e2e/models/python/${list}.txt`), join(MODELS, '.venv', list));
+
+test('Express is loaded only to serve', () => {
+  const loadsExpress = (...args) =>
+    spawnSync(process.execPath, ['bin/theoremkit.js', ...args], {
+      cwd: ROOT,
+      env: { ...env, NODE_DEBUG: 'module' },
+    }).stderr.includes('node_modules/express/');
+  expect([loadsExpress('--help'), loadsExpress('serve', '--upstream', 'no address')]).toEqual([false, true]);
+});
 
 describeWithProgram('theoremkit serve before llama-server', 'llama-server', () => {
   let llama: Awaited<ReturnType<typeof startLlamaServer>>;
