@@ -53,7 +53,12 @@ test('a client that does not read holds the upstream back, and gets everything o
     response.end();
   });
   const incoming = await start(CHAT).response;
-  for (let before = -1; before !== sent; await sleep(100)) before = sent;
+  // Turns of the event loop, since a busy machine can let any time pass within one.
+  for (let quietTurns = 0; quietTurns < 200; ) {
+    const before = sent;
+    await sleep(1);
+    quietTurns = sent === before ? quietTurns + 1 : 0;
+  }
   expect(sent).toBeLessThan(total);
   let size = 0;
   for await (const chunk of incoming) size += chunk.length;
