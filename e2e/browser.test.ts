@@ -6,7 +6,7 @@ import { fitTree } from '@theoremkit/splinter-trees';
 import { chromium } from 'playwright-core';
 import { build } from 'tsup';
 import { afterAll, beforeAll, expect, test } from 'vitest';
-import { packageNames } from '../scripts/workspace.js';
+import { NODE_ONLY, packageNames } from '../scripts/workspace.js';
 import { scratchFolder } from '../test/support/scratch.js';
 import { describeWithProgram, ROOT } from './requirements.js';
 
@@ -169,7 +169,7 @@ describeWithProgram('in Chromium', 'chromium', (executablePath) => {
       'so3-regression': [near(1)],
       'splinter-trees': { backend: 'wasm', predictions: ['low', 'high'] },
     });
-    expect([...Object.keys(results), 'cli'].sort()).toEqual(packageNames(ROOT).sort());
+    expect([...Object.keys(results), ...NODE_ONLY].sort()).toEqual(packageNames(ROOT).sort());
   });
 
   test('a fair model is fitted with the solver that the page has loaded', async () => {
