@@ -2,6 +2,7 @@ import { checkOptions } from '@theoremkit/core/internal/options';
 import { checkModel, type LanguageModel } from '../language-model.js';
 import { checkPrompt, type Prompt } from '../prompt.js';
 import { rewardOf } from '../value/from-reward.js';
+import { isWordValue } from '../value/words/word-value.js';
 import { type Generation, noProgress, type Step, summarize } from './generation.js';
 import { decodeSteps } from './loop.js';
 import { GENERATE_RULES, type GenerateOptions, withDefaults } from './options.js';
@@ -31,7 +32,7 @@ export function stream(model: LanguageModel, prompt: Prompt, options: GenerateOp
   const decoded = reward
     ? decodeSpeculatively(model, prompt, settings, progress, reward)
     : decodeSteps(model, prompt, settings, progress);
-  const hasDefaultGate = !options.gate;
+  const setup = { hasDefaultGate: !options.gate, isByWords: isWordValue(options.value) };
   const given: Step[] = [];
   const steps = (async function* () {
     for await (const step of withoutStop(decoded, settings.stop)) {
@@ -45,7 +46,7 @@ export function stream(model: LanguageModel, prompt: Prompt, options: GenerateOp
     get result() {
       if (given.length === 0) return null;
       const finishReason = given.length === progress.steps.length ? progress.finishReason : null;
-      return summarize(prompt, { ...progress, steps: given, finishReason }, hasDefaultGate);
+      return summarize(prompt, { ...progress, steps: given, finishReason }, setup);
     },
   };
 }

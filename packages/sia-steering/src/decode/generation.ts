@@ -83,14 +83,19 @@ export function noProgress(): Progress {
 }
 
 /** Needs at least one step. */
-export function summarize(prompt: Prompt, progress: Progress, hasDefaultGate: boolean): Generation {
+export function summarize(
+  prompt: Prompt,
+  progress: Progress,
+  { hasDefaultGate, isByWords }: { hasDefaultGate: boolean; isByWords: boolean },
+): Generation {
   const { steps, finishReason, valueCalls, vetoChecks, vetoTexts } = progress;
   const junctions = steps.filter(({ steered }) => steered).length;
   const junctionRate = junctions / steps.length;
   const kl = steps.reduce((sum, step) => sum + step.kl, 0);
 
   const warnings: string[] = [];
-  if (junctions >= FEWEST_TO_JUDGE && kl / junctions < NEGLIGIBLE_KL) {
+  // Words leave most tokens alone by design.
+  if (!isByWords && junctions >= FEWEST_TO_JUDGE && kl / junctions < NEGLIGIBLE_KL) {
     warnings.push(
       `The values hardly moved the model: under ${NEGLIGIBLE_KL} nats a junction. Raise \`weight\`, or use a reward with a wider range.`,
     );

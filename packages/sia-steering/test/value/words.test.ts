@@ -17,6 +17,10 @@ test.each([
   ['New\n  York or new york', 'New York', 2],
   ['boxes, cares', 'box', 1],
   ['boxes, cares', 'car', 0],
+  ['cherries, a cherry', 'cherry', 2],
+  ['tomatoes and pianos', 'tomato', 1],
+  ['ice-creams, ice cream', 'ice cream', 2],
+  ['well known', 'well-known', 1],
   ['a is as', 'a', 1],
   ['STRASSE', 'Straße', 1],
   ['C++ and Cxx', 'c++', 1],
@@ -48,6 +52,27 @@ test('an avoided word is not glued to the one before, nor misspelt, and one that
   expect(await greedy(model, { avoid: ['paris'] })).toBe('of comparison');
   after.Par = 7;
   expect(await greedy(model, { avoid: ['paris'], model })).toBe('ofPar');
+});
+
+test.each([
+  ['apples', ' apple', false],
+  ['Cherries', ' cherry', false],
+  ['cherry', ' cherries', false],
+  ['boxes', ' box', false],
+  ['cookies', ' cookie', false],
+  ['New York', ' New-York', false],
+  ['news', ' new', true],
+  ['cares', ' car', true],
+  ['its', ' it', true],
+])('with %j avoided, may %j be written? %s', async (word, piece, isAllowed) => {
+  const model = bigrams([piece, ' fig', 'END'], { start: { [piece]: 9, ' fig': 0 } });
+  expect(await greedy(model, { avoid: [word] }, { maxTokens: 1 })).toBe(isAllowed ? piece : ' fig');
+});
+
+test('a word that the model never wants is no reason to raise the weight', async () => {
+  const value = wordValue({ avoid: ['red'] });
+  const run = await generate(bigrams([' la'], {}), '', { value, gate: denseGate(), maxTokens: 9 });
+  expect([run.steps.length, run.kl, run.warnings]).toEqual([9, 0, []]);
 });
 
 test('looking ahead turns away at the first token of an avoided word, and only if it leads there', async () => {

@@ -26,7 +26,7 @@ export function vetoes(
     return leads.some((lead) => matcher.count(fold(lead + piece)) > matcher.count(fold(lead)));
   };
   return texts.map((text, i) =>
-    avoided.some((matcher) => text.includes(matcher.word) && (matcher.count(text) > 0 || startsAtToken(matcher, i)))
+    avoided.some((matcher) => matcher.isIn(text) && (matcher.count(text) > 0 || startsAtToken(matcher, i)))
       ? -Infinity
       : 0,
   );

@@ -1,9 +1,11 @@
 // Finds a word or phrase in unfinished text, whatever its case, accents and tokens.
 import { checkValue, type OptionRule, rule } from '@theoremkit/core/internal/options';
 import { LETTER } from '../../head/words.js';
+import { pluralsOf } from './plurals.js';
 
 const IS_LETTER = new RegExp(`^${LETTER}$`, 'u');
-const SHORTEST_WITH_PLURAL = 3;
+/** Between the words of a phrase, a space and a hyphen are the same. */
+const JOINT = /(?<=\p{L})[ -](?=\p{L})/gu;
 
 export const WORD_RULE: OptionRule = {
   expected: 'a word or a phrase',
@@ -30,6 +32,7 @@ export class WordMatcher {
   readonly word: string;
   /** As it was given. */
   readonly #spelling: string;
+  readonly #anywhere: RegExp;
   readonly #pattern: RegExp;
   readonly #startsWithLetter: boolean;
 
@@ -40,15 +43,21 @@ export class WordMatcher {
     this.#startsWithLetter = IS_LETTER.test(characters[0]);
     const before = this.#startsWithLetter ? `(?<!${LETTER})` : '';
     const after = IS_LETTER.test(characters.at(-1) as string) ? `(?!${LETTER})` : '';
-    const hasPlural = characters.length >= SHORTEST_WITH_PLURAL && /[a-z]$/.test(this.word);
-    const plural = hasPlural ? (/([sxz]|[cs]h)$/.test(this.word) ? '(?:es)?' : 's?') : '';
-    const literal = this.word.replace(/[\\^$.*+?()[\]{}|/]/g, '\\$&');
-    this.#pattern = new RegExp(before + literal + plural + after, 'gu');
+    const forms = [this.word, ...pluralsOf(this.word)].map((form) =>
+      form.replace(/[\\^$.*+?()[\]{}|/]/g, '\\$&').replace(JOINT, '[ -]'),
+    );
+    this.#anywhere = new RegExp(forms.join('|'), 'u');
+    this.#pattern = new RegExp(`${before}(?:${forms.join('|')})${after}`, 'gu');
+  }
+
+  /** True also inside a longer word. */
+  isIn(text: string): boolean {
+    return this.#anywhere.test(text);
   }
 
   /** The end of the text counts as the end of a word. */
   count(text: string): number {
-    return text.includes(this.word) ? (text.match(this.#pattern)?.length ?? 0) : 0;
+    return this.isIn(text) ? (text.match(this.#pattern)?.length ?? 0) : 0;
   }
 
   /** How many characters of the word the text ends in, short of all. */
@@ -70,7 +79,7 @@ export class WordMatcher {
   }
 }
 
-/** How often `text` uses a word or a phrase, in any case, with any accents, or as a plural in -s or -es. */
+/** How often `text` uses a word or a phrase, in any case, with any accents, or as a regular English plural. */
 export function countWord(text: string, word: string): number {
   checkValue('text', text, rule.text);
   checkValue('word', word, WORD_RULE);

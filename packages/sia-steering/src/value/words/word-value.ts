@@ -8,12 +8,13 @@ import type { ValueModel } from '../scores.js';
 import { discountBeginnings, vetoes } from './avoid.js';
 import { addBonuses, unusedIn } from './favor.js';
 import { fold, WORD_RULE, WordMatcher } from './matcher.js';
+import { singularsOf } from './plurals.js';
 
-/** Words or phrases. Case and accents do not count, and a plural in -s or -es is the same word. */
+/** Words or phrases. Case and accents do not count, and a regular English plural is the same word. */
 export interface WordValueOptions {
   /** Each earns a bonus for its first use, which grows as the response goes on. */
   favor?: readonly string[];
-  /** Each is vetoed as soon as the text ends in it, even where the next token would have made it a longer word. */
+  /** Each is vetoed as soon as the text ends in it, even where the next token would have made it a longer word. A plural rules out its singular too. */
   avoid?: readonly string[];
   /**
    * The model that is steered, which is then asked where the first token of a longer word leads. Without it such a word
@@ -27,6 +28,8 @@ const WORDS_RULE: OptionRule = {
   accepts: (value) => Array.isArray(value) && value.every(WORD_RULE.accepts),
 };
 
+const wordValues = new WeakSet<ValueModel>();
+
 /**
  * Steers towards some words and away from others. It costs little, so use it with `denseGate()`.
  * @example await generate(model, messages, { value: wordValue({ avoid: ['Paris'], model }), gate: denseGate() });
@@ -35,7 +38,9 @@ export function wordValue(options: WordValueOptions): ValueModel {
   checkOptions(options, { favor: WORDS_RULE, avoid: WORDS_RULE, model: { expected: 'a model', accepts: isRecord } });
   const { model } = options;
   if (model !== undefined) checkModel(model);
-  const [favored, avoided] = [options.favor, options.avoid].map((words = []) =>
+  // A model that is denied "apples" writes "apple". A favoured word stays as given, or "Mar" would do for "Mars".
+  const singulars = new Set(options.avoid?.flatMap((word) => singularsOf(fold(word).trim())));
+  const [favored, avoided] = [options.favor ?? [], [...singulars]].map((words) =>
     words.map((word) => new WordMatcher(word)),
   );
   if (favored.length + avoided.length === 0) {
@@ -56,5 +61,10 @@ export function wordValue(options: WordValueOptions): ValueModel {
     const soFar = fold(text);
     return unusedIn(soFar, favored).flatMap((matcher) => matcher.continuations(soFar));
   };
+  wordValues.add(value);
   return value;
+}
+
+export function isWordValue(value: ValueModel | undefined): boolean {
+  return value !== undefined && wordValues.has(value);
 }
