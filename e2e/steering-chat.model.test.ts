@@ -137,7 +137,7 @@ describeWithProgram('a GGUF chat model', 'llama-server', () => {
     const page = join(workFolder(), 'page.html');
     const { text, summary } = steer(...args, '--avoid', word.toUpperCase(), '--html', page);
     expect(text.toLowerCase()).not.toContain(word.toLowerCase());
-    expect(summary).toMatch(/^Steering made \d+ of/);
+    expect(summary).toMatch(/^Absent, as asked: .* Steering made \d+ of/);
     expect(readFileSync(page, 'utf8')).toContain('<mark');
   });
 

@@ -4,6 +4,16 @@ import { repeated, toNumber, toShare } from '../flags/values.js';
 import type { Terminal } from '../output/terminal.js';
 import type { SteerFlags } from '../steer/run-steering.js';
 
+const ESCAPES: Record<string, string> = { n: '\n', t: '\t', '\\': '\\' };
+
+/** A shell passes "\n" on as two characters, which no answer would ever stop at. */
+function stopTexts(text: string, earlier?: readonly string[]): string[] {
+  return repeated(
+    text.replace(/\\([nt\\])/g, (_, sign) => ESCAPES[sign]),
+    earlier,
+  );
+}
+
 export function addSteerCommand(program: Command, terminal: Terminal): void {
   const command = program
     .command('steer')
@@ -17,10 +27,14 @@ export function addSteerCommand(program: Command, terminal: Terminal): void {
     .optionsGroup('Steering:');
   addRewardFlags(command)
     .option('--weight <number>', 'how hard to steer (default: 1)', toNumber)
-    .option('--rate <share>', 'with --reward alone: consult it at this share of the tokens, such as 30%', toShare)
+    .option(
+      '--rate <share>',
+      'with --reward alone: steer only this share of the tokens, such as 30% (default: all)',
+      toShare,
+    )
     .optionsGroup('Sampling:')
     .option('--max-tokens <count>', 'the longest answer (default: 512)', toNumber)
-    .option('--stop <text>', 'end the answer before this; can be repeated', repeated)
+    .option('--stop <text>', 'end the answer before this, with \\n for a line break; can be repeated', stopTexts)
     .option('--temperature <number>', '0 takes the best token (default: 0.7)', toNumber)
     .option('--top-k <count>', 'candidates for each token (default: 10, or 40 and more with words)', toNumber)
     .option('--repetition-penalty <nats>', 'for each recent use of a token; 0 is none (default: 0.3)', toNumber)

@@ -19,11 +19,14 @@ export type Steering = (model: ServerModel) => GenerateOptions;
 export const CHAT_SAMPLING: GenerateOptions = { temperature: 0.7, repetitionPenalty: 0.3 };
 /** An avoided word needs others beside it. Only llama-server can add a favoured one, which elsewhere must be among them. */
 const CANDIDATES = { reward: 10, words: 40, favorElsewhere: 500 };
+/** Those of Chinese, Japanese and Arabic. */
+const OTHER_COMMAS = /[，、،]/g;
 
 export function addRewardFlags(command: Command): Command {
   const words = (text: string, earlier: string[] = []): string[] => {
-    if (splitList(text).length === 0) throw new InvalidArgumentError('It needs a word.');
-    return [...new Set([...earlier, ...splitList(text)])];
+    const listed = splitList(text.replace(OTHER_COMMAS, ','));
+    if (listed.length === 0) throw new InvalidArgumentError('It needs a word.');
+    return [...new Set([...earlier, ...listed])];
   };
   return command
     .option('--favor <words>', 'words or phrases to work in, with commas between them', words)
@@ -36,7 +39,9 @@ export async function readSteering(flags: RewardFlags, loaded?: Reward): Promise
   const { reward, favor, avoid } = flags;
   const { denseGate, fromReward, wordValue } = await import('@theoremkit/sia-steering');
   const own = reward === undefined ? undefined : fromReward(loaded ?? (await loadReward(reward)));
-  if (!favor && !avoid) return own && (() => ({ ...CHAT_SAMPLING, value: own, topK: CANDIDATES.reward }));
+  // What is to be steered often comes just where the model is sure, which an entropy gate would pass over.
+  const everywhere = { ...CHAT_SAMPLING, gate: denseGate() };
+  if (!favor && !avoid) return own && (() => ({ ...everywhere, value: own, topK: CANDIDATES.reward }));
 
   // Slips in the words are caught before any server is asked.
   wordValue({ favor, avoid });
@@ -44,8 +49,7 @@ export async function readSteering(flags: RewardFlags, loaded?: Reward): Promise
     const words = wordValue({ favor, avoid, model });
     const value = own ? sumOf(own, words) : words;
     const topK = CANDIDATES[own ? 'reward' : favor && model.kind !== 'llama.cpp' ? 'favorElsewhere' : 'words'];
-    // A word is often due just where the model is sure, which an entropy gate would pass over.
-    return { ...CHAT_SAMPLING, value, gate: denseGate(), topK: Math.min(topK, model.mostCandidates) };
+    return { ...everywhere, value, topK: Math.min(topK, model.mostCandidates) };
   };
 }
 

@@ -9,8 +9,8 @@ const ADVICE: readonly [RegExp, string][] = [
   [/`apiKey`/g, '`upstreamKey`'],
   [/(?<=answered 401.*?)\.?$/, ". Give the server's key in `upstreamKey`."],
   [/give the prompt as text\./, 'give `plain`.'],
+  [/when its prompt is plain text rather than messages\./, 'without its template. Leave out `plain`.'],
   [/Give the prompt as text, with/, 'Give `plain`, and a prompt with'],
-  [/Choose a threshold for this model with calibrate\./, 'Choose a share with `rate`.'],
   [/with llamaCppModel, or serve it with llama-server for llamaServerModel/, 'into llama-server'],
   [/llamaServerModel/g, 'llama-server'],
 ];
@@ -19,12 +19,11 @@ export function inFlagTerms(message: string): string {
   return ADVICE.reduce((text, [library, command]) => text.replace(library, command), message);
 }
 
-export function toResult(generation: Generation, { favor, avoid, reward }: RewardFlags): SteeringResult {
+export function toResult(generation: Generation, { favor, avoid }: RewardFlags): SteeringResult {
   const { text, steps, finishReason } = generation;
   const usesOf = (words: readonly string[] = []) => words.map((word) => ({ word, uses: countWord(text, word) }));
   const words = (favor || avoid) && { favored: usesOf(favor), avoided: usesOf(avoid) };
-  // Words leave most tokens alone by design, and the summary says what became of each.
-  const warnings = generation.warnings.filter((warning) => reward || !warning.startsWith('The values hardly moved'));
+  const warnings = [...generation.warnings];
   if (finishReason === 'maxTokens') {
     warnings.push(`The answer is cut off at ${plural(steps.length, 'token')}. Raise \`maxTokens\` for more.`);
   }

@@ -52,17 +52,19 @@ async function steer(question: string, flags: SteerFlags, terminal: Terminal): P
   const model = await serverModel({ baseURL: flags.upstream, apiKey: flags.upstreamKey, model: flags.model });
 
   const { weight, rate, maxTokens = MAX_TOKENS, stop, temperature, topK, repetitionPenalty, seed } = flags;
-  const gate = rate === undefined ? undefined : rateGate(rate);
+  // A rate gate takes some tokens to settle, and until then passes over those of which the model is sure.
+  const gate = rate === undefined || rate === 1 ? undefined : rateGate(rate);
   const chosen = Object.entries({ weight, gate, maxTokens, stop, temperature, topK, repetitionPenalty, seed });
   const run = stream(model, prompt, {
     ...(steering?.(model) ?? CHAT_SAMPLING),
     ...Object.fromEntries(chosen.filter(([, value]) => value !== undefined)),
   });
+  const liftedOnly = gate === undefined;
   if (flags.json) {
     for await (const _ of run);
   } else {
     const marks = !flags.marks ? 'none' : terminal.hasColor ? 'color' : 'brackets';
-    const isRead = await terminal.printAsItComes(steeringStepsToText(run, { marks, liftedOnly: hasWords }));
+    const isRead = await terminal.printAsItComes(steeringStepsToText(run, { marks, liftedOnly }));
     if (!isRead) return;
   }
 
@@ -78,7 +80,11 @@ async function steer(question: string, flags: SteerFlags, terminal: Terminal): P
       steering ? summary : 'Nothing was steered. Give --favor or --avoid some words, or --reward a module.',
     );
   }
-  await saveOutput(flags.html, () => steeringResultToHtml({ ...result, warnings }, { source: model.name }), terminal);
+  await saveOutput(
+    flags.html,
+    () => steeringResultToHtml({ ...result, warnings }, { source: model.name, liftedOnly }),
+    terminal,
+  );
 }
 
 async function readPrompt(question: string, { system, plain }: SteerFlags): Promise<Prompt> {

@@ -36,7 +36,7 @@ test('keeps an avoided word out, marks what took its place, and says so', async 
   expect(await steer('Sky?', '--avoid', 'blue', '--favor', 'sea')).toEqual({
     code: 0,
     stdout: ' Sky is ⟦grey⟧\n',
-    stderr: 'Steering made 1 of 4 tokens likelier. It did not get "sea" in. Absent, as asked: "blue".\n',
+    stderr: 'The answer lacks "sea". Absent, as asked: "blue". Steering made 1 of 4 tokens likelier.\n',
   });
   expect((await steer('Sky?', '--avoid', 'blue', '--no-marks')).stdout).toBe(' Sky is grey\n');
 });
@@ -44,10 +44,32 @@ test('keeps an avoided word out, marks what took its place, and says so', async 
 test('claims nothing where steering did nothing', async () => {
   serve(Array(9).fill({ ' la': 0 }));
   expect((await steer('Sing', '--avoid', 'red')).stderr).toBe(
-    'Steering hardly moved the model in 10 tokens. Absent, as asked: "red".\n',
+    'Absent, as asked: "red". Steering hardly moved the model in 10 tokens.\n',
   );
   expect((await steer('Sing')).stderr).toMatch(/^Nothing was steered/);
   expect((await steer('Sing', '--max-tokens', '2')).stderr).toContain('cut off at 2 tokens. Raise --max-tokens');
+});
+
+test('an empty answer is no success in avoiding a word', async () => {
+  serve([]);
+  expect((await steer('Sky?', '--plain', '--avoid', 'blue')).stderr).toMatch(
+    /^The answer is empty.*Leave out --plain/s,
+  );
+});
+
+test('a list may have the commas of other scripts, and --stop an escaped line break', async () => {
+  serve([{ ' 猫': 0, ' 狗': -1, ' 鱼': -2 }, { ' a\\n': 0 }, { ' b\n': 0 }, { ' c': 0 }]);
+  const args = ['Pet?', '--avoid', '猫，狗、鸟', '--no-marks', '--stop'];
+  expect((await steer(...args, '\\n')).stdout).toBe(' 鱼 a\\n b\n');
+  expect((await steer(...args, '\\\\n')).stdout).toBe(' 鱼 a\n');
+});
+
+test('a reward module is heard where the model is sure, and only its effect is marked', async () => {
+  serve(SKY);
+  const { run, path } = inFolder(FILES);
+  const args = ['--upstream', 'http://127.0.0.1:8000', 'Sky?', '--reward', '@teal.mjs', '--html', '@page.html'];
+  expect((await run('steer', ...args)).stdout).toMatch(/^ Sky \w+ ⟦teal⟧\n$/);
+  expect(readFileSync(path('page.html'), 'utf8').match(/<mark/g)).toHaveLength(1);
 });
 
 test('a reward module steers at its junctions, and adds to words', async () => {
@@ -55,9 +77,10 @@ test('a reward module steers at its junctions, and adds to words', async () => {
   expect((await steer('Sky?', '--reward', '@teal.mjs', '--rate', '100%', '--stop', 'Sky')).stderr).toMatch(
     /empty.*--stop/,
   );
+  expect((await steer('Sky?', '--reward', '@teal.mjs', '--rate', '100%')).stdout).toBe(' Sky is ⟦teal⟧\n');
   expect((await steer('Sky?', '--reward', '@teal.mjs', '--favor', 'was')).stdout).toBe(' Sky ⟦was⟧ ⟦teal⟧\n');
   serve([{ ' red': 0, ' tan': -0.1, ' teal': -0.2, ' pink': -0.3 }, { ' sky': 0 }]);
-  expect((await steer('Sky?', '--reward', '@teal.mjs')).stdout).toMatch(/^ ⟦teal⟧ /);
+  expect((await steer('Sky?', '--reward', '@teal.mjs', '--rate', '50%')).stdout).toBe(' ⟦teal⟧ sky\n');
 });
 
 test("--json and --html hold the run, and the model's output stays text", async () => {

@@ -7,7 +7,7 @@ export interface WordUses {
 }
 
 export interface SteeringResult extends Generation {
-  /** For a run that was steered by words at every token. Only the tokens that this made likelier are then marked. */
+  /** For a run that was steered by words: how often the response uses each. */
   readonly words?: { readonly favored: readonly WordUses[]; readonly avoided: readonly WordUses[] };
 }
 
@@ -28,31 +28,37 @@ export function notableCandidates({ token, candidates }: Step): StepCandidate[] 
   return candidates.filter((one) => kept.has(one));
 }
 
-/** What steering did to a response, in a line. */
-export function steeringSummary({ steps, kl, words }: SteeringResult): string {
+/** What became of the words, and what steering did to the response, in a line. */
+export function steeringSummary(result: SteeringResult): string {
+  if (result.text.trim() === '') return `The answer is empty. ${effectOf(result)}`;
+  const { favored = [], avoided = [] } = result.words ?? {};
+  const used = [...favored, ...avoided]
+    .filter(({ uses }) => uses > 0)
+    .map(({ word, uses }) => `${quote(word)} ${times(uses)}`);
+  const [missed, absent] = [favored, avoided].map((some) =>
+    quoteList(some.filter(({ uses }) => uses === 0).map(({ word }) => word)),
+  );
+  return [
+    missed && `The answer lacks ${missed}.`,
+    used.length > 0 && `${missed ? 'It' : 'The answer'} has ${used.join(', ')}.`,
+    absent && `Absent, as asked: ${absent}.`,
+    effectOf(result),
+  ]
+    .filter(Boolean)
+    .join(' ');
+}
+
+function effectOf({ steps, kl }: Generation): string {
   const junctions = steps.filter(({ steered }) => steered).length;
   const lifted = steps.filter(isLifted).length;
   const tokens = plural(steps.length, 'token');
   if (junctions === 0) return `None of the ${tokens} was steered.`;
 
   const where = junctions < steps.length ? `, at ${plural(junctions, 'junction')}` : '';
-  const idle = kl < SLIGHT_KL ? 'hardly moved the model' : 'moved the odds, but not notably towards what was drawn';
-  const effect =
-    lifted > 0
-      ? `Steering made ${formatCount(lifted)} of ${tokens} likelier${where}.`
-      : `Steering ${idle} in ${tokens}${where}.`;
-  const all = [...(words?.favored ?? []), ...(words?.avoided ?? [])];
-  const used = all.filter(({ uses }) => uses > 0).map(({ word, uses }) => `${quote(word)} ${times(uses)}`);
-  const absent = (some: readonly WordUses[] = []): string =>
-    quoteList(some.filter(({ uses }) => uses === 0).map(({ word }) => word));
-  return [
-    effect,
-    used.length > 0 && `The answer has ${used.join(', ')}.`,
-    absent(words?.favored) && `It did not get ${absent(words?.favored)} in.`,
-    absent(words?.avoided) && `Absent, as asked: ${absent(words?.avoided)}.`,
-  ]
-    .filter(Boolean)
-    .join(' ');
+  if (lifted > 0) return `Steering made ${formatCount(lifted)} of ${tokens} likelier${where}.`;
+  return kl < SLIGHT_KL
+    ? `Steering hardly moved the model in ${tokens}${where}.`
+    : `Steering made none of the ${tokens} much likelier${where}.`;
 }
 
 function times(count: number): string {

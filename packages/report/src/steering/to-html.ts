@@ -19,22 +19,24 @@ const ENDINGS = {
 
 /**
  * A self-contained trace of one run: its text, each token's entropy, and what steering did at each junction.
- * `source` names the model, and `threshold` is the gate's, to be drawn.
+ * `source` names the model, and `threshold` is the gate's, to be drawn. `liftedOnly` marks only the tokens that
+ * steering made likelier, for a run in which every token is a junction.
  */
 export function steeringResultToHtml(
   result: SteeringResult,
-  options: PageOptions & { threshold?: number } = {},
+  options: PageOptions & { threshold?: number; liftedOnly?: boolean } = {},
 ): string {
-  checkOptions(options, { ...PAGE_RULES, threshold: rule.number(0) });
-  const { steps, junctionRate, kl, valueCalls, vetoChecks, finishReason, warnings, words } = result;
-  const junctions = steps.filter(words ? isLifted : ({ steered }) => steered);
+  checkOptions(options, { ...PAGE_RULES, threshold: rule.number(0), liftedOnly: rule.boolean });
+  const { steps, junctionRate, kl, valueCalls, vetoChecks, finishReason, warnings } = result;
+  const { liftedOnly = false } = options;
+  const junctions = steps.filter(liftedOnly ? isLifted : ({ steered }) => steered);
   const shown = mostMoved(junctions);
   return page('Where the response was steered', [
     markup`<p>${steeringSummary(result)}</p>\n`,
     options.source && markup`<p>Written by ${options.source}</p>\n`,
     headlineFigures([
       ['tokens', formatCount(steps.length)],
-      words ? ['made likelier', formatCount(junctions.length)] : ['steered', formatPercent(junctionRate)],
+      liftedOnly ? ['made likelier', formatCount(junctions.length)] : ['steered', formatPercent(junctionRate)],
       ['value calls', formatCount(valueCalls)],
       ...(vetoChecks > 0 ? [['veto checks', formatCount(vetoChecks)] as [string, string]] : []),
       ['KL from the base, nats', formatNats(kl)],
@@ -42,13 +44,13 @@ export function steeringResultToHtml(
     warningList(warnings),
     section(
       'The text',
-      `The prompt is grey. ${words ? 'The tokens that steering made likelier' : 'Junctions'} are underlined in orange, and the other tokens are bluer the less sure the model was. ${ENDINGS[finishReason ?? 'unfinished']}`,
+      `The prompt is grey. ${liftedOnly ? 'The tokens that steering made likelier' : 'Junctions'} are underlined in orange, and the other tokens are bluer the less sure the model was. ${ENDINGS[finishReason ?? 'unfinished']}`,
       markedText(result, new Set(junctions)),
     ),
     section(
       'Entropy',
       'How unsure the model was among its candidates, before any steering.',
-      scrolling(drawEntropy(steps, junctions, options.threshold)),
+      scrolling(drawEntropy(steps, junctions, liftedOnly ? 'made likelier' : 'junction', options.threshold)),
     ),
     junctions.length > 0 &&
       section(
@@ -64,7 +66,12 @@ function mostMoved(junctions: readonly Step[]): Step[] {
   return most.sort((a, b) => a.index - b.index);
 }
 
-function drawEntropy(steps: readonly Step[], junctions: readonly Step[], threshold: number | undefined): Markup {
+function drawEntropy(
+  steps: readonly Step[],
+  junctions: readonly Step[],
+  name: string,
+  threshold: number | undefined,
+): Markup {
   const pointsOf = (some: readonly Step[]) => some.map(({ index, entropy }) => ({ x: index + 1, y: entropy }));
   const others = steps.filter((step) => !junctions.includes(step));
   return drawChart({
@@ -76,7 +83,7 @@ function drawEntropy(steps: readonly Step[], junctions: readonly Step[], thresho
     series: [
       { kind: 'line', points: pointsOf(steps), colour: GREY, opacity: 0.5 },
       { kind: 'dots', points: pointsOf(others), colour: GREY, name: 'other token' },
-      { kind: 'dots', points: pointsOf(junctions), colour: JUNCTION_COLOUR, name: 'junction' },
+      { kind: 'dots', points: pointsOf(junctions), colour: JUNCTION_COLOUR, name },
     ],
     guides: threshold === undefined ? [] : [{ axis: 'y', value: threshold, label: 'threshold' }],
   });
