@@ -3,6 +3,7 @@ import { Command, CommanderError } from 'commander';
 import manifest from '../package.json' with { type: 'json' };
 import { addAgreementCommand } from './commands/agreement.js';
 import { addAuditCommand } from './commands/audit.js';
+import { addEvalsCommand } from './commands/evals.js';
 import { addExportCommand } from './commands/export.js';
 import { addFitFairCommand } from './commands/fit-fair.js';
 import { addFitRobustCommand } from './commands/fit-robust.js';
@@ -30,6 +31,7 @@ const COMMANDS = [
   addAgreementCommand,
   addRecoveryCommand,
   addNashCommand,
+  addEvalsCommand,
   addRolloutsCommand,
   addPredictCommand,
   addExportCommand,

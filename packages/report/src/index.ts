@@ -1,3 +1,18 @@
+export { estimateResultToHtml, estimateResultToText } from './evals/estimate.js';
+export { failuresResultToHtml, failuresResultToText } from './evals/failures.js';
+export { mapResultToHtml, mapResultToText } from './evals/map.js';
+export { placeResultToHtml, placeResultToText } from './evals/place.js';
+export { probesResultToHtml, probesResultToText } from './evals/probes.js';
+export type {
+  CouplingResult,
+  EstimateResult,
+  FailuresResult,
+  MapResult,
+  PlaceResult,
+  ProbesResult,
+  ShiftResult,
+} from './evals/result.js';
+export { couplingResultToHtml, couplingResultToText, shiftResultToHtml, shiftResultToText } from './evals/shift.js';
 export { auditResultToHtml } from './fairness/audit-to-html.js';
 export { auditResultToText } from './fairness/audit-to-text.js';
 export { fairFitResultToHtml } from './fairness/fit-to-html.js';

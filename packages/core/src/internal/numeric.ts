@@ -10,6 +10,8 @@ export {
   solvePositiveDefinite,
 } from '../decompose/cholesky.js';
 export { leadingEigen, type SymmetricEigen, symmetricEigen } from '../decompose/eigen.js';
+export { incompleteBeta, logGamma } from '../statistics/beta.js';
+export { drawMultiplicities, percentile } from '../statistics/bootstrap.js';
 export { criticalValue, normalCdf, normalQuantile } from '../statistics/normal.js';
 export { effectiveSize, type Tally, wilsonInterval } from '../statistics/proportion.js';
 export { drawGamma, drawMultinomial } from '../statistics/sampling.js';

@@ -1,9 +1,9 @@
 import type { Interval, Random } from '@theoremkit/core';
-import { normalCdf, studentQuantile } from '@theoremkit/core/internal/numeric';
+import { drawMultiplicities, normalCdf, percentile, studentQuantile } from '@theoremkit/core/internal/numeric';
 import type { Clusters } from '@theoremkit/core/internal/votes';
 import { renumber } from '@theoremkit/core/internal/votes';
 import type { Watch } from '@theoremkit/core/internal/work';
-import { drawMultiplicities, FEWEST_RESAMPLES, percentile, resample } from '../resample.js';
+import { FEWEST_RESAMPLES, resample } from '../resample.js';
 import { alphaOf, TERMS, unitTerms } from './alpha.js';
 import type { Judgments } from './judgments.js';
 import type { Rating } from './ratings.js';

@@ -1,5 +1,5 @@
 import type { Random } from '@theoremkit/core';
-import { drawMultinomial, sum } from '@theoremkit/core/internal/numeric';
+import { drawMultinomial, drawMultiplicities, percentile, sum } from '@theoremkit/core/internal/numeric';
 import { pick } from '@theoremkit/core/internal/table';
 import type { Clusters } from '@theoremkit/core/internal/votes';
 import {
@@ -10,7 +10,6 @@ import {
   linkedComponents,
   strongComponents,
 } from '@theoremkit/core/internal/votes';
-import { drawMultiplicities, percentile } from '../resample.js';
 import { type Design, refine } from './design.js';
 import { membersOf, sweepsOf } from './groups.js';
 import type { Bounds } from './result.js';

@@ -1,0 +1,80 @@
+import { type ColumnOption, type Label, type Matrix, type TableInput, TheoremkitError } from '@theoremkit/core';
+import { sum } from '@theoremkit/core/internal/numeric';
+import { checkOptions, type OptionRules, rule } from '@theoremkit/core/internal/options';
+import { isLabel } from '@theoremkit/core/internal/table';
+import { quote } from '@theoremkit/core/internal/text';
+import { indexByName, nameKey, RESULT_RULES, type ResultColumns } from '../results/columns.js';
+import { type ResultCounts, readKnown } from '../results/known-results.js';
+import { columnMeans, fillGaps, rowMeans, takeItems } from '../results/matrices.js';
+import { columnsToKeep } from '../results/new-results.js';
+import { MapModel, type Placement } from './map-model.js';
+import { principalAxes } from './principal-axes.js';
+
+export interface FitMapOptions extends ResultColumns {
+  /** Only passed on to `positions`. Default: the column `family`, if there is one. */
+  family?: ColumnOption;
+  /** The most to keep. Default: 8. */
+  dimensions?: number;
+  /** Use just these, such as the probes that new models will have. Default: all. */
+  items?: readonly Label[];
+}
+
+export interface MapFit extends ResultCounts {
+  readonly model: MapModel;
+  /** With each model's mean score, which is `null` on a map of embeddings. */
+  readonly positions: readonly (Placement & { readonly family: Label | null; readonly score: number | null })[];
+  /** One for each dimension: the sum of the squared coordinates. */
+  readonly eigenvalues: readonly number[];
+  /** The sum of all eigenvalues, kept or not. */
+  readonly total: number;
+  /** The kept ones' share of that. */
+  readonly explained: number;
+}
+
+const RULES: OptionRules<FitMapOptions> = {
+  ...RESULT_RULES,
+  family: rule.column,
+  dimensions: rule.integer(1),
+  items: {
+    expected: 'an array of names',
+    accepts: (value) => Array.isArray(value) && value.length > 0 && value.every(isLabel),
+  },
+};
+
+/**
+ * Places models so that those with like results lie close, by classical multidimensional scaling of the
+ * root-mean-square difference of their scores or embeddings.
+ * @example fitMap(results, { dimensions: 2 }).model.cover({ count: 3 });
+ */
+export function fitMap(results: TableInput, options: FitMapOptions = {}): MapFit {
+  checkOptions(options, RULES);
+  const { dimensions = 8 } = options;
+  const known = readKnown(results, { ...options, needsNoScores: true }, 2);
+  const all = (known.embeddings ?? known.scores) as Matrix;
+  fillGaps(all, rowMeans(all));
+  const chosen = options.items && findItems(options.items, known.items);
+  const features = chosen ? takeItems(all, chosen, all.rows / known.items.length) : all;
+  const items = chosen?.map((k) => known.items[k]) ?? known.items;
+
+  const { axes, eigenvalues, total } = principalAxes(features, dimensions);
+  const model = new MapModel({ columns: columnsToKeep(options), models: known.models, items, results: features, axes });
+  const scores = known.scores && columnMeans(known.scores);
+  return {
+    model,
+    positions: model
+      .positions()
+      .map((place, k) => ({ ...place, family: known.families?.[k] ?? null, score: scores?.[k] ?? null })),
+    eigenvalues: Array.from(eigenvalues, (value) => value / items.length),
+    total: total / items.length,
+    explained: eigenvalues.length > 0 ? Math.min(1, sum(eigenvalues) / total) : 1,
+    ...known.counts,
+    items: items.length,
+  };
+}
+
+function findItems(names: readonly Label[], items: readonly Label[]): number[] {
+  const indexOf = indexByName(items);
+  const unknown = names.find((name) => !indexOf.has(nameKey(name)));
+  if (unknown === undefined) return [...new Set(names.map((name) => indexOf.get(nameKey(name)) as number))];
+  throw new TheoremkitError('INVALID_OPTION', `\`items\` has ${quote(unknown)}, which is not an item of the data.`);
+}

@@ -1,0 +1,58 @@
+import { type Matrix, toMatrix, transposeMultiplyVector } from '@theoremkit/core';
+import { project } from '../map/principal-axes.js';
+import { rowOf } from '../results/matrices.js';
+import { mean } from '../statistics/mean.js';
+
+const NEIGHBORS = 5;
+
+/** A weighted sum of the probes' scores. */
+export interface LinearEstimator {
+  readonly kind: 'linear';
+  readonly intercept: number;
+  readonly weights: readonly number[];
+}
+
+/** The mean true score of the nearest known models on the probes' map. */
+export interface NeighborsEstimator {
+  readonly kind: 'neighbors';
+  readonly centre: readonly number[];
+  readonly axes: readonly (readonly number[])[];
+  /** Of each known model. */
+  readonly coordinates: readonly (readonly number[])[];
+  readonly scores: readonly number[];
+}
+
+export type Estimator = LinearEstimator | NeighborsEstimator;
+
+/** Which items to ask, and what to make of the answers. */
+export interface Plan {
+  readonly probes: readonly number[];
+  readonly estimator: Estimator;
+}
+
+export function plainMean(probes: readonly number[]): Plan {
+  return { probes, estimator: { kind: 'linear', intercept: 0, weights: probes.map(() => 1 / probes.length) } };
+}
+
+/** An estimate for each model in the columns of `answers`. */
+export function applyEstimator(estimator: Estimator, answers: Matrix): Float64Array {
+  if (estimator.kind === 'linear') {
+    return transposeMultiplyVector(answers, estimator.weights).map((total) => total + estimator.intercept);
+  }
+  const { centre, axes, coordinates, scores } = estimator;
+  const places = project({ centre: Float64Array.from(centre), axes: toMatrix(axes) }, answers);
+  const squares = new Float64Array(scores.length);
+  return new Float64Array(answers.columns).map((_, model) => {
+    const place = rowOf(places, model);
+    const nearest: number[] = [];
+    for (let other = 0; other < squares.length; other++) {
+      squares[other] = 0;
+      for (let d = 0; d < place.length; d++) squares[other] += (place[d] - coordinates[other][d]) ** 2;
+      let at = nearest.length;
+      while (at > 0 && squares[other] < squares[nearest[at - 1]]) at--;
+      if (at < NEIGHBORS) nearest.splice(at, 0, other);
+      if (nearest.length > NEIGHBORS) nearest.pop();
+    }
+    return mean(nearest.map((other) => scores[other]));
+  });
+}

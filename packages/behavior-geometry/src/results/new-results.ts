@@ -1,0 +1,125 @@
+// The results of new models, matched by name to the items of a fitted one.
+
+import { type Label, type Matrix, type TableInput, TheoremkitError } from '@theoremkit/core';
+import { damaged } from '@theoremkit/core/internal/model';
+import { checkOptions, isRecord } from '@theoremkit/core/internal/options';
+import { columnSource, findName } from '@theoremkit/core/internal/table';
+import { plural, quote, quoteList } from '@theoremkit/core/internal/text';
+import { columnFor, indexByName, nameKey, RESULT_RULES, type ResultColumns } from './columns.js';
+import { rowOf } from './matrices.js';
+import { type Results, readResults } from './read-results.js';
+
+/** The options that also hold for later tables: names, and not arrays of values. */
+export function columnsToKeep({
+  model,
+  item,
+  score,
+  outcome,
+  positive,
+  embedding,
+  ignore,
+}: ResultColumns): ResultColumns {
+  const names = Object.entries({ model, item, score, outcome }).filter(([, name]) => typeof name === 'string');
+  const lists = Object.entries({ positive, embedding, ignore }).filter(([, value]) => value !== undefined);
+  return structuredClone(Object.fromEntries([...names, ...lists]));
+}
+
+export function columnsFromJson(stored: unknown): ResultColumns {
+  const isValid = ([name, value]: [string, unknown]): boolean =>
+    Object.hasOwn(RESULT_RULES, name) && RESULT_RULES[name as keyof ResultColumns].accepts(value);
+  if (isRecord(stored) && Object.entries(stored).every(isValid)) return columnsToKeep(stored);
+  throw damaged('columns', 'the names of columns');
+}
+
+export interface NewResults extends Pick<Results, 'models' | 'warnings'> {
+  /** The embeddings if the fit used them, and otherwise the scores, in the order of the items that were asked for. */
+  readonly features: Matrix;
+  /** How many of the known items the table has. */
+  readonly itemCount: number;
+}
+
+interface Fitted {
+  readonly columns: ResultColumns;
+  readonly items: readonly Label[];
+  /** Values for each item. */
+  readonly width: number;
+}
+
+/** Reads `data` as the fit's table was read, as far as it has the same columns. It may be long where that was wide. */
+export function readNew(data: TableInput, given: ResultColumns, fitted: Fitted, wanted: readonly Label[]): NewResults {
+  checkOptions(given, RESULT_RULES);
+  const results = readResults(data, { ...followed(data, fitted.columns, given), needsNoScores: true });
+  const known = indexByName(fitted.items);
+  const unknown = results.items.filter((item) => !known.has(nameKey(item)));
+  if (unknown.length > 0) {
+    throw new TheoremkitError(
+      'INVALID_DATA',
+      `${plural(unknown.length, 'item is', 'items are')} unknown: ${quoteList(unknown, 5)}. The known items have names such as ${quoteList(fitted.items.slice(0, 3))}.`,
+    );
+  }
+  const matrix = (results.embeddings ?? results.scores) as Matrix;
+  const { width } = fitted;
+  if (matrix.rows !== width * results.items.length) {
+    throw new TheoremkitError(
+      'SHAPE_MISMATCH',
+      `Each result must have ${plural(width, 'number')}, as in the fit, but has ${matrix.rows / results.items.length}. Check \`embedding\`.`,
+    );
+  }
+  const { columns } = matrix;
+  const values = new Float64Array(wanted.length * width * columns).fill(NaN);
+  const indexOf = indexByName(results.items);
+  for (const [k, item] of wanted.entries()) {
+    const at = indexOf.get(nameKey(item));
+    if (at === undefined) continue;
+    for (let d = 0; d < width; d++) values.set(rowOf(matrix, at * width + d), (k * width + d) * columns);
+  }
+  const { models, warnings, items } = results;
+  if (models.length === 0) throw new TheoremkitError('INVALID_DATA', 'No row names its `model`.');
+  const lost = `Left out ${plural(results.excludedRows, 'row')} without a model, an item or a result.`;
+  return {
+    models,
+    warnings: results.excludedRows > 0 ? [...warnings, lost] : warnings,
+    features: { rows: wanted.length * width, columns, values },
+    itemCount: items.length,
+  };
+}
+
+function followed(data: TableInput, fitted: ResultColumns, given: ResultColumns): ResultColumns {
+  const source = columnSource(data);
+  const ifThere = (name: unknown): string | undefined =>
+    typeof name === 'string' ? findName(name, source.names) : undefined;
+  const item = given.item ?? ifThere(fitted.item);
+  const isWide = columnFor('item', item, source) === undefined;
+  const scoring =
+    (given.score ?? given.outcome) !== undefined
+      ? { ...given, positive: given.positive ?? (given.outcome === undefined ? undefined : fitted.positive) }
+      : {
+          score: isWide ? undefined : ifThere(fitted.score),
+          outcome: isWide ? undefined : ifThere(fitted.outcome),
+          positive: given.positive ?? fitted.positive,
+        };
+  return {
+    ...scoring,
+    item,
+    model: given.model ?? ifThere(fitted.model),
+    embedding: given.embedding ?? fitted.embedding,
+    ignore: given.ignore ?? fitted.ignore?.filter(ifThere),
+  };
+}
+
+/** Refuses a model that lacks any of the `items` in its `features`. A missing result is never taken for 0. */
+export function requireAll(
+  model: Label,
+  features: Float64Array,
+  items: readonly Label[],
+  noun: string,
+  advice: string,
+): void {
+  const width = features.length / items.length;
+  const missing = items.filter((_, k) => Number.isNaN(features[k * width]));
+  if (missing.length === 0) return;
+  throw new TheoremkitError(
+    'INVALID_DATA',
+    `${quote(model)} is missing ${missing.length} of the ${plural(items.length, noun)}: ${quoteList(missing, 8)}. ${advice}`,
+  );
+}

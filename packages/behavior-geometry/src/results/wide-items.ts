@@ -1,0 +1,74 @@
+// Tells the items of a wide table from the other columns that leaderboards carry.
+
+import { type Column, type Positive, Table, TheoremkitError } from '@theoremkit/core';
+import {
+  asCategorical,
+  type ColumnSource,
+  customaryYes,
+  labelToNumber,
+  MISSING_CODE,
+} from '@theoremkit/core/internal/table';
+import { plural, quote, quoteList } from '@theoremkit/core/internal/text';
+import { readScores } from './scores.js';
+
+/** These say which run a row is, so leaving them out needs no warning. */
+const BOOKKEEPING = /^(family|fold|split|try|attempt|run|seed)$/i;
+const SUMMARY = /^(average|avg|mean|total|overall|score|accuracy|rank|params|parameters|size)$/i;
+
+export interface WideItems {
+  readonly names: readonly string[];
+  /** Each item's scores, by row. */
+  readonly scores: readonly Float64Array[];
+  readonly warnings: readonly string[];
+}
+
+export function wideItems(source: ColumnSource, others: readonly unknown[], positive: Positive | undefined): WideItems {
+  const all = source instanceof Table ? source.columns : undefined;
+  const candidates = source.names.flatMap((name, j) =>
+    others.includes(name) || BOOKKEEPING.test(name) ? [] : [all?.[j] ?? source.column(name)],
+  );
+  const yes = positive === undefined ? undefined : new Set([positive].flat().map(String));
+  const isItem = yes ? holdsOutcomes(candidates, yes) : holdsScores;
+  const items = new Set(candidates.filter((column) => !SUMMARY.test(column.name) && isItem(column)));
+  const omitted = candidates.filter((column) => !items.has(column)).map(({ name }) => name);
+  const names = [...items].map(({ name }) => name);
+  const scores = [...items].map((column) => (yes ? flagsOf(column, yes) : readScores(column)));
+  refuseStrays(names, scores);
+  const warning = `Left out ${plural(omitted.length, 'column')} that did not look like items: ${quoteList(omitted, 5)}.`;
+  return { names, scores, warnings: omitted.length > 0 ? [warning] : [] };
+}
+
+/** Some number is enough, so that a stray word among scores is an error and not a lost item. */
+function holdsScores(column: Column): boolean {
+  if (column.kind !== 'categorical') return column.kind === 'numeric';
+  return column.categories.some((label) => !Number.isNaN(labelToNumber(label)) || customaryYes([label]));
+}
+
+/** An item that no model passed is known by sharing its labels with one that some did. */
+function holdsOutcomes(columns: readonly Column[], yes: ReadonlySet<string>): (column: Column) => boolean {
+  const labelsOf = (column: Column): string[] => asCategorical(column).categories.map(String);
+  const outcomes = new Set(
+    columns.flatMap((column) => (labelsOf(column).some((x) => yes.has(x)) ? labelsOf(column) : [])),
+  );
+  if (outcomes.size > 0) return (column) => labelsOf(column).some((label) => outcomes.has(label));
+  // One model may well fail every probe.
+  if (new Set(columns.flatMap(labelsOf)).size <= 1) return () => true;
+  throw new TheoremkitError('INVALID_OPTION', `No cell has the \`positive\` value ${quoteList([...yes])}.`);
+}
+
+function flagsOf(column: Column, yes: ReadonlySet<string>): Float64Array {
+  const { codes, categories } = asCategorical(column);
+  return Float64Array.from(codes, (code) => (code === MISSING_CODE ? NaN : Number(yes.has(String(categories[code])))));
+}
+
+/** A model's size or year, taken for an item, would outweigh all the real ones. */
+function refuseStrays(names: readonly string[], scores: readonly Float64Array[]): void {
+  const sizes = scores.map((own) => own.reduce((most, score) => Math.max(most, Math.abs(score) || 0), 0));
+  const usual = sizes.toSorted((a, b) => a - b)[Math.floor(0.9 * (sizes.length - 1))];
+  const stray = sizes.findIndex((size) => size > (usual <= 1 ? 1 : 10 * usual));
+  if (stray < 0 || usual === 0) return;
+  throw new TheoremkitError(
+    'INVALID_DATA',
+    `Column ${quote(names[stray])} reaches ${sizes[stray]}, while most items stay within ${usual}. If it is not an item, name it in \`ignore\`; if it is, put it on their scale.`,
+  );
+}

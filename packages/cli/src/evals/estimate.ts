@@ -1,0 +1,76 @@
+import type { Estimate } from '@theoremkit/behavior-geometry';
+import { type Interval, TheoremkitError } from '@theoremkit/core';
+import { quoteList } from '@theoremkit/core/internal/text';
+import type { EstimateResult } from '@theoremkit/report';
+import type { Command } from 'commander';
+import { toShare } from '../flags/values.js';
+import { inFile } from '../in-file.js';
+import type { Terminal } from '../output/terminal.js';
+import { addClosingFlags, addScoreFlags, SCORES_HELP, type ScoreFlags } from './flags.js';
+import { loadSaved, openSession } from './session.js';
+
+interface Flags extends ScoreFlags {
+  threshold?: number;
+}
+
+export function addEstimateCommand(evals: Command, terminal: Terminal): void {
+  const command = evals
+    .command('estimate')
+    .description("estimate new models' full scores from their results on the probes")
+    .argument('<probes>', 'a file saved by evals probes')
+    .argument('<file>', SCORES_HELP)
+    .optionsGroup('Check:')
+    .option('--threshold <score>', 'exit with 1 if an interval lies above this, and 3 if one straddles it', toShare);
+  addClosingFlags(addScoreFlags(command)).action((saved: string, file: string, flags: Flags) =>
+    run(saved, file, flags, terminal),
+  );
+}
+
+async function run(saved: string, file: string, flags: Flags, terminal: Terminal): Promise<void> {
+  const { library, reader, report, warn, show } = await openSession([saved, file], flags, terminal);
+  const probes = await loadSaved(saved, library.ProbesModel);
+  const { method, confidence, range } = probes;
+  const { found, filteredRows } = await inFile(file, async () => {
+    const { table, columns, filteredRows } = await reader.readScores(file, flags, warn, probes.columns);
+    return { found: probes.predict(table, columns), filteredRows };
+  });
+  const check = flags.threshold === undefined ? null : compare(found, flags.threshold, range);
+  if (check?.undecided.length) terminal.check = 'undecided';
+  if (check?.above.length) terminal.check = 'failed';
+  const result = {
+    estimates: found.map(({ model, estimate, interval }) => ({ model, estimate, interval })),
+    method,
+    confidence,
+    range,
+    probeCount: probes.probes.length,
+    itemCount: probes.items.length,
+    check,
+    filteredRows,
+    warnings: warningsOf(found),
+  };
+  await show(result, report.estimateResultToText, report.estimateResultToHtml);
+}
+
+function compare(estimates: readonly Estimate[], threshold: number, range: Interval): EstimateResult['check'] {
+  if (threshold < range[0] || threshold > range[1]) {
+    throw new TheoremkitError(
+      'INVALID_OPTION',
+      `\`threshold\` must be a score from ${range[0]} to ${range[1]}, got ${threshold}.`,
+    );
+  }
+  const where = (holds: (interval: Interval) => boolean): string[] =>
+    estimates.filter(({ interval }) => holds(interval ?? range)).map(({ model }) => String(model));
+  return {
+    threshold,
+    above: where(([low]) => low > threshold),
+    undecided: where(([low, high]) => low <= threshold && high > threshold),
+  };
+}
+
+/** Each warning once, with its models unless it is about all. */
+function warningsOf(estimates: readonly Estimate[]): string[] {
+  return [...new Set(estimates.flatMap(({ warnings }) => warnings))].map((warning) => {
+    const models = estimates.filter(({ warnings }) => warnings.includes(warning)).map(({ model }) => model);
+    return models.length === estimates.length ? warning : `${quoteList(models, 3)}: ${warning}`;
+  });
+}

@@ -1,0 +1,79 @@
+import { type ResultColumns, USUAL_COLUMNS } from '@theoremkit/behavior-geometry';
+import type { Label, Table } from '@theoremkit/core';
+import { findName } from '@theoremkit/core/internal/table';
+import { readData } from '../flags/read-flags.js';
+import { columnList, labelList, splitList } from '../flags/values.js';
+import { columnOrFormula, filterRows, isFormula } from '../formula/columns.js';
+import type { Warn } from '../output/terminal.js';
+import type { EvalsFlags, ScoreFlags } from './flags.js';
+
+const { model, item, family, condition, score } = USUAL_COLUMNS;
+
+interface Rows {
+  readonly table: Table;
+  readonly positive: Label[] | undefined;
+  readonly filteredRows: number;
+}
+
+/**
+ * The rows that `--where` keeps, with a column for each formula. Names such as 007 and 1.10 stay as they were typed.
+ * @param more Further columns: those of `names`, and those of values that may be `formulas`, by option.
+ */
+export async function readRows(
+  file: string,
+  flags: EvalsFlags & { score?: string },
+  more: { names?: readonly unknown[]; formulas?: Record<string, unknown> },
+  warn: Warn,
+): Promise<Rows> {
+  const texts = (values: readonly unknown[]): string[] => [
+    ...new Set(values.filter((value) => typeof value === 'string')),
+  ];
+  const formulas = { outcome: flags.outcome, score: flags.score, ...more.formulas };
+  const names = texts([
+    flags.model,
+    flags.item,
+    ...(more.names ?? []),
+    ...model,
+    ...item,
+    ...family,
+    ...condition,
+  ]).filter((name) => !findName(name, texts(Object.values(formulas))));
+  // Items may be named by numbers, so a wide table's header can look like data.
+  const reading = {
+    ...flags,
+    header: flags.header ?? true,
+    categorical: [...(flags.categorical ?? []), ...names],
+    used: score,
+  };
+  const read = await readData(file, reading, { schema: names.map((name) => ({ name, kind: 'categorical' })) });
+  warn(read.warnings);
+  let table = flags.where === undefined ? read.table : filterRows(read.table, flags.where, warn);
+  for (const [option, text] of Object.entries(formulas)) {
+    if (typeof text === 'string' && isFormula(table, text)) table = columnOrFormula(table, text, option, warn).table;
+  }
+  const outcome = texts([formulas.outcome, formulas.score, ...score]).find((name) => findName(name, table.names));
+  const positive =
+    outcome === undefined ? flags.positive?.flatMap(splitList) : labelList(flags.positive, table.column(outcome));
+  return { table, positive, filteredRows: read.table.rowCount - table.rowCount };
+}
+
+/** A table of scores, and the library's options for its columns. It follows the `fitted` columns of a saved model. */
+export async function readScores(
+  file: string,
+  flags: ScoreFlags & { family?: string },
+  warn: Warn,
+  fitted: ResultColumns = {},
+): Promise<{ table: Table; columns: ResultColumns; filteredRows: number }> {
+  const { model, item, score, outcome } = flags;
+  const formulas = (score ?? outcome) === undefined ? { score: fitted.score, outcome: fitted.outcome } : {};
+  const { table, positive, filteredRows } = await readRows(
+    file,
+    flags,
+    { names: [flags.family, fitted.model, fitted.item], formulas },
+    warn,
+  );
+  const vectors = columnList(flags.embedding, table.names);
+  const embedding = vectors?.length === 1 ? vectors[0] : vectors;
+  const ignore = columnList(flags.ignore, table.names);
+  return { table, columns: { model, item, score, outcome, positive, embedding, ignore }, filteredRows };
+}
