@@ -1,5 +1,6 @@
 import * as apr from '@theoremkit/apr-spw';
 import * as bandit from '@theoremkit/bandit-convex';
+import * as evals from '@theoremkit/behavior-geometry';
 import { readTable } from '@theoremkit/io';
 import * as jrf from '@theoremkit/jrf-fairness';
 import * as ranking from '@theoremkit/judgment-ranking';
@@ -10,9 +11,9 @@ import * as population from '@theoremkit/nash-inference/population';
 import * as sia from '@theoremkit/sia-steering';
 import * as trees from '@theoremkit/splinter-trees';
 import * as threads from '@theoremkit/splinter-trees/threads';
-import { CYCLE, JUDGMENTS, LETTERS, POPULATION, REWARDED, ROLLOUTS, ROWS, VOTES } from './samples.js';
+import { CYCLE, JUDGMENTS, LETTERS, POPULATION, RESULTS, REWARDED, ROLLOUTS, ROWS, VOTES } from './samples.js';
 
-export const ENTRIES = { apr, bandit, jrf, loscar, mio, nash, population, ranking, sia, threads, trees };
+export const ENTRIES = { apr, bandit, evals, jrf, loscar, mio, nash, population, ranking, sia, threads, trees };
 
 const DECISIONS = { protected: 'sex', outcome: 'hired' };
 const FAIR = { target: 'hired', protected: 'sex', gamma: 0.02, maxFeatures: 6 };
@@ -103,6 +104,25 @@ export const CALLS = [
     { order: ['a', 'b'], candidate: 'first', resamples: 100 },
   ],
 
+  ['evals.fitMap', 'table options', RESULTS, { dimensions: 2 }],
+  ['evals.fitProbes', 'table options', RESULTS, { count: 3, method: 'stratified' }],
+  [
+    'evals.pairedShift',
+    'table options',
+    RESULTS,
+    { condition: 'family', before: 0, resamples: 100, model: RESULTS.map(() => 'all') },
+  ],
+  ['evals.positionRates', 'table options', RESULTS, { position: 'family' }],
+  ['evals.groupRates', 'table options', RESULTS, { by: 'family', outcome: 'score' }],
+  ['evals.transferTable', 'table options', RESULTS, { source: 'family' }],
+  ['evals.worstOfK', 'table options', RESULTS, { k: 1, outcome: 'score' }],
+  [
+    'evals.coupling',
+    'table options',
+    RESULTS,
+    { explanation: 'score', self: 'score', target: 'family', resamples: 100 },
+  ],
+
   ['sia.generate', 'options signal', LETTERS, 'p', { maxTokens: 3 }],
   ['sia.stream', 'options', LETTERS, 'p', { maxTokens: 3 }],
   ['sia.calibrate', 'options long signal', LETTERS, ['p', 'q'], { rate: 0.5, maxTokens: 3 }],
@@ -179,6 +199,8 @@ export const STORED = {
   LinearModel: async () => (await mio.fitLinear(ROWS, FAIR)).model,
   RobustModel: () => jrf.fitRobust(ROWS, { ...NOISY, maxGap: 0.05 }).model,
   RankingModel: () => RATINGS,
+  MapModel: () => evals.fitMap(RESULTS).model,
+  ProbesModel: () => evals.fitProbes(RESULTS).model,
   ValueHead: async () => (await sia.trainValueHead(REWARDED)).model,
   ConvexSearch: () => new bandit.ConvexSearch(SEARCH),
   BiasMonitor: () => new apr.BiasMonitor(),

@@ -67,3 +67,10 @@ export const JUDGMENTS = Array.from({ length: 60 }, (_, row) => ({
   winner: 'ab'[random.integer(2)],
   score: random.integer(5),
 }));
+
+export const RESULTS = Array.from({ length: 48 }, (_, row) => ({
+  model: row >> 3,
+  family: (row >> 3) % 2,
+  item: row % 8,
+  score: row === 0 ? null : random.integer(2),
+}));

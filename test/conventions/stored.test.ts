@@ -16,7 +16,10 @@ describe.each(Object.entries(STORED))('%s', (name, make) => {
   };
 
   test('begins with its format and version', () => {
-    const format = `theoremkit/${name.replace(/\B[A-Z]/g, '-$&').toLowerCase()}`.replace('ranking-model', 'ranking');
+    const format = `theoremkit/${name.replace(/\B[A-Z]/g, '-$&').toLowerCase()}`.replace(
+      /(ranking|map|probes)-model/,
+      '$1',
+    );
     expect(Object.entries(stored).slice(0, 2)).toEqual(
       Object.entries({ format, version: ['ConvexSearch', 'Tree', 'RashomonSet'].includes(name) ? 2 : 1 }),
     );

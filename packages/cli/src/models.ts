@@ -36,6 +36,12 @@ const MODELS = new Map<string, () => Promise<{ fromJSON(stored: unknown): SavedM
   ['theoremkit/ranking', async () => asPredictor((await import('@theoremkit/judgment-ranking')).RankingModel)],
 ]);
 
+/** Models that read several rows for one answer. */
+const OWN_COMMANDS = new Map([
+  ['theoremkit/probes', 'evals estimate'],
+  ['theoremkit/map', 'evals place'],
+]);
+
 /** Ratings predict the chance that each row's first candidate wins. */
 function asPredictor(Ranking: typeof RankingModel): { fromJSON(stored: unknown): SavedModel } {
   return {
@@ -69,6 +75,8 @@ export async function loadModel(path: string): Promise<{ model: SavedModel; read
     const stored = parseStored(text);
     const load = MODELS.get(stored.format);
     if (load) return { model: (await load()).fromJSON(stored), reading: openReading(stored.reading) };
+    const command = OWN_COMMANDS.get(stored.format);
+    if (command) throw new TheoremkitError('INVALID_FORMAT', `Use this file with theoremkit ${command}.`);
     throw new TheoremkitError(
       'INVALID_FORMAT',
       `The format ${quote(stored.format)} is not a model that this version knows.`,

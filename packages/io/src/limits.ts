@@ -19,9 +19,9 @@ export function checkByteCount(count: number): void {
   if (count > MAX_BYTES) throw overLimit('The file holds more than 2 GiB of data, which is the limit.');
 }
 
-export function checkShape(rows: number, columns: number, maxCells = MAX_CELLS): void {
+export function checkShape(rows: number, columns: number, maxCells = MAX_CELLS, maxColumns = MAX_COLUMNS): void {
   if (rows > MAX_ROWS) throw tooMany(MAX_ROWS, 'rows');
-  if (columns > MAX_COLUMNS) throw tooMany(MAX_COLUMNS, 'columns');
+  if (columns > maxColumns) throw tooMany(maxColumns, 'columns');
   if (rows * columns > maxCells) throw tooMany(maxCells, 'cells, empty ones included');
 }
 

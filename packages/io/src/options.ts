@@ -82,6 +82,8 @@ export interface ReadOptions {
    * Not for JSON objects or Parquet. Default: title lines are recognised.
    */
   skipRows?: number;
+  /** The most columns that delimited text may have, up to 100,000. Default: 10,000. */
+  maxColumns?: number;
   /**
    * A model's columns. A column whose name matches, ignoring case when that is unambiguous, is read as that kind.
    *
@@ -148,6 +150,7 @@ export const READ_RULES: OptionRules<ReadOptions> = {
   sheet: rule.either(rule.text, rule.integer(1)),
   encoding: { expected: 'the name of an encoding, such as "utf-8" or "shift_jis"', accepts: isEncoding },
   skipRows: rule.integer(0),
+  maxColumns: rule.integer(1, 100_000),
   schema: {
     expected: 'an array of columns, each with a name and a kind',
     accepts: (value) => Array.isArray(value) && value.every(isColumnSchema),

@@ -47,3 +47,8 @@ test('refuses notes with no end', () => {
     for (let line = 2; line < 20; line++) grid.startRow(line, 1, 1, note);
   }).toThrow(/20,000,000 blank lines and notes/);
 });
+
+test('`maxColumns` moves the limit of delimited text', async () => {
+  expect((await readTable(wide(10_001), { maxColumns: 10_001, header: true })).table.names).toHaveLength(10_001);
+  await expect(readTable(wide(4), { maxColumns: 3 })).rejects.toMatchObject(refusal('LIMIT_EXCEEDED', /3 columns/));
+});

@@ -28,27 +28,23 @@ export interface Sampling {
 export function samplingBounds(sampling: Sampling): (scores: Float64Array) => Interval {
   const { method, count, items, binary } = sampling;
   const error = 1 - sampling.confidence;
-  const leastOf = new Map<number, number>();
-  const least = (scores: Float64Array, isBinary: boolean): number => {
+  const fewestOf: number[] = [];
+  const fewest = (passes: number): number =>
+    (fewestOf[passes] ??= (method === 'sample' ? hypergeometricBound : blakerBound)(passes, count, items, error));
+  const least = (scores: Float64Array): number => {
     const total = sum(scores);
-    if (!isBinary) {
-      const bound =
-        method === 'sample'
-          ? total / count - Math.sqrt(Math.log(2 / error) / (2 * count))
-          : bettingBound(scores, error);
-      // What the probes scored is certain.
-      return Math.max(bound, total / items);
-    }
-    if (!leastOf.has(total))
-      leastOf.set(total, (method === 'sample' ? hypergeometricBound : blakerBound)(total, count, items, error));
-    return (leastOf.get(total) as number) / items;
+    const bound =
+      method === 'sample' ? total / count - Math.sqrt(Math.log(2 / error) / (2 * count)) : bettingBound(scores, error);
+    // What the probes scored is certain.
+    return Math.max(bound, total / items);
   };
   return (scores) => {
-    const isBinary = binary && scores.every((score) => score === 0 || score === 1);
-    const shortfalls = scores.map((score) => 1 - score);
-    const [low, high] = [least(scores, isBinary), 1 - least(shortfalls, isBinary)];
-    // Whole counts give the very numbers that a true score can be.
-    return isBinary ? [low, Math.round(high * items) / items] : [low, Math.max(low, high)];
+    if (binary && scores.every((score) => score === 0 || score === 1)) {
+      const passes = sum(scores);
+      return [fewest(passes) / items, (items - fewest(count - passes)) / items];
+    }
+    const low = least(scores);
+    return [low, Math.max(low, 1 - least(scores.map((score) => 1 - score)))];
   };
 }
 

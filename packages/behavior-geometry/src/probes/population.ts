@@ -35,10 +35,12 @@ export class KnownModels {
     this.#products = this.#hasGaps || scores.columns > scores.rows ? undefined : gram(scores);
   }
 
-  /** Nothing in `known` depends on the models outside `training`. */
+  /** Nothing in `known` depends on the models outside `training`. If that has all, it must be in order. */
   split(training: readonly number[], testing: readonly number[]): { known: Population; heldOut: Panel } {
     const divide = (all: Matrix, hasGaps: boolean): Matrix[] => {
-      const parts = [training, testing].map((models) => takeModels(all, models));
+      const parts = [training, testing].map((models) =>
+        models.length === all.columns && !hasGaps ? all : takeModels(all, models),
+      );
       const means = hasGaps && rowMeans(parts[0]);
       return means ? parts.map((part) => fillGaps(part, means)) : parts;
     };

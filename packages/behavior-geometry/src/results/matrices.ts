@@ -7,7 +7,9 @@ export function rowOf({ columns, values }: Matrix, row: number): Float64Array {
 }
 
 export function columnOf({ rows, columns, values }: Matrix, column: number): Float64Array {
-  return new Float64Array(rows).map((_, row) => values[row * columns + column]);
+  const taken = new Float64Array(rows);
+  for (let row = 0; row < rows; row++) taken[row] = values[row * columns + column];
+  return taken;
 }
 
 /** The rows of these items, if each item has `width` of them. */
@@ -20,9 +22,10 @@ export function takeItems(matrix: Matrix, items: ArrayLike<number>, width = 1): 
 }
 
 export function takeModels({ rows, columns, values }: Matrix, models: ArrayLike<number>): Matrix {
-  const taken = new Float64Array(rows * models.length);
+  const wanted = Int32Array.from(models);
+  const taken = new Float64Array(rows * wanted.length);
   for (let i = 0, at = 0; i < rows; i++)
-    for (let k = 0; k < models.length; k++) taken[at++] = values[i * columns + models[k]];
+    for (let k = 0; k < wanted.length; k++) taken[at++] = values[i * columns + wanted[k]];
   return { rows, columns: models.length, values: taken };
 }
 

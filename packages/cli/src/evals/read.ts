@@ -8,6 +8,8 @@ import type { Warn } from '../output/terminal.js';
 import type { EvalsFlags, ScoreFlags } from './flags.js';
 
 const { model, item, family, condition, score } = USUAL_COLUMNS;
+/** A wide table has a column for each item, and MMLU alone has 14,042. */
+const MOST_COLUMNS = 100_000;
 
 interface Rows {
   readonly table: Table;
@@ -45,7 +47,8 @@ export async function readRows(
     categorical: [...(flags.categorical ?? []), ...names],
     used: score,
   };
-  const read = await readData(file, reading, { schema: names.map((name) => ({ name, kind: 'categorical' })) });
+  const schema = names.map((name) => ({ name, kind: 'categorical' as const }));
+  const read = await readData(file, reading, { schema, maxColumns: MOST_COLUMNS });
   warn(read.warnings);
   let table = flags.where === undefined ? read.table : filterRows(read.table, flags.where, warn);
   for (const [option, text] of Object.entries(formulas)) {

@@ -4,7 +4,7 @@ import { usedWarnings } from '@theoremkit/io/internal/use';
 import type { Command } from 'commander';
 import { columnList, repeated, splitList, toNumber } from './values.js';
 
-export interface ReadFlags extends Omit<ReadOptions, 'schema' | 'keepText' | 'mapField'> {
+export interface ReadFlags extends Omit<ReadOptions, 'schema' | 'keepText' | 'mapField' | 'maxColumns'> {
   /** A training file's words for missing. Unlike the flag's, they are not lists. */
   knownMissing?: readonly string[];
 }
@@ -33,7 +33,7 @@ export function addReadFlags(command: Command): Command {
 export async function readData(
   path: string,
   { ignore, conventions, ...flags }: ReadFlags & { ignore?: readonly string[] },
-  { usesRest, ...more }: Pick<ReadOptions, 'schema' | 'keepText'> & { usesRest?: boolean } = {},
+  { usesRest, ...more }: Pick<ReadOptions, 'schema' | 'keepText' | 'maxColumns'> & { usesRest?: boolean } = {},
 ): Promise<ReadResult> {
   const { readFile } = await import('@theoremkit/io/node');
   const read = await readFile(path, { ...readOptions(flags), conventions, ...more });

@@ -34,10 +34,11 @@ export class RawTable {
   constructor(
     /** What the format calls a place in the file. */
     readonly unit: 'line' | 'row' = 'line',
+    private readonly maxColumns?: number,
   ) {}
 
   addColumn(name: string): RawColumn {
-    checkShape(this.rowCount, this.columns.length + 1);
+    checkShape(this.rowCount, this.columns.length + 1, MAX_CELLS, this.maxColumns);
     const column = new RawColumn(name);
     this.columns.push(column);
     return column;
@@ -51,7 +52,7 @@ export class RawTable {
 
   /** Call before adding the row's cells. */
   startRow(line: number): void {
-    checkShape(this.rowCount + 1, this.columns.length);
+    checkShape(this.rowCount + 1, this.columns.length, MAX_CELLS, this.maxColumns);
     if (this.rowCount === this.lines.length) this.lines = withRoom(this.lines, this.rowCount + 1);
     this.lines[this.rowCount++] = line;
   }

@@ -38,7 +38,7 @@ export class Grid {
       throw invalidFile(`The file holds no data${context.options.skipRows ? ' below `skipRows`' : ''}.`);
     }
     const { names, dataLine, numbersRows = false } = findHeader(sample, unit, context);
-    this.table = new RawTable(unit);
+    this.table = new RawTable(unit, context.options.maxColumns);
     for (const name of names) this.table.addColumn(name);
     this.dataLine = dataLine;
     this.numbersRows = numbersRows;

@@ -37,7 +37,7 @@ export function toCategoricalColumn(
 
   if (known.length === 0 && labels.every((label) => label === null || toBoolean(String(label)) !== undefined)) {
     labels = labels.map((label) => (label === null ? null : (toBoolean(String(label)) as boolean)));
-  } else if (profile.holdsCodes && !profile.isDeclaredText && known.length === 0) {
+  } else if (profile.holdsCodes && !profile.isDeclaredText && !schema) {
     labels = asNumbersIfLossless(labels);
   } else {
     if (known.length > 0) {

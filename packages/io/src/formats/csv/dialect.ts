@@ -39,7 +39,7 @@ export async function findDialect(text: ByteStream, { options, warnings }: ReadC
   for (let attempt = 0; ; attempt++) {
     const head = await text.peek(HEAD_SIZES[attempt]);
     const isWhole = head.length < HEAD_SIZES[attempt];
-    const split = (delimiter: string): Split => splitHead(head, isWhole, delimiter, firstLine);
+    const split = (delimiter: string): Split => splitHead(head, isWhole, delimiter, firstLine, options.maxColumns);
     const { delimiter, rows, failure } = given
       ? split(given)
       : (loneColumn(options, head, split) ?? bestSplit(head, split));
@@ -59,8 +59,14 @@ interface Split {
   readonly failure?: TheoremkitError;
 }
 
-function splitHead(head: Uint8Array, isWhole: boolean, delimiter: string, firstLine: number): Split {
-  const scanner = new RowScanner(delimiter, firstLine);
+function splitHead(
+  head: Uint8Array,
+  isWhole: boolean,
+  delimiter: string,
+  firstLine: number,
+  maxColumns?: number,
+): Split {
+  const scanner = new RowScanner(delimiter, firstLine, maxColumns);
   const rows: SampleRow[] = [];
   scanner.push(head);
   if (isWhole) scanner.end();

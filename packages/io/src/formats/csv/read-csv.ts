@@ -15,7 +15,7 @@ export async function readCsv(text: ByteStream, context: ReadContext): Promise<R
   table.delimiter = delimiter;
   if (context.byteCount) table.expectRows(estimateRows(await text.peek(CHUNK_BYTES), context.byteCount));
 
-  const scanner = new RowScanner(delimiter, firstLine);
+  const scanner = new RowScanner(delimiter, firstLine, context.options.maxColumns);
   const texts = (): string[] => scanner.texts();
   await scanner.scan(text, () => {
     const { bytes, starts, ends, count } = scanner;

@@ -25,8 +25,8 @@ enum Quote {
 export class RowScanner {
   /** The current row: field `i` of `count` is `bytes` from `starts[i]` up to `ends[i]`. */
   bytes = new Uint8Array(1);
-  readonly starts = new Int32Array(MAX_COLUMNS + 1);
-  readonly ends = new Int32Array(MAX_COLUMNS + 1);
+  readonly starts: Int32Array;
+  readonly ends: Int32Array;
   count = 0;
   line = 0;
   hasQuotes = false;
@@ -45,7 +45,10 @@ export class RowScanner {
   constructor(
     delimiter: string,
     private nextLine = 1,
+    private readonly maxColumns = MAX_COLUMNS,
   ) {
+    this.starts = new Int32Array(maxColumns + 1);
+    this.ends = new Int32Array(maxColumns + 1);
     this.delimiter = delimiter.charCodeAt(0);
     for (const byte of PADDING) this.isPadding[byte] = Number(byte !== this.delimiter || byte === Byte.Space);
     for (const byte of [Byte.CR, Byte.LF, this.delimiter]) this.endsField[byte] = 1;
@@ -108,7 +111,7 @@ export class RowScanner {
       }
       if (end - start > MAX_CELL_BYTES) throw cellTooLong(`line ${this.nextLine}`);
       // One field over the limit may be a trailing delimiter.
-      if (count > MAX_COLUMNS) throw this.tooManyFields();
+      if (count > this.maxColumns) throw this.tooManyFields();
       starts[count] = start;
       ends[count++] = end;
       if (byte === Byte.LF || byte === Byte.CR) break;
@@ -189,6 +192,8 @@ export class RowScanner {
   }
 
   private tooManyFields(): Error {
-    return overLimit(`Line ${this.nextLine} has more than ${formatCount(MAX_COLUMNS)} columns, which is the limit.`);
+    return overLimit(
+      `Line ${this.nextLine} has more than ${formatCount(this.maxColumns)} columns, which is the limit.`,
+    );
   }
 }
