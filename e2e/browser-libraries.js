@@ -1,6 +1,7 @@
 // One real call of each package's main entry, small enough to check by hand.
 import { race, weightedMean } from '@theoremkit/apr-spw';
 import { minimize } from '@theoremkit/bandit-convex';
+import { fitMap } from '@theoremkit/behavior-geometry';
 import { multiply, toArrays, toMatrix } from '@theoremkit/core';
 import { readTable } from '@theoremkit/io';
 import { fairnessGap, noise } from '@theoremkit/jrf-fairness';
@@ -48,6 +49,7 @@ globalThis.callEach = async () => {
     'apr-spw': { kept, mean: weightedMean(raced, kept) },
     'bandit-convex': { status, x },
     core: { product: toArrays(multiply(square, square)) },
+    'behavior-geometry': fitMap({ model: ['a', 'b'], q1: [0, 1], q2: [1, 1] }).eigenvalues,
     io: (await readTable(new Blob(['zip;rent\n02134;1.250,50']))).table.toRows(),
     'jrf-fairness': { observedGap, gap },
     'judgment-ranking': fitRanking([{ a: 'x', b: 'y', a_wins: 3, b_wins: 1 }]).model.predict([['x', 'y']]),

@@ -27,7 +27,7 @@ test.each(PAGES.filter((page) => linesOf(page).some(isCommand)))(
       const { status, stderr } = spawnSync('bash', ['-c', line], { cwd, env, encoding: 'utf8', timeout: 120_000 });
       // A check exits with 3, or with 1, but so does a crash.
       const isOverLimit =
-        [1, 3].includes(status) && /--(gamma|min-ratio|hold-out)/.test(line) && !/^ +at /m.test(stderr);
+        [1, 3].includes(status) && /--(gamma|min-ratio|hold-out|threshold)/.test(line) && !/^ +at /m.test(stderr);
       expect(status === 0 || isOverLimit, `${line}\nexited with ${status}:\n${stderr}`).toBe(true);
     }
   },

@@ -19,11 +19,12 @@ describe.each(PAGES)('%s', (page) => {
   });
 });
 
-const COMMANDS = theoremkit(['--help']).match(/(?<=^ {2})[a-z-]+(?= \[options\])/gm);
+const commandsOf = (...words) => theoremkit([...words, '--help']).match(/(?<=^ {2})[a-z-]+(?= \[options\])/gm);
+const COMMANDS = [...commandsOf(), ...commandsOf('evals').map((name) => `evals ${name}`)];
 
 test.each(COMMANDS)('the manual has every flag of %s', (command) => {
   const manual = ['docs/command.md', 'docs/votes.md', ...inside('docs/commands')].map(read).join();
-  const flags = theoremkit([command, '--help']).match(/(?<=^ {2})--[a-z-]+/gm);
+  const flags = theoremkit([...command.split(' '), '--help']).match(/(?<=^ {2})--[a-z-]+/gm);
   expect(flags.filter((flag) => !new RegExp(`\`${flag}[\` ]`).test(manual))).toEqual([]);
 });
 

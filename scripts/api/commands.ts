@@ -6,7 +6,7 @@ export async function findCommands(): Promise<Command[]> {
   const { parseAsync } = Command.prototype;
   const commands: Command[] = [];
   Command.prototype.parseAsync = async function (this: Command) {
-    commands.push(this, ...this.commands.toSorted((a, b) => (a.name() < b.name() ? -1 : 1)));
+    commands.push(...withSubcommands(this));
     return this;
   };
   try {
@@ -17,11 +17,20 @@ export async function findCommands(): Promise<Command[]> {
   return commands;
 }
 
+function withSubcommands(command: Command): Command[] {
+  return [command, ...command.commands.toSorted((a, b) => (a.name() < b.name() ? -1 : 1)).flatMap(withSubcommands)];
+}
+
+/** As in `theoremkit evals probes`. */
+export function fullName(command: Command): string {
+  return command.parent ? `${fullName(command.parent)} ${command.name()}` : command.name();
+}
+
 export function describeCommands(commands: readonly Command[]): string {
   return commands
     .map((command) => {
-      const words = [command.parent?.name(), command.name(), ...command.registeredArguments.map(describeArgument)];
-      return [words.join(' ').trim(), ...command.options.map(describeFlag).toSorted()].join('\n  ');
+      const words = [fullName(command), ...command.registeredArguments.map(describeArgument)];
+      return [words.join(' '), ...command.options.map(describeFlag).toSorted()].join('\n  ');
     })
     .join('\n\n');
 }

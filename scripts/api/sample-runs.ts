@@ -3,6 +3,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import type { Command } from 'commander';
 import { theoremkit } from './cli.js';
+import { fullName } from './commands.js';
 import { describeFields } from './fields.js';
 
 type Json = Record<string, unknown>;
@@ -28,6 +29,13 @@ const INPUTS = {
     i % 7,
   ]),
   'scores.csv': csv('task,judge,model,score', 240, (i) => [i % 10, i % 11, 'xyz'[i % 3], i % 7]),
+  'results.csv': csv('model,family,item,score,turn', 160, (i) => [
+    `m${i >> 3}`,
+    (i >> 3) % 2,
+    i % 8,
+    Number(i % 8 < i % 7),
+    i % 2,
+  ]),
   'square.csv': 'name,x,y\nx,0.5,0.7\ny,0.3,0.5',
   'log.csv': csv('group,length,reward', 120, (i) => [i >> 2, 10 + ((i * 7) % 13), Number(i % 3 === 0)]),
 };
@@ -72,6 +80,17 @@ const RUNS = [
   'recovery @judged.csv @scores.csv --order x,y,z --resamples 100',
   'nash @votes.csv',
   'nash @square.csv',
+  'evals probes @results.csv --threshold 0.3 --save @probes.json',
+  'evals probes @results.csv --method neighbors --save @neighbors.json',
+  'evals estimate @probes.json @results.csv --threshold 0.5',
+  'evals map @results.csv --cover 2 --nearest m0 --save @map.json',
+  'evals place @map.json @results.csv',
+  'evals failures @results.csv --by family',
+  'evals failures @results.csv --position turn --predictor score',
+  'evals failures @results.csv --source turn',
+  'evals failures @results.csv --k 1',
+  'evals shift @results.csv --condition family --model turn --utility score',
+  'evals coupling @results.csv --explanation score --self turn --target family',
   'rollouts @log.csv',
   'predict @tree.json @people.csv --probabilities',
 ];
@@ -85,7 +104,8 @@ export async function runSamples(): Promise<{ printed: Map<string, Json[]>; save
     for (const line of RUNS) {
       const args = line.split(' ').map((word) => (word.startsWith('@') ? join(folder, word.slice(1)) : word));
       const result = JSON.parse(await theoremkit([...args, '--json']));
-      printed.set(args[0], [...(printed.get(args[0]) ?? []), result]);
+      const name = `theoremkit ${line.split(/ [@-]/)[0]}`;
+      printed.set(name, [...(printed.get(name) ?? []), result]);
     }
     const files = readdirSync(folder).filter((name) => name.endsWith('.json'));
     return { printed, saved: files.map((name) => JSON.parse(readFileSync(join(folder, name), 'utf8'))) };
@@ -98,9 +118,9 @@ export function describeOutputs(commands: readonly Command[], printed: ReadonlyM
   return commands
     .filter(({ options }) => options.some(({ long }) => long === '--json'))
     .map((command) => {
-      const results = printed.get(command.name());
+      const results = printed.get(fullName(command));
       if (!results) throw new Error(`Add a run of ${command.name()} to scripts/api/sample-runs.ts.`);
-      return [`theoremkit ${command.name()} --json`, ...describeFields(results)].join('\n  ');
+      return [`${fullName(command)} --json`, ...describeFields(results)].join('\n  ');
     })
     .join('\n\n');
 }

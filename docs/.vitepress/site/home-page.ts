@@ -23,6 +23,11 @@ const LIBRARIES = [
   ['jrf-fairness', 'Fairness under noise', 'Measure or close a gap when groups and labels are noisy.'],
   ['bandit-convex', 'Noisy tuning', 'Find the best setting of one noisy knob, with stated confidence.'],
   ['judgment-ranking', 'Leaderboards', 'Rate models or players from votes, with honest error bars.'],
+  [
+    'behavior-geometry',
+    'Cheap evaluations',
+    'Estimate a benchmark score from a few items, and see where failures fall.',
+  ],
   ['nash-inference', 'Picking answers', 'Pick the answer that no other beats, or rank models from votes.'],
   ['sia-steering', 'Steering', 'Steer a language model by a reward, at its few uncertain tokens.'],
   ['apr-spw', 'Racing rollouts', 'Keep the first k of N rollouts without the bias towards short answers.'],

@@ -10,7 +10,9 @@ import { type Planner, plannerFor, type Recipe } from './planner.js';
 import { featuresOn, type KnownModels, type Panel } from './population.js';
 
 /** Random probes are drawn again until about this many have been asked, within the limit on draws. */
-const [PROBES_ASKED, MOST_DRAWS] = [500, 20];
+const PROBES_ASKED = 500;
+/** For the count that was asked for, and for the other points of the curve. */
+const [MOST_DRAWS, CURVE_DRAWS] = [20, 6];
 /** The plain mean is the baseline, and costs next to nothing. */
 const BASELINE_FACTOR = 5;
 
@@ -25,7 +27,7 @@ export interface Attempt {
   readonly interval?: Interval;
 }
 
-export interface Conditions extends Pick<Sampling, 'items' | 'binary' | 'confidence'> {
+export interface Conditions extends Pick<Sampling, 'count' | 'items' | 'binary' | 'confidence'> {
   readonly random: Random;
 }
 
@@ -60,8 +62,8 @@ type Runner = (plan: Planner, heldOut: Panel, testing: readonly number[], split:
 function runnerOf(recipe: Recipe, count: number, conditions: Conditions): Runner {
   const { random } = conditions;
   const isCalibrated = recipe === 'chosen' || recipe === 'neighbors';
-  const draws =
-    clamp(Math.round(PROBES_ASKED / count), [1, MOST_DRAWS]) * (recipe === 'sampleMean' ? BASELINE_FACTOR : 1);
+  const most = count === conditions.count ? MOST_DRAWS : CURVE_DRAWS;
+  const draws = clamp(Math.round(PROBES_ASKED / count), [1, most]) * (recipe === 'sampleMean' ? BASELINE_FACTOR : 1);
   const method = recipe === 'sample' ? recipe : 'stratified';
   const bounds = isCalibrated || recipe === 'sampleMean' ? undefined : samplingBounds({ ...conditions, method, count });
   return (plan, heldOut, testing, split) =>

@@ -16,7 +16,7 @@ const ROUNDING = 1e-9;
 
 export interface Study extends Conditions {
   readonly method: ProbeMethod;
-  readonly count: number;
+
   readonly names: readonly Label[];
   readonly families: readonly (Label | null)[];
   readonly truth: Float64Array;
