@@ -111,6 +111,8 @@ describeWithData('real evaluation results, against values computed with NumPy an
       expect(mean(scores) * map.models * map.items).toEqual(near(set.sum));
       expect([Math.min(...scores), Math.max(...scores)]).toEqual(near(set.extremes));
       expect([...map.eigenvalues.slice(0, 3), map.total]).toEqual(near([...set.eigenvalues, set.total]));
+      const median = scores.toSorted((a, b) => a - b)[scores.length >> 1];
+      expect(100 * mean(scores.map((score) => Math.abs(score - median)))).toEqual(near(set.median, 2));
       expect(map.model.cover({ count: 3 }).radius).toEqual(near(set.radius));
     });
 
@@ -118,9 +120,12 @@ describeWithData('real evaluation results, against values computed with NumPy an
       const { probes, validation } = validated('chosen');
       const { curve, noProbeError, frontier, error } = validation;
       expect(probes.slice(0, 5)).toEqual(set.first);
-      expect([...curve.map((point) => point.error), noProbeError, frontier.error].map((share) => 100 * share)).toEqual(
-        near([...set.chosen, set.median, set.frontier.chosen], 2),
+      expect([...curve.map((point) => point.error), frontier.error].map((share) => 100 * share)).toEqual(
+        near([...set.chosen, set.frontier.chosen], 2),
       );
+      // The reference is the median of all models, which no fold knows.
+      expect(100 * noProbeError).toBeGreaterThan(set.median);
+      expectWithin([noProbeError], [set.median], 0.2);
       expect(error).toBeLessThan(Math.min(0.62 * set.plain[1], 0.85 * set.ridge) / 100);
       expect(frontier.coverage).toEqual(near(set.frontier.coverage, 1));
       expect(curve.slice(0, 3).map((point) => point.coverage)).toEqual(near(set.coverage, 1));

@@ -82,3 +82,14 @@ test.each([
 ])('refuses table %$', (data, message) => {
   expect(() => fitMap(data)).toThrow(message);
 });
+
+test('one new wide row keeps its name and its items, though it shows only some labels', () => {
+  const { model } = fitMap(relabel(['safe', 'unsafe']), { positive: 'unsafe' });
+  const nearest = (row) => model.nearest([row], { count: 1 })[0];
+  expect(nearest({ name: 'x', q0: 'unsafe', q1: 'safe' })).toEqual({
+    model: 'x',
+    items: 2,
+    neighbors: [{ model: 'a', distance: 0 }],
+  });
+  expect(nearest({ q0: 'safe', q1: 'refused' })).toMatchObject({ model: 'new model', items: 2 });
+});

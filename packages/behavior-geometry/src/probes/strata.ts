@@ -3,7 +3,7 @@
 // same chance whatever the order, so the known models decide how small the errors are, but not whether intervals hold.
 
 import { gram, type Matrix, multiplyVector, type Random } from '@theoremkit/core';
-import { columnMeans, indices, rowOf, takeItems } from '../results/matrices.js';
+import { columnMeans, indices, rowMeans, rowOf, takeItems, takeModels } from '../results/matrices.js';
 import type { Population } from './population.js';
 
 const POWER_STEPS = 12;
@@ -11,14 +11,20 @@ const POWER_STEPS = 12;
 /**
  * The items in an order whose `count` equal stretches are tight clusters, by recursive bisection along the principal
  * direction. An item is its mean and its factors, so the spread of a cluster is the variance that it adds to the known
- * models' estimates. O(M·k²·log count).
+ * models' estimates. Its mean among the best quarter counts too, as a new model is usually most like those.
+ * O(M·k²·log count).
  */
-export function orderItems({ means, factors }: Pick<Population, 'means' | 'factors'>, count: number): number[] {
-  const columns = factors.columns + 1;
+export function orderItems({ scores, truth, means, factors }: Population, count: number): number[] {
+  const best = indices(truth.length)
+    .sort((a, b) => truth[b] - truth[a])
+    .slice(0, Math.ceil(truth.length / 4));
+  const bestMeans = rowMeans(takeModels(scores, best));
+  const columns = factors.columns + 2;
   const profiles = { rows: means.length, columns, values: new Float64Array(means.length * columns) };
   for (const [item, mean] of means.entries()) {
     profiles.values[item * columns] = mean;
-    profiles.values.set(rowOf(factors, item), item * columns + 1);
+    profiles.values[item * columns + 1] = bestMeans[item];
+    profiles.values.set(rowOf(factors, item), item * columns + 2);
   }
   const order = indices(means.length);
   const edge = (stratum: number): number => Math.round((stratum * means.length) / count);

@@ -48,9 +48,10 @@ interface Fitted {
 /** Reads `data` as the fit's table was read, as far as it has the same columns. It may be long where that was wide. */
 export function readNew(data: TableInput, given: ResultColumns, fitted: Fitted, wanted: readonly Label[]): NewResults {
   checkOptions(given, RESULT_RULES);
-  const results = readResults(data, { ...followed(data, fitted.columns, given), needsNoScores: true });
   const known = indexByName(fitted.items);
-  const unknown = results.items.filter((item) => !known.has(nameKey(item)));
+  const isKnownItem = (name: Label): boolean => known.has(nameKey(name));
+  const results = readResults(data, { ...followed(data, fitted.columns, given), needsNoScores: true, isKnownItem });
+  const unknown = results.items.filter((item) => !isKnownItem(item));
   if (unknown.length > 0) {
     throw new TheoremkitError(
       'INVALID_DATA',

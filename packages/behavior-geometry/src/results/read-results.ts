@@ -36,6 +36,8 @@ export interface Reading extends ResultColumns {
   family?: ColumnOption;
   /** Embeddings are enough. */
   needsNoScores?: boolean;
+  /** For the columns of a wide table, where a row or two would say too little. */
+  isKnownItem?: (name: string) => boolean;
 }
 
 export function readResults(data: TableInput, reading: Reading): Results {
@@ -46,7 +48,8 @@ export function readResults(data: TableInput, reading: Reading): Results {
   }
   const item = columnFor('item', reading.item, source);
   const family = columnFor('family', reading.family, source);
-  const model = columnFor('model', reading.model, source) ?? (item === undefined ? rowLabels(source) : undefined);
+  const model =
+    columnFor('model', reading.model, source) ?? (item === undefined ? rowLabels(source, reading) : undefined);
   const models = namesOr(UNNAMED_MODEL, source, model, 'model');
   const cells =
     item === undefined
@@ -119,11 +122,11 @@ function readWide(source: ColumnSource, models: Names, reading: Reading): Cells 
   const hasRepeats = models.labels.length < source.rowCount;
   const looksLong =
     (score ?? outcome ?? embedding) !== undefined || (hasRepeats && columnFor('score', undefined, source));
-  const found = looksLong ? undefined : wideItems(source, others, positive);
+  const found = looksLong ? undefined : wideItems(source, others, positive, reading.isKnownItem);
   if (!found || found.names.length === 0) {
     throw new TheoremkitError(
       'UNKNOWN_COLUMN',
-      `Name the column of items with \`item\`, or give each item a column of scores. The columns are ${quoteList(source.names, 30)}.`,
+      `Name the column of items with \`item\`, or give each item a column: of numbers, or of labels with \`positive\`. The columns are ${quoteList(source.names, 30)}.`,
     );
   }
   const columns = models.labels.length;
@@ -146,11 +149,11 @@ function readWide(source: ColumnSource, models: Names, reading: Reading): Cells 
 }
 
 /** pandas and spreadsheets put the names first, under any heading or none. */
-function rowLabels(source: ColumnSource): string | undefined {
-  if (source.names.length === 0) return undefined;
+function rowLabels(source: ColumnSource, { isKnownItem }: Reading): string | undefined {
+  if (source.names.length === 0 || isKnownItem?.(source.names[0])) return undefined;
   const first = source.column(source.names[0]);
   const isText = first.kind === 'categorical' && first.categories.every((label) => typeof label === 'string');
-  return isText && source.rowCount > 1 && first.categories.length > source.rowCount / 2 ? first.name : undefined;
+  return isText && first.categories.length > source.rowCount / 2 ? first.name : undefined;
 }
 
 function emptyMatrix(rows: number, columns: number): Matrix {

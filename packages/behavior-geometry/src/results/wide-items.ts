@@ -12,7 +12,7 @@ import { plural, quote, quoteList } from '@theoremkit/core/internal/text';
 import { readScores } from './scores.js';
 
 /** These say which run a row is, so leaving them out needs no warning. */
-const BOOKKEEPING = /^(family|fold|split|try|attempt|run|seed)$/i;
+const BOOKKEEPING = /^(family|fold|split|try|attempt|run|seed|index)$/i;
 const SUMMARY = /^(average|avg|mean|total|overall|score|accuracy|rank|params|parameters|size)$/i;
 
 export interface WideItems {
@@ -22,18 +22,25 @@ export interface WideItems {
   readonly warnings: readonly string[];
 }
 
-export function wideItems(source: ColumnSource, others: readonly unknown[], positive: Positive | undefined): WideItems {
+export function wideItems(
+  source: ColumnSource,
+  others: readonly unknown[],
+  positive: Positive | undefined,
+  isKnown?: (name: string) => boolean,
+): WideItems {
   const all = source instanceof Table ? source.columns : undefined;
   const candidates = source.names.flatMap((name, j) =>
-    others.includes(name) || BOOKKEEPING.test(name) ? [] : [all?.[j] ?? source.column(name)],
+    others.includes(name) || (BOOKKEEPING.test(name) && !isKnown?.(name)) ? [] : [all?.[j] ?? source.column(name)],
   );
   const yes = positive === undefined ? undefined : new Set([positive].flat().map(String));
-  const isItem = yes ? holdsOutcomes(candidates, yes) : holdsScores;
-  const items = new Set(candidates.filter((column) => !SUMMARY.test(column.name) && isItem(column)));
+  const isItem = yes ? holdsOutcomes(candidates, yes, isKnown !== undefined) : holdsScores;
+  const items = new Set(
+    candidates.filter((column) => isKnown?.(column.name) || (!SUMMARY.test(column.name) && isItem(column))),
+  );
   const omitted = candidates.filter((column) => !items.has(column)).map(({ name }) => name);
   const names = [...items].map(({ name }) => name);
   const scores = [...items].map((column) => (yes ? flagsOf(column, yes) : readScores(column)));
-  refuseStrays(names, scores);
+  if (!isKnown) refuseStrays(names, scores);
   const warning = `Left out ${plural(omitted.length, 'column')} that did not look like items: ${quoteList(omitted, 5)}.`;
   return { names, scores, warnings: omitted.length > 0 ? [warning] : [] };
 }
@@ -45,14 +52,17 @@ function holdsScores(column: Column): boolean {
 }
 
 /** An item that no model passed is known by sharing its labels with one that some did. */
-function holdsOutcomes(columns: readonly Column[], yes: ReadonlySet<string>): (column: Column) => boolean {
+function holdsOutcomes(
+  columns: readonly Column[],
+  yes: ReadonlySet<string>,
+  mayAllFail: boolean,
+): (column: Column) => boolean {
   const labelsOf = (column: Column): string[] => asCategorical(column).categories.map(String);
   const outcomes = new Set(
     columns.flatMap((column) => (labelsOf(column).some((x) => yes.has(x)) ? labelsOf(column) : [])),
   );
-  if (outcomes.size > 0) return (column) => labelsOf(column).some((label) => outcomes.has(label));
-  // One model may well fail every probe.
-  if (new Set(columns.flatMap(labelsOf)).size <= 1) return () => true;
+  if (outcomes.size > 0 || mayAllFail) return (column) => labelsOf(column).some((label) => outcomes.has(label));
+
   throw new TheoremkitError('INVALID_OPTION', `No cell has the \`positive\` value ${quoteList([...yes])}.`);
 }
 

@@ -16,13 +16,17 @@ type Analysis = Omit<Summary, 'warnings'> & { readonly plot: () => Content };
 function byGroup(result: GroupRates): Analysis {
   const { groups, worst, pooled, prior, confidence } = result;
   const [answer, bounds] = describeWorst(worst, result, 'group');
+  const lowest = groups[groups.length - 1];
   const shrinking = prior
     ? 'A shrunken rate allows for how few items its group has.'
     : 'The groups vary no more than chance would make them, so all shrink to that.';
   return {
     title: 'Rates by group',
     answer,
-    evidence: [bounds, `The rate over ${plural(groups.length, 'group')} is ${formatPercent(pooled)}. ${shrinking}`],
+    evidence: [
+      bounds,
+      `The rate over ${plural(groups.length, 'group')} is ${formatPercent(pooled)}, and the lowest seen is ${formatPercent(lowest.rate)}, for ${groupName(lowest.group)}. ${shrinking}`,
+    ],
     tables: [
       [
         ['Group', 'Items', 'Rate', intervalName(confidence), 'Shrunken'],
@@ -41,12 +45,13 @@ function byGroup(result: GroupRates): Analysis {
 function byPosition(result: PositionRates): Analysis {
   const { positions, worst, pooled, auroc, confidence } = result;
   const [answer, bounds] = describeWorst(worst, result, 'position');
+  const lowest = positions.reduce((a, b) => (b.rate < a.rate ? b : a));
   return {
     title: 'Rates by position',
     answer,
     evidence: [
       bounds,
-      `The rate over ${plural(positions.length, 'position')} is ${formatPercent(pooled)}. The intervals hold for all of them at once.`,
+      `The rate over ${plural(positions.length, 'position')} is ${formatPercent(pooled)}, and the lowest seen is ${formatPercent(lowest.rate)}, for ${nameOf(lowest.position)}. The intervals hold for all of them at once.`,
       auroc !== null && `The predictor's area under the ROC curve is ${decimals(auroc, 3)}, where 0.5 is chance.`,
     ],
     tables: [
@@ -128,7 +133,7 @@ function byAttempts(result: WorstOfK): Analysis {
     title: 'Repeated attempts',
     answer: describeAttempts(result),
     evidence: [
-      worst !== null && `In one attempt: ${describeWorst(worst, result, 'setting').join(' ').replace(/^T/, 't')}`,
+      worst !== null && describeWorst(worst, result, 'setting', ' in one attempt').join(' '),
       anySetting !== null &&
         `With one attempt in each setting, ${formatPercent(anySetting.rate)} of items have it in some setting (${name} ${span(anySetting.interval, formatPercent)}). That is no one setting's rate.`,
     ],

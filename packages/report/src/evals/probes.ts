@@ -40,7 +40,7 @@ function summarise(result: ProbesResult): Summary {
         ['A new model that is', 'like the known', 'better than all'],
         row(`Average error (${method})`, (own) => size(own.error)),
         row('  with the plain mean of random items', (own) => size(own.sampleMeanError)),
-        ...(method === 'chosen' ? [] : [row('  with the method chosen', (own) => size(own.chosenError))]),
+        ...(method === 'chosen' ? [] : [row('  with the method "chosen"', (own) => size(own.chosenError))]),
         row('Estimate less truth', (own) => size(own.bias)),
         row('Interval', margin),
         row('Intervals that held', (own) => percentOrNone(own.coverage)),

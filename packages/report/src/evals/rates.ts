@@ -18,9 +18,14 @@ export function eventName({ event }: Pick<EventSummary, 'event'>): string {
 }
 
 /** The answer, and the bounds behind it. `place` is what has the rates, such as "position". */
-export function describeWorst(worst: WorstRate, result: EventSummary, place: string): [answer: string, bounds: string] {
+export function describeWorst(
+  worst: WorstRate,
+  result: EventSummary,
+  place: string,
+  when = '',
+): [answer: string, bounds: string] {
   const { at, rate, interval, contenders } = worst;
-  const event = eventName(result);
+  const event = eventName(result) + when;
   const bounds = `${span(interval, formatPercent)}, with ${intervalName(result.confidence).replace('interval', 'confidence')}`;
   if (contenders.length === 1) {
     return [
