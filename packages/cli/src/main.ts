@@ -14,6 +14,8 @@ import { addRankCommand } from './commands/rank.js';
 import { addRashomonCommand } from './commands/rashomon.js';
 import { addRecoveryCommand } from './commands/recovery.js';
 import { addRolloutsCommand } from './commands/rollouts.js';
+import { addRotationsCommand } from './commands/rotations.js';
+import { addSteerCommand } from './commands/steer.js';
 import { addTreeCommand } from './commands/tree.js';
 import { addTuneCommand } from './commands/tune.js';
 import { Interrupt } from './output/interrupt.js';
@@ -33,6 +35,8 @@ const COMMANDS = [
   addNashCommand,
   addEvalsCommand,
   addRolloutsCommand,
+  addRotationsCommand,
+  addSteerCommand,
   addPredictCommand,
   addExportCommand,
 ];
@@ -46,6 +50,7 @@ const SEARCHES: Record<string, number> = {
   'fit-fair': 0,
   'fit-robust': 0,
   nash: 200,
+  rotations: 200,
 };
 
 /** Runs the `theoremkit` command, and returns its exit code. */
