@@ -17,6 +17,8 @@ const ONE_TOKEN = { n_predict: 1, temperature: 0, cache_prompt: true };
 // A control token has no text or, if the server runs with --special, text like <|im_end|> or [EOS].
 const MAY_END = /^(<.+>|\[.+\])?$/;
 const CERTAIN_BIAS = 1000;
+// The counts are for a `fetch` that meters the calls.
+const FIELDS = ['completion_probabilities', 'tokens_evaluated', 'tokens_predicted'];
 
 /**
  * Makes the model in llama.cpp's server steerable, through its own API. That takes token ids, so the text is never
@@ -46,7 +48,7 @@ export function llamaServerModel(options: LlamaServerOptions): LanguageModel {
     signal?: AbortSignal,
   ): Promise<Candidate[]> {
     const extras = await firstTokens(also, signal);
-    const body = { ...ONE_TOKEN, model, prompt, response_fields: ['completion_probabilities'] };
+    const body = { ...ONE_TOKEN, model, prompt, response_fields: FIELDS };
     const listing = extras.length > 0 ? listingWith(extras, k) : { n_probs: k, logit_bias: PLAIN_LETTER_BIAS };
     const step = dig(
       await request(server, 'completion', { ...body, ...listing }, signal),
