@@ -41,7 +41,11 @@ function summarise(result: EstimateResult): Summary {
   return {
     title: 'Estimated scores',
     answer: check || found,
-    evidence: [check && found, `From ${plural(probeCount, 'probe')}. ${scope}`],
+    evidence: [
+      check && found,
+      `From ${plural(probeCount, 'probe')}. ${scope}`,
+      !interval && 'There is no interval, as there were too few known models to calibrate one.',
+    ],
     tables: estimates.length > 1 ? [[['Model', 'Estimate', intervalName(confidence)], ...rows]] : [],
     warnings,
   };
@@ -69,7 +73,7 @@ export function estimateResultToHtml(result: EstimateResult, options: PageOption
   const cut = estimates.length > MOST_DRAWN ? ` The highest ${MOST_DRAWN} are drawn.` : '';
   return summaryToHtml(
     summarise(result),
-    section('Estimates', `Each line is a ${intervalName(confidence)}.${cut}`, plot),
+    section('Estimates', `Any line is a ${intervalName(confidence)}.${cut}`, plot),
     options,
   );
 }
