@@ -11,10 +11,10 @@ const [BODIES, BANDWIDTH, NOISE] = [3, 12, 0.1];
 const VARIANCE = 3 / 5; // 1/5 for each pair
 const MOST_ROWS = 1800;
 const CLASSES = [
-  { name: 'neither', invariant: false, bodyOrder: 3 },
+  { name: 'neither prior', invariant: false, bodyOrder: 3 },
   { name: 'body order 2', invariant: false, bodyOrder: 2 },
   { name: 'invariant', invariant: true, bodyOrder: 3 },
-  { name: 'both', invariant: true, bodyOrder: 2 },
+  { name: 'both priors', invariant: true, bodyOrder: 2 },
 ];
 const rotations = [1, 2, 3].map((body) => ({ quaternion: [...'wxyz'].map((part) => part + body) }));
 const random = createRandom(1);
@@ -32,6 +32,7 @@ function simulate(count, noise) {
 }
 
 const rows = simulate(1000, NOISE);
+console.log(`The noise alone gives an error of about ${Math.sqrt(NOISE * VARIANCE).toFixed(3)}.\n`);
 console.log(`${rotationsResultToText(fitRotations(rows, { target: 'energy', rotations }))}\n`);
 
 const test = simulate(2000, 0);
@@ -57,9 +58,9 @@ const curves = CLASSES.map(({ name, ...priors }) => {
   });
   return { name, forecast, measured, needed: rowsFor(0.1) };
 });
-console.log('Rows forecast to bring the squared error down to a tenth of the variance:');
+console.log('Rows forecast to bring the squared error down to a tenth of the variance, and the saving:');
 for (const { name, needed } of curves) {
-  console.log(`  ${name.padEnd(13)}${String(needed).padStart(6)}  ${Math.round(curves[0].needed / needed)}×`);
+  console.log(`  ${name.padEnd(14)}${String(needed).padStart(6)}  ${Math.round(curves[0].needed / needed)}×`);
 }
 
 await mkdir('out', { recursive: true });

@@ -1,5 +1,6 @@
 import { Table, TheoremkitError } from '@theoremkit/core';
 import { unseenCategoryWarnings } from '@theoremkit/core/internal/model';
+import { plural } from '@theoremkit/core/internal/text';
 import { withAdded } from '@theoremkit/io/internal/use';
 import type { Command } from 'commander';
 import { addReadFlags, type ReadFlags, readData } from '../flags/read-flags.js';
@@ -59,6 +60,8 @@ async function run(modelPath: string, file: string, flags: Flags, terminal: Term
   warn(ofFile);
   const predictions = await inFile(file, () => model.predict(table));
   warn(unseenCategoryWarnings(table, model.features));
+  const blanks = predictions.filter((prediction) => prediction === null).length;
+  if (blanks > 0) warn([`There is no prediction for ${plural(blanks, 'row')} with a missing or unknown value.`]);
   const probabilities = flags.probabilities ? model.predictProba?.(table) : undefined;
   const voteShares = flags.voteShares ? model.vote?.(table).map(({ shares }) => shares) : undefined;
   const torques = flags.torques ? model.torques?.(table) : undefined;

@@ -5,7 +5,7 @@ import type { Command } from 'commander';
 import { addReadFlags, type ReadFlags } from '../flags/read-flags.js';
 import { readLabelled } from '../flags/training-flags.js';
 import { refuseFlags, repeated, splitList, toMilliseconds, toNumber, toSeconds } from '../flags/values.js';
-import { checkOutputs, saveOutput, sourceName } from '../output/files.js';
+import { checkOutputs, isSameFile, saveOutput, sourceName } from '../output/files.js';
 import type { Terminal } from '../output/terminal.js';
 import { following } from '../saved-reading.js';
 import { withTestFile } from '../test-file.js';
@@ -39,7 +39,7 @@ export function addRotationsCommand(program: Command, terminal: Terminal): void 
     .requiredOption('--target <column>', 'the number to predict: a column, or a formula')
     .option(
       '--quaternion <columns>',
-      'four columns: w,x,y,z, unless their names show another order',
+      "four columns: w,x,y,z, unless their names show another order; SciPy's files have w last",
       body('quaternion'),
     )
     .option('--matrix <columns>', 'nine columns, row after row', body('matrix'))
@@ -78,6 +78,8 @@ async function run(file: string, bodies: readonly RotationColumns[], flags: Flag
     throw new TheoremkitError('INVALID_OPTION', "Give each body's columns with `quaternion`, `matrix` or `euler`.");
   if (!bodies.some(({ euler }) => euler)) refuseFlags(flags, ['axes', 'unit'], 'without `euler`');
   checkOutputs({ save: flags.save, html: flags.html }, [file, flags.test]);
+  if (flags.test !== undefined && isSameFile(file, flags.test))
+    throw new TheoremkitError('INVALID_OPTION', '`test` names the training file. A fair error needs other rows.');
   const { warn, warnings } = terminal.collectWarnings();
   const [{ fitRotations }, { rotationsResultToHtml, rotationsResultToText }, data] = await Promise.all([
     import('@theoremkit/so3-regression'),

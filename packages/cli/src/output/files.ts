@@ -58,6 +58,10 @@ export function deliver(path: string | undefined, chunks: Iterable<string>, term
   return path === undefined ? terminal.print(chunks) : saveOutput(path, () => chunks, terminal);
 }
 
+export function isSameFile(path: string, other: string): boolean {
+  return identify(path) === identify(other);
+}
+
 /** The same for two paths to one file, through links or not, or behind standard input. */
 function identify(path: string): string {
   const found = stat(path);

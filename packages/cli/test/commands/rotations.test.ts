@@ -34,6 +34,7 @@ const FILES = {
   'inverse.csv': pairs(200, (p, q) => aligned(conjugate(p), conjugate(q))),
   'field.csv': pairs(600, (p, q) => aligned(p, q) + 0.2 * axisOf(q)[2]),
   'rods.csv': pairs(300, (p, q) => aligned(p, q) ** 2),
+  'few.csv': pairs(12, aligned),
   'new.csv': `a,b,c,w,x,y,z\n0,0,0,${about(0, Math.PI / 2)}\n0,0,,1,0,0,0`,
   'staff.csv': STAFF,
 };
@@ -49,10 +50,20 @@ test.each([
   [
     '@pairs.csv',
     [],
-    /^The orientations predict <e> with a .* of 0.0\d+ on held-out rows, against 0.\d+ for a constant. The best model is invariant and has body order 2.\n.*\n.*optimistic/,
+    /^The orientations predict <e> with a .* of 0.0\d+ on 50 held-out rows, against 0.\d+ for a constant. The best model is invariant and has body order 2.\n.*\n.*optimistic/,
   ],
   ['@pairs.csv', ['--invariant'], /constant. The best model has body order 2.\n/],
-  ['@pairs.csv', ['--test', '@other.csv'], /^No model clearly predicts <e> better than a constant: .* on test rows/],
+  [
+    '@pairs.csv',
+    ['--test', '@other.csv'],
+    /^The chosen model does not clearly predict <e> .* on 50 test rows, against [\d.]+ for a constant.\n.*\nThat is far above/,
+  ],
+  [
+    '@field.csv',
+    ['--test', '@pairs.csv'],
+    /^The orientations predict .* on 200 test rows.*\nTest: .*\nData: 2 bodies, 600 rows/,
+  ],
+  ['@few.csv', [], /^Too few rows to tell whether the orientations predict <e>: .* on 3 held-out rows/],
   ['@pairs.csv', ['--time-limit', '0'], /^The search stopped before/],
   ['@noise.csv', [], /^No model (clearly|that was tried) predicts <e> better than a constant/],
   ['@rods.csv', ['--max-size', '20'], /^No model .* Yet it does depend on the orientations/],
@@ -74,6 +85,7 @@ test('saves a model that predicts torques, with the bodies in the order of their
   expect(JSON.parse((await run('predict', '@m.json', '@new.csv', '--torques', '--json')).stdout)).toMatchObject({
     predictions: [...near([0]), null],
     torques: [[near([-1, 0, 0]), near([1, 0, 0])], null],
+    warnings: ['There is no prediction for 1 row with a missing or unknown value.'],
   });
   expect((await run('predict', '@m.json', '@new.csv', '--torques')).stdout).toMatch(
     /z,torque_1_x,.*,torque_2_z,prediction\r?\n.*\r?\n0,0,,1,0,0,0,{7}\r?\n/,
@@ -90,6 +102,7 @@ test.each([
   [['--quaternion', 'w,x,y,z', '--unit', 'degrees'], '--unit does not apply without --euler'],
   [['--quaternion', 'w,x,y,a'], 'Row 1 of "w", "x", "y", "a" is not a rotation'],
   [['--quaternion', 'w,x,y,z', '--body-order', '2'], '--body-order must be'],
+  [['--quaternion', 'w,x,y,z', '--test', '@pairs.csv'], '--test names the training file'],
 ])('refuses %j', async (flags, message) => {
   expect(await run('rotations', '@pairs.csv', '--target', '<e>', ...flags)).toMatchObject({
     code: 2,

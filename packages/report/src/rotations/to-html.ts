@@ -1,4 +1,5 @@
 import { checkOptions } from '@theoremkit/core/internal/options';
+import { formatCount } from '@theoremkit/core/internal/text';
 import { type Content, markup } from '../markup.js';
 import { answer, PAGE_RULES, type PageOptions, page, scrolling, section, warningList } from '../page.js';
 import { drawChart, type Series } from '../plot/chart.js';
@@ -65,7 +66,7 @@ function drawErrors(result: RotationsResult): Content {
   });
   return drawChart({
     description: "Each model's held-out error against its number of functions",
-    x: { label: 'Functions', log: true, include: [10] },
+    x: { label: 'Functions', log: true, include: [10], format: formatCount },
     y: { label: 'Held-out error', include: [0] },
     series,
     guides: [{ axis: 'y', value: result.constantError, label: 'constant' }],

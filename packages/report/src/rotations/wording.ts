@@ -6,6 +6,10 @@ import { describeRows } from '../describe-rows.js';
 export type RotationsResult = RotationFit & { readonly filteredRows?: number };
 
 const MOST_CLASSES = 24;
+/** With fewer rows to judge by, a lead that is not clear says little about the data. */
+const FEW_ROWS = 10;
+/** A test error this many times the held-out one is more than the winner's luck explains. */
+const FAR_WORSE = 2;
 
 export function describeAnswer(result: RotationsResult): string {
   const { test, testError, invertedError, heldOutError } = result;
@@ -13,7 +17,8 @@ export function describeAnswer(result: RotationsResult): string {
   const [error, constant] = [testError ?? heldOutError, (test ?? result).constantError].map((one) =>
     formatQuantity(one),
   );
-  const rows = test ? 'test rows' : 'held-out rows';
+  const count = test?.rows ?? result.heldOutRows;
+  const rows = plural(count, test ? 'test row' : 'held-out row');
   if (invertedError !== null) {
     return `The rotations look inverted: their inverses predict ${target} with a root mean squared error of ${formatQuantity(invertedError)}, against ${formatQuantity(heldOutError)} as they are.`;
   }
@@ -26,11 +31,15 @@ export function describeAnswer(result: RotationsResult): string {
       : 'No model that was tried predicts';
     return `${verdict} ${target} better than a constant, whose root mean squared error on ${rows} is ${constant}.${hope}`;
   }
-  const errors = `root mean squared error of ${error} on ${rows}, against ${constant}`;
-  if (!(test ?? result).beatsConstant)
-    return `No model clearly predicts ${target} better than a constant: the one chosen has a ${errors}.${hope}`;
+  const errors = `root mean squared error of ${error} on ${rows}, against ${constant} for a constant`;
   const subject = result.bodies === 1 ? 'orientation predicts' : 'orientations predict';
-  return `The ${subject} ${target} with a ${errors} for a constant.${describePriors(result)}`;
+  if ((test ?? result).beatsConstant) return `The ${subject} ${target} with a ${errors}.${describePriors(result)}`;
+  if (count < FEW_ROWS)
+    return `Too few rows to tell whether the ${subject} ${target}: the chosen model has a ${errors}.`;
+  // Test rows judge one model, and say nothing of the others.
+  return test
+    ? `The chosen model does not clearly predict ${target} better than a constant: it has a ${errors}.${hope}`
+    : `No model clearly predicts ${target} better than a constant: the one chosen has a ${errors}.${hope}`;
 }
 
 function describePriors({ invariant, bodyOrder, verdicts }: RotationsResult): string {
@@ -66,10 +75,13 @@ export function describeEvidence(result: RotationsResult, source?: string): stri
     penalty === null ? 'by projection' : `ridge penalty ${formatQuantity(penalty)}`,
   ];
   const interval = test?.interval?.map((end) => formatQuantity(end)).join(' to ');
+  const isFarWorse = result.basisSize > 1 && (test?.interval?.[0] ?? 0) > FAR_WORSE * result.heldOutError;
   return [
     test &&
       `Test: ${describeRows(test)}.${interval ? ` The error's ${Number((100 * result.confidence).toPrecision(10))}% interval is ${interval}.` : ''}`,
-    `Data: ${describeRows(result)} of ${plural(bodies, 'body', 'bodies')}${source ? ` in ${source}` : ''}. ${split} to choose the model.`,
+    isFarWorse &&
+      'That is far above the held-out error. The test rows may have orientations that the training rows lack, or another source.',
+    `Data: ${plural(bodies, 'body', 'bodies')}, ${describeRows(result)}${source ? ` in ${source}` : ''}. ${split} to choose the model.`,
     result.basisSize > 1 &&
       `So the winner's error on them, ${formatQuantity(result.heldOutError)}, is optimistic${test ? '' : ', and a fair one needs separate test rows'}. It was then fitted to all rows.`,
     result.basisSize > 1 && `Model: ${terms.join(', ')}.`,
