@@ -14,6 +14,7 @@ import { addRashomonCommand } from './commands/rashomon.js';
 import { addRecoveryCommand } from './commands/recovery.js';
 import { addRolloutsCommand } from './commands/rollouts.js';
 import { addRotationsCommand } from './commands/rotations.js';
+import { addServeCommand } from './commands/serve.js';
 import { addSteerCommand } from './commands/steer.js';
 import { addTreeCommand } from './commands/tree.js';
 import { addTuneCommand } from './commands/tune.js';
@@ -34,6 +35,7 @@ const COMMANDS = [
   addNashCommand,
   addRolloutsCommand,
   addRotationsCommand,
+  addServeCommand,
   addSteerCommand,
   addPredictCommand,
   addExportCommand,
