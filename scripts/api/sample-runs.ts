@@ -5,11 +5,19 @@ import type { Command } from 'commander';
 import { theoremkit } from './cli.js';
 import { fullName } from './commands.js';
 import { describeFields } from './fields.js';
+import { imitateUpstream } from './sample-upstream.js';
 
 type Json = Record<string, unknown>;
 
 function csv(header: string, count: number, row: (i: number) => unknown[]): string {
   return [header, ...Array.from({ length: count }, (_, i) => row(i).join())].join('\n');
+}
+
+function turns(first: number): string {
+  return csv('time,a,b,c,height', 60, (row) => {
+    const i = first + row;
+    return [i, (i * 47) % 360, (i * 29) % 180, (i * 83) % 360, Math.cos((((i * 29) % 180) * Math.PI) / 180)];
+  });
 }
 
 const INPUTS = {
@@ -36,13 +44,8 @@ const INPUTS = {
     Number(i % 8 < i % 7),
     i % 2,
   ]),
-  'turns.csv': csv('time,a,b,c,height', 60, (i) => [
-    i,
-    (i * 47) % 360,
-    (i * 29) % 180,
-    (i * 83) % 360,
-    Math.cos((((i * 29) % 180) * Math.PI) / 180),
-  ]),
+  'turns.csv': turns(0),
+  'more-turns.csv': turns(60),
   'square.csv': 'name,x,y\nx,0.5,0.7\ny,0.3,0.5',
   'log.csv': csv('group,length,reward', 120, (i) => [i >> 2, 10 + ((i * 7) % 13), Number(i % 3 === 0)]),
 };
@@ -99,7 +102,8 @@ const RUNS = [
   'evals shift @results.csv --condition family --model turn --utility score',
   'evals coupling @results.csv --explanation score --self turn --target family',
   'rollouts @log.csv',
-  'rotations @turns.csv --target height --euler a,b,c --axes ZYZ --unit degrees --test @turns.csv --save @turns.json',
+  'rotations @turns.csv --target height --euler a,b,c --axes ZYZ --unit degrees --test @more-turns.csv --save @turns.json',
+  'steer --upstream http://127.0.0.1:1 --avoid yes --favor no --max-tokens 2 --stop end Well?',
   'predict @turns.json @turns.csv --torques',
   'predict @tree.json @people.csv --probabilities',
 ];
@@ -107,6 +111,7 @@ const RUNS = [
 /** What each command printed for `--json`, and the files that the commands saved. */
 export async function runSamples(): Promise<{ printed: Map<string, Json[]>; saved: Json[] }> {
   const folder = mkdtempSync(join(tmpdir(), 'theoremkit-api-'));
+  imitateUpstream();
   try {
     for (const [name, text] of Object.entries(INPUTS)) writeFileSync(join(folder, name), text);
     const printed = new Map<string, Json[]>();
