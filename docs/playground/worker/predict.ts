@@ -55,7 +55,7 @@ export async function predictFile(
   const front = added.names.length === 3 ? [yes] : added.names.slice(0, -1);
   return {
     summary: `For the ${plural(table.rowCount, 'row')} of ${file.name}, ${isRisk ? describeRisks(positive, chances[yes]) : ''}${summarise(model, prediction)}`,
-    csv: forSpreadsheets([...writeCsv(all.table)]),
+    csv: forSpreadsheets([...writeCsv(all.table, { decimal: read.conventions.decimal })]),
     first: {
       columns: [...['prediction', ...front].map((name) => first.column(name)), ...own],
       rowCount: first.rowCount,

@@ -54,6 +54,7 @@ async function run(modelPath: string, file: string, flags: Flags, terminal: Term
   const {
     table,
     text,
+    conventions,
     warnings: ofFile,
   } = await readData(file, following(flags, reading), { schema: model.features, keepText: !flags.json });
   const { warn, warnings } = terminal.collectWarnings();
@@ -88,5 +89,5 @@ async function run(modelPath: string, file: string, flags: Flags, terminal: Term
   const { writeCsv } = await import('@theoremkit/io');
   const predicted = withAdded(text, added);
   terminal.warn(predicted.warnings);
-  return deliver(flags.output, writeCsv(predicted.table), terminal);
+  return deliver(flags.output, writeCsv(predicted.table, { decimal: conventions.decimal }), terminal);
 }

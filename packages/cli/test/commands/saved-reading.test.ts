@@ -106,3 +106,16 @@ test('the library opens the file, one without the record is read as it looks, an
   writeFileSync(path('m.json'), JSON.stringify({ ...bare, reading: { columns: [{ name: 'area', decimal: ';' }] } }));
   expect((await run('predict', '@m.json', '@new.csv')).stderr).toContain('damaged: reading.columns[0].decimal');
 });
+
+test("predict writes its numbers with the file's own decimal mark", async () => {
+  const sizes = file('area;rent', (i) => (i % 2 ? '10,5;0,125' : '90,5;7,5'));
+  const { run } = await trained(['tree', '@sizes.csv', '--target', 'rent', '--loss', 'squared', '--save'], {
+    'sizes.csv': sizes,
+    'commas.csv': 'name;area\na;10,5\n',
+    'points.csv': 'name,area\na,10.5\n',
+  });
+  expect((await run('predict', '@m.json', '@commas.csv')).stdout).toMatch(
+    /^name;area;prediction\na;"10,5";"0,1\d+"\n$/,
+  );
+  expect((await run('predict', '@m.json', '@points.csv')).stdout).toMatch(/^name,area,prediction\na,10\.5,0\.1\d+\n$/);
+});
