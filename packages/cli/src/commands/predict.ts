@@ -1,5 +1,6 @@
 import { Table, TheoremkitError } from '@theoremkit/core';
 import { unseenCategoryWarnings } from '@theoremkit/core/internal/model';
+import { plural } from '@theoremkit/core/internal/text';
 import { withAdded } from '@theoremkit/io/internal/use';
 import type { Command } from 'commander';
 import { addReadFlags, type ReadFlags, readData } from '../flags/read-flags.js';
@@ -53,12 +54,15 @@ async function run(modelPath: string, file: string, flags: Flags, terminal: Term
   const {
     table,
     text,
+    conventions,
     warnings: ofFile,
   } = await readData(file, following(flags, reading), { schema: model.features, keepText: !flags.json });
   const { warn, warnings } = terminal.collectWarnings();
   warn(ofFile);
   const predictions = await inFile(file, () => model.predict(table));
   warn(unseenCategoryWarnings(table, model.features));
+  const blanks = predictions.filter((prediction) => prediction === null).length;
+  if (blanks > 0) warn([`There is no prediction for ${plural(blanks, 'row')} with a missing or unknown value.`]);
   const probabilities = flags.probabilities ? model.predictProba?.(table) : undefined;
   const voteShares = flags.voteShares ? model.vote?.(table).map(({ shares }) => shares) : undefined;
   const torques = flags.torques ? model.torques?.(table) : undefined;
@@ -85,5 +89,5 @@ async function run(modelPath: string, file: string, flags: Flags, terminal: Term
   const { writeCsv } = await import('@theoremkit/io');
   const predicted = withAdded(text, added);
   terminal.warn(predicted.warnings);
-  return deliver(flags.output, writeCsv(predicted.table), terminal);
+  return deliver(flags.output, writeCsv(predicted.table, { decimal: conventions.decimal }), terminal);
 }
