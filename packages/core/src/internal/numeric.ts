@@ -10,6 +10,7 @@ export {
   solvePositiveDefinite,
 } from '../decompose/cholesky.js';
 export { leadingEigen, type SymmetricEigen, symmetricEigen } from '../decompose/eigen.js';
+export { minimiser, type Objective } from '../lbfgs.js';
 export { criticalValue, normalCdf, normalQuantile } from '../statistics/normal.js';
 export { effectiveSize, type Tally, wilsonInterval } from '../statistics/proportion.js';
 export { drawGamma, drawMultinomial } from '../statistics/sampling.js';

@@ -1,8 +1,8 @@
 // Fits linear predictors to a loss on their logits, with an L2 (ridge) penalty, by preconditioned L-BFGS.
 // O(rows · features) for each evaluation.
 
+import { minimiser } from '@theoremkit/core/internal/numeric';
 import { type Design, linearGradient, linearPredictor } from '../model/design.js';
-import { minimiser } from './lbfgs.js';
 import { hessianPreconditioner } from './preconditioner.js';
 
 /** A loss on one or more logits for each row. */

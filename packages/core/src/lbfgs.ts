@@ -1,14 +1,17 @@
 // Preconditioned L-BFGS with Armijo backtracking. O(memory · parameters) a step, besides the objective and the
 // preconditioner.
 
-import { axpy, dot } from '@theoremkit/core';
+import { axpy, dot } from './algebra/vector-products.js';
 
 /** Gives the value at `point`, and writes the gradient there. */
 export type Objective = (point: Float64Array, gradient: Float64Array) => number;
 
 export interface Descent {
-  /** Makes a function that multiplies by an approximate inverse Hessian, at the point evaluated last. */
-  precondition(): (vector: Float64Array) => Float64Array;
+  /**
+   * Makes a function that multiplies by an approximate inverse Hessian, at the point evaluated last.
+   * Default: a multiple of the identity, from the curvature along the last step.
+   */
+  precondition?(): (vector: Float64Array) => Float64Array;
   /** The descent ends once a full step promises to gain less than this. */
   readonly tolerance: number;
   shouldStop(): boolean;
@@ -56,7 +59,7 @@ export function minimiser(objective: Objective, point: Float64Array, descent: De
       if (descent.shouldStop()) return true;
       if (age === lifetime)
         [preconditioner, age, lifetime] = [undefined, 0, Math.min(2 * lifetime, STEPS_PER_PRECONDITIONER.most)];
-      preconditioner ??= descent.precondition();
+      preconditioner ??= descent.precondition?.() ?? ((vector) => scaledByCurvature(vector, history.at(-1)));
       const direction = twoLoopDirection(here.gradient, history, preconditioner);
       if (count > 0 && dot(here.gradient, direction) < 2 * descent.tolerance) return true;
       const next = backtrack(here, direction, evaluate);
@@ -66,7 +69,7 @@ export function minimiser(objective: Objective, point: Float64Array, descent: De
       }
       const [move, gradientChange] = [axpy(-1, point, next.point), axpy(-1, here.gradient, next.gradient)];
       const curvature = dot(move, gradientChange);
-      // The objective is not convex, and a step along which it curves down says nothing that BFGS can use.
+      // The objective need not be convex, and a step along which it curves down says nothing that BFGS can use.
       if (curvature > 0 && history.push({ move, gradientChange, curvature }) > MEMORY) history.shift();
       point.set(next.point);
       here = next;
@@ -90,6 +93,12 @@ function backtrack(
     length *= Math.min(0.5, Math.max(0.05, parabola || 0));
   }
   return undefined;
+}
+
+function scaledByCurvature(vector: Float64Array, last: CurvaturePair | undefined): Float64Array {
+  const scale = last ? last.curvature / dot(last.gradientChange, last.gradientChange) : 1;
+  for (let i = 0; i < vector.length; i++) vector[i] *= scale;
+  return vector;
 }
 
 /** The two-loop recursion. */

@@ -1,0 +1,56 @@
+import type { EegEvent } from '../recording.js';
+import { invalidFile } from './bytes.js';
+import type { EdfHeader, EdfSignal } from './edf-header.js';
+
+export function isAnnotations({ name }: EdfSignal): boolean {
+  return /^[EB]DF Annotations$/i.test(name);
+}
+
+/** The events and gaps in EDF+'s time-stamped annotation lists, with their times moved from the clock to the samples. */
+export function readAnnotations(
+  bytes: Uint8Array,
+  header: EdfHeader,
+  rate: number,
+): { events: EegEvent[]; gaps: number[] } {
+  const { headerBytes, recordBytes, recordSeconds, records, sampleBytes, isDiscontinuous } = header;
+  const lists = header.signals.filter(isAnnotations);
+  const decoder = new TextDecoder();
+  const marked: Required<EegEvent>[] = [];
+  // Each unbroken run of records, with its start on the clock and among the samples.
+  const runs: { clock: number; start: number }[] = [];
+  for (let record = 0; record < records; record++) {
+    let clock = NaN;
+    for (const { offset, count } of lists) {
+      const at = headerBytes + record * recordBytes + offset;
+      for (const list of decoder.decode(bytes.subarray(at, at + count * sampleBytes)).split(/\0+/)) {
+        const [timing, ...labels] = list.split('\x14');
+        const [start, duration = 0] = timing.split('\x15').map(Number);
+        if (labels.length === 0 || !Number.isFinite(start + duration)) continue;
+        if (Number.isNaN(clock) && labels[0] === '') clock = start;
+        for (const label of labels) if (label.trim() !== '') marked.push({ label: label.trim(), start, duration });
+      }
+    }
+    if (isDiscontinuous && Number.isNaN(clock)) throw invalidFile(`Record ${record + 1} does not say when it begins.`);
+    const [last, start] = [runs.at(-1), record * recordSeconds];
+    const resumes = last && isDiscontinuous && Math.abs(clock - last.clock - (start - last.start)) > 0.5 / rate;
+    if (!last || resumes) runs.push({ clock: clock || 0, start });
+  }
+
+  const onSamples = (clock: number): number => {
+    const i = Math.max(
+      0,
+      runs.findLastIndex((run) => run.clock <= clock),
+    );
+    return Math.min(runs[i].start + (clock - runs[i].clock), runs[i + 1]?.start ?? Infinity);
+  };
+  const events = marked.map(({ label, start, duration }) => ({
+    label,
+    start: onSamples(start),
+    duration: runs.length > 1 ? onSamples(start + duration) - onSamples(start) : duration,
+  }));
+  // What happened during a pause has no samples, and must not claim those after it.
+  const isRecorded = (_: unknown, i: number): boolean =>
+    events[i].duration > 0 ||
+    !runs.some((run, r) => r > 0 && run.start === events[i].start && marked[i].start < run.clock);
+  return { events: events.filter(isRecorded), gaps: runs.slice(1).map(({ start }) => start) };
+}

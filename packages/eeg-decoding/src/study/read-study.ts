@@ -1,0 +1,198 @@
+// Reads recordings one at a time, and keeps a few numbers for each window.
+
+import type { Label } from '@theoremkit/core';
+import { compareLabels } from '@theoremkit/core/internal/table';
+import { formatQuantity, plural, quoteList } from '@theoremkit/core/internal/text';
+import { channelKey, chooseChannels } from '../channels.js';
+import type { FitDecoderOptions } from '../options.js';
+import { about, invalidData, type Signals } from '../recording.js';
+import { checkClasses, type Entry } from './entries.js';
+import { checkUnit, type Fingerprint, fingerprintOf, isCopy, typicalSize } from './fingerprint.js';
+import { groupBy } from './group-by.js';
+import { chosenEvents, lengthOf, type Piece } from './pieces.js';
+import { framingOf, loadSignals, type Recipe, recipeFor, samplesFor } from './recipe.js';
+import { type Spectra, SpectrumTally } from './spectra.js';
+import { Cutter } from './windows.js';
+
+export interface Window {
+  readonly values: Float32Array;
+  readonly entry: Entry;
+  readonly label: Label;
+  /** Numbers the trials of the whole study: the recordings or events that each have one label. */
+  readonly trial: number;
+  readonly part: number;
+}
+
+export interface Study {
+  readonly recipe: Recipe;
+  readonly classes: readonly Label[];
+  readonly windows: readonly Window[];
+  /** The class of each window. */
+  readonly labels: readonly number[];
+  readonly excludedRows: number;
+  readonly amplitude: number;
+  readonly spectra: Spectra | null;
+}
+
+export interface Reading {
+  /** Cuts a recording's trials into the pieces that a split assigns. */
+  divide?(trials: Piece[], entry: Entry, recipe: Recipe): Piece[];
+  readonly spectra?: boolean;
+  readonly warnings: string[];
+}
+
+export class StudyReader {
+  readonly #options: FitDecoderOptions;
+  readonly #reading: Reading;
+  readonly #windows: Window[] = [];
+  readonly #read: { entry: Entry; fingerprint: Fingerprint }[] = [];
+  readonly #trialCounts = new Map<Label, number>();
+  readonly #channels = { notEeg: new Set<string>(), extra: new Set<string>() };
+  readonly #lost = { windows: 0, shortPieces: 0, recordings: 0, copies: 0 };
+  #trials = 0;
+  #tools: { recipe: Recipe; cutter: Cutter; tally: SpectrumTally | undefined } | undefined;
+
+  constructor(options: FitDecoderOptions, reading: Reading) {
+    this.#options = options;
+    this.#reading = reading;
+  }
+
+  add(entry: Entry): void {
+    about(entry.name, () => this.#add(entry, loadSignals(entry.recording)));
+  }
+
+  #add(entry: Entry, signals: Signals): void {
+    const { classes } = this.#options;
+    const { divide = (trials: Piece[]) => trials, spectra } = this.#reading;
+    if (entry.label === undefined && chosenEvents(signals, classes, null, 1).length === 0) {
+      this.#lost.recordings++;
+      return;
+    }
+    if (!this.#tools) {
+      const recipe = recipeFor(signals, this.#options);
+      this.#tools = { recipe, cutter: new Cutter(recipe), tally: spectra ? new SpectrumTally(recipe) : undefined };
+    }
+    const { recipe, cutter, tally } = this.#tools;
+    const samples = samplesFor(recipe, signals);
+    this.#noteChannels(signals, recipe);
+    if (!this.#isNew(entry, fingerprintOf(samples, recipe.sampleRate))) return;
+
+    const trials =
+      entry.label === undefined
+        ? chosenEvents(signals, classes, recipe.eventSeconds, recipe.windowSeconds)
+        : [{ from: 0, to: lengthOf(signals), label: entry.label, trial: 0, part: 0 }];
+    for (const { label } of trials) this.#trialCounts.set(label, (this.#trialCounts.get(label) ?? 0) + 1);
+    const pieces = divide(trials, entry, recipe);
+    const kept = cutter.cut(signals, samples, pieces).flatMap((cuts, p) => {
+      const { label, trial, part } = pieces[p];
+      const usable = cuts.flatMap(({ start, values }) =>
+        values ? [{ start, values, entry, label, trial: this.#trials + trial, part }] : [],
+      );
+      this.#lost.windows += cuts.length - usable.length;
+      if (cuts.length === 0) this.#lost.shortPieces++;
+      return usable;
+    });
+    this.#trials += trials.length;
+    for (const window of kept) this.#windows.push(window);
+    for (const own of groupBy(kept, ({ label }) => label))
+      tally?.add(
+        own[0].label,
+        entry.person,
+        samples,
+        own.map(({ start }) => start),
+      );
+  }
+
+  #noteChannels({ channels, leftOut = [] }: Signals, recipe: Recipe): void {
+    if (this.#options.channels) return;
+    const { chosen, leftOut: notEeg } = chooseChannels(channels, this.#options);
+    const used = new Set(recipe.channels.map(channelKey));
+    for (const name of [...leftOut, ...notEeg]) this.#channels.notEeg.add(name);
+    for (const i of chosen) if (!used.has(channelKey(channels[i]))) this.#channels.extra.add(channels[i]);
+  }
+
+  /** False for a copy with the same labels. One with other labels is an error. */
+  #isNew(entry: Entry, fingerprint: Fingerprint): boolean {
+    const original = this.#read.find((earlier) => isCopy(earlier.fingerprint, fingerprint))?.entry;
+    if (original) {
+      if ((['person', 'session', 'label'] as const).some((key) => original[key] !== entry[key])) {
+        throw invalidData(
+          `${original.name} and ${entry.name} hold the same signals, under different labels. Remove the wrong one.`,
+        );
+      }
+      this.#lost.copies++;
+      return false;
+    }
+    // Re-centring takes out a session's gain.
+    const peer = this.#read.find(
+      (earlier) =>
+        earlier.fingerprint.amplitude > 0 &&
+        (!this.#options.recenter || (earlier.entry.person === entry.person && earlier.entry.session === entry.session)),
+    );
+    if (peer) checkUnit(fingerprint.amplitude, peer.fingerprint.amplitude, peer.entry.name);
+    this.#read.push({ entry, fingerprint });
+    return true;
+  }
+
+  finish(): Study {
+    const { target, classes: wanted } = this.#options;
+    if (!this.#tools) {
+      throw invalidData(
+        wanted
+          ? `No recording has an event of \`classes\`: ${quoteList(wanted)}.`
+          : 'No recording has events. Choose another `target`.',
+      );
+    }
+    const { recipe, tally } = this.#tools;
+    // A label that occurs once is a note, which may name the patient. So it is neither a class nor shown.
+    const isNote = (label: Label): boolean => target === 'events' && !wanted && this.#trialCounts.get(label) === 1;
+    const marked = [...this.#trialCounts.keys()].filter((label) => !isNote(label));
+    const notes = this.#trialCounts.size - marked.length;
+    if (notes > 0)
+      this.#reading.warnings.push(
+        `Left out ${plural(notes, 'event')} whose label occurs only once. To keep one, name it in \`classes\`.`,
+      );
+    if (marked.length < 2 && notes > 0)
+      throw invalidData('Fewer than two kinds of event occur twice. Name those to tell apart in `classes`.');
+    checkClasses(marked, target, wanted);
+
+    const windows = this.#windows.filter(({ label }) => !isNote(label));
+    const found = new Set(windows.map(({ label }) => label));
+    const classes = marked.filter((label) => found.has(label)).sort(compareLabels);
+    const empty = marked.filter((label) => !found.has(label));
+    const seconds = `${formatQuantity(framingOf(recipe).length / recipe.sampleRate)} s`;
+    if (empty.length > 0) {
+      const cause =
+        this.#lost.shortPieces > 0
+          ? 'its pieces are too short. Lower `windowSeconds`, or choose others with `classes`'
+          : 'its samples are flat, missing or marked bad';
+      const message = `${quoteList(empty)} has no usable window of ${seconds}: ${cause}.`;
+      if (classes.length < 2 || wanted) throw invalidData(message);
+      this.#reading.warnings.push(message);
+    }
+    this.#warn(seconds);
+    return {
+      recipe,
+      classes,
+      windows,
+      labels: windows.map(({ label }) => classes.indexOf(label)),
+      excludedRows: this.#lost.windows + this.#lost.shortPieces + this.#windows.length - windows.length,
+      amplitude: typicalSize(Float64Array.from(this.#read, ({ fingerprint }) => fingerprint.amplitude)),
+      spectra: tally?.of(classes) ?? null,
+    };
+  }
+
+  #warn(seconds: string): void {
+    const { notEeg, extra } = this.#channels;
+    const { windows, shortPieces, recordings, copies } = this.#lost;
+    const leftOut: [number, string][] = [
+      [notEeg.size, `the channels that are not EEG: ${quoteList([...notEeg])}`],
+      [extra.size, `the channels that the first recording lacks: ${quoteList([...extra])}`],
+      [copies, `${plural(copies, 'copy', 'copies')} of another recording`],
+      [recordings, `${plural(recordings, 'recording')} without events`],
+      [shortPieces, `${plural(shortPieces, 'event or piece', 'events or pieces')} shorter than a window of ${seconds}`],
+      [windows, `${plural(windows, 'window')} with flat, missing or bad samples`],
+    ];
+    for (const [count, what] of leftOut) if (count > 0) this.#reading.warnings.push(`Left out ${what}.`);
+  }
+}
