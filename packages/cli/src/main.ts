@@ -3,6 +3,7 @@ import { Command, CommanderError } from 'commander';
 import manifest from '../package.json' with { type: 'json' };
 import { addAgreementCommand } from './commands/agreement.js';
 import { addAuditCommand } from './commands/audit.js';
+import { addEegCommand } from './commands/eeg.js';
 import { addExportCommand } from './commands/export.js';
 import { addFitFairCommand } from './commands/fit-fair.js';
 import { addFitRobustCommand } from './commands/fit-robust.js';
@@ -31,6 +32,7 @@ const COMMANDS = [
   addRecoveryCommand,
   addNashCommand,
   addRolloutsCommand,
+  addEegCommand,
   addPredictCommand,
   addExportCommand,
 ];
@@ -44,6 +46,7 @@ const SEARCHES: Record<string, number> = {
   'fit-fair': 0,
   'fit-robust': 0,
   nash: 200,
+  eeg: 5000,
 };
 
 /** Runs the `theoremkit` command, and returns its exit code. */

@@ -69,6 +69,12 @@ export async function loadModel(path: string): Promise<{ model: SavedModel; read
     const stored = parseStored(text);
     const load = MODELS.get(stored.format);
     if (load) return { model: (await load()).fromJSON(stored), reading: openReading(stored.reading) };
+    if (stored.format === 'theoremkit/eeg-decoder') {
+      throw new TheoremkitError(
+        'INVALID_FORMAT',
+        'This decodes EEG. Use it as in: theoremkit eeg FILE --decoder MODEL',
+      );
+    }
     throw new TheoremkitError(
       'INVALID_FORMAT',
       `The format ${quote(stored.format)} is not a model that this version knows.`,

@@ -9,7 +9,14 @@ export { EegDecoder, type WindowPrediction } from './model/eeg-decoder.js';
 export { type DecoderFit, fitDecoder } from './model/fit-decoder.js';
 export type { StoredDecoder } from './model/stored-decoder.js';
 export type { DecodingProgress, EvaluateDecoderOptions, FitDecoderOptions, Measure, Method, Split } from './options.js';
-export type { EegEvent, ParsedSignals, Recording, RecordingLabels, Signals } from './recording.js';
+export {
+  type EegEvent,
+  identityOf,
+  type ParsedSignals,
+  type Recording,
+  type RecordingLabels,
+  type Signals,
+} from './recording.js';
 export { type BandPassOptions, bandPass } from './signal/band-pass.js';
 export type { Band } from './signal/bands.js';
 export { type BandPowerOptions, bandPower } from './signal/welch.js';

@@ -46,7 +46,7 @@ export function invalidData(message: string): TheoremkitError {
   return new TheoremkitError('INVALID_DATA', message);
 }
 
-/** The same text for all spellings of one person or session. */
+/** The same text for all spellings of one person or session, such as `sub-01`, `001` and `1`. */
 export function identityOf(id: string | number | undefined): string {
   return String(id ?? '')
     .trim()

@@ -1,3 +1,6 @@
+export { eegResultToHtml } from './eeg/to-html.js';
+export { type EegPredictions, eegPredictionsToText, eegResultToText } from './eeg/to-text.js';
+export type { EegResult } from './eeg/wording.js';
 export { auditResultToHtml } from './fairness/audit-to-html.js';
 export { auditResultToText } from './fairness/audit-to-text.js';
 export { fairFitResultToHtml } from './fairness/fit-to-html.js';

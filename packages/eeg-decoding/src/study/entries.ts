@@ -54,7 +54,7 @@ export function labelledEntries(
   const labelled = entries.flatMap((entry) => {
     const label = (entry.recording as unknown as Record<string, unknown>)[field] ?? '';
     if (label === '' || Number.isNaN(label)) return [];
-    if (isLabel(label)) return [{ ...entry, label }];
+    if (isLabel(label)) return [{ ...entry, label: label as Label }];
     throw invalidData(`${entry.name}: The ${quote(field)} must be text, a number or a boolean, got ${quote(label)}.`);
   });
   if (labelled.length < entries.length)

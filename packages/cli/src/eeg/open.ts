@@ -1,0 +1,120 @@
+import { TheoremkitError } from '@theoremkit/core';
+import {
+  brainVisionFileNames,
+  type ChannelOptions,
+  parseBrainVision,
+  parseEdf,
+  parseNpy,
+  type Recording,
+  type Signals,
+} from '@theoremkit/eeg-decoding';
+import { type ReadFlags, readData } from '../flags/read-flags.js';
+import { inFile } from '../in-file.js';
+import type { Warn } from '../output/terminal.js';
+import { readBytes } from './disk.js';
+import { beside, type RecordingFile } from './folder.js';
+import type { LabelledFile } from './labels.js';
+import { sidecarChannels, sidecarEvents, sidecarRate } from './sidecars.js';
+
+export interface Opening extends ChannelOptions, ReadFlags {
+  readonly sampleRate?: number;
+  readonly withEvents: boolean;
+}
+
+/** The cleaned files of the L-FAME benchmark, whose rate is written only in its documentation. */
+const L_FAME = { name: /_ses-(pre|pos)medita_task-[^_]+_eeg_preproc$/i, sampleRate: 250 };
+const MARK = /^bad[_ ]|boundary$/i;
+
+/** Recordings that are read from disk when the library asks. Only tables are read now. */
+export async function openRecordings(
+  files: readonly LabelledFile[],
+  opening: Opening,
+  warn: Warn,
+): Promise<Recording[]> {
+  const recordings: Recording[] = [];
+  const notes = new Set<string>();
+  for (const file of files) {
+    const { name, entities, labels } = file;
+    const { names, notEeg } = await sidecarChannels(file, opening.encoding);
+    const events = opening.withEvents ? await sidecarEvents(file, opening.encoding) : undefined;
+    const others = opening.channels ? [] : notEeg;
+    const read = await readerOf(file, { ...opening, ignore: [...(opening.ignore ?? []), ...others] }, names, notes);
+    const load = (): Signals => {
+      const signals = read();
+      const kept = [...signals.channels.keys()].filter((i) => !others.includes(signals.channels[i]));
+      return {
+        ...signals,
+        channels: kept.map((i) => signals.channels[i]),
+        signals: kept.map((i) => signals.signals[i]),
+        leftOut: [...(signals.leftOut ?? []), ...others],
+        // The sidecar repeats the file's own events, but not always its marks of artefacts.
+        ...(events && {
+          events: [...events, ...(signals.events?.filter(({ label }) => MARK.test(String(label))) ?? [])],
+        }),
+      };
+    };
+    recordings.push({ subject: entities.get('sub'), session: entities.get('ses'), ...labels, name, load });
+  }
+  warn([...notes]);
+  return recordings;
+}
+
+async function readerOf(
+  file: RecordingFile,
+  opening: Opening,
+  names: string[] | undefined,
+  notes: Set<string>,
+): Promise<() => Signals> {
+  const { path, name, extension } = file;
+  const choice = { channels: opening.channels, ignore: opening.ignore };
+  if (extension === 'edf' || extension === 'bdf') return () => parseEdf(readBytes(path, name), choice);
+  if (extension === 'vhdr') return () => readBrainVision(file, choice);
+
+  let sampleRate = opening.sampleRate ?? sidecarRate(file);
+  if (sampleRate === undefined && L_FAME.name.test(file.stem)) {
+    sampleRate = L_FAME.sampleRate;
+    notes.add(
+      `Files named as L-FAME's are taken to have its rate, ${sampleRate} Hz. Give another with \`sampleRate\`.`,
+    );
+  }
+  if (sampleRate === undefined)
+    throw new TheoremkitError('INVALID_OPTION', `${name} does not store its rate. Give it with \`sampleRate\`.`);
+  if (!(sampleRate > 0))
+    throw new TheoremkitError('INVALID_OPTION', `\`sampleRate\` must be above 0, got ${sampleRate}.`);
+  const options = { sampleRate, names };
+  if (extension === 'npy') return () => parseNpy(readBytes(path, name), options);
+
+  const { table, warnings } = await inFile(name, () => readData(path, opening, { usesRest: true }));
+  for (const warning of warnings) notes.add(warning);
+  const channels = table.columns.flatMap((column) =>
+    column.kind === 'numeric' ? [{ name: column.name, samples: Float32Array.from(column.values) }] : [],
+  );
+  const signals = {
+    channels: channels.map((channel) => channel.name),
+    sampleRate,
+    signals: channels.map(({ samples }) => samples),
+    leftOut: table.columns.filter(({ kind }) => kind !== 'numeric').map((column) => column.name),
+  };
+  return () => signals;
+}
+
+/** Renaming the three files leaves the old names in the header, so those of the header itself are tried next. */
+function readBrainVision(file: RecordingFile, choice: ChannelOptions): Signals {
+  const { path, name, stem } = file;
+  const header = readBytes(path, name);
+  const wanted = brainVisionFileNames(header);
+  const [data, markers] = [
+    beside(file, wanted.data, `${stem}.eeg`, `${stem}.dat`),
+    beside(file, wanted.markers, `${stem}.vmrk`),
+  ];
+  if (data === undefined)
+    throw new TheoremkitError('FILE_ACCESS', `${name} has no data file beside it, such as ${stem}.eeg.`);
+  return parseBrainVision(
+    {
+      header,
+      data: readBytes(data, `the data of ${name}`),
+      markers: markers === undefined ? undefined : readBytes(markers, `the markers of ${name}`),
+    },
+    choice,
+  );
+}

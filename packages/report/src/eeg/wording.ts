@@ -1,0 +1,130 @@
+import type { Label } from '@theoremkit/core';
+import { formatCount, formatPercent, formatQuantity, plural, printable } from '@theoremkit/core/internal/text';
+import type { DecoderEvaluation, Measure, Method, SubjectScore } from '@theoremkit/eeg-decoding';
+import { intervalName, listNames, NONE, nameOf } from '../leaderboard/figures.js';
+
+/** What `evaluateDecoder` returns. */
+export type EegResult = Omit<DecoderEvaluation, 'model'> & { readonly filteredRows?: number };
+
+const METHOD_NAMES: Record<Method, string> = {
+  tangent: 'logistic regression on covariances in the Riemannian tangent space',
+  csp: 'common spatial patterns with linear discriminant analysis',
+  'filter-bank': 'common spatial patterns in each band, with linear discriminant analysis',
+  'band-power': 'band powers with linear discriminant analysis',
+};
+
+export const MEASURE_NAMES: Record<Measure, string> = {
+  'balanced-accuracy': 'Balanced accuracy',
+  auc: 'Area under the ROC curve (AUC)',
+};
+
+export function formatScore(score: number | null, measure: Measure): string {
+  if (score === null) return NONE;
+  return measure === 'auc' ? score.toFixed(3) : formatPercent(score);
+}
+
+const people = (count: number): string => plural(count, 'person', 'people');
+
+function tested({ subjects }: EegResult): SubjectScore[] {
+  return subjects.filter(({ windows }) => windows > 0);
+}
+
+function states({ classes, target }: EegResult): string {
+  const isNamed = ['task', 'events'].includes(target);
+  return isNamed ? listNames(classes, 'and') : `${printable(target)} (${classes.map(nameOf).join(', ')})`;
+}
+
+function where({ split, shots }: EegResult): string {
+  if (split === 'subject') return 'in people that the decoder has not seen';
+  if (split === 'block') return "in unseen parts of a person's own recordings";
+  return `in a person's other session${shots > 0 ? `, given ${plural(shots, 'window')} of each state from it` : ''}`;
+}
+
+export function describeAnswer(result: EegResult): string {
+  const { verdict, score, reason, subjects, target, stoppedBy } = result;
+  if (score === null) return `No score. ${reason}`;
+  const told = `the EEG tells ${states(result)}${['task', 'events'].includes(target) ? ' apart' : ''} ${where(result)}`;
+  const backwards = subjects.filter((person) => person.backwards).length;
+  const answer = {
+    above: `Above chance: ${told}${backwards > 0 ? `, but it gets ${backwards} of ${people(tested(result).length)} backwards` : ''}.`,
+    below: `Worse than chance: nothing shows that ${told}.`,
+    unclear: `Too close to call: this does not show whether ${told}.`,
+    confounded: `No verdict on ${states(result)}: training and test share recordings, so the score may only show that those can be told apart.`,
+  }[verdict];
+  const isPartial = stoppedBy !== null && tested(result).length < subjects.length;
+  return isPartial ? `Stopped after ${tested(result).length} of ${people(subjects.length)}. ${answer}` : answer;
+}
+
+export function describeEvidence(result: EegResult): string[] {
+  const { score, interval, chance, measure, confidence, pValue, permutations, reason, subjects, settings } = result;
+  if (score === null || !settings) return [];
+  const show = (value: number | null): string => formatScore(value, measure);
+  const range = interval ? ` (${intervalName(confidence)} ${show(interval[0])} to ${show(interval[1])})` : '';
+  const backwards = subjects.filter((person) => person.backwards).map(({ subject }) => subject);
+  const { method, bands, channels, sampleRate, windowSeconds, recenter } = settings;
+  const hertz = bands.map((band) => band.join('-')).join(', ');
+  const sessions = result.sessions?.map(nameOf);
+  const left = [
+    result.excludedRows > 0 && `${formatCount(result.excludedRows)} more left out`,
+    result.filteredRows && `${plural(result.filteredRows, 'recording')} filtered out`,
+  ].filter(Boolean);
+  return [
+    `${MEASURE_NAMES[measure]} ${show(score)}${range}, where chance is ${show(chance)}.`,
+    pValue !== null &&
+      `Shuffled labels did as well in ${Math.round(pValue * (1 + permutations)) - 1} of ${plural(permutations, 'refit')}: p = ${formatQuantity(pValue)}.`,
+    reason,
+    reason !== null &&
+      result.split === 'subject' &&
+      tested(result).some(({ labels }) => labels.length > 1) &&
+      'With several trials or two sessions each, a split by block or session can test people one by one.',
+    backwards.length > 0 && `Decoded backwards, with one state taken for another: ${listNames(backwards, 'and', 12)}.`,
+    `${people(subjects.length)}, ${plural(result.recordings, 'recording')}, ${plural(channels.length, 'channel')} at ${formatQuantity(sampleRate)} Hz, ${plural(result.rows, 'window')} of ${formatQuantity(windowSeconds)} s${left.map((text) => `; ${text}`).join('')}.`,
+    sessions && `Trained on session ${sessions[0]}, and tested on ${sessions[1]}.`,
+    `Method: ${METHOD_NAMES[method]}, ${hertz} Hz.`,
+    recenter &&
+      'Each session was re-centred on its own unlabelled windows, so the score holds only where a whole session is decoded at once.',
+  ].filter((line) => typeof line === 'string');
+}
+
+/** People in order of score, worst first, so that those whom the mean hides come first. */
+export function worstFirst(result: EegResult): SubjectScore[] {
+  const key = ({ score, balancedAccuracy }: SubjectScore): number => score ?? balancedAccuracy ?? 0;
+  return tested(result).sort((a, b) => key(a) - key(b));
+}
+
+export function subjectName(subject: Label): string {
+  return nameOf(subject) || NONE;
+}
+
+export function subjectTable(result: EegResult): string[][] {
+  const rows = worstFirst(result);
+  const isPartial = rows.some(({ labels }) => labels.length < result.classes.length);
+  const hasAuc = rows.some(({ auc }) => auc !== null);
+  const header = [
+    'person',
+    isPartial && 'tested in',
+    'windows right',
+    hasAuc ? 'balanced accuracy' : 'accuracy',
+    hasAuc && 'AUC',
+    rows.some(({ backwards }) => backwards) && '',
+  ];
+  const lines = rows.map(({ subject, labels, correct, windows, balancedAccuracy, auc, backwards }) => [
+    subjectName(subject),
+    labels.map(nameOf).join(', '),
+    `${formatCount(correct)} of ${formatCount(windows)}`,
+    formatScore(balancedAccuracy, 'balanced-accuracy'),
+    formatScore(auc, 'auc'),
+    backwards ? 'backwards' : '',
+  ]);
+  return [header as string[], ...lines].map((line) => line.filter((_, j) => header[j] !== false));
+}
+
+export const AUC_NOTE =
+  "AUC, the area under the ROC curve, is how well a person's windows are ranked, wherever the threshold lies.";
+
+export function confusionTable({ classes, confusion }: EegResult): string[][] {
+  return [
+    ['state', ...classes.map((label) => `taken for ${nameOf(label)}`)],
+    ...confusion.map((counts, c) => [nameOf(classes[c]), ...counts.map(formatCount)]),
+  ];
+}
