@@ -19,9 +19,13 @@ export function multiply(left: MatrixInput, right: MatrixInput): Matrix {
       `Cannot multiply ${shapeOf(a)} by ${shapeOf(b)}: left needs as many columns as right has rows.`,
     );
   }
-  const product = zeros(a.rows, b.columns);
+  return multiplyInto(a, b, zeros(a.rows, b.columns));
+}
+
+/** The same without checks, over what `product` held. For small matrices by the thousand, allocating costs as much. */
+export function multiplyInto(a: Matrix, b: Matrix, product: Matrix): Matrix {
   if (!isWorthCopying(a.rows, a.columns, b.columns)) {
-    addProduct(a.values, b.values, product.values, a.rows, a.columns, b.columns, false);
+    addProduct(a.values, b.values, product.values.fill(0), a.rows, a.columns, b.columns, false);
     return product;
   }
   forEachSpan(0, a.rows, (i, height) => {

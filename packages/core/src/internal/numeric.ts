@@ -3,6 +3,7 @@
 export { adam } from '../adam.js';
 export { eliminate } from '../algebra/eliminate.js';
 export { inverseFactor } from '../algebra/inverse-factor.js';
+export { multiplyInto } from '../algebra/matrix-products.js';
 export {
   cholesky,
   factorPositiveDefinite,

@@ -4,7 +4,7 @@ import { fitLda } from '../classify/lda.js';
 import { byClass, type LinearClassifier } from '../classify/linear.js';
 import { fitLogistic } from '../classify/logistic.js';
 import { cspFilters } from '../geometry/csp.js';
-import { meanWhitening } from '../geometry/mean.js';
+import { affordableCount, meanWhitening } from '../geometry/mean.js';
 import { arithmeticMean } from '../geometry/symmetric.js';
 import type { Recipe } from '../study/recipe.js';
 import { inBand, windowSize } from '../study/windows.js';
@@ -26,14 +26,6 @@ export interface Pace {
 
 /** The score of a class that training lacked. Finite, so that differences of scores are too. */
 const NEVER = -1e9;
-
-/**
- * The most windows that the tangent space's reference point is the mean of: 2,904 for 19 channels, and 256 from 64 on.
- * Each costs an eigendecomposition in every pass, and any point near the mean serves as well.
- */
-function mostForMean(channels: number): number {
-  return Math.max(256, Math.floor(2 ** 20 / channels ** 2));
-}
 
 /** Fits decoders to one set of windows after another, in the same memory. It never sees any other window. */
 export class Trainer {
@@ -74,7 +66,8 @@ export class Trainer {
   #tangent(windows: readonly Float32Array[], room: FeatureRows): FitPresent {
     const recipe = this.#recipe;
     const { shouldStop, advance } = this.#pace;
-    const count = Math.min(windows.length, mostForMean(recipe.channels.length));
+    // Each window costs an eigendecomposition in every pass, and any point near the mean serves as a reference.
+    const count = Math.min(windows.length, affordableCount(recipe.channels.length));
     const sample = Array.from({ length: count }, (_, i) => windows[Math.floor((i * windows.length) / count)]);
     const spatial = isSpatial(recipe)
       ? recipe.bands.map((_, band) =>

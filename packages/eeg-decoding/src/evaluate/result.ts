@@ -15,7 +15,7 @@ export interface SubjectScore {
   readonly score: number | null;
   readonly balancedAccuracy: number | null;
   readonly auc: number | null;
-  /** Their states are mistaken for each other: the balanced accuracy is at most half of chance. */
+  /** Their states are mistaken for each other: the balanced accuracy is at most half of chance, or the AUC at most 0.1. */
   readonly backwards: boolean;
 }
 

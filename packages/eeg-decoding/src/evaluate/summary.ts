@@ -31,6 +31,8 @@ type Summary = Pick<
 /** Five people all fall on one side of chance in one study of 16, however small their spread. */
 export const ENOUGH_PEOPLE = 6;
 const ENOUGH_IN_A_CLASS = 4;
+/** Someone whose windows all get one label can still be ranked backwards. */
+const BACKWARDS_AUC = 0.1;
 
 export function scorePeople(study: Study, labels: readonly number[], heldOut: HeldOut): PersonScore[] {
   return windowsByPerson(study).map((own) => scorePerson(own, labels, heldOut, study.classes.length));
@@ -53,7 +55,9 @@ export function summarise(
       labels: states.map(({ label }) => classes[label]),
       ...person,
       score: counts ? ownScore(people[p], measure) : null,
-      backwards: states.length > 1 && (person.balancedAccuracy as number) <= 0.5 / classes.length,
+      backwards:
+        states.length > 1 &&
+        ((person.balancedAccuracy as number) <= 0.5 / classes.length || (person.auc as number) <= BACKWARDS_AUC),
     };
   });
   const uncounted = subjects.filter((_, p) => !pooling.counted.includes(people[p])).map(({ subject }) => subject);

@@ -1,16 +1,15 @@
 // The tangent space of the affine-invariant metric (Barachant et al. 2012). O(channels³) a window.
 
 import type { Matrix } from '@theoremkit/core';
-import { congruence, matrixFunction, type Packed, pack } from './symmetric.js';
+import { symmetricEigen } from '@theoremkit/core/internal/numeric';
+import { congruence, fromEigen, type Packed, pack, square } from './symmetric.js';
 
-/** The map from C to log(W·C·Wᵀ), where W whitens the reference point. */
-export function logarithmMap(whitening: Matrix): (covariance: Packed) => Matrix {
-  const whiten = congruence(whitening);
-  return (covariance) => matrixFunction(whiten(covariance), Math.log);
-}
-
-/** The same as a vector, whose length is the Riemannian distance from the reference point. `out` may be the input. */
+/**
+ * The map from C to the upper triangle of log(W·C·Wᵀ), where W whitens the reference point. Off-diagonal entries count
+ * √2 times, so the vector's length is the Riemannian distance from that point. `out` may be the input.
+ */
 export function tangentMap(whitening: Matrix): (covariance: Packed, out: Packed) => void {
-  const logarithm = logarithmMap(whitening);
-  return (covariance, out) => pack(logarithm(covariance), out, Math.SQRT2);
+  const [whiten, logarithm, scratch] = [congruence(whitening), square(whitening.rows), square(whitening.rows)];
+  return (covariance, out) =>
+    pack(fromEigen(symmetricEigen(whiten(covariance)), Math.log, logarithm, scratch), out, Math.SQRT2);
 }

@@ -13,7 +13,7 @@ export interface BandPassOptions {
 /** Each biquad is (1 − z⁻²) / (1 + a₁z⁻¹ + a₂z⁻²). `feedback` holds their a₁ and a₂ in turn. */
 export interface Biquads {
   readonly gain: number;
-  readonly feedback: readonly number[];
+  readonly feedback: Float64Array;
 }
 
 /** The samples reflected at each end, as many as SciPy's `sosfiltfilt` takes. */
@@ -50,7 +50,7 @@ export function butterworth(band: Band, sampleRate: number): Biquads {
       gain *= width / lead;
     }
   }
-  return { gain, feedback };
+  return { gain, feedback: Float64Array.from(feedback) };
 }
 
 /** Filters in place a signal that has {@link PADDING} free places at each end. */
@@ -73,9 +73,26 @@ export function filterOneWay(
   end: number,
   step: number,
 ): void {
-  const [a1, a2, b1, b2, c1, c2, d1, d2] = feedback;
+  // One by one: destructured, these would be boxed at every sample.
+  const a1 = feedback[0];
+  const a2 = feedback[1];
+  const b1 = feedback[2];
+  const b2 = feedback[3];
+  const c1 = feedback[4];
+  const c2 = feedback[5];
+  const d1 = feedback[6];
+  const d2 = feedback[7];
   const level = values[from];
-  let [x1, x2, p1, p2, q1, q2, r1, r2, s1, s2] = [0, 0, 0, 0, 0, 0, 0, 0, 0, 0];
+  let x1 = 0;
+  let x2 = 0;
+  let p1 = 0;
+  let p2 = 0;
+  let q1 = 0;
+  let q2 = 0;
+  let r1 = 0;
+  let r2 = 0;
+  let s1 = 0;
+  let s2 = 0;
   for (let t = from; t !== end; t += step) {
     const x = values[t] - level;
     const p = x - x2 - a2 * p2 - a1 * p1;

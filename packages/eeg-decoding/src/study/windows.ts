@@ -134,5 +134,9 @@ function cleanRuns({ from, to }: Span, spoilt: Uint8Array, least: number): Span[
 }
 
 function isFlat(samples: readonly Samples[], start: number, length: number): boolean {
-  return samples.every((signal) => signal.subarray(start, start + length).every((value) => value === signal[start]));
+  return samples.every(
+    (signal) =>
+      signal[start + 1] === signal[start] &&
+      signal.subarray(start, start + length).every((value) => value === signal[start]),
+  );
 }
