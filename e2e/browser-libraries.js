@@ -2,6 +2,7 @@
 import { race, weightedMean } from '@theoremkit/apr-spw';
 import { minimize } from '@theoremkit/bandit-convex';
 import { multiply, toArrays, toMatrix } from '@theoremkit/core';
+import { bandPower } from '@theoremkit/eeg-decoding';
 import { readTable } from '@theoremkit/io';
 import { fairnessGap, noise } from '@theoremkit/jrf-fairness';
 import { fitRanking } from '@theoremkit/judgment-ranking';
@@ -48,6 +49,10 @@ globalThis.callEach = async () => {
     'apr-spw': { kept, mean: weightedMean(raced, kept) },
     'bandit-convex': { status, x },
     core: { product: toArrays(multiply(square, square)) },
+    'eeg-decoding': bandPower(
+      Array.from({ length: 400 }, (_, t) => 2 * Math.sin((Math.PI * t) / 5)),
+      { sampleRate: 100 },
+    ),
     io: (await readTable(new Blob(['zip;rent\n02134;1.250,50']))).table.toRows(),
     'jrf-fairness': { observedGap, gap },
     'judgment-ranking': fitRanking([{ a: 'x', b: 'y', a_wins: 3, b_wins: 1 }]).model.predict([['x', 'y']]),

@@ -158,6 +158,7 @@ describeWithProgram('in Chromium', 'chromium', (executablePath) => {
           [15, 22],
         ],
       },
+      'eeg-decoding': [near(0), near(0), near(2), near(0)],
       io: [{ zip: '02134', rent: 1250.5 }],
       'jrf-fairness': { observedGap: near(0.4), gap: near(0.4 / 0.8) },
       'judgment-ranking': [near(0.75)],

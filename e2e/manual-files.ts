@@ -2,6 +2,7 @@ import { mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { createRandom } from '@theoremkit/core';
 import { writeCsv } from '@theoremkit/io';
+import { cohort, toBids, toEdf } from '../test/support/eeg.js';
 import { workbookOf } from './workbook.js';
 
 /** Made-up rows, with every column that the manual's commands name. */
@@ -88,6 +89,9 @@ export function writeManualFiles(folder) {
       { name: 'y', x: 3, y: 0 },
     ]),
     'rollout_data/100.jsonl': tables.log.map((row) => `${JSON.stringify(verl(row))}\n`).join(''),
+    ...toBids(cohort({ sessions: ['pre', 'post'] }), 'study'),
+    'study/participants.tsv': `participant_id\tgroup\n${[1, 2, 3, 4, 5, 6].map((i) => `sub-0${i}\t${'ab'[i % 2]}\n`).join('')}`,
+    'new.edf': toEdf(cohort({ people: 1, seed: 1 })[0]),
     measure: '#!/bin/sh\necho $((($1 - 20) * ($1 - 20)))\n',
     job: '#!/bin/sh\n',
   };

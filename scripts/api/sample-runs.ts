@@ -32,6 +32,12 @@ const INPUTS = {
   'log.csv': csv('group,length,reward', 120, (i) => [i >> 2, 10 + ((i * 7) % 13), Number(i % 3 === 0)]),
 };
 
+// Six people, each with two tables of 8 s of noise, at 64 Hz.
+const RECORDINGS = Array.from({ length: 12 }, (_, r) => [
+  `sub-${r >> 1}_task-${'ab'[r % 2]}_eeg.csv`,
+  csv('Oz,Cz', 512, (t) => [(1 + (r % 2)) * Math.sin((r + 1) * t * t), Math.cos((r + 2) * t * t)]),
+]);
+
 const FIT = '@people.csv --target hired --features job,age';
 const GROUPS = '--protected sex,age --cuts age=40';
 const NOISE = '--protected sex --group-noise 0.1';
@@ -73,6 +79,8 @@ const RUNS = [
   'nash @votes.csv',
   'nash @square.csv',
   'rollouts @log.csv',
+  'eeg @. --sample-rate 64 --permutations 1 --html @eeg.html --save @decoder.json',
+  'eeg @sub-0_task-a_eeg.csv --sample-rate 64 --decoder @decoder.json',
   'predict @tree.json @people.csv --probabilities',
 ];
 
@@ -80,7 +88,7 @@ const RUNS = [
 export async function runSamples(): Promise<{ printed: Map<string, Json[]>; saved: Json[] }> {
   const folder = mkdtempSync(join(tmpdir(), 'theoremkit-api-'));
   try {
-    for (const [name, text] of Object.entries(INPUTS)) writeFileSync(join(folder, name), text);
+    for (const [name, text] of [...Object.entries(INPUTS), ...RECORDINGS]) writeFileSync(join(folder, name), text);
     const printed = new Map<string, Json[]>();
     for (const line of RUNS) {
       const args = line.split(' ').map((word) => (word.startsWith('@') ? join(folder, word.slice(1)) : word));

@@ -1,5 +1,6 @@
 import * as apr from '@theoremkit/apr-spw';
 import * as bandit from '@theoremkit/bandit-convex';
+import * as eeg from '@theoremkit/eeg-decoding';
 import { readTable } from '@theoremkit/io';
 import * as jrf from '@theoremkit/jrf-fairness';
 import * as ranking from '@theoremkit/judgment-ranking';
@@ -10,9 +11,10 @@ import * as population from '@theoremkit/nash-inference/population';
 import * as sia from '@theoremkit/sia-steering';
 import * as trees from '@theoremkit/splinter-trees';
 import * as threads from '@theoremkit/splinter-trees/threads';
+import { cohort, toBrainVision, toEdf, toNpy } from '../support/eeg.js';
 import { CYCLE, JUDGMENTS, LETTERS, POPULATION, REWARDED, ROLLOUTS, ROWS, VOTES } from './samples.js';
 
-export const ENTRIES = { apr, bandit, jrf, loscar, mio, nash, population, ranking, sia, threads, trees };
+export const ENTRIES = { apr, bandit, eeg, jrf, loscar, mio, nash, population, ranking, sia, threads, trees };
 
 const DECISIONS = { protected: 'sex', outcome: 'hired' };
 const FAIR = { target: 'hired', protected: 'sex', gamma: 0.02, maxFeatures: 6 };
@@ -27,6 +29,7 @@ const JUDGED = {
 const RACED = apr.replayRace([4, 1, 3, 2], { k: 2, seed: 1 });
 const GROUPS = { ...RACED, kept: RACED.kept.map((kept) => ({ ...kept, value: ['a', 'b'] })) };
 const RATINGS = ranking.fitRanking(JUDGMENTS).model;
+const EEG = cohort({ people: 2, seconds: 8 });
 const REWARDS = [1, 0, 1, 1];
 const kink = (x) => Math.abs(x - 0.3);
 const lengths = (texts) => texts.map(({ length }) => length);
@@ -103,6 +106,16 @@ export const CALLS = [
     { order: ['a', 'b'], candidate: 'first', resamples: 100 },
   ],
 
+  ['eeg.evaluateDecoder', 'options long', EEG, { target: 'task', classes: ['rest', 'focus'], permutations: 2 }],
+  ['eeg.fitDecoder', 'options long', EEG, { target: 'task', bands: [[8, 13]], channels: ['Oz'] }],
+  ['eeg.parseEdf', 'options', toEdf(EEG[0]), { ignore: ['Cz'] }],
+  ['eeg.parseBrainVision', 'options', toBrainVision(EEG[0]), { ignore: ['Cz'] }],
+  ['eeg.brainVisionFileNames', '', toBrainVision(EEG[0]).header],
+  ['eeg.parseNpy', 'options', toNpy(EEG[0]), { sampleRate: 64 }],
+  ['eeg.bandPass', 'options', EEG[0].signals[0], { sampleRate: 64, band: [8, 13] }],
+  ['eeg.bandPower', 'options', EEG[0].signals[0], { sampleRate: 64 }],
+  ['eeg.identityOf', '', 'sub-01'],
+
   ['sia.generate', 'options signal', LETTERS, 'p', { maxTokens: 3 }],
   ['sia.stream', 'options', LETTERS, 'p', { maxTokens: 3 }],
   ['sia.calibrate', 'options long signal', LETTERS, ['p', 'q'], { rate: 0.5, maxTokens: 3 }],
@@ -168,6 +181,7 @@ export const CALLBACKS = {
   'a model of latency': (fail) => apr.modelWeights([1, 2], { n: 4, k: 2, cdf: fail }),
   'a step': (fail) => [...loscar.simulate({ ...SIMULATION, step: fail })],
   'a maker of the first model': (fail) => [...loscar.simulate({ ...SIMULATION, init: fail })],
+  'a loader of a recording': (fail) => eeg.fitDecoder([...EEG, { ...EEG[0], load: fail }], { target: 'task' }),
   'a map of fields': (fail) => readTable('[{"a":1}]', { mapField: fail }),
 };
 
@@ -179,6 +193,7 @@ export const STORED = {
   LinearModel: async () => (await mio.fitLinear(ROWS, FAIR)).model,
   RobustModel: () => jrf.fitRobust(ROWS, { ...NOISY, maxGap: 0.05 }).model,
   RankingModel: () => RATINGS,
+  EegDecoder: () => eeg.fitDecoder(EEG, { target: 'task' }).model,
   ValueHead: async () => (await sia.trainValueHead(REWARDED)).model,
   ConvexSearch: () => new bandit.ConvexSearch(SEARCH),
   BiasMonitor: () => new apr.BiasMonitor(),

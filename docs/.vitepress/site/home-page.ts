@@ -27,6 +27,7 @@ const LIBRARIES = [
   ['sia-steering', 'Steering', 'Steer a language model by a reward, at its few uncertain tokens.'],
   ['apr-spw', 'Racing rollouts', 'Keep the first k of N rollouts without the bias towards short answers.'],
   ['loscar-sgd', 'Training on slow links', 'Train one model across threads or machines, and overlap the waiting.'],
+  ['eeg-decoding', 'EEG decoding', 'Test whether EEG tells mental states apart in new people, without leaks.'],
 ];
 
 const BODY = `## Who earned $10 an hour?

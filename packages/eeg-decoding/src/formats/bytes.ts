@@ -43,7 +43,7 @@ export function readSamples(
   type: 'int16' | 'int32' | 'float32' | 'float64',
   { at, stride, length, scale, little }: { at: number; stride: number; length: number; scale: number; little: boolean },
 ): Float32Array | Float64Array {
-  const samples = type === 'float32' && scale === 1 ? new Float32Array(length) : new Float64Array(length);
+  const samples = type === 'int16' || type === 'float32' ? new Float32Array(length) : new Float64Array(length);
   if (type === 'int16') for (let t = 0; t < length; t++) samples[t] = scale * view.getInt16(at + t * stride, little);
   else if (type === 'int32')
     for (let t = 0; t < length; t++) samples[t] = scale * view.getInt32(at + t * stride, little);

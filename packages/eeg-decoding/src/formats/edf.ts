@@ -60,10 +60,11 @@ function readSignal(
   { count, offset }: EdfSignal,
   gain: number,
   zero: number,
-): Float64Array {
+): Float32Array | Float64Array {
   const { records, headerBytes, recordBytes, sampleBytes } = header;
   const view = viewOf(bytes);
-  const samples = new Float64Array(records * count);
+  // 16 bits lose nothing that matters as 32-bit floats, but 24 with a large offset would.
+  const samples = new (sampleBytes === 2 ? Float32Array : Float64Array)(records * count);
   for (let record = 0, t = 0; record < records; record++) {
     let at = headerBytes + record * recordBytes + offset;
     const end = t + count;
@@ -76,7 +77,7 @@ function readSignal(
 }
 
 /** An event wherever the low 16 bits change to a code. The high ones are the amplifier's own state. */
-function triggers(status: Float64Array, rate: number): EegEvent[] {
+function triggers(status: ArrayLike<number>, rate: number): EegEvent[] {
   const events: EegEvent[] = [];
   for (let t = 1; t < status.length; t++) {
     const code = status[t] & 0xffff;
