@@ -24,7 +24,7 @@ export interface Signals {
   readonly leftOut?: readonly string[];
 }
 
-/** What a parser returns. */
+/** What a parser returns. Its signals may share the file's memory. */
 export interface ParsedSignals extends Required<Signals> {
   readonly signals: readonly (Float32Array | Float64Array)[];
 }

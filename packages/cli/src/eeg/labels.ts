@@ -1,7 +1,7 @@
 // Makes a table with a row for each recording, from its name and its person's row, for `target` and `where`.
 
 import { readdirSync } from 'node:fs';
-import { basename, dirname, join, resolve } from 'node:path';
+import { basename, dirname, join, resolve, sep } from 'node:path';
 import { type Cell, Table, TheoremkitError } from '@theoremkit/core';
 import { findName } from '@theoremkit/core/internal/table';
 import { plural, quote, quoteList } from '@theoremkit/core/internal/text';
@@ -9,6 +9,7 @@ import { identityOf } from '@theoremkit/eeg-decoding';
 import { readData } from '../flags/read-flags.js';
 import { inFile } from '../in-file.js';
 import type { Warn } from '../output/terminal.js';
+import { onDisk } from './disk.js';
 import type { EegFlags } from './flags.js';
 import type { RecordingFile } from './folder.js';
 
@@ -33,7 +34,7 @@ export async function labelFiles(
   const { where } = flags;
   const isPlain = (text: string | undefined): boolean =>
     text === undefined || text === 'events' || findName(text, [...columns.keys()]) !== undefined;
-  const participants = flags.participants ?? findParticipants(all[0].path);
+  const participants = flags.participants ?? findParticipants(all[0]);
   const needsMore = !isPlain(flags.target) || where !== undefined;
   if (needsMore && participants !== undefined) {
     for (const [name, values] of await inFile(participants, () => columnsOfPeople(participants, all, flags, warn))) {
@@ -72,14 +73,14 @@ function columnsOfNames(files: readonly RecordingFile[]): Map<string, Cell[]> {
   );
 }
 
-/** The nearest one above a recording, within its study: up to the folder that holds the people's, or `derivatives`. */
-function findParticipants(path: string): string | undefined {
-  for (let folder = dirname(resolve(path)); ; folder = dirname(folder)) {
-    const name = readdirSync(folder).find((one) => /^participants\.(tsv|csv|xlsx)$/i.test(one));
-    if (name !== undefined) return join(folder, name);
+/** The nearest one above a recording: in the folder that was named, or in the study that BIDS's layout puts it in. */
+function findParticipants({ path, name }: RecordingFile): string | undefined {
+  for (let folder = dirname(resolve(path)), depth = name.split(sep).length - 1; ; folder = dirname(folder), depth--) {
+    const found = onDisk(folder, () => readdirSync(folder)).find((one) => /^participants\.(tsv|csv|xlsx)$/i.test(one));
+    if (found !== undefined) return join(folder, found);
     const isWithin =
       /^(eeg|sub-.*|ses-.*|derivatives)$/i.test(basename(folder)) || /[\\/]derivatives[\\/]/i.test(folder);
-    if (!isWithin) return undefined;
+    if (depth <= 0 && !isWithin) return undefined;
   }
 }
 

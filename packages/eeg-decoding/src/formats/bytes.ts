@@ -37,12 +37,16 @@ export function microvoltsIn(unit: string): number | undefined {
   );
 }
 
-/** One channel of `length` samples that lie `stride` bytes apart. */
+/** One channel of `length` samples that lie `stride` bytes apart. Floats that need no change are not copied. */
 export function readSamples(
   view: DataView,
   type: 'int16' | 'int32' | 'float32' | 'float64',
   { at, stride, length, scale, little }: { at: number; stride: number; length: number; scale: number; little: boolean },
 ): Float32Array | Float64Array {
+  const offset = view.byteOffset + at;
+  if (type === 'float32' && stride === 4 && scale === 1 && little && offset % 4 === 0) {
+    return new Float32Array(view.buffer, offset, length);
+  }
   const samples = type === 'int16' || type === 'float32' ? new Float32Array(length) : new Float64Array(length);
   if (type === 'int16') for (let t = 0; t < length; t++) samples[t] = scale * view.getInt16(at + t * stride, little);
   else if (type === 'int32')

@@ -5,6 +5,7 @@ import { chooseChannels } from '../channels.js';
 import { type FitDecoderOptions, invalidOption, type Method, SHORTEST_WINDOW_SECONDS } from '../options.js';
 import { flawOf, invalidData, type Recording, type Signals } from '../recording.js';
 import { type Band, BROAD_BAND, checkNyquist, RHYTHMS } from '../signal/bands.js';
+import { groupBy } from './group-by.js';
 import { chosenEvents } from './pieces.js';
 
 /** How samples become windows. Nothing in it is learnt from the samples. */
@@ -62,15 +63,16 @@ export function recipeFor(first: Signals, options: FitDecoderOptions): Recipe {
   };
 }
 
-/** Short enough for nine in ten events of each class. */
+/** Short enough for nine in ten events of each class. A lone note does not count. */
 function defaultWindow(first: Signals, { target, classes, eventSeconds }: FitDecoderOptions): number {
   if (target !== 'events') return WINDOW_SECONDS;
   const events = chosenEvents(first, classes, eventSeconds ?? null, WINDOW_SECONDS);
-  const lengths = [...new Set(events.map(({ label }) => label))]
-    .map((label) =>
-      events.filter((event) => event.label === label).map(({ from, to }) => (to - from) / first.sampleRate),
-    )
-    .map((seconds) => seconds.sort((a, b) => a - b)[Math.floor(seconds.length / 10)]);
+  const kinds = groupBy(events, ({ label }) => label);
+  const repeated = kinds.filter((own) => classes || own.length > 1);
+  const lengths = (repeated.length > 0 ? repeated : kinds).map(
+    (own) =>
+      Float64Array.from(own, ({ from, to }) => (to - from) / first.sampleRate).sort()[Math.floor(own.length / 10)],
+  );
   const seconds = Math.min(WINDOW_SECONDS, ...lengths.filter((length) => length >= SHORTEST_WINDOW_SECONDS));
   return Math.floor(10 * seconds + 1e-9) / 10;
 }

@@ -109,6 +109,7 @@ test('events set the window, end where the next begins, and notes stay private',
   }
   const noted = withEvents([...moments, { label: PATIENT, start: 31.5 }]);
   expect(JSON.stringify(noted)).not.toContain(PATIENT);
+  expect(noted.model.settings.windowSeconds).toBe(1.5);
   expect(noted.warnings[0]).toMatch('1 event whose label occurs only once');
   expect(() => withEvents([{ label: PATIENT, start: 1 }])).toThrow(
     /^Fewer than two kinds of event occur twice. Name those to tell apart in `classes`.$/,

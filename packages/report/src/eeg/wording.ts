@@ -29,9 +29,10 @@ function tested({ subjects }: EegResult): SubjectScore[] {
   return subjects.filter(({ windows }) => windows > 0);
 }
 
-function states({ classes, target }: EegResult): string {
-  const isNamed = ['task', 'events'].includes(target);
-  return isNamed ? listNames(classes, 'and') : `${printable(target)} (${classes.map(nameOf).join(', ')})`;
+/** A label such as `true` or `good` needs its column's name. */
+function claim({ classes, target }: EegResult): string {
+  if (['task', 'events'].includes(target)) return `the EEG tells ${listNames(classes, 'and')} apart`;
+  return `the EEG predicts ${printable(target)} (${listNames(classes, 'or')})`;
 }
 
 function where({ split, shots }: EegResult): string {
@@ -41,15 +42,15 @@ function where({ split, shots }: EegResult): string {
 }
 
 export function describeAnswer(result: EegResult): string {
-  const { verdict, score, reason, subjects, target, stoppedBy } = result;
+  const { verdict, score, reason, subjects, stoppedBy } = result;
   if (score === null) return `No score. ${reason}`;
-  const told = `the EEG tells ${states(result)}${['task', 'events'].includes(target) ? ' apart' : ''} ${where(result)}`;
+  const told = `${claim(result)} ${where(result)}`;
   const backwards = subjects.filter((person) => person.backwards).length;
   const answer = {
     above: `Above chance: ${told}${backwards > 0 ? `, but it gets ${backwards} of ${people(tested(result).length)} backwards` : ''}.`,
     below: `Worse than chance: nothing shows that ${told}.`,
     unclear: `Too close to call: this does not show whether ${told}.`,
-    confounded: `No verdict on ${states(result)}: training and test share recordings, so the score may only show that those can be told apart.`,
+    confounded: `No verdict on whether ${claim(result)}: training and test share recordings, and recognising those would give the same score.`,
   }[verdict];
   const isPartial = stoppedBy !== null && tested(result).length < subjects.length;
   return isPartial ? `Stopped after ${tested(result).length} of ${people(subjects.length)}. ${answer}` : answer;

@@ -17,7 +17,11 @@ test('someone decoded backwards is in the first line, and first in the table', (
 
 test.each([
   [cohort({ rhythm: 0 }), {}, /^Too close to call: this does not show whether/],
-  [cohort(), { split: 'block' }, /^No verdict on focus and rest: training and test share recordings/],
+  [
+    cohort(),
+    { split: 'block' },
+    /^No verdict on whether the EEG tells focus and rest apart: training and test share recordings/,
+  ],
   [cohort(), { timeLimitMs: 0 }, /^No score. The work was stopped/],
 ])('a score that proves nothing says so first: %#', (recordings, options, line) => {
   const result = evaluate(recordings, options);
