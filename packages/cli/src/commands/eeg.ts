@@ -46,7 +46,7 @@ async function evaluate(paths: readonly string[], flags: EegFlags, terminal: Ter
 
   const result = { ...evaluation, filteredRows: found.files.length - files.length, warnings };
   const { eegResultToHtml, eegResultToText } = await import('@theoremkit/report');
-  await (flags.json ? terminal.printJson(result) : terminal.print(terminal.reword(eegResultToText(result))));
+  await (flags.json ? terminal.printJson(result) : terminal.print(eegResultToText(result)));
   // A single file may be named after its patient.
   const source = paths.length === 1 && found.files.length > 1 ? sourceName(paths[0]) : undefined;
   await saveOutput(flags.html, () => eegResultToHtml(result, { source }), terminal);

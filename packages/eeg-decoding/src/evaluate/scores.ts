@@ -138,5 +138,8 @@ export function pooledInterval(
     : variance(counted.map((person) => ownScore(person, measure) as number)) / fewest;
   const margin = widening * studentQuantile((1 + confidence) / 2, fewest - 1) * Math.sqrt(squaredError);
   const score = pooledScore(pooling, measure) as number;
-  return [Math.max(0, score - margin), Math.min(1, score + margin)];
+  if (margin > 1e-9) return [Math.max(0, score - margin), Math.min(1, score + margin)];
+  // All score alike. Clopper and Pearson bound the share of people who do, and the rest might score anything.
+  const alike = ((1 - confidence) / 2) ** (1 / counted.length);
+  return [score * alike, 1 - (1 - score) * alike];
 }

@@ -47,6 +47,7 @@ test('spellings of one person are held out together, in numerical order', () => 
 test('a perfect score of too few people is no verdict, and one person has no interval', () => {
   expect(evaluate(cohort({ people: 3, rhythm: 40 }))).toMatchObject({
     score: 1,
+    interval: [expect.closeTo(0.2924, 4), 1],
     verdict: 'unclear',
     reason: expect.stringMatching('3 people cannot rule out'),
   });

@@ -1,6 +1,6 @@
 import { createRandom } from '@theoremkit/core';
 import fc from 'fast-check';
-import { simulate, trials } from 'test/support/eeg.js';
+import { simulate } from 'test/support/eeg.js';
 import { theorem } from 'test/support/theorem.js';
 import { expect, test } from 'vitest';
 import { Trainer } from '../../src/decode/trainer.js';
@@ -12,15 +12,21 @@ import { StudyReader } from '../../src/study/read-study.js';
 const RUNS = 40;
 /** A valid test at 5% rejects more often than this in 40 runs with probability 0.003. */
 const MOST_REJECTIONS = 6;
-const QUICK = { method: 'band-power', bands: [[8, 30]], windowSeconds: 1, stepSeconds: 1 };
+const QUICK = { method: 'band-power', bands: [[1, 15]], windowSeconds: 1, stepSeconds: 1 };
 const times = (length, make) => Array.from({ length }, (_, i) => make(i));
 
-// Every recording has a mixing of its own, so windows identify it, and no label means anything.
-const states = (seed) =>
-  times(16, (i) => ({ ...simulate({ seed, person: i, seconds: 6 }), subject: i >> 1, task: i % 2 }));
-const groups = (seed) => times(10, (i) => ({ ...simulate({ seed, person: i, seconds: 6 }), subject: i, task: i < 5 }));
-const events = (seed) => [trials({ seed, rhythm: 0 })];
-const runs = (seed) => times(8, (i) => ({ ...simulate({ seed, person: i, seconds: 4 }), task: i % 2 }));
+// Every recording or event has a mixing of its own, so windows identify it, and no label means anything.
+const own = (seed, person, seconds) => simulate({ seed, person, seconds, sampleRate: 32 });
+const states = (seed) => times(12, (i) => ({ ...own(seed, i, 16), subject: i >> 1, task: i % 2 }));
+const groups = (seed) => times(10, (i) => ({ ...own(seed, i, 20), subject: i, task: i < 5 }));
+const runs = (seed) => times(8, (i) => ({ ...own(seed, i, 12), task: i % 2 }));
+
+function events(seed) {
+  const parts = times(8, (i) => own(seed, i, 24));
+  const signals = times(3, (c) => parts.flatMap((part) => [...part.signals[c]]));
+  const labels = createRandom(seed).shuffle(times(8, (i) => i % 2));
+  return [{ ...parts[0], signals, events: labels.map((label, i) => ({ label, start: 24 * i, duration: 24 })) }];
+}
 
 for (const [design, make, options] of [
   ['states within people', states, { target: 'task', folds: 2 }],
