@@ -1,9 +1,17 @@
 import { type ServerOptions, TheoremkitError } from '@theoremkit/core';
 import { SERVER_RULES } from '@theoremkit/core/internal/http';
-import { checkOptions, checkValue } from '@theoremkit/core/internal/options';
+import { checkOptions, checkValue, rule } from '@theoremkit/core/internal/options';
 import type { Candidate, Decoder, LanguageModel } from '../../language-model.js';
+import { chatPieces } from '../chat.js';
 import { promptStart } from '../context.js';
+import { firstTokenFinder, LISTING_BIAS, listingWith } from './llama-extras.js';
+import { llamaTemplate } from './llama-template.js';
 import { dig, isIntegers, nativeApi, noLogprobs, PLAIN_LETTER_BIAS, readLogprob, request } from './request.js';
+
+export interface LlamaServerOptions extends ServerOptions {
+  /** The model's name, for a server that routes to several. */
+  model?: string;
+}
 
 const ONE_TOKEN = { n_predict: 1, temperature: 0, cache_prompt: true };
 // A control token has no text or, if the server runs with --special, text like <|im_end|> or [EOS].
@@ -15,34 +23,37 @@ const CERTAIN_BIAS = 1000;
  * tokenized anew, and each request computes one token on top of the server's cache.
  * @example const model = llamaServerModel({ baseURL: 'http://127.0.0.1:8080' });
  */
-export function llamaServerModel(options: ServerOptions): LanguageModel {
-  checkOptions(options, SERVER_RULES);
+export function llamaServerModel(options: LlamaServerOptions): LanguageModel {
+  checkOptions(options, { ...SERVER_RULES, model: rule.text });
   checkValue('baseURL', options.baseURL, SERVER_RULES.baseURL);
-  const server = nativeApi(options);
+  const { model, ...address } = options;
+  const server = nativeApi(address);
   /** Each token that has been a candidate. */
   const known = new Map<number, { bytes: readonly number[]; isEnd: boolean }>();
+  const firstTokens = firstTokenFinder(server, model);
   const utf8 = new TextDecoder('utf-8', { ignoreBOM: true });
 
   /** No route lists the end tokens, so the server is made to choose this one, and says whether that stopped it. */
   async function endsText(token: number, prompt: readonly number[], signal?: AbortSignal): Promise<boolean> {
-    const body = { ...ONE_TOKEN, prompt, logit_bias: [[token, CERTAIN_BIAS]] };
+    const body = { ...ONE_TOKEN, model, prompt, logit_bias: [[token, CERTAIN_BIAS]] };
     return (await request(server, 'completion', body, signal)).stop_type === 'eos';
   }
 
-  async function top(prompt: readonly number[], k: number, signal?: AbortSignal): Promise<Candidate[]> {
-    const body = {
-      ...ONE_TOKEN,
-      prompt,
-      n_probs: k,
-      logit_bias: PLAIN_LETTER_BIAS,
-      response_fields: ['completion_probabilities'],
-    };
-    const entries = dig(
-      await request(server, 'completion', body, signal),
+  async function top(
+    prompt: readonly number[],
+    k: number,
+    also: readonly string[],
+    signal?: AbortSignal,
+  ): Promise<Candidate[]> {
+    const extras = await firstTokens(also, signal);
+    const body = { ...ONE_TOKEN, model, prompt, response_fields: ['completion_probabilities'] };
+    const listing = extras.length > 0 ? listingWith(extras, k) : { n_probs: k, logit_bias: PLAIN_LETTER_BIAS };
+    const step = dig(
+      await request(server, 'completion', { ...body, ...listing }, signal),
       'completion_probabilities',
       0,
-      'top_logprobs',
     );
+    const entries = dig(step, extras.length > 0 ? 'top_probs' : 'top_logprobs');
     if (!Array.isArray(entries) || entries.length === 0) throw noLogprobs();
     const candidates: Candidate[] = [];
     for (const entry of entries) {
@@ -52,22 +63,26 @@ export function llamaServerModel(options: ServerOptions): LanguageModel {
         const isEnd = MAY_END.test(utf8.decode(Uint8Array.from(bytes))) && (await endsText(token, prompt, signal));
         known.set(token, { bytes, isEnd });
       }
-      candidates.push({ token, logprob: readLogprob(entry.logprob) });
+      const logprob = readLogprob(extras.length > 0 ? Math.log(entry.prob) : entry.logprob);
+      candidates.push({ token, logprob: extras.includes(token) ? logprob - LISTING_BIAS : logprob });
     }
-    return candidates;
+    return candidates
+      .sort((a, b) => b.logprob - a.logprob)
+      .filter(({ token }, rank) => rank < k || extras.includes(token));
   }
 
-  async function start(prompt: string, { signal }: { signal?: AbortSignal } = {}): Promise<Decoder> {
-    const tokenize = async (content: string): Promise<number[]> => {
-      const { tokens } = await request(server, 'tokenize', { content, add_special: true }, signal);
+  async function open([first, ...rest]: readonly string[], signal?: AbortSignal): Promise<Decoder> {
+    const tokenize = async (content: string, add_special = true): Promise<number[]> => {
+      const { tokens } = await request(server, 'tokenize', { model, content, add_special }, signal);
       if (isIntegers(tokens)) return tokens;
       throw new TheoremkitError('SERVER_ERROR', "This is not llama.cpp's server: /tokenize gave no token ids.");
     };
-    const spelt = await tokenize(prompt);
+    const spelt = await tokenize(first);
     // The start token is what the server adds to nothing. It matters only if it may be there twice.
     const tokens = promptStart(spelt, spelt[0] === spelt[1] ? (await tokenize(''))[0] : undefined);
+    for (const piece of rest) for (const token of await tokenize(piece, false)) tokens.push(token);
     return {
-      top: (k) => top(tokens, k, signal),
+      top: (k, also = []) => top(tokens, k, also, signal),
       async push(token) {
         tokens.push(token);
       },
@@ -77,7 +92,9 @@ export function llamaServerModel(options: ServerOptions): LanguageModel {
   }
 
   return {
-    start,
+    start: (prompt, { signal } = {}) => open([prompt], signal),
+    startChat: async (messages, { signal } = {}) =>
+      open(await chatPieces(messages, await llamaTemplate(server, model, signal)), signal),
     decode: (tokens) => utf8.decode(Uint8Array.from(tokens.flatMap((token) => known.get(token)?.bytes ?? []))),
     isEos: (token) => known.get(token)?.isEnd ?? false,
   };
