@@ -1,4 +1,4 @@
-import { readFileSync } from 'node:fs';
+import { closeSync, fstatSync, openSync, readFileSync, readSync } from 'node:fs';
 import { getSystemErrorMap } from 'node:util';
 import { TheoremkitError } from '@theoremkit/core';
 
@@ -14,8 +14,27 @@ export function onDisk<Result>(name: string, call: () => Result): Result {
   }
 }
 
-export function readBytes(path: string, name: string): Uint8Array {
-  const bytes = onDisk(name, () => readFileSync(path));
+/** Reads each file over the last. Left to the garbage collector, old recordings took 200 MB of a large study's memory. */
+export function reusingReader(): (path: string) => Uint8Array {
+  let room = Buffer.alloc(0);
+  return (path) => {
+    const file = openSync(path, 'r');
+    try {
+      const { size } = fstatSync(file);
+      // This refuses what is too large.
+      if (size >= 2 ** 31) return readFileSync(file);
+      if (size > room.length) room = Buffer.alloc(size);
+      let length = 0;
+      for (let count = 1; count > 0; length += count) count = readSync(file, room, length, size - length, length);
+      return room.subarray(0, length);
+    } finally {
+      closeSync(file);
+    }
+  };
+}
+
+export function readBytes(path: string, name: string, read: (path: string) => Uint8Array = readFileSync): Uint8Array {
+  const bytes = onDisk(name, () => read(path));
   // What a clone leaves in place of a large file.
   if (bytes.length < 1024 && /^(version https:\/\/git-lfs|[./]*(git\/)?annex\/objects)/.test(String(bytes))) {
     throw new TheoremkitError(

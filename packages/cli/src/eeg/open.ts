@@ -11,7 +11,7 @@ import {
 import { type ReadFlags, readData } from '../flags/read-flags.js';
 import { inFile } from '../in-file.js';
 import type { Warn } from '../output/terminal.js';
-import { readBytes } from './disk.js';
+import { readBytes, reusingReader } from './disk.js';
 import { beside, type RecordingFile } from './folder.js';
 import type { LabelledFile } from './labels.js';
 import { sidecarChannels, sidecarEvents, sidecarRate } from './sidecars.js';
@@ -23,6 +23,8 @@ export interface Opening extends ChannelOptions, ReadFlags {
 
 /** The cleaned files of the L-FAME benchmark, whose rate is written only in its documentation. */
 const L_FAME = { name: /_ses-(pre|pos)medita_task-[^_]+_eeg_preproc$/i, sampleRate: 250 };
+/** The library is done with one recording before it loads the next. */
+const readSamples = reusingReader();
 const MARK = /^bad[_ ]|boundary$/i;
 
 /** Recordings that are read from disk when the library asks. Only tables are read now. */
@@ -67,7 +69,7 @@ async function readerOf(
 ): Promise<() => Signals> {
   const { path, name, extension } = file;
   const choice = { channels: opening.channels, ignore: opening.ignore };
-  if (extension === 'edf' || extension === 'bdf') return () => parseEdf(readBytes(path, name), choice);
+  if (extension === 'edf' || extension === 'bdf') return () => parseEdf(readBytes(path, name, readSamples), choice);
   if (extension === 'vhdr') return () => readBrainVision(file, choice);
 
   let sampleRate = opening.sampleRate ?? sidecarRate(file);
@@ -82,7 +84,7 @@ async function readerOf(
   if (!(sampleRate > 0))
     throw new TheoremkitError('INVALID_OPTION', `\`sampleRate\` must be above 0, got ${sampleRate}.`);
   const options = { sampleRate, names };
-  if (extension === 'npy') return () => parseNpy(readBytes(path, name), options);
+  if (extension === 'npy') return () => parseNpy(readBytes(path, name, readSamples), options);
 
   const { table, warnings } = await inFile(name, () => readData(path, opening, { usesRest: true }));
   for (const warning of warnings) notes.add(warning);
@@ -112,7 +114,7 @@ function readBrainVision(file: RecordingFile, choice: ChannelOptions): Signals {
   return parseBrainVision(
     {
       header,
-      data: readBytes(data, `the data of ${name}`),
+      data: readBytes(data, `the data of ${name}`, readSamples),
       markers: markers === undefined ? undefined : readBytes(markers, `the markers of ${name}`),
     },
     choice,

@@ -3,6 +3,7 @@
 import type { Random } from '@theoremkit/core';
 import type { Split } from '../options.js';
 import { groupBy } from '../study/group-by.js';
+import { SHOT } from '../study/pieces.js';
 import type { Study } from '../study/read-study.js';
 
 /** Groups of units, where a unit is the windows that keep a label in common. Labels move within a group. */
@@ -17,8 +18,10 @@ export function exchangeableUnits({ windows, labels }: Study, split: Split): Exc
   // A person's own decoder scores the same if their states swap names, so here labels move among trials.
   return people.flatMap((own) => {
     const trials = groupBy(own, (i) => windows[i].trial);
-    const isWhole = trials.every((trial) => trial.every((i) => windows[i].part === windows[trial[0]].part));
-    return groupBy(trials, ([first]) => `${windows[first].entry.session}\0${isWhole ? windows[first].part : ''}`);
+    const isShot = (trial: number[]): boolean => trial.some((i) => windows[i].part === SHOT);
+    const isCut = trials.some((trial) => isShot(trial) && trial.some((i) => windows[i].part !== SHOT));
+    // Whole events that are shots were chosen by their labels, so they are exchangeable only with each other.
+    return groupBy(trials, (trial) => `${windows[trial[0]].entry.session}\0${!isCut && isShot(trial)}`);
   });
 }
 

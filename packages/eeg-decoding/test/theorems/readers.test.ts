@@ -29,15 +29,13 @@ const formats = fc.oneof(
       const files = toBrainVision(recording, how);
       return [files.data, (data) => parseBrainVision({ ...files, data }), true];
     }),
-  fc
-    .record({ type: fc.constantFrom('<f4', '>f4', '<f8', '>f8'), fortran: fc.boolean() })
-    .map((how) => (recording) => [
-      toNpy(recording, how),
-      (bytes) => ({
-        ...parseNpy(bytes, { sampleRate: recording.sampleRate, names: recording.channels }),
-        events: EVENTS,
-      }),
-    ]),
+  fc.record({ type: fc.constantFrom('<f4', '>f4', '<f8', '>f8'), fortran: fc.boolean() }).map((how) => (recording) => [
+    toNpy(recording, how),
+    (bytes) => ({
+      ...parseNpy(bytes, { sampleRate: recording.sampleRate, names: recording.channels }),
+      events: EVENTS,
+    }),
+  ]),
 );
 
 function errorOf(read) {

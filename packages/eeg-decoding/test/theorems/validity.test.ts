@@ -21,17 +21,17 @@ const states = (seed) => times(12, (i) => ({ ...own(seed, i, 16), subject: i >> 
 const groups = (seed) => times(10, (i) => ({ ...own(seed, i, 20), subject: i, task: i < 5 }));
 const runs = (seed) => times(8, (i) => ({ ...own(seed, i, 12), task: i % 2 }));
 
-function events(seed) {
-  const parts = times(8, (i) => own(seed, i, 24));
-  const signals = times(3, (c) => parts.flatMap((part) => [...part.signals[c]]));
-  const labels = createRandom(seed).shuffle(times(8, (i) => i % 2));
-  return [{ ...parts[0], signals, events: labels.map((label, i) => ({ label, start: 24 * i, duration: 24 })) }];
-}
+const events = (seed) =>
+  times(2, (session) => {
+    const parts = times(6, (i) => own(seed, 6 * session + i, 16));
+    const signals = times(3, (c) => parts.flatMap((part) => [...part.signals[c]]));
+    return { ...parts[0], signals, session, events: times(6, (i) => ({ label: i % 2, start: 16 * i, duration: 16 })) };
+  });
 
 for (const [design, make, options] of [
   ['states within people', states, { target: 'task', folds: 2 }],
   ['one label for each person', groups, { target: 'task', folds: 2 }],
-  ["one person's events", events, { target: 'events' }],
+  ["one person's events in two sessions", events, { target: 'events', sessions: [0, 1] }],
   ["one person's recordings, split by blocks", runs, { target: 'task' }],
 ]) {
   theorem(
