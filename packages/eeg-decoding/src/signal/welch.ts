@@ -1,7 +1,8 @@
 // Welch's method: the mean periodogram of half-overlapping Hann segments. Few bins are wanted and lengths are seldom
 // powers of two, so the Fourier sums are matrix products, halved by their symmetry. O(samples · bins).
 
-import { type Matrix, multiply, TheoremkitError } from '@theoremkit/core';
+import { type Matrix, TheoremkitError } from '@theoremkit/core';
+import { multiplyInto } from '@theoremkit/core/internal/numeric';
 import { checkOptions, checkValue, rule } from '@theoremkit/core/internal/options';
 import { BANDS_RULE, type Band, checkNyquist, finiteSamples, RHYTHMS } from './bands.js';
 
@@ -41,6 +42,8 @@ export class Welch {
   readonly #sines: Matrix;
   readonly #even: Float64Array;
   readonly #odd: Float64Array;
+  readonly #real: Float64Array;
+  readonly #imaginary: Float64Array;
 
   constructor(bands: readonly Band[], sampleRate: number, windowLength: number) {
     const length = segmentLength(sampleRate, windowLength);
@@ -68,7 +71,8 @@ export class Welch {
     this.#length = length;
     this.#columns = bins.map(([from, below]) => [from - first, below - first]);
     [this.#cosines, this.#sines] = [table(Math.cos), table(Math.sin)];
-    [this.#even, this.#odd] = [new Float64Array(ROWS_AT_ONCE * rows), new Float64Array(ROWS_AT_ONCE * rows)];
+    const room = (width: number): Float64Array => new Float64Array(ROWS_AT_ONCE * width);
+    [this.#even, this.#odd, this.#real, this.#imaginary] = [rows, rows, columns, columns].map(room);
   }
 
   /** For the window at each start, the bands of the first channel, then of the second, and so on. */
@@ -90,6 +94,8 @@ export class Welch {
 
   #periodograms(signals: readonly (Float32Array | Float64Array)[], segments: readonly number[]): Float64Array {
     const { rows: half, columns } = this.#cosines;
+    const real = this.#real;
+    const imaginary = this.#imaginary;
     const count = segments.length * signals.length;
     const powers = new Float64Array(count * this.#columns.length);
     for (let done = 0, at = 0; done < count; done += ROWS_AT_ONCE) {
@@ -101,11 +107,8 @@ export class Welch {
           row * half,
         );
       }
-      const real = multiply({ rows, columns: half, values: this.#even.subarray(0, rows * half) }, this.#cosines).values;
-      const imaginary = multiply(
-        { rows, columns: half, values: this.#odd.subarray(0, rows * half) },
-        this.#sines,
-      ).values;
+      multiplyInto({ rows, columns: half, values: this.#even }, this.#cosines, { rows, columns, values: real });
+      multiplyInto({ rows, columns: half, values: this.#odd }, this.#sines, { rows, columns, values: imaginary });
       for (let row = 0; row < rows * columns; row += columns) {
         for (const range of this.#columns) {
           let power = 0;
