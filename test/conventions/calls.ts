@@ -9,12 +9,13 @@ import * as mio from '@theoremkit/mio-fairness';
 import * as nash from '@theoremkit/nash-inference';
 import * as population from '@theoremkit/nash-inference/population';
 import * as sia from '@theoremkit/sia-steering';
+import * as so3 from '@theoremkit/so3-regression';
 import * as trees from '@theoremkit/splinter-trees';
 import * as threads from '@theoremkit/splinter-trees/threads';
 import { cohort, toBrainVision, toEdf, toNpy } from '../support/eeg.js';
 import { CYCLE, JUDGMENTS, LETTERS, POPULATION, REWARDED, ROLLOUTS, ROWS, VOTES } from './samples.js';
 
-export const ENTRIES = { apr, bandit, eeg, jrf, loscar, mio, nash, population, ranking, sia, threads, trees };
+export const ENTRIES = { apr, bandit, eeg, jrf, loscar, mio, nash, population, ranking, sia, so3, threads, trees };
 
 const DECISIONS = { protected: 'sex', outcome: 'hired' };
 const FAIR = { target: 'hired', protected: 'sex', gamma: 0.02, maxFeatures: 6 };
@@ -29,6 +30,8 @@ const JUDGED = {
 const RACED = apr.replayRace([4, 1, 3, 2], { k: 2, seed: 1 });
 const GROUPS = { ...RACED, kept: RACED.kept.map((kept) => ({ ...kept, value: ['a', 'b'] })) };
 const RATINGS = ranking.fitRanking(JUDGMENTS).model;
+const TURNED = so3.randomRotations(24).map(([w, x, y, z], row) => ({ w, x, y, z, energy: row === 0 ? null : w * x }));
+const TURNS = { target: 'energy', rotations: [{ quaternion: ['w', 'x', 'y', 'z'] }] };
 const EEG = cohort({ people: 2, seconds: 8 });
 const REWARDS = [1, 0, 1, 1];
 const kink = (x) => Math.abs(x - 0.3);
@@ -87,6 +90,7 @@ export const CALLS = [
   ['nash.fromLogprobs', 'options', () => [], { labels: ['A', 'B'] }],
   ['nash.majority', '', [JUDGED.judge]],
   ['nash.judgePrompt', 'options', 'a', 'b', { rubric: 'Be brief.' }],
+  ['nash.readVerdict', 'options', 'Answer: A', { isCutOff: false }],
   ['population.equilibrium', 'options', POPULATION],
   ['population.bestResponseDynamics', 'options long', POPULATION, { maxRounds: 100 }],
   ['population.exclusionMap', 'options', POPULATION, { steps: 3 }],
@@ -105,6 +109,11 @@ export const CALLS = [
     { votes: JUDGMENTS, scores: JUDGMENTS },
     { order: ['a', 'b'], candidate: 'first', resamples: 100 },
   ],
+
+  ['so3.fitRotations', 'table options long', TURNED, TURNS],
+  ['so3.estimateSamples', 'options', { bodies: 2, bandwidth: 12, noise: 0.1, error: 0.1 }],
+  ['so3.randomRotations', 'options', 2, { seed: 1 }],
+  ['so3.wigner', '', [1, 0, 0, 0], 2],
 
   ['eeg.evaluateDecoder', 'options long', EEG, { target: 'task', classes: ['rest', 'focus'], permutations: 2 }],
   ['eeg.fitDecoder', 'options long', EEG, { target: 'task', bands: [[8, 13]], channels: ['Oz'] }],
@@ -195,6 +204,7 @@ export const STORED = {
   LinearModel: async () => (await mio.fitLinear(ROWS, FAIR)).model,
   RobustModel: () => jrf.fitRobust(ROWS, { ...NOISY, maxGap: 0.05 }).model,
   RankingModel: () => RATINGS,
+  RotationModel: () => so3.fitRotations(TURNED, TURNS).model,
   EegDecoder: () => eeg.fitDecoder(EEG, { target: 'task' }).model,
   ValueHead: async () => (await sia.trainValueHead(REWARDED)).model,
   ConvexSearch: () => new bandit.ConvexSearch(SEARCH),

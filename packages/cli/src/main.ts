@@ -14,6 +14,8 @@ import { addRankCommand } from './commands/rank.js';
 import { addRashomonCommand } from './commands/rashomon.js';
 import { addRecoveryCommand } from './commands/recovery.js';
 import { addRolloutsCommand } from './commands/rollouts.js';
+import { addRotationsCommand } from './commands/rotations.js';
+import { addServeCommand } from './commands/serve.js';
 import { addSteerCommand } from './commands/steer.js';
 import { addTreeCommand } from './commands/tree.js';
 import { addTuneCommand } from './commands/tune.js';
@@ -34,6 +36,8 @@ const COMMANDS = [
   addNashCommand,
   addRolloutsCommand,
   addEegCommand,
+  addRotationsCommand,
+  addServeCommand,
   addSteerCommand,
   addPredictCommand,
   addExportCommand,
@@ -49,6 +53,7 @@ const SEARCHES: Record<string, number> = {
   'fit-robust': 0,
   nash: 200,
   eeg: 5000,
+  rotations: 200,
 };
 
 /** Runs the `theoremkit` command, and returns its exit code. */
