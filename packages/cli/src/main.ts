@@ -4,6 +4,7 @@ import manifest from '../package.json' with { type: 'json' };
 import { addAgreementCommand } from './commands/agreement.js';
 import { addAuditCommand } from './commands/audit.js';
 import { addEegCommand } from './commands/eeg.js';
+import { addEvalsCommand } from './commands/evals.js';
 import { addExportCommand } from './commands/export.js';
 import { addFitFairCommand } from './commands/fit-fair.js';
 import { addFitRobustCommand } from './commands/fit-robust.js';
@@ -34,6 +35,7 @@ const COMMANDS = [
   addAgreementCommand,
   addRecoveryCommand,
   addNashCommand,
+  addEvalsCommand,
   addRolloutsCommand,
   addEegCommand,
   addRotationsCommand,
