@@ -33,6 +33,7 @@ const LIBRARIES = [
   ['apr-spw', 'Racing rollouts', 'Keep the first k of N rollouts without the bias towards short answers.'],
   ['so3-regression', 'Orientations', 'Learn an energy or a signal from the rotations of several bodies.'],
   ['loscar-sgd', 'Training on slow links', 'Train one model across threads or machines, and overlap the waiting.'],
+  ['eeg-decoding', 'EEG decoding', 'Test whether EEG tells mental states apart in new people, without leaks.'],
 ];
 
 const BODY = `## Who earned $10 an hour?

@@ -3,6 +3,7 @@ import { Command, CommanderError } from 'commander';
 import manifest from '../package.json' with { type: 'json' };
 import { addAgreementCommand } from './commands/agreement.js';
 import { addAuditCommand } from './commands/audit.js';
+import { addEegCommand } from './commands/eeg.js';
 import { addEvalsCommand } from './commands/evals.js';
 import { addExportCommand } from './commands/export.js';
 import { addFitFairCommand } from './commands/fit-fair.js';
@@ -36,6 +37,7 @@ const COMMANDS = [
   addNashCommand,
   addEvalsCommand,
   addRolloutsCommand,
+  addEegCommand,
   addRotationsCommand,
   addServeCommand,
   addSteerCommand,
@@ -52,6 +54,7 @@ const SEARCHES: Record<string, number> = {
   'fit-fair': 0,
   'fit-robust': 0,
   nash: 200,
+  eeg: 5000,
   rotations: 200,
 };
 

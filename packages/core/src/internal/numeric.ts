@@ -3,6 +3,7 @@
 export { adam } from '../adam.js';
 export { eliminate } from '../algebra/eliminate.js';
 export { inverseFactor } from '../algebra/inverse-factor.js';
+export { multiplyInto } from '../algebra/matrix-products.js';
 export {
   cholesky,
   factorPositiveDefinite,
@@ -10,6 +11,7 @@ export {
   solvePositiveDefinite,
 } from '../decompose/cholesky.js';
 export { leadingEigen, type SymmetricEigen, symmetricEigen } from '../decompose/eigen.js';
+export { minimiser, type Objective } from '../lbfgs.js';
 export { incompleteBeta, logGamma } from '../statistics/beta.js';
 export { drawMultiplicities, percentile } from '../statistics/bootstrap.js';
 export { criticalValue, normalCdf, normalQuantile } from '../statistics/normal.js';
