@@ -7,7 +7,7 @@ import { scratchPath } from '../scratch.js';
 const [PEOPLE, CHANNELS, RATE, SECONDS_A_STATE] = [74, 64, 250, 300];
 
 /** Files named and laid out as L-FAME's: noise of each person's own gains, with more on one channel in meditation. */
-export function writeStudy(folder: string): void {
+function writeStudy(folder: string): void {
   const length = RATE * SECONDS_A_STATE;
   const random = createRandom(1);
   const noise = new Float32Array(2 ** 22).map(() => random.normal());
@@ -15,13 +15,10 @@ export function writeStudy(folder: string): void {
   const samples = new Float32Array(CHANNELS * length);
   mkdirSync(folder);
   for (let person = 1; person <= PEOPLE; person++) {
-    const gains = Array.from({ length: CHANNELS }, () => 10 * Math.exp(0.3 * random.normal()));
+    const gains = Array.from({ length: CHANNELS }, () => 10 * Math.exp(0.1 * random.normal()));
     for (const task of ['restCE01', 'slMedita']) {
       for (const [c, gain] of gains.entries()) {
-        const [from, scale] = [
-          random.integer(noise.length - length),
-          c === 0 && task === 'slMedita' ? 1.5 * gain : gain,
-        ];
+        const [from, scale] = [random.integer(noise.length - length), c === 0 && task === 'slMedita' ? 2 * gain : gain];
         // Neighbours share most of their signal, as electrodes do.
         for (let t = 0, at = c * length; t < length; t++, at++)
           samples[at] = scale * noise[from + t] + (c > 0 ? 0.9 * samples[at - length] : 0);
@@ -35,29 +32,23 @@ export function writeStudy(folder: string): void {
   }
 }
 
-/** The command's peak memory on 2.8 GB of recordings. Saving a decoder fits all windows, which holds more than any fold. */
+/** The default method, and the one that keeps most of each window. Saving fits all windows, which no fold does. */
 export const scale: Part = async function* () {
   const folder = scratchPath('eeg');
   writeStudy(folder);
-  const { ms, answer } = await commandWithPeak(
-    'eeg',
-    folder,
-    '--folds',
-    '2',
-    '--save',
-    scratchPath('decoder.json'),
-    '--json',
-  )();
+  for (const method of ['tangent', 'filter-bank']) {
+    const flags = ['--method', method, '--save', scratchPath(`${method}.json`), '--json'];
+    const { ms, answer } = await commandWithPeak('eeg', folder, ...flags)();
+    const { rows, verdict } = JSON.parse(answer.stdout);
+    if (rows !== PEOPLE * (SECONDS_A_STATE - 2) || verdict !== 'above')
+      throw new Error(`${rows} windows gave the verdict ${verdict}.`);
+    yield result({
+      case: `74 people × 64 channels × 10 minutes, ${method}, memory`,
+      peer: '1 GB',
+      ratio: 1000 / answer.megabytes,
+      target: 1,
+      detail: `peak ${answer.megabytes.toFixed(0)} MB resident, in ${formatMs(ms)}`,
+    });
+  }
   rmSync(folder, { recursive: true });
-  const { rows, verdict } = JSON.parse(answer.stdout);
-  if (rows !== PEOPLE * (SECONDS_A_STATE - 2) || verdict !== 'above')
-    throw new Error(`${rows} windows gave the verdict ${verdict}.`);
-  const detail = `peak ${answer.megabytes.toFixed(0)} MB resident, in ${formatMs(ms)}`;
-  yield result({
-    case: '74 people × 64 channels × 10 minutes, memory',
-    peer: '1 GB',
-    ratio: 1000 / answer.megabytes,
-    target: 1,
-    detail,
-  });
 };

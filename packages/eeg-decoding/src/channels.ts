@@ -14,7 +14,7 @@ export interface ChannelOptions {
 export const CHANNEL_RULES: OptionRules<ChannelOptions> = { channels: rule.texts, ignore: rule.texts };
 
 const NOT_EEG =
-  /e[ck]g|eog|emg|^(status|trig(gers?)?|sti(m(ulus)?)?|markers?|mk|events?|annotations?|resp(iration)?|temp|sao2|spo2|pulse|pleth|ppg|gsr|eda|photic|erg|[lr]oc|(acc(el)?|gyro?)[ _]?[xyz]?|time(stamps?)?|samples?|index|counter)(?![a-z])/i;
+  /e[ck]g|eog|emg|^(status|trig(gers?)?|sti(m(ulus)?)?|markers?|mk|events?|annotations?|resp(iration)?|temp|sao2|spo2|pulse|pleth?|ppg|gsr|eda|photic|erg|[lr]oc|(acc(el)?|gyro?)[ _]?[xyz]?|time(stamps?)?|samples?|index|counter)(?![a-z])/i;
 /** Four electrodes of the 10-20 system were renamed in the 10-10 system. */
 const RENAMED = new Map(Object.entries({ t3: 't7', t4: 't8', t5: 'p7', t6: 'p8' }));
 
@@ -49,7 +49,8 @@ export function chooseChannels(
     [...keys.keys()].filter((i) => isEeg(i) && !ignored.has(keys[i]));
   if (chosen.length === 0)
     throw invalidData(`No EEG channel is left of ${quoteList(names)}. Name some in \`channels\`.`);
-  const twice = chosen.find((i, at) => keys.lastIndexOf(keys[i]) !== i || chosen.indexOf(i) !== at);
+  const [last, seen] = [new Map(keys.map((key, i) => [key, i])), new Set<number>()];
+  const twice = chosen.find((i, at) => last.get(keys[i]) !== i || seen.add(i).size === at);
   if (twice !== undefined) {
     throw invalidData(`The channel ${quote(names[twice])} is there twice. Leave it out with \`ignore\`.`);
   }

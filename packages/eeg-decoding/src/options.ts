@@ -18,7 +18,7 @@ export interface DecodingProgress {
 export interface FitDecoderOptions extends ChannelOptions, LongWorkOptions<DecodingProgress> {
   /** `'events'`, or the field of each recording that holds its label, such as `'task'`. */
   target: string;
-  /** The labels to tell apart. Default: all, except events whose label occurs only once. */
+  /** The labels to tell apart. Default: all, except events that look like notes. */
   classes?: readonly Label[];
   /** Default: `'tangent'`. */
   method?: Method;

@@ -83,7 +83,9 @@ export class Run {
     completes(() => {
       while (scores.length < count) {
         const done = scores.length;
-        const length = Math.min(count - done, Math.max(BATCH.first, Math.min(BATCH.most, 2 * done)));
+        const batch = Math.max(BATCH.first, Math.min(BATCH.most, 2 * done));
+        // Other methods share nothing, and a batch's scores would only take memory.
+        const length = study.recipe.method === 'tangent' ? Math.min(count - done, batch) : 1;
         const labellings = Array.from({ length }, () => shuffledLabels(study.labels, units, random));
         const heldOuts = labellings.map((): HeldOut => []);
         this.crossValidate(labellings, heldOuts, done / count, (done + length) / count);

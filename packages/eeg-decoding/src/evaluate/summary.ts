@@ -106,9 +106,11 @@ export function verdictOf(
   const trusted = reason === null ? (interval as Interval) : undefined;
   if (trusted && trusted[1] < chance) return 'below';
   if (score <= chance || (trusted && trusted[0] <= chance)) return 'unclear';
-  // Shuffled labels keep the shared trials, so they allow for them. Too few shuffles can reach no verdict.
+  // Shuffled labels keep the shared trials, so they allow for them.
   if (pValue !== null && 1 / (1 + permutations) <= level)
     return pValue <= level ? 'above' : confounded ? 'confounded' : 'unclear';
   if (confounded) return 'confounded';
-  return trusted ? 'above' : 'unclear';
+  // Too few shuffles cannot rule out chance, but one that scores as well speaks for it.
+  const isMatched = pValue !== null && pValue > 1 / (1 + permutations);
+  return trusted && !isMatched ? 'above' : 'unclear';
 }

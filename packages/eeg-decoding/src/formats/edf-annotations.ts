@@ -33,24 +33,30 @@ export function readAnnotations(
     if (isDiscontinuous && Number.isNaN(clock)) throw invalidFile(`Record ${record + 1} does not say when it begins.`);
     const [last, start] = [runs.at(-1), record * recordSeconds];
     const resumes = last && isDiscontinuous && Math.abs(clock - last.clock - (start - last.start)) > 0.5 / rate;
+    if (resumes && clock < last.clock) throw invalidFile(`Record ${record + 1} begins before an earlier one.`);
     if (!last || resumes) runs.push({ clock: clock || 0, start });
   }
 
-  const onSamples = (clock: number): number => {
-    const i = Math.max(
-      0,
-      runs.findLastIndex((run) => run.clock <= clock),
-    );
-    return Math.min(runs[i].start + (clock - runs[i].clock), runs[i + 1]?.start ?? Infinity);
+  /** The last run to begin by `clock`, or else the first. */
+  const runAt = (clock: number): number => {
+    let [low, high] = [0, runs.length - 1];
+    while (low < high) {
+      const middle = (low + high + 1) >> 1;
+      if (runs[middle].clock <= clock) low = middle;
+      else high = middle - 1;
+    }
+    return low;
   };
-  const events = marked.map(({ label, start, duration }) => ({
-    label,
-    start: onSamples(start),
-    duration: runs.length > 1 ? onSamples(start + duration) - onSamples(start) : duration,
-  }));
-  // What happened during a pause has no samples, and must not claim those after it.
-  const isRecorded = (_: unknown, i: number): boolean =>
-    events[i].duration > 0 ||
-    !runs.some((run, r) => r > 0 && run.start === events[i].start && marked[i].start < run.clock);
-  return { events: events.filter(isRecorded), gaps: runs.slice(1).map(({ start }) => start) };
+  const endOf = (run: number): number => runs[run + 1]?.start ?? Infinity;
+  const onSamples = (clock: number): number => {
+    const run = runAt(clock);
+    return Math.min(runs[run].start + (clock - runs[run].clock), endOf(run));
+  };
+  const events = marked.flatMap(({ label, start: clock, duration: lasts }) => {
+    const start = onSamples(clock);
+    const duration = runs.length > 1 ? onSamples(clock + lasts) - start : lasts;
+    // What happened during a pause has no samples, and must not claim those after it.
+    return duration <= 0 && start === endOf(runAt(clock)) ? [] : [{ label, start, duration }];
+  });
+  return { events, gaps: runs.slice(1).map(({ start }) => start) };
 }

@@ -67,7 +67,7 @@ export function congruence(mixing: Matrix): (covariance: Packed) => Matrix {
 }
 
 /** Copies the upper triangle over the lower one, from which rounding has parted it. */
-export function mirrored(matrix: Matrix): Matrix {
+function mirrored(matrix: Matrix): Matrix {
   const { rows: size, values } = matrix;
   for (let i = 1; i < size; i++) for (let j = 0; j < i; j++) values[i * size + j] = values[j * size + i];
   return matrix;

@@ -2,6 +2,8 @@
 export interface Kernels {
   dotRow(row: number, vector: number, length: number): number;
   addRow(scale: number, row: number, vector: number, length: number): void;
+  crossProduct(left: number, right: number, out: number, side: number): void;
+  scaleRow(row: number, factors: number, length: number): void;
 }
 
 export function fallbackKernels(buffer: ArrayBuffer): Kernels {
@@ -22,6 +24,19 @@ export function fallbackKernels(buffer: ArrayBuffer): Kernels {
     },
     addRow(scale, row, vector, length) {
       for (let i = row / 4, j = vector / 8, end = i + length; i < end; i++, j++) f64[j] += scale * f32[i];
+    },
+    crossProduct(left, right, out, side) {
+      f32.fill(0, out / 4, out / 4 + side * side);
+      for (let i = 0; i < side; i++) {
+        for (let k = 0; k < side; k++) {
+          const factor = f32[left / 4 + k * side + i];
+          for (let j = 0, from = right / 4 + k * side, to = out / 4 + i * side; j < side; j++)
+            f32[to + j] += Math.fround(factor * f32[from + j]);
+        }
+      }
+    },
+    scaleRow(row, factors, length) {
+      for (let i = 0; i < length; i++) f32[row / 4 + i] *= f32[factors / 4 + i];
     },
   };
 }

@@ -1,5 +1,5 @@
 import { type Label, toMatrix } from '@theoremkit/core';
-import { freeze } from '@theoremkit/core/internal/model';
+import { damaged, freeze } from '@theoremkit/core/internal/model';
 import { softmax } from '@theoremkit/core/internal/numeric';
 import { formatQuantity, plural, printable, quoteList } from '@theoremkit/core/internal/text';
 import { likeliest, logitsOf } from '../classify/linear.js';
@@ -68,6 +68,8 @@ export class EegDecoder {
           if (!values) return { ...place, label: null, probabilities: null };
           features.write(values, row);
           const logits = logitsOf(classifier, row);
+          // Whether spatial filters are singular, or weights overflow, shows only in use.
+          if (!logits.every(Number.isFinite)) throw damaged('spatial and weights', 'such that scores are finite');
           return { ...place, label: classes[likeliest(logits)], probabilities: [...softmax(logits)] };
         }),
       );

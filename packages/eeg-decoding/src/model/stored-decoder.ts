@@ -1,11 +1,12 @@
 import { type Envelope, type Label, toArrays } from '@theoremkit/core';
 import { damaged, labelsFromJson, openStored } from '@theoremkit/core/internal/model';
 import { isRecord, type OptionRules, rule } from '@theoremkit/core/internal/options';
+import { channelKey } from '../channels.js';
 import { isSpatial } from '../decode/features.js';
 import type { Weights } from '../decode/trainer.js';
 import { FIT_RULES } from '../options.js';
 import type { Study } from '../study/read-study.js';
-import type { Recipe } from '../study/recipe.js';
+import { LEAST_SAMPLES, MOST_CHANNELS, MOST_HERTZ, type Recipe } from '../study/recipe.js';
 import { windowSize } from '../study/windows.js';
 
 type Rows = readonly (readonly number[])[];
@@ -28,10 +29,13 @@ const NEWEST = { format: 'theoremkit/eeg-decoder', version: 1 } as const;
 const SETTINGS: OptionRules<Recipe> = {
   method: FIT_RULES.method,
   channels: {
-    expected: 'a list of names',
-    accepts: (value) => rule.texts.accepts(value) && (value as string[]).length > 0,
+    expected: `a list of 1 to ${MOST_CHANNELS} different names`,
+    accepts(value) {
+      const keys = rule.texts.accepts(value) ? (value as string[]).map(channelKey) : [];
+      return keys.length > 0 && keys.length <= MOST_CHANNELS && new Set(keys).size === keys.length;
+    },
   },
-  sampleRate: rule.number(1, 1e6),
+  sampleRate: rule.number(0, MOST_HERTZ),
   bands: FIT_RULES.bands,
   windowSeconds: FIT_RULES.windowSeconds,
   stepSeconds: FIT_RULES.stepSeconds,
@@ -60,10 +64,10 @@ export function toStored(
 export function readStored(json: unknown): StoredDecoder {
   const { target, amplitude, ...stored } = openStored(json, NEWEST);
   if (typeof target !== 'string') throw damaged('target', 'text', target);
-  if (typeof amplitude !== 'number' || !(amplitude >= 0))
+  if (typeof amplitude !== 'number' || !(amplitude >= 0 && amplitude < Infinity))
     throw damaged('amplitude', 'a number of at least 0', amplitude);
   const classes = labelsFromJson(stored.classes, 'classes');
-  if (new Set(classes).size !== classes.length || classes.length < 2)
+  if (new Set(classes.map(String)).size !== classes.length || classes.length < 2)
     throw damaged('classes', 'at least two different labels');
   const settings = readSettings(stored.settings);
 
@@ -90,6 +94,8 @@ function readSettings(stored: unknown): Recipe {
   const settings: Recipe = Object.fromEntries(fields);
   if (settings.bands.some(([, high]) => high >= settings.sampleRate / 2))
     throw damaged('settings.bands', 'below half the rate');
+  if (settings.windowSeconds * settings.sampleRate < LEAST_SAMPLES)
+    throw damaged('settings.windowSeconds', `at least ${LEAST_SAMPLES} samples long`);
   return settings;
 }
 

@@ -15,6 +15,8 @@ export interface BandPowerOptions {
 
 const SEGMENT_SECONDS = 2;
 const ROWS_AT_ONCE = 256;
+/** Of each of two tables, which then take 270 MB. */
+const MOST_ENTRIES = 2 ** 24;
 
 /** The power of `signal` in each band, in its unit squared, from Welch's density with segments of 2 s. */
 export function bandPower(signal: ArrayLike<number>, options: BandPowerOptions): number[] {
@@ -57,6 +59,12 @@ export class Welch {
       );
     const first = Math.min(...bins.flat());
     const [rows, columns] = [length >> 1, Math.max(...bins.flat()) - first];
+    if (rows * Math.max(columns, ROWS_AT_ONCE / 2) > MOST_ENTRIES) {
+      throw new TheoremkitError(
+        'LIMIT_EXCEEDED',
+        'The bands span too many frequencies for so high a rate. Narrow `bands`, or resample the signals.',
+      );
+    }
     const taper = Array.from({ length }, (_, t) => Math.sin((Math.PI * t) / length) ** 2);
     const scale = Math.sqrt(2 / (length * taper.reduce((total, weight) => total + weight * weight, 0)));
     // The taper is 0 at sample 0. Row i serves the samples i + 1 from either end, and the middle one would count twice.

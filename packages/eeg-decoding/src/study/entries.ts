@@ -51,16 +51,26 @@ export function labelledEntries(
     throw invalidOption(
       `No recording has a ${quote(target)} for \`target\`. It can be ${quoteList([...fields, 'events'])}.`,
     );
+  const spelt = firstSpellings();
   const labelled = entries.flatMap((entry) => {
     const label = (entry.recording as unknown as Record<string, unknown>)[field] ?? '';
     if (label === '' || Number.isNaN(label)) return [];
-    if (isLabel(label)) return [{ ...entry, label: label as Label }];
+    if (isLabel(label)) return [{ ...entry, label: spelt(label as Label) }];
     throw invalidData(`${entry.name}: The ${quote(field)} must be text, a number or a boolean, got ${quote(label)}.`);
   });
   if (labelled.length < entries.length)
     warnings.push(`Left out ${plural(entries.length - labelled.length, 'recording')} with no ${quote(field)}.`);
   checkClasses([...new Set(labelled.map(({ label }) => label))], target, classes);
   return labelled.filter(({ label }) => !classes || classes.some((wanted) => String(wanted) === String(label)));
+}
+
+/** Gives each label as it was first written, so that 1 and '1' are one class. */
+export function firstSpellings(): (label: Label) => Label {
+  const first = new Map<string, Label>();
+  return (label) => {
+    if (!first.has(String(label))) first.set(String(label), label);
+    return first.get(String(label)) as Label;
+  };
 }
 
 export function checkClasses(found: readonly Label[], target: string, classes: readonly Label[] | undefined): void {

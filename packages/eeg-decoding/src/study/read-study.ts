@@ -6,7 +6,7 @@ import { formatQuantity, plural, quoteList } from '@theoremkit/core/internal/tex
 import { channelKey, chooseChannels } from '../channels.js';
 import type { FitDecoderOptions } from '../options.js';
 import { about, invalidData, type Signals } from '../recording.js';
-import { checkClasses, type Entry } from './entries.js';
+import { checkClasses, type Entry, firstSpellings } from './entries.js';
 import { checkUnit, type Fingerprint, fingerprintOf, isCopy, typicalSize } from './fingerprint.js';
 import { groupBy } from './group-by.js';
 import { chosenEvents, lengthOf, type Piece } from './pieces.js';
@@ -46,7 +46,9 @@ export class StudyReader {
   readonly #reading: Reading;
   readonly #windows: Window[] = [];
   readonly #read: { entry: Entry; fingerprint: Fingerprint }[] = [];
-  readonly #trialCounts = new Map<Label, number>();
+  /** For each label, the recording of each of its trials. */
+  readonly #marks = new Map<Label, Entry[]>();
+  readonly #spelt = firstSpellings();
   readonly #channels = { notEeg: new Set<string>(), extra: new Set<string>() };
   readonly #lost = { windows: 0, shortPieces: 0, recordings: 0, copies: 0 };
   #trials = 0;
@@ -79,9 +81,12 @@ export class StudyReader {
 
     const trials =
       entry.label === undefined
-        ? chosenEvents(signals, classes, recipe.eventSeconds, recipe.windowSeconds)
+        ? chosenEvents(signals, classes, recipe.eventSeconds, recipe.windowSeconds).map((event) => ({
+            ...event,
+            label: this.#spelt(event.label),
+          }))
         : [{ from: 0, to: lengthOf(signals), label: entry.label, trial: 0, part: 0 }];
-    for (const { label } of trials) this.#trialCounts.set(label, (this.#trialCounts.get(label) ?? 0) + 1);
+    for (const { label } of trials) if (!this.#marks.get(label)?.push(entry)) this.#marks.set(label, [entry]);
     const pieces = divide(trials, entry, recipe);
     const kept = cutter.cut(signals, samples, pieces).flatMap((cuts, p) => {
       const { label, trial, part } = pieces[p];
@@ -144,19 +149,17 @@ export class StudyReader {
       );
     }
     const { recipe, tally } = this.#tools;
-    // A label that occurs once is a note, which may name the patient. So it is neither a class nor shown.
-    const isNote = (label: Label): boolean => target === 'events' && !wanted && this.#trialCounts.get(label) === 1;
-    const marked = [...this.#trialCounts.keys()].filter((label) => !isNote(label));
-    const notes = this.#trialCounts.size - marked.length;
-    if (notes > 0)
+    const notes = target === 'events' && !wanted ? this.#notes() : new Map<Label, Entry[]>();
+    const marked = [...this.#marks.keys()].filter((label) => !notes.has(label));
+    if (notes.size > 0)
       this.#reading.warnings.push(
-        `Left out ${plural(notes, 'event')} whose label occurs only once. To keep one, name it in \`classes\`.`,
+        `Left out ${plural([...notes.values()].flat().length, 'event')} whose label occurs only once, or once a recording of only one person. To keep one, name it in \`classes\`.`,
       );
-    if (marked.length < 2 && notes > 0)
+    if (marked.length < 2 && notes.size > 0)
       throw invalidData('Fewer than two kinds of event occur twice. Name those to tell apart in `classes`.');
     checkClasses(marked, target, wanted);
 
-    const windows = this.#windows.filter(({ label }) => !isNote(label));
+    const windows = this.#windows.filter(({ label }) => !notes.has(label));
     const found = new Set(windows.map(({ label }) => label));
     const classes = marked.filter((label) => found.has(label)).sort(compareLabels);
     const empty = marked.filter((label) => !found.has(label));
@@ -180,6 +183,15 @@ export class StudyReader {
       amplitude: typicalSize(Float64Array.from(this.#read, ({ fingerprint }) => fingerprint.amplitude)),
       spectra: tally?.of(classes) ?? null,
     };
+  }
+
+  /** The labels that look like notes, which may name the patient. They are neither classes nor shown. */
+  #notes(): Map<Label, Entry[]> {
+    const peopleIn = (entries: readonly Entry[]): number => new Set(entries.map(({ person }) => person)).size;
+    const areSeveral = peopleIn(this.#read.map(({ entry }) => entry)) > 1;
+    const isNote = (own: Entry[]): boolean =>
+      own.length === 1 || (areSeveral && peopleIn(own) === 1 && new Set(own).size === own.length);
+    return new Map([...this.#marks].filter(([, own]) => isNote(own)));
   }
 
   #warn(seconds: string): void {

@@ -23,7 +23,11 @@ export interface Recipe {
 export type Samples = Float32Array | Float64Array;
 
 const WINDOW_SECONDS = 4;
-const MOST_CHANNELS = 512;
+export const MOST_CHANNELS = 512;
+/** The fastest amplifiers reach this. Tables are sized by the rate, so a header must not claim just any. */
+export const MOST_HERTZ = 100_000;
+/** In a window. */
+export const LEAST_SAMPLES = 8;
 const BANDS: Record<Method, readonly Band[]> = {
   tangent: [BROAD_BAND],
   csp: [BROAD_BAND],
@@ -41,9 +45,14 @@ export function recipeFor(first: Signals, options: FitDecoderOptions): Recipe {
   const { method = 'tangent', bands = BANDS[method], eventSeconds = null, recenter = false } = options;
   const { windowSeconds = defaultWindow(first, options), stepSeconds = windowSeconds / 2 } = options;
   const { sampleRate } = first;
+  if (sampleRate > MOST_HERTZ) {
+    throw invalidData(
+      `Its rate is ${formatQuantity(sampleRate)} Hz, and no EEG has over ${formatQuantity(MOST_HERTZ)}. The header or \`sampleRate\` is wrong.`,
+    );
+  }
   checkNyquist(bands, sampleRate);
-  if (windowSeconds * sampleRate < 8)
-    throw invalidOption('A window must hold at least 8 samples. Raise `windowSeconds`.');
+  if (windowSeconds * sampleRate < LEAST_SAMPLES)
+    throw invalidOption(`A window must hold at least ${LEAST_SAMPLES} samples. Raise \`windowSeconds\`.`);
   const channels = chooseChannels(first.channels, options).chosen.map((i) => first.channels[i]);
   if (channels.length > MOST_CHANNELS) {
     throw new TheoremkitError(

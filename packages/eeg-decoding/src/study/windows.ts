@@ -4,7 +4,7 @@ import { type Biquads, butterworth, filterBothWays, PADDING } from '../signal/ba
 import { writeCovariances } from '../signal/covariance.js';
 import { Welch } from '../signal/welch.js';
 import { ARTEFACT, JOIN, type Span } from './pieces.js';
-import { framingOf, type Recipe, type Samples } from './recipe.js';
+import { framingOf, LEAST_SAMPLES, type Recipe, type Samples } from './recipe.js';
 
 /** All that is kept of a window: a covariance for each band, or its log band powers. `null` if it is unusable. */
 export interface Cut {
@@ -14,6 +14,8 @@ export interface Cut {
 
 /** No voltage is as large, and its square still fits a 32-bit float. */
 const LARGEST_SAMPLE = 1e15;
+/** No live signals all stand still for as long. A window that is mostly such a stretch would swamp a class's mean. */
+const DROPOUT_SECONDS = 0.5;
 /** A flat channel's power counts as this share of the window's largest, so that it has a logarithm. */
 const LEAST_POWER = 1e-12;
 
@@ -41,24 +43,24 @@ export class Cutter {
     this.#welch = method === 'band-power' ? new Welch(bands, sampleRate, framingOf(recipe).length) : undefined;
   }
 
-  /** The windows of each piece. Those that are flat, or touch an artefact or a missing sample, have no values. */
+  /** The windows of each piece. Those that touch a dropout, an artefact or a missing sample have no values. */
   cut(recording: Signals, samples: readonly Samples[], pieces: readonly Span[]): Cut[][] {
     const { length, step } = framingOf(this.#recipe);
     const { gaps = [], events = [], sampleRate } = recording;
     const joins = [...gaps, ...events.filter(({ label }) => JOIN.test(String(label))).map(({ start }) => start)];
     const breaks = joins.map((seconds) => Math.round(seconds * sampleRate)).sort((a, b) => a - b);
     const spoilt = spoiltSamples(recording, samples);
+    const dropout = Math.min(length, Math.max(LEAST_SAMPLES, DROPOUT_SECONDS * sampleRate));
     return pieces.map((piece) =>
       splitAt(piece, breaks).flatMap((span) => {
         const starts = Array.from(
           { length: Math.floor((span.to - span.from - length) / step) + 1 },
           (_, i) => span.from + i * step,
         );
+        markFlat(samples, span, dropout, spoilt);
         const found = new Map<number, Float32Array>();
         for (const run of cleanRuns(span, spoilt, length)) {
-          const usable = starts.filter(
-            (start) => start >= run.from && start + length <= run.to && !isFlat(samples, start, length),
-          );
+          const usable = starts.filter((start) => start >= run.from && start + length <= run.to);
           if (usable.length === 0) continue;
           for (const [i, values] of this.#describe(samples, run, usable).entries()) found.set(usable[i], values);
         }
@@ -115,6 +117,17 @@ function markMissing(signal: Samples, spoilt: Uint8Array): void {
   for (let t = 0; t < spoilt.length; t++) if (!(Math.abs(signal[t]) < LARGEST_SAMPLE)) spoilt[t] = 1;
 }
 
+/** It looks only within the span, so that no test sample decides which windows are trained on. */
+function markFlat(samples: readonly Samples[], span: Span, least: number, spoilt: Uint8Array): void {
+  for (let from = span.from, t = from + 1; t <= span.to; t++) {
+    let still = 0;
+    while (t < span.to && still < samples.length && samples[still][t] === samples[still][t - 1]) still++;
+    if (still === samples.length) continue;
+    if (t - from >= least) spoilt.fill(1, from, t);
+    from = t;
+  }
+}
+
 function splitAt({ from, to }: Span, breaks: readonly number[]): Span[] {
   const ends = [from, ...breaks.filter((at) => at > from && at < to), to];
   return ends.slice(1).map((end, i) => ({ from: ends[i], to: end }));
@@ -131,12 +144,4 @@ function cleanRuns({ from, to }: Span, spoilt: Uint8Array, least: number): Span[
     start = within.indexOf(0, end);
   }
   return runs;
-}
-
-function isFlat(samples: readonly Samples[], start: number, length: number): boolean {
-  return samples.every(
-    (signal) =>
-      signal[start + 1] === signal[start] &&
-      signal.subarray(start, start + length).every((value) => value === signal[start]),
-  );
 }

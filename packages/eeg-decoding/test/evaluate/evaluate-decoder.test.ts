@@ -1,5 +1,6 @@
 import { cohort, simulate, trials } from 'test/support/eeg.js';
 import { expect, onTestFinished, test, vi } from 'vitest';
+import { verdictOf } from '../../src/evaluate/summary.js';
 import { evaluateDecoder, fitDecoder } from '../../src/index.js';
 
 const PEOPLE = cohort({ people: 12 });
@@ -58,6 +59,12 @@ test('a perfect score of too few people is no verdict, and one person has no int
     reason: 'One person gives no interval.',
   });
   expect(() => evaluate(PEOPLE.slice(0, 2), { split: 'subject' })).toThrow('One person cannot be both');
+});
+
+test('a few shuffles cannot rule out chance, but can speak for it', () => {
+  const summary = { score: 0.7, interval: [0.6, 0.8], chance: 0.5, reason: null };
+  const verdict = (pValue) => verdictOf(summary, { pValue, permutations: 9, confidence: 0.95, confounded: false });
+  expect([0.1, 0.6].map(verdict)).toEqual(['above', 'unclear']);
 });
 
 test("one person's trials get a permutation test unasked", () => {

@@ -20,6 +20,10 @@ test('EDF+D is split at its pauses, and events move from the clock to the sample
   });
 });
 
+test('records that go back in time are refused', () => {
+  expect(() => parseEdf(toEdf(SHORT, { onsets: [5, 6, 0, 1] }))).toThrow('Record 3 begins before an earlier one');
+});
+
 test('channels that are not EEG are left out and named, and only the chosen need one rate', () => {
   const signals = [...SHORT.signals, new Float64Array(8), new Float64Array(4)];
   const file = (...more) => toEdf({ ...SHORT, channels: ['Oz', 'Cz', 'VEOG', ...more], signals });
@@ -30,6 +34,8 @@ test('channels that are not EEG are left out and named, and only the chosen need
   expect(() => parseEdf(file('Pz', 'Status'))).toThrow(/differ in rate: "Oz" has 8 Hz and "Pz" has 2 Hz/);
   expect(parseEdf(file('Pz', 'Status'), { channels: ['pz'] }).sampleRate).toBe(2);
   expect(parseEdf(file('Pz', 'Status'), { ignore: ['PZ'] }).channels).toEqual(['Oz', 'Cz']);
+  expect(parseEdf(file('Plet', 'Status')).leftOut).toContain('Plet');
+  expect(() => parseEdf(file('Pz', 'Status'), { channels: ['Oz', 'oz'] })).toThrow('"Oz" is there twice');
   expect(() => parseEdf(file('CZ', 'Status'))).toThrow('"Cz" is there twice');
   expect(() => parseEdf(toEdf(SHORT, { unit: 'degC' }))).toThrow('No EEG channel');
 });

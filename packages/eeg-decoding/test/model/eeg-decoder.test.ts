@@ -60,6 +60,10 @@ test.each([
   [{ classes: ['a', 'a'] }, 'classes'],
   [{ settings: { ...JSON.parse(STORED).settings, sampleRate: 10 } }, 'settings.bands'],
   [{ settings: { ...JSON.parse(STORED).settings, stepSeconds: 0 } }, 'settings.stepSeconds'],
+  [{ settings: { ...JSON.parse(STORED).settings, sampleRate: 1e6 } }, 'settings.sampleRate'],
+  [{ settings: { ...JSON.parse(STORED).settings, channels: ['Oz', 'oz', 'Cz'] } }, 'settings.channels'],
+  [{ settings: { ...JSON.parse(STORED).settings, sampleRate: 1, bands: [[0.1, 0.2]] } }, 'settings.windowSeconds'],
+  [{ spatial: [Array(3).fill([0, 0, 0])] }, 'spatial and weights'],
 ])('damage is named: %#', (change, path) => {
-  expect(() => EegDecoder.fromJSON({ ...JSON.parse(STORED), ...change })).toThrow(`damaged: ${path} must`);
+  expect(() => EegDecoder.fromJSON({ ...JSON.parse(STORED), ...change }).predict(NEW)).toThrow(`damaged: ${path} must`);
 });

@@ -1,6 +1,6 @@
 import { cohort, PATIENT, simulate, toBrainVision, toEdf, trials } from 'test/support/eeg.js';
 import { expect, test } from 'vitest';
-import { evaluateDecoder, fitDecoder, parseBrainVision, parseEdf } from '../../src/index.js';
+import { bandPower, evaluateDecoder, fitDecoder, parseBrainVision, parseEdf } from '../../src/index.js';
 
 const PEOPLE = cohort({ people: 2 });
 const fit = (recordings, options = {}) => fitDecoder(recordings, { target: 'task', method: 'csp', ...options });
@@ -70,7 +70,7 @@ test('a shared hum or one huge channel does not make two recordings copies', () 
 
 test.each([
   ['missing samples', filled(NaN, 7, 7.5), 2],
-  ['flat stretches', filled(3, 8, 16), 3],
+  ['flat stretches', filled(3, 8, 16), 4],
   ['marked artefacts', () => ({ events: [{ label: 'BAD_blink', start: 7, duration: 0.5 }] }), 2],
 ])('windows with %s are counted, and spoil no others', (_, change, excludedRows) => {
   for (const method of ['tangent', 'band-power'])
@@ -89,6 +89,39 @@ test("no window and no filter's tail crosses a gap", () => {
       .flat()
       .map((value) => expect.closeTo(value, 3)),
   );
+});
+
+test('a window that is all but flat does not swamp the training', () => {
+  const [first, ...others] = cohort();
+  const dead = { ...first, signals: first.signals.map((signal) => signal.map((_, t) => Number(t === 0))) };
+  expect(evaluateDecoder([dead, ...others], { target: 'task', method: 'band-power' }).score).toBeGreaterThan(0.9);
+});
+
+test('a rate that no amplifier has is refused before anything is sized by it', () => {
+  const lying = PEOPLE.map((one) => ({ ...one, ...parseEdf(toEdf(one).fill('0.000001', 244, 252)) }));
+  expect(() => fit(lying, { method: 'band-power' })).toThrow('no EEG has over');
+  expect(() => bandPower(new Float64Array(90_000), { sampleRate: 44_100, bands: [[1, 20_000]] })).toThrow(
+    'Narrow `bands`',
+  );
+});
+
+test("1 and '1' are one class", () => {
+  const spelt = (i, label) => (i < 2 ? label : String(label));
+  expect(fit(PEOPLE.map((one, i) => ({ ...one, task: spelt(i, i % 2) }))).model.classes).toEqual([0, 1]);
+  const recording = trials();
+  const events = recording.events.map((event, i) => ({ ...event, label: spelt(i % 4, i % 2) }));
+  expect(fit([{ ...recording, events }], { target: 'events' }).model.classes).toEqual([0, 1]);
+});
+
+test("a note in each of one person's recordings stays private", () => {
+  const recordings = [0, 1, 2, 3].map((take) => {
+    const { events, ...signals } = trials({ person: take >> 1, take, count: 8 });
+    const noted = take < 2 ? events.with(7, { ...events[7], label: PATIENT }) : events;
+    return { ...signals, subject: take >> 1, events: noted };
+  });
+  const result = evaluateDecoder(recordings, { target: 'events', method: 'csp' });
+  expect(JSON.stringify(result)).not.toContain(PATIENT);
+  expect(result).toMatchObject({ classes: ['off', 'on'], warnings: [expect.stringMatching('^Left out 2 events')] });
 });
 
 test('a flat channel, as a reference is, does no harm', () => {

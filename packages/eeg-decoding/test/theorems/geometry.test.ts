@@ -1,10 +1,12 @@
 import { createRandom } from '@theoremkit/core';
+import { symmetricEigen } from '@theoremkit/core/internal/numeric';
 import fc from 'fast-check';
 import { Matrix } from 'ml-matrix';
 import { cohort } from 'test/support/eeg.js';
 import { theorem } from 'test/support/theorem.js';
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { cspFilters, spatialPatterns } from '../../src/geometry/csp.js';
+import { Hessian } from '../../src/geometry/hessian.js';
 import { meanWhitening } from '../../src/geometry/mean.js';
 import { inverseRoot, unpack } from '../../src/geometry/symmetric.js';
 import { tangentMap } from '../../src/geometry/tangent.js';
@@ -23,6 +25,24 @@ function tangent(point, covariance) {
   tangentMap(inverseRoot(unpack(point)))(covariance, out);
   return [...out];
 }
+
+test("the Hessian is the mean tangent vector's derivative, to the same bits without WebAssembly", () => {
+  const { covariances } = draw(1, 6, 4);
+  const direction = logAt(Matrix.eye(6), covariances.pop());
+  const image = () => {
+    const hessian = new Hessian(6, 3);
+    for (const [k, one] of covariances.entries()) hessian.set(k, symmetricEigen(unpack(triangle(one))));
+    return hessian.times(Float64Array.from(direction.to1DArray()));
+  };
+  const [before, after] = [-1e-5, 1e-5].map((step) =>
+    meanLog(Matrix.eye(6).add(Matrix.mul(direction, step)), covariances),
+  );
+  const fast = image();
+  expect([...fast]).toEqual(near(before.sub(after).div(2e-5).to1DArray(), 4));
+  vi.stubGlobal('WebAssembly', undefined);
+  onTestFinished(() => vi.unstubAllGlobals());
+  expect(image()).toEqual(fast);
+});
 
 test('a pair of matrices worked out with SciPy', () => {
   const [a, b] = [Float64Array.of(2, 1, 2), Float64Array.of(1, 0, 4)];
