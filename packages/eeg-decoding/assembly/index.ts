@@ -1,4 +1,4 @@
-// Kernels on rows and squares of float32 values and vectors of float64 ones, at byte offsets. Each adds its terms in the
+// Kernels at byte offsets: rows and squares are float32, vectors and signals float64. Each adds its terms in the
 // same order as its fallback in src/kernels/fallback.ts, so the two agree to the bit.
 
 /** Σ row[i]·vector[i], as four interleaved partial sums and then the tail. */
@@ -57,6 +57,50 @@ export function scaleRow(row: usize, factors: usize, length: usize): void {
   for (const end = row + length * 4; row < end; row += 16, factors += 16) {
     v128.store(row, f32x4.mul(v128.load(row), v128.load(factors)));
   }
+}
+
+/** Runs the four biquads of src/kernels/biquads.ts over two signals at once. `filter` holds the gain, then the feedback. */
+export function filterPair(filter: usize, first: usize, second: usize, count: usize, step: isize): void {
+  const level = loadPair(first, second);
+  let x1 = f64x2.splat(0);
+  let x2 = x1;
+  let p1 = x1;
+  let p2 = x1;
+  let q1 = x1;
+  let q2 = x1;
+  let r1 = x1;
+  let r2 = x1;
+  let s1 = x1;
+  let s2 = x1;
+  for (; count > 0; count--, first += 8 * step, second += 8 * step) {
+    const x = f64x2.sub(loadPair(first, second), level);
+    const p = biquad(x, x2, p1, p2, filter + 8);
+    const q = biquad(p, p2, q1, q2, filter + 24);
+    const r = biquad(q, q2, r1, r2, filter + 40);
+    const s = biquad(r, r2, s1, s2, filter + 56);
+    const out = f64x2.mul(v128.load64_splat(filter), s);
+    v128.store64_lane(first, out, 0);
+    v128.store64_lane(second, out, 1);
+    x2 = x1;
+    x1 = x;
+    p2 = p1;
+    p1 = p;
+    q2 = q1;
+    q1 = q;
+    r2 = r1;
+    r1 = r;
+    s2 = s1;
+    s1 = s;
+  }
+}
+
+function biquad(x: v128, x2: v128, y1: v128, y2: v128, feedback: usize): v128 {
+  const early = f64x2.sub(f64x2.sub(x, x2), f64x2.mul(v128.load64_splat(feedback, 8), y2));
+  return f64x2.sub(early, f64x2.mul(v128.load64_splat(feedback), y1));
+}
+
+function loadPair(first: usize, second: usize): v128 {
+  return v128.load64_lane(second, v128.load64_zero(first), 1);
 }
 
 function widen(pair: usize): v128 {

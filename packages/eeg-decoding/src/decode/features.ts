@@ -1,4 +1,5 @@
-import { type Matrix, toArrays } from '@theoremkit/core';
+import { type Matrix, multiplyVector, toArrays } from '@theoremkit/core';
+import { sum } from '@theoremkit/core/internal/numeric';
 import { pack, packedLength } from '../geometry/symmetric.js';
 import { tangentMap } from '../geometry/tangent.js';
 import type { Recipe } from '../study/recipe.js';
@@ -28,23 +29,25 @@ export function featureMap(recipe: Recipe, spatial: readonly Matrix[]): FeatureM
 }
 
 /** ln wᵀCw for each filter w: the dot product of the triangles of C and wwᵀ. */
-function logVariances({ channels: { length: size } }: Recipe, spatial: readonly Matrix[]): FeatureMap {
-  const filters = spatial.flatMap((matrix, band) =>
-    toArrays(matrix).map((filter) => {
+function logVariances(recipe: Recipe, spatial: readonly Matrix[]): FeatureMap {
+  const size = recipe.channels.length;
+  const columns = packedLength(size);
+  const triangles = spatial.map((matrix) => {
+    const all = new Float64Array(matrix.rows * columns);
+    for (const [f, filter] of toArrays(matrix).entries()) {
       const values = new Float64Array(size * size).map((_, at) => filter[Math.floor(at / size)] * filter[at % size]);
-      const triangle = new Float64Array(packedLength(size));
-      pack({ rows: size, columns: size, values }, triangle, 2);
-      return { triangle, offset: band * triangle.length };
-    }),
-  );
+      pack({ rows: size, columns: size, values }, all.subarray(f * columns), 2);
+    }
+    return { rows: matrix.rows, columns, values: all };
+  });
+  const covariance = new Float64Array(columns);
   return {
-    length: filters.length,
+    length: sum(spatial.map(({ rows }) => rows)),
     write(values, out) {
-      for (let f = 0; f < filters.length; f++) {
-        const { triangle, offset } = filters[f];
-        let variance = 0;
-        for (let i = 0; i < triangle.length; i++) variance += triangle[i] * values[offset + i];
-        out[f] = Math.log(variance);
+      for (let band = 0, at = 0; band < triangles.length; band++) {
+        covariance.set(inBand(values, band, recipe));
+        const variances = multiplyVector(triangles[band], covariance);
+        for (let f = 0; f < variances.length; f++) out[at++] = Math.log(variances[f]);
       }
     },
   };

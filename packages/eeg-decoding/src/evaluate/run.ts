@@ -90,7 +90,8 @@ export class Run {
         const heldOuts = labellings.map((): HeldOut => []);
         this.crossValidate(labellings, heldOuts, done / count, (done + length) / count);
         for (const [i, labels] of labellings.entries()) {
-          scores.push(pooledScore(poolingOf(scorePeople(study, labels, heldOuts[i]), study.classes.length), measure));
+          const people = scorePeople(study, labels, heldOuts[i], measure === 'auc');
+          scores.push(pooledScore(poolingOf(people, study.classes.length), measure));
         }
       }
     });

@@ -29,17 +29,19 @@ function variance(values: readonly number[]): number {
   return sum(values.map((value) => (value - centre) ** 2)) / (values.length - 1);
 }
 
+/** Without `isRanked`, there are no margins and no AUC, which take most of the time. */
 export function scorePerson(
   own: readonly number[],
   labels: readonly number[],
   heldOut: HeldOut,
   classCount: number,
+  isRanked: boolean,
 ): PersonScore {
   const tested = own.filter((i) => heldOut[i]);
   const logits = tested.map((i) => heldOut[i] as readonly number[]);
   const truth = tested.map((i) => labels[i]);
   // Log odds, as probabilities round to 1 and would tie.
-  const margins = logits.map((row) => row.map((logit, c) => logit - logSumExp(row.toSpliced(c, 1))));
+  const margins = isRanked ? logits.map((row) => row.map((logit, c) => logit - logSumExp(row.toSpliced(c, 1)))) : [];
   const hits = logits.map((row, i) => Number(likeliest(row) === truth[i]));
   const states = byClass([...tested.keys()], truth, classCount).flatMap((rows, label) =>
     rows.length === 0
@@ -48,7 +50,7 @@ export function scorePerson(
           {
             label,
             recall: mean(rows.map((i) => hits[i])),
-            margins: margins[0].map((_, c) => mean(rows.map((i) => margins[i][c]))),
+            margins: (margins[0] ?? []).map((_, c) => mean(rows.map((i) => margins[i][c]))),
           },
         ],
   );
@@ -57,7 +59,7 @@ export function scorePerson(
     correct: sum(hits),
     states,
     balancedAccuracy: states.length > 0 ? mean(states.map(({ recall }) => recall)) : null,
-    auc: states.length > 1 ? macroAuc(margins, truth) : null,
+    auc: isRanked && states.length > 1 ? macroAuc(margins, truth) : null,
   };
 }
 

@@ -69,9 +69,10 @@ export function checkDesign(labelled: readonly { entry: Entry; label: Label }[],
 
 /** The indices of each person's windows, with people sorted as their names are read: 2 before 10. */
 export function windowsByPerson({ windows }: Study): number[][] {
-  const order = ([first]: number[]): string =>
-    windows[first].entry.person.replace(/\d+/g, (digits) => digits.padStart(20, '0'));
-  return groupBy(windows.keys(), (i) => windows[i].entry.person).sort((a, b) => (order(a) < order(b) ? -1 : 1));
+  return groupBy(windows.keys(), (i) => windows[i].entry.person)
+    .map((own) => ({ own, order: windows[own[0]].entry.person.replace(/\d+/g, (digits) => digits.padStart(20, '0')) }))
+    .sort((a, b) => (a.order < b.order ? -1 : 1))
+    .map(({ own }) => own);
 }
 
 function subjectPlan(entries: readonly Entry[], folds = 6): Plan {

@@ -34,8 +34,8 @@ const ENOUGH_IN_A_CLASS = 4;
 /** Someone whose windows all get one label can still be ranked backwards. */
 const BACKWARDS_AUC = 0.1;
 
-export function scorePeople(study: Study, labels: readonly number[], heldOut: HeldOut): PersonScore[] {
-  return windowsByPerson(study).map((own) => scorePerson(own, labels, heldOut, study.classes.length));
+export function scorePeople(study: Study, labels: readonly number[], heldOut: HeldOut, isRanked = true): PersonScore[] {
+  return windowsByPerson(study).map((own) => scorePerson(own, labels, heldOut, study.classes.length, isRanked));
 }
 
 export function summarise(

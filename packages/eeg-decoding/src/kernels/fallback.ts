@@ -1,9 +1,12 @@
+import { filterOneWay } from './biquads.js';
+
 /** The functions of assembly/index.ts, which documents them. */
 export interface Kernels {
   dotRow(row: number, vector: number, length: number): number;
   addRow(scale: number, row: number, vector: number, length: number): void;
   crossProduct(left: number, right: number, out: number, side: number): void;
   scaleRow(row: number, factors: number, length: number): void;
+  filterPair(filter: number, first: number, second: number, count: number, step: number): void;
 }
 
 export function fallbackKernels(buffer: ArrayBuffer): Kernels {
@@ -34,6 +37,10 @@ export function fallbackKernels(buffer: ArrayBuffer): Kernels {
             f32[to + j] += Math.fround(factor * f32[from + j]);
         }
       }
+    },
+    filterPair(filter, first, second, count, step) {
+      const biquads = { gain: f64[filter / 8], feedback: f64.subarray(filter / 8 + 1) };
+      for (const from of [first / 8, second / 8]) filterOneWay(biquads, f64, from, from + count * step, step);
     },
     scaleRow(row, factors, length) {
       for (let i = 0; i < length; i++) f32[row / 4 + i] *= f32[factors / 4 + i];

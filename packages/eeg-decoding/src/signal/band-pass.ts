@@ -1,6 +1,10 @@
 // Butterworth's band-pass of order 4 by the bilinear transform, as four biquads, run forwards and backwards. O(samples).
 
+import { type KernelHeap, layOutHeap } from '@theoremkit/core/internal/kernels';
 import { checkOptions, checkValue, rule } from '@theoremkit/core/internal/options';
+import type { Biquads } from '../kernels/biquads.js';
+import type { Kernels } from '../kernels/fallback.js';
+import { loadKernels } from '../kernels/load.js';
 import { BAND_RULE, type Band, BROAD_BAND, checkNyquist, finiteSamples } from './bands.js';
 
 export interface BandPassOptions {
@@ -10,14 +14,8 @@ export interface BandPassOptions {
   band?: Band;
 }
 
-/** Each biquad is (1 − z⁻²) / (1 + a₁z⁻¹ + a₂z⁻²). `feedback` holds their a₁ and a₂ in turn. */
-export interface Biquads {
-  readonly gain: number;
-  readonly feedback: Float64Array;
-}
-
 /** The samples reflected at each end, as many as SciPy's `sosfiltfilt` takes. */
-export const PADDING = 27;
+const PADDING = 27;
 
 /** `signal` with what lies outside the band removed, and no delay. It gives what SciPy's `sosfiltfilt` does. */
 export function bandPass(signal: ArrayLike<number>, options: BandPassOptions): Float64Array {
@@ -25,11 +23,10 @@ export function bandPass(signal: ArrayLike<number>, options: BandPassOptions): F
   const { sampleRate, band = BROAD_BAND } = options;
   checkValue('sampleRate', sampleRate, rule.positive);
   checkNyquist([band], sampleRate, 'band');
-  const samples = finiteSamples(signal);
-  const padded = new Float64Array(samples.length + 2 * PADDING);
-  padded.set(samples, PADDING);
-  filterBothWays(butterworth(band, sampleRate), padded);
-  return padded.slice(PADDING, -PADDING);
+  const room = new FilterRoom();
+  const filtered = room.filter(butterworth(band, sampleRate), [finiteSamples(signal)])[0].slice();
+  room.release();
+  return filtered;
 }
 
 export function butterworth(band: Band, sampleRate: number): Biquads {
@@ -53,62 +50,41 @@ export function butterworth(band: Band, sampleRate: number): Biquads {
   return { gain, feedback: Float64Array.from(feedback) };
 }
 
-/** Filters in place a signal that has {@link PADDING} free places at each end. */
-export function filterBothWays(filter: Biquads, padded: Float64Array): void {
-  const [first, last] = [PADDING, padded.length - PADDING - 1];
-  const reach = Math.min(PADDING, last - first);
-  for (let k = 1; k <= reach; k++) {
-    padded[first - k] = 2 * padded[first] - padded[first + k];
-    padded[last + k] = 2 * padded[last] - padded[last - k];
-  }
-  filterOneWay(filter, padded, first - reach, last + reach + 1, 1);
-  filterOneWay(filter, padded, last + reach, first - reach - 1, -1);
-}
+/** Filters signals two at a time, in memory that is kept for the next. */
+export class FilterRoom {
+  #heap: KernelHeap<Kernels, 'filter' | 'signals'> | undefined;
 
-/** No constant passes, so starting in steady state is the same as taking off the first sample and starting at rest. */
-export function filterOneWay(
-  { gain, feedback }: Biquads,
-  values: Float64Array,
-  from: number,
-  end: number,
-  step: number,
-): void {
-  // One by one: destructured, these would be boxed at every sample.
-  const a1 = feedback[0];
-  const a2 = feedback[1];
-  const b1 = feedback[2];
-  const b2 = feedback[3];
-  const c1 = feedback[4];
-  const c2 = feedback[5];
-  const d1 = feedback[6];
-  const d2 = feedback[7];
-  const level = values[from];
-  let x1 = 0;
-  let x2 = 0;
-  let p1 = 0;
-  let p2 = 0;
-  let q1 = 0;
-  let q2 = 0;
-  let r1 = 0;
-  let r2 = 0;
-  let s1 = 0;
-  let s2 = 0;
-  for (let t = from; t !== end; t += step) {
-    const x = values[t] - level;
-    const p = x - x2 - a2 * p2 - a1 * p1;
-    const q = p - p2 - b2 * q2 - b1 * q1;
-    const r = q - q2 - c2 * r2 - c1 * r1;
-    const s = r - r2 - d2 * s2 - d1 * s1;
-    values[t] = gain * s;
-    x2 = x1;
-    x1 = x;
-    p2 = p1;
-    p1 = p;
-    q2 = q1;
-    q1 = q;
-    r2 = r1;
-    r1 = r;
-    s2 = s1;
-    s1 = s;
+  /** `signals`, which have one length, filtered both ways. They are good until the next call. */
+  filter({ gain, feedback }: Biquads, signals: readonly (Float32Array | Float64Array)[]): Float64Array[] {
+    const { length } = signals[0];
+    const reach = Math.min(PADDING, length - 1);
+    const stride = length + 2 * reach;
+    const paired = signals.length % 2 === 0 ? signals : [...signals, signals[0]];
+    const bytes = 8 * stride * paired.length;
+    if (!this.#heap || this.#heap.u8.length < this.#heap.at.signals + bytes)
+      this.#heap = layOutHeap(loadKernels, { filter: 8 * (1 + feedback.length), signals: bytes });
+    const { at, f64, kernels } = this.#heap;
+    f64.set([gain, ...feedback], at.filter / 8);
+
+    const filtered = paired.map((signal, c) => {
+      const first = at.signals / 8 + c * stride + reach;
+      const last = first + length - 1;
+      f64.set(signal, first);
+      for (let k = 1; k <= reach; k++) {
+        f64[first - k] = 2 * f64[first] - f64[first + k];
+        f64[last + k] = 2 * f64[last] - f64[last - k];
+      }
+      return f64.subarray(first, last + 1);
+    });
+    for (let start = at.signals; start < at.signals + bytes; start += 16 * stride) {
+      const next = start + 8 * stride;
+      kernels.filterPair(at.filter, start, next, stride, 1);
+      kernels.filterPair(at.filter, next - 8, next + 8 * stride - 8, stride, -1);
+    }
+    return filtered.slice(0, signals.length);
+  }
+
+  release(): void {
+    this.#heap?.release();
   }
 }

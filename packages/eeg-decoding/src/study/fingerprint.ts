@@ -43,11 +43,8 @@ export function fingerprintOf(samples: readonly Samples[], sampleRate: number): 
 
 /** The median size of the values that are not 0. */
 export function typicalSize(values: Float64Array): number {
-  const sizes = values
-    .map(Math.abs)
-    .filter((size) => size > 0)
-    .sort();
-  return sizes[sizes.length >> 1] ?? 0;
+  const sizes = values.map(Math.abs).sort();
+  return sizes[(sizes.lastIndexOf(0) + 1 + sizes.length) >> 1] ?? 0;
 }
 
 export function isCopy({ shape: a }: Fingerprint, { shape: b }: Fingerprint): boolean {

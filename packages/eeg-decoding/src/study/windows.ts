@@ -1,6 +1,7 @@
 import { packedLength } from '../geometry/symmetric.js';
+import type { Biquads } from '../kernels/biquads.js';
 import type { Signals } from '../recording.js';
-import { type Biquads, butterworth, filterBothWays, PADDING } from '../signal/band-pass.js';
+import { butterworth, FilterRoom } from '../signal/band-pass.js';
 import { writeCovariances } from '../signal/covariance.js';
 import { Welch } from '../signal/welch.js';
 import { ARTEFACT, JOIN, type Span } from './pieces.js';
@@ -34,7 +35,7 @@ export class Cutter {
   readonly #recipe: Recipe;
   readonly #filters: Biquads[];
   readonly #welch: Welch | undefined;
-  #scratch = new Float64Array(0);
+  readonly #room = new FilterRoom();
 
   constructor(recipe: Recipe) {
     const { method, bands, sampleRate } = recipe;
@@ -81,17 +82,11 @@ export class Cutter {
       }
       return windows;
     }
-    const stride = to - from + 2 * PADDING;
-    if (this.#scratch.length < stride * samples.length) this.#scratch = new Float64Array(stride * samples.length);
-    const filtered = samples.map((_, c) => this.#scratch.subarray(c * stride, (c + 1) * stride));
-    const shifted = starts.map((start) => start - from + PADDING);
+    const pieces = samples.map((signal) => signal.subarray(from, to));
+    const shifted = starts.map((start) => start - from);
     for (const [band, filter] of this.#filters.entries()) {
-      for (const [c, padded] of filtered.entries()) {
-        padded.set(samples[c].subarray(from, to), PADDING);
-        filterBothWays(filter, padded);
-      }
       writeCovariances(
-        filtered,
+        this.#room.filter(filter, pieces),
         shifted,
         framingOf(recipe),
         windows.map((values) => inBand(values, band, recipe)),

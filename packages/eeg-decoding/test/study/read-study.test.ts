@@ -91,6 +91,11 @@ test("no window and no filter's tail crosses a gap", () => {
   );
 });
 
+test('what lies beyond a piece does not make its end a dropout', () => {
+  const paused = (gaps) => fit(changing((one) => ({ ...filled(3, 7.625, 8.375)(one), gaps }))).excludedRows;
+  expect([paused([]), paused([8])]).toEqual([3, 0]);
+});
+
 test('a window that is all but flat does not swamp the training', () => {
   const [first, ...others] = cohort();
   const dead = { ...first, signals: first.signals.map((signal) => signal.map((_, t) => Number(t === 0))) };

@@ -4,7 +4,7 @@ import fc from 'fast-check';
 import { Matrix } from 'ml-matrix';
 import { cohort } from 'test/support/eeg.js';
 import { theorem } from 'test/support/theorem.js';
-import { expect, onTestFinished, test, vi } from 'vitest';
+import { expect, test, vi } from 'vitest';
 import { cspFilters, spatialPatterns } from '../../src/geometry/csp.js';
 import { Hessian } from '../../src/geometry/hessian.js';
 import { meanWhitening } from '../../src/geometry/mean.js';
@@ -40,7 +40,6 @@ test("the Hessian is the mean tangent vector's derivative, to the same bits with
   const fast = image();
   expect([...fast]).toEqual(near(before.sub(after).div(2e-5).to1DArray(), 4));
   vi.stubGlobal('WebAssembly', undefined);
-  onTestFinished(() => vi.unstubAllGlobals());
   expect(image()).toEqual(fast);
 });
 

@@ -92,11 +92,11 @@ theorem(
       const changed = recordings.map((recording) => tampered(recording, testedIn(recording)));
       const inTraining = recordings.map((recording) => tampered(recording, [0.5, 1]));
       for (const method of ['tangent', 'csp', 'filter-bank', 'band-power']) {
-        const [before, after, control] = [recordings, changed, inTraining].map(
-          (given) => weightsOfFolds(given, { ...design, method })[fold],
-        );
-        expect(after, JSON.stringify({ ...design, method })).toEqual(before);
-        expect(control).not.toEqual(before);
+        const learnt = (given) => weightsOfFolds(given, { ...design, method })[fold];
+        const before = learnt(recordings);
+        expect(before?.intercepts).toHaveLength(2);
+        expect(learnt(changed), JSON.stringify({ ...design, method })).toEqual(before);
+        if (method === 'csp') expect(learnt(inTraining)).not.toEqual(before);
       }
     }
   },

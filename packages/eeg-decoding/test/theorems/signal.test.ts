@@ -1,9 +1,10 @@
 import { createRandom } from '@theoremkit/core';
 import fc from 'fast-check';
 import { theorem } from 'test/support/theorem.js';
-import { expect, test } from 'vitest';
+import { expect, test, vi } from 'vitest';
 import { bandPass, bandPower } from '../../src/index.js';
-import { butterworth, filterOneWay } from '../../src/signal/band-pass.js';
+import { filterOneWay } from '../../src/kernels/biquads.js';
+import { butterworth, FilterRoom } from '../../src/signal/band-pass.js';
 import { writeCovariances } from '../../src/signal/covariance.js';
 
 const tabulate = (length, at) => Array.from({ length }, (_, t) => at(t));
@@ -11,6 +12,15 @@ const total = (values) => values.reduce((a, b) => a + b, 0);
 const sine = (hertz, rate, seconds, phase = 0) =>
   tabulate(rate * seconds, (t) => Math.sin((2 * Math.PI * hertz * t) / rate + phase));
 const near = (values, digits) => values.map((value) => expect.closeTo(value, digits));
+
+test('signals filtered together get the bits that they would alone, or without WebAssembly', () => {
+  const signals = [1, 2, 3].map((c) => Float64Array.from(tabulate(90, (t) => Math.sin(c * t * t))));
+  const together = () => new FilterRoom().filter(butterworth([4, 30], 100), signals);
+  const fast = together();
+  expect(fast).toEqual(signals.map((signal) => bandPass(signal, { sampleRate: 100 })));
+  vi.stubGlobal('WebAssembly', undefined);
+  expect(together()).toEqual(fast);
+});
 
 test('values worked out with SciPy', () => {
   const impulse = Float64Array.of(0, 1, 0, 0);

@@ -17,8 +17,12 @@ const times = (length, make) => Array.from({ length }, (_, i) => make(i));
 
 // Every recording or event has a mixing of its own, so windows identify it, and no label means anything.
 const own = (seed, person, seconds) => simulate({ seed, person, seconds, sampleRate: 32 });
-const states = (seed) => times(12, (i) => ({ ...own(seed, i, 16), subject: i >> 1, task: i % 2 }));
-const groups = (seed) => times(10, (i) => ({ ...own(seed, i, 20), subject: i, task: i < 5 }));
+const once =
+  (make, made = []) =>
+  (seed) =>
+    (made[seed] ??= make(seed));
+const states = once((seed) => times(12, (i) => ({ ...own(seed, i, 16), subject: i >> 1, task: i % 2 })));
+const groups = once((seed) => times(10, (i) => ({ ...own(seed, i, 20), subject: i, task: i < 5 })));
 const runs = (seed) => times(8, (i) => ({ ...own(seed, i, 12), task: i % 2 }));
 
 const events = (seed) =>
