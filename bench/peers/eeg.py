@@ -97,4 +97,6 @@ if len(sys.argv) > 1:
     load(sys.argv[1])
     print(decode("tangent")["answer"])
 else:
+    # Once it has freed a large array, glibc keeps its pages. Until then, page faults triple band power's time.
+    np.ones(2**22 - 2**12)
     serve(load, decode)

@@ -17,9 +17,10 @@ export function ledoitWolf(rows: readonly Packed[]): {
   const centred = new Float64Array(count * size);
   let [trace, fourthMoment] = [0, 0];
   for (let r = 0; r < count; r++) {
+    const row = rows[r];
     let square = 0;
     for (let i = 0; i < size; i++) {
-      const value = rows[r][i] - mean[i];
+      const value = row[i] - mean[i];
       centred[r * size + i] = value;
       square += value * value;
     }

@@ -1,5 +1,5 @@
 // Welch's method: the mean periodogram of half-overlapping Hann segments. Few bins are wanted and lengths are seldom
-// powers of two, so the Fourier sums are matrix products, halved by their symmetry. O(samples · bins).
+// powers of two, so the Fourier sums are matrix products, quartered by their symmetries. O(samples · bins).
 
 import { type Matrix, TheoremkitError } from '@theoremkit/core';
 import { multiplyInto } from '@theoremkit/core/internal/numeric';
@@ -15,8 +15,8 @@ export interface BandPowerOptions {
 
 const SEGMENT_SECONDS = 2;
 const ROWS_AT_ONCE = 256;
-/** Of each of two tables, which then take 270 MB. */
-const MOST_ENTRIES = 2 ** 24;
+/** Of samples in a segment times bins. The tables then take up to 270 MB. */
+const MOST_ENTRIES = 2 ** 25;
 
 /** The power of `signal` in each band, in its unit squared, from Welch's density with segments of 2 s. */
 export function bandPower(signal: ArrayLike<number>, options: BandPowerOptions): number[] {
@@ -33,17 +33,28 @@ export function segmentLength(sampleRate: number, windowLength: number): number 
   return Math.min(Math.round(SEGMENT_SECONDS * sampleRate), windowLength);
 }
 
+/** The Fourier sums of the even bins, or of the odd ones. */
+interface Bins {
+  readonly cosines: Matrix;
+  readonly sines: Matrix;
+  /** Each band's range of columns in those tables. */
+  readonly ranges: readonly (readonly number[])[];
+  /** What each table multiplies: a row for each folded segment. */
+  readonly even: Float64Array;
+  readonly odd: Float64Array;
+}
+
 /** Band powers of windows of one length. */
 export class Welch {
   readonly #length: number;
   /** Where a window's segments start. */
   readonly #offsets: number[] = [];
-  /** Each band's range of columns in the tables, which hold the taper and the scale too. */
-  readonly #columns: [from: number, below: number][];
-  readonly #cosines: Matrix;
-  readonly #sines: Matrix;
-  readonly #even: Float64Array;
-  readonly #odd: Float64Array;
+  readonly #bins: Bins[];
+  /** The taper times the scale, t samples from a segment's ends and t samples from its middle. */
+  readonly #outer: Float64Array;
+  readonly #inner: Float64Array;
+  /** Under Hann's taper, a constant reaches no bin above the first. */
+  readonly #needsMean: boolean;
   readonly #real: Float64Array;
   readonly #imaginary: Float64Array;
 
@@ -57,9 +68,8 @@ export class Welch {
         'INVALID_OPTION',
         `The band ${empty.join('-')} Hz is too narrow for so short a window. Widen \`bands\`.`,
       );
-    const first = Math.min(...bins.flat());
-    const [rows, columns] = [length >> 1, Math.max(...bins.flat()) - first];
-    if (rows * Math.max(columns, ROWS_AT_ONCE / 2) > MOST_ENTRIES) {
+    const [first, below] = [Math.min(...bins.map(([from]) => from)), Math.max(...bins.map(([, end]) => end))];
+    if (length * Math.max(below - first, ROWS_AT_ONCE / 2) > MOST_ENTRIES) {
       throw new TheoremkitError(
         'LIMIT_EXCEEDED',
         'The bands span too many frequencies for so high a rate. Narrow `bands`, or resample the signals.',
@@ -67,20 +77,31 @@ export class Welch {
     }
     const taper = Array.from({ length }, (_, t) => Math.sin((Math.PI * t) / length) ** 2);
     const scale = Math.sqrt(2 / (length * taper.reduce((total, weight) => total + weight * weight, 0)));
-    // The taper is 0 at sample 0. Row i serves the samples i + 1 from either end, and the middle one would count twice.
-    const table = (wave: (angle: number) => number): Matrix => ({
-      rows,
-      columns,
-      values: new Float64Array(rows * columns).map((_, at) => {
-        const [t, bin] = [Math.floor(at / columns) + 1, first + (at % columns)];
-        return (2 * t === length ? 0.5 : 1) * scale * taper[t] * wave((2 * Math.PI * t * bin) / length);
-      }),
+    // Only an even length is symmetric about its quarters too. The middle sample would count twice.
+    const [half, isEven] = [length >> 1, length % 2 === 0];
+    const rows = (isEven ? half >> 1 : half) + 1;
+    this.#outer = new Float64Array(rows).map((_, t) => scale * taper[t]);
+    this.#inner = this.#outer.map((_, t) =>
+      isEven && 2 * t < half ? (t === 0 ? 0.5 : 1) * scale * taper[half - t] : 0,
+    );
+    const room = (width: number): Float64Array => new Float64Array(ROWS_AT_ONCE * width);
+    this.#bins = [0, 1].map((parity) => {
+      const lowest = first + ((first + parity) % 2);
+      const columnOf = (bin: number): number => (bin - lowest + 1) >> 1;
+      const columns = columnOf(below);
+      const table = (wave: (angle: number) => number): Matrix => ({
+        rows,
+        columns,
+        values: new Float64Array(rows * columns).map((_, at) =>
+          wave((2 * Math.PI * Math.floor(at / columns) * (lowest + 2 * (at % columns))) / length),
+        ),
+      });
+      const ranges = bins.map((band) => band.map(columnOf));
+      return { cosines: table(Math.cos), sines: table(Math.sin), ranges, even: room(rows), odd: room(rows) };
     });
     this.#length = length;
-    this.#columns = bins.map(([from, below]) => [from - first, below - first]);
-    [this.#cosines, this.#sines] = [table(Math.cos), table(Math.sin)];
-    const room = (width: number): Float64Array => new Float64Array(ROWS_AT_ONCE * width);
-    [this.#even, this.#odd, this.#real, this.#imaginary] = [rows, rows, columns, columns].map(room);
+    this.#needsMean = first < 2;
+    [this.#real, this.#imaginary] = [room(below - first), room(below - first)];
   }
 
   /** For the window at each start, the bands of the first channel, then of the second, and so on. */
@@ -88,7 +109,7 @@ export class Welch {
     // Overlapping windows share segments.
     const segments = [...new Set(starts.flatMap((start) => this.#offsets.map((offset) => start + offset)))];
     const place = new Map(segments.map((start, i) => [start, i]));
-    const size = signals.length * this.#columns.length;
+    const size = signals.length * this.#bins[0].ranges.length;
     const ofSegments = this.#periodograms(signals, segments);
     return starts.map((start) => {
       const mean = new Float64Array(size);
@@ -101,45 +122,70 @@ export class Welch {
   }
 
   #periodograms(signals: readonly (Float32Array | Float64Array)[], segments: readonly number[]): Float64Array {
-    const { rows: half, columns } = this.#cosines;
-    const real = this.#real;
-    const imaginary = this.#imaginary;
+    const depth = this.#outer.length;
+    const bandCount = this.#bins[0].ranges.length;
     const count = segments.length * signals.length;
-    const powers = new Float64Array(count * this.#columns.length);
-    for (let done = 0, at = 0; done < count; done += ROWS_AT_ONCE) {
+    const powers = new Float64Array(count * bandCount);
+    for (let done = 0; done < count; done += ROWS_AT_ONCE) {
       const rows = Math.min(ROWS_AT_ONCE, count - done);
-      for (let row = 0; row < rows; row++) {
-        this.#fold(
-          signals[(done + row) % signals.length],
-          segments[Math.floor((done + row) / signals.length)],
-          row * half,
-        );
-      }
-      multiplyInto({ rows, columns: half, values: this.#even }, this.#cosines, { rows, columns, values: real });
-      multiplyInto({ rows, columns: half, values: this.#odd }, this.#sines, { rows, columns, values: imaginary });
-      for (let row = 0; row < rows * columns; row += columns) {
-        for (const range of this.#columns) {
-          let power = 0;
-          for (let k = row + range[0]; k < row + range[1]; k++)
-            power += real[k] * real[k] + imaginary[k] * imaginary[k];
-          powers[at++] = power;
-        }
-      }
+      for (let row = 0, i = done; row < rows; row++, i++)
+        this.#fold(signals[i % signals.length], segments[Math.floor(i / signals.length)], row * depth);
+      for (const bins of this.#bins) this.#addPowers(bins, rows, powers.subarray(done * bandCount));
     }
     return powers;
   }
 
-  /** Splits a segment, less its mean, into its even and odd parts. */
+  #addPowers({ cosines, sines, ranges, even, odd }: Bins, rows: number, powers: Float64Array): void {
+    const { rows: depth, columns } = cosines;
+    const real = multiplyInto({ rows, columns: depth, values: even }, cosines, {
+      rows,
+      columns,
+      values: this.#real,
+    }).values;
+    const imaginary = multiplyInto({ rows, columns: depth, values: odd }, sines, {
+      rows,
+      columns,
+      values: this.#imaginary,
+    }).values;
+    for (let band = 0; band < ranges.length; band++) {
+      const from = ranges[band][0];
+      const width = ranges[band][1] - from;
+      for (let row = 0; row < rows; row++) {
+        let power = 0;
+        for (let k = row * columns + from, end = k + width; k < end; k++)
+          power += real[k] * real[k] + imaginary[k] * imaginary[k];
+        powers[row * ranges.length + band] += power;
+      }
+    }
+  }
+
+  /** Splits a tapered segment into its even and odd parts, and folds each again for the even and the odd bins. */
   #fold(signal: Float32Array | Float64Array, start: number, at: number): void {
-    const even = this.#even;
-    const odd = this.#odd;
+    const { even: evenOfEven, odd: oddOfEven } = this.#bins[0];
+    const { even: evenOfOdd, odd: oddOfOdd } = this.#bins[1];
+    const outer = this.#outer;
+    const inner = this.#inner;
+    const middle = start + (this.#length >> 1);
     const end = start + this.#length;
-    let total = 0;
-    for (let t = start; t < end; t++) total += signal[t];
-    const twiceMean = (2 * total) / this.#length;
-    for (let early = start + 1, late = end - 1; early <= late; early++, late--, at++) {
-      even[at] = signal[early] + signal[late] - twiceMean;
-      odd[at] = signal[early] - signal[late];
+    let twiceLevel = 2 * signal[start];
+    if (this.#needsMean) {
+      let total = 0;
+      for (let t = start; t < end; t++) total += signal[t];
+      twiceLevel = (2 * total) / this.#length;
+    }
+    for (let t = 0; t < outer.length; t++, at++) {
+      const early = signal[start + t];
+      const late = t > 0 ? signal[end - t] : early;
+      const before = signal[middle - t];
+      const after = signal[middle + t];
+      const outerSum = outer[t] * (early + late - twiceLevel);
+      const innerSum = inner[t] * (before + after - twiceLevel);
+      const outerDifference = outer[t] * (early - late);
+      const innerDifference = inner[t] * (before - after);
+      evenOfEven[at] = outerSum + innerSum;
+      evenOfOdd[at] = outerSum - innerSum;
+      oddOfEven[at] = outerDifference - innerDifference;
+      oddOfOdd[at] = outerDifference + innerDifference;
     }
   }
 }

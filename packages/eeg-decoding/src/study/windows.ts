@@ -77,7 +77,8 @@ export class Cutter {
     const windows = starts.map((_, i) => all.subarray(i * size, (i + 1) * size));
     if (this.#welch) {
       for (const [w, powers] of this.#welch.powers(samples, starts).entries()) {
-        const least = LEAST_POWER * Math.max(...powers, 1e-30);
+        let least = LEAST_POWER * 1e-30;
+        for (let i = 0; i < size; i++) least = Math.max(least, LEAST_POWER * powers[i]);
         for (let i = 0; i < size; i++) windows[w][i] = Math.log(Math.max(powers[i], least));
       }
       return windows;
@@ -109,7 +110,11 @@ function spoiltSamples({ events = [], sampleRate }: Signals, samples: readonly S
 }
 
 function markMissing(signal: Samples, spoilt: Uint8Array): void {
-  for (let t = 0; t < spoilt.length; t++) if (!(Math.abs(signal[t]) < LARGEST_SAMPLE)) spoilt[t] = 1;
+  const size = (t: number): number => Math.abs(signal[t]);
+  // Four at a time, until any is in doubt.
+  let t = 0;
+  while (t + 4 <= signal.length && size(t) + size(t + 1) + size(t + 2) + size(t + 3) < LARGEST_SAMPLE) t += 4;
+  for (; t < signal.length; t++) if (!(size(t) < LARGEST_SAMPLE)) spoilt[t] = 1;
 }
 
 /** It looks only within the span, so that no test sample decides which windows are trained on. */

@@ -70,9 +70,9 @@ theorem(
   {
     claim: "band powers are those of Welch's method by direct Fourier sums, at any rate and length",
     source: 'textbook',
-    runs: 0.1,
+    runs: 0.2,
   },
-  [fc.nat(), fc.constantFrom(64, 62.5, 100), fc.integer({ min: 70, max: 450 })],
+  [fc.nat(), fc.constantFrom(64, 62.5, 63, 100), fc.integer({ min: 40, max: 450 })],
   (seed, sampleRate, length) => {
     const signal = tabulate(length, createRandom(seed).float).map((value) => 40 + value);
     const size = Math.min(length, 2 * sampleRate);
