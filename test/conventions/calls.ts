@@ -1,6 +1,7 @@
 import * as apr from '@theoremkit/apr-spw';
 import * as bandit from '@theoremkit/bandit-convex';
 import * as evals from '@theoremkit/behavior-geometry';
+import * as eeg from '@theoremkit/eeg-decoding';
 import { readTable } from '@theoremkit/io';
 import * as jrf from '@theoremkit/jrf-fairness';
 import * as ranking from '@theoremkit/judgment-ranking';
@@ -12,9 +13,25 @@ import * as sia from '@theoremkit/sia-steering';
 import * as so3 from '@theoremkit/so3-regression';
 import * as trees from '@theoremkit/splinter-trees';
 import * as threads from '@theoremkit/splinter-trees/threads';
+import { cohort, toBrainVision, toEdf, toNpy } from '../support/eeg.js';
 import { CYCLE, JUDGMENTS, LETTERS, POPULATION, RESULTS, REWARDED, ROLLOUTS, ROWS, VOTES } from './samples.js';
 
-export const ENTRIES = { apr, bandit, evals, jrf, loscar, mio, nash, population, ranking, sia, so3, threads, trees };
+export const ENTRIES = {
+  apr,
+  bandit,
+  eeg,
+  evals,
+  jrf,
+  loscar,
+  mio,
+  nash,
+  population,
+  ranking,
+  sia,
+  so3,
+  threads,
+  trees,
+};
 
 const DECISIONS = { protected: 'sex', outcome: 'hired' };
 const FAIR = { target: 'hired', protected: 'sex', gamma: 0.02, maxFeatures: 6 };
@@ -31,6 +48,7 @@ const GROUPS = { ...RACED, kept: RACED.kept.map((kept) => ({ ...kept, value: ['a
 const RATINGS = ranking.fitRanking(JUDGMENTS).model;
 const TURNED = so3.randomRotations(24).map(([w, x, y, z], row) => ({ w, x, y, z, energy: row === 0 ? null : w * x }));
 const TURNS = { target: 'energy', rotations: [{ quaternion: ['w', 'x', 'y', 'z'] }] };
+const EEG = cohort({ people: 2, seconds: 8 });
 const REWARDS = [1, 0, 1, 1];
 const kink = (x) => Math.abs(x - 0.3);
 const lengths = (texts) => texts.map(({ length }) => length);
@@ -132,6 +150,16 @@ export const CALLS = [
   ['so3.randomRotations', 'options', 2, { seed: 1 }],
   ['so3.wigner', '', [1, 0, 0, 0], 2],
 
+  ['eeg.evaluateDecoder', 'options long', EEG, { target: 'task', classes: ['rest', 'focus'], permutations: 2 }],
+  ['eeg.fitDecoder', 'options long', EEG, { target: 'task', bands: [[8, 13]], channels: ['Oz'] }],
+  ['eeg.parseEdf', 'options', toEdf(EEG[0]), { ignore: ['Cz'] }],
+  ['eeg.parseBrainVision', 'options', toBrainVision(EEG[0]), { ignore: ['Cz'] }],
+  ['eeg.brainVisionFileNames', '', toBrainVision(EEG[0]).header],
+  ['eeg.parseNpy', 'options', toNpy(EEG[0]), { sampleRate: 64 }],
+  ['eeg.bandPass', 'options', EEG[0].signals[0], { sampleRate: 64, band: [8, 13] }],
+  ['eeg.bandPower', 'options', EEG[0].signals[0], { sampleRate: 64 }],
+  ['eeg.identityOf', '', 'sub-01'],
+
   ['sia.generate', 'options signal', LETTERS, 'p', { maxTokens: 3 }],
   ['sia.stream', 'options', LETTERS, 'p', { maxTokens: 3 }],
   ['sia.calibrate', 'options long signal', LETTERS, ['p', 'q'], { rate: 0.5, maxTokens: 3 }],
@@ -199,6 +227,7 @@ export const CALLBACKS = {
   'a model of latency': (fail) => apr.modelWeights([1, 2], { n: 4, k: 2, cdf: fail }),
   'a step': (fail) => [...loscar.simulate({ ...SIMULATION, step: fail })],
   'a maker of the first model': (fail) => [...loscar.simulate({ ...SIMULATION, init: fail })],
+  'a loader of a recording': (fail) => eeg.fitDecoder([...EEG, { ...EEG[0], load: fail }], { target: 'task' }),
   'a map of fields': (fail) => readTable('[{"a":1}]', { mapField: fail }),
 };
 
@@ -213,6 +242,7 @@ export const STORED = {
   MapModel: () => evals.fitMap(RESULTS).model,
   ProbesModel: () => evals.fitProbes(RESULTS).model,
   RotationModel: () => so3.fitRotations(TURNED, TURNS).model,
+  EegDecoder: () => eeg.fitDecoder(EEG, { target: 'task' }).model,
   ValueHead: async () => (await sia.trainValueHead(REWARDED)).model,
   ConvexSearch: () => new bandit.ConvexSearch(SEARCH),
   BiasMonitor: () => new apr.BiasMonitor(),

@@ -40,6 +40,7 @@ const MODELS = new Map<string, () => Promise<{ fromJSON(stored: unknown): SavedM
 
 /** Models that read several rows for one answer. */
 const OWN_COMMANDS = new Map([
+  ['theoremkit/eeg-decoder', 'eeg FILE --decoder'],
   ['theoremkit/probes', 'evals estimate'],
   ['theoremkit/map', 'evals place'],
 ]);
