@@ -108,7 +108,7 @@ describeWithData('real EEG, against values computed with MNE, edfio, SciPy, pyRi
 
   test('the command with no options answers whether the states differ in new people', () => {
     expect(theoremkit(['eeg', data('eeg/arithmetic')])).toMatch(
-      /^Above chance: .* gets 2 of 36 people backwards.\nBalanced accuracy 67\.\d% \(95% interval 58\.\d% to 7[67]\.\d%\), where chance is 50.0%/,
+      /^Above chance: .* no better than chance for 1\d of 36 people, and gets 2 of those backwards.\nBalanced accuracy 67\.\d% \(95% interval 58\.\d% to 7[67]\.\d%\), where chance is 50.0%/,
     );
   });
 

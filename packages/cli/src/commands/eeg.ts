@@ -30,7 +30,7 @@ async function evaluate(paths: readonly string[], flags: EegFlags, terminal: Ter
     import('../eeg/open.js'),
   ]);
   const { warn, warnings } = terminal.collectWarnings();
-  const found = findRecordings(paths, { needsSubjects: true }, warn);
+  const found = findRecordings(paths, { needsSubjects: true, names: flags.names }, warn);
   const { files, target, participants } = await labelFiles(found.files, flags, warn);
   checkOutputs({ html: flags.html, save: flags.save }, [...found.inputs, participants]);
   const options = decodingOptions(flags);

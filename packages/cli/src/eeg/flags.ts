@@ -26,6 +26,7 @@ export interface EegFlags extends ReadFlags, Pick<EvaluateDecoderOptions, (typeo
   classes?: string[];
   where?: string;
   participants?: string;
+  names?: string;
   channels?: string[];
   ignore?: string[];
   sampleRate?: number;
@@ -61,9 +62,13 @@ export function addEegFlags(command: Command): Command {
     .option('--classes <labels>', 'the labels to tell apart (default: all)', repeated)
     .option('--where <formula>', 'use only the recordings for which this holds, such as \'session = "pre"\'')
     .option('--participants <file>', "a table of people's labels (default: the folder's participants.tsv)")
+    .option(
+      '--names <pattern>',
+      "how files are named, such as '{subject}_{task}' or '{task}/{subject}' (default: as in BIDS)",
+    )
     .option('--channels <names>', 'the channels to use (default: all EEG)', repeated)
     .option('--ignore <names>', 'channels to leave out', repeated)
-    .option('--sample-rate <hertz>', 'for .npy files and tables, which do not store it', toNumber)
+    .option('--sample-rate <hertz>', 'for .npy files, and tables without a column of times', toNumber)
     .optionsGroup('The decoder:')
     .addOption(choice('--method <name>', '(default: tangent)', 'tangent', 'csp', 'filter-bank', 'band-power'))
     .option('--bands <ranges>', "in hertz, such as 8-13,13-30 (default: the method's)", toBands)

@@ -1,12 +1,13 @@
 // Finds the recordings in a folder. A file without a BIDS name may be named after its patient, so it is only counted.
 
 import { readdirSync, realpathSync, statSync } from 'node:fs';
-import { basename, dirname, join, relative, resolve, sep } from 'node:path';
+import { basename, dirname, join, relative, sep } from 'node:path';
 import { TheoremkitError } from '@theoremkit/core';
 import { plural } from '@theoremkit/core/internal/text';
 import { identityOf } from '@theoremkit/eeg-decoding';
 import type { Warn } from '../output/terminal.js';
 import { onDisk } from './disk.js';
+import { type NameReader, patternReader, readBidsName } from './names.js';
 
 export interface RecordingFile {
   readonly path: string;
@@ -15,7 +16,7 @@ export interface RecordingFile {
   /** The file's name without its extension, and that in lower case. */
   readonly stem: string;
   readonly extension: string;
-  /** The pairs in a BIDS name, such as `sub-01`. */
+  /** What its name says, under BIDS's keys, such as `sub`. */
   readonly entities: ReadonlyMap<string, string>;
   /** The names of the files in its folder. */
   readonly neighbours: readonly string[];
@@ -25,7 +26,7 @@ const NATIVE = ['bdf', 'vhdr', 'edf'];
 /** Best first, for a recording that is there in several. */
 const FORMATS = [...NATIVE, 'npy', 'parquet', 'csv', 'tsv', 'csv.gz', 'tsv.gz', 'xlsx'];
 const UNREAD = ['set', 'fif', 'gdf', 'cnt', 'xdf', 'mat', 'edf.gz', 'npz'];
-const SIDECAR = /_(events|channels|electrodes|scans|sessions|beh|physio|stim|labels?|i?meg|ieeg|emg)$/i;
+const SIDECAR = /^participants$|_(events|channels|electrodes|scans|sessions|beh|physio|stim|labels?|i?meg|ieeg|emg)$/i;
 const SKIPPED_FOLDER = /^(\..*|__MACOSX|node_modules|sourcedata|code|stimuli)$/i;
 /** These say how a recording was processed, not which one it is. */
 const PROCESSING = ['desc', 'proc', 'space'];
@@ -34,10 +35,11 @@ const MOST_FILES = 500_000;
 /** `inputs` has every file seen that belongs to a recording, so that no output replaces one. */
 export function findRecordings(
   paths: readonly string[],
-  { needsSubjects }: { needsSubjects: boolean },
+  { needsSubjects, names }: { needsSubjects: boolean; names?: string },
   warn: Warn,
 ): { files: RecordingFile[]; inputs: string[] } {
-  const all = paths.flatMap((path) => filesUnder(path));
+  const readName = names === undefined ? readBidsName : patternReader(names);
+  const all = paths.flatMap((path) => filesUnder(path, readName));
   const isOneFile = all.length === 1 && paths[0] === all[0].path;
   const readable = all.filter(({ extension, stem }) => FORMATS.includes(extension) && !SIDECAR.test(stem));
   const hasNative = readable.some(({ extension }) => NATIVE.includes(extension));
@@ -49,7 +51,7 @@ export function findRecordings(
   );
   const named = needsSubjects && !isOneFile ? candidates.filter(({ entities }) => entities.has('sub')) : candidates;
   const unread = all.filter(({ extension }) => UNREAD.includes(extension));
-  if (named.length === 0) throw nothingFound(paths, candidates.length || readable.length, unread);
+  if (named.length === 0) throw nothingFound(paths, candidates.length || readable.length, unread, names);
 
   const raw = named.filter(({ name }) => !name.toLowerCase().split(sep).includes('derivatives'));
   const chosen = raw.length > 0 ? raw : named;
@@ -58,7 +60,10 @@ export function findRecordings(
     ({ entities }) => entities.has('sub') && !named.some((file) => keyOf(file.entities) === keyOf(entities)),
   );
   const leftOut: [number, string][] = [
-    [candidates.length - named.length, 'without sub- in the name'],
+    [
+      candidates.length - named.length,
+      names === undefined ? 'without sub- in the name' : 'whose name does not match `names`',
+    ],
     [named.length - chosen.length, 'under derivatives. To use those instead, name their folder'],
     [chosen.length - files.length, 'with a twin in another format or folder'],
     [unmatched.length, `in a format that is not read (.${unmatched[0]?.extension})`],
@@ -71,10 +76,18 @@ export function findRecordings(
   return { files, inputs: inputs.map(({ path }) => path) };
 }
 
-function nothingFound(paths: readonly string[], nameless: number, unread: readonly RecordingFile[]): TheoremkitError {
+function nothingFound(
+  paths: readonly string[],
+  nameless: number,
+  unread: readonly RecordingFile[],
+  names: string | undefined,
+): TheoremkitError {
   let cause = 'The formats are EDF, BDF, BrainVision (name the .vhdr), .npy and tables.';
-  if (nameless > 0)
-    cause = `The ${plural(nameless, 'file')} there must say whose they are, as in sub-01_task-rest_eeg.edf.`;
+  if (nameless > 0 && names === undefined) {
+    cause = `The ${plural(nameless, 'file')} there must say whose they are, as in sub-01_task-rest_eeg.edf. For other names, give \`names\` a pattern, such as '{subject}_{task}' or '{task}/{subject}'.`;
+  } else if (nameless > 0) {
+    cause = `\`names\` matches none of the ${plural(nameless, 'file')} there. It must match a whole name, without the extension.`;
+  }
   if (unread.length > 0) cause = `Files in .${unread[0].extension} are not read: export them as EDF or BrainVision.`;
   return new TheoremkitError(
     'INVALID_DATA',
@@ -102,7 +115,7 @@ function oneOfEach(files: readonly RecordingFile[]): RecordingFile[] {
     if (rival && !isTwin) {
       throw new TheoremkitError(
         'INVALID_DATA',
-        `${rival.name} and ${file.name} are named as the same recording. Remove one, name a folder that has only one, or tell them apart with run-1 and run-2.`,
+        `${rival.name} and ${file.name} are named as the same recording. Remove one, name a folder that has only one, or tell them apart with run-1 and run-2, or with {run} in \`names\`.`,
       );
     }
     if (!rival || FORMATS.indexOf(file.extension) < FORMATS.indexOf(rival.extension)) best.set(key, file);
@@ -110,9 +123,10 @@ function oneOfEach(files: readonly RecordingFile[]): RecordingFile[] {
   return [...best.values()];
 }
 
-function filesUnder(root: string): RecordingFile[] {
+function filesUnder(root: string, readName: NameReader): RecordingFile[] {
   const list = (folder: string): string[] => onDisk(folder, () => readdirSync(folder)).sort(inReadingOrder);
-  if (!onDisk(root, () => statSync(root)).isDirectory()) return [describe(root, basename(root), list(dirname(root)))];
+  if (!onDisk(root, () => statSync(root)).isDirectory())
+    return [describe(root, basename(root), list(dirname(root)), readName)];
   const files: RecordingFile[] = [];
   const [folders, seen] = [[root], new Set<string>()];
   for (const folder of folders) {
@@ -125,7 +139,7 @@ function filesUnder(root: string): RecordingFile[] {
       // A link that leads nowhere counts as a file, and is reported if it is needed.
       const kind = kindOf(path);
       if (kind === 'folder') folders.push(path);
-      else if (kind === 'file') files.push(describe(path, relative(root, path), names));
+      else if (kind === 'file') files.push(describe(path, relative(root, path), names, readName));
     }
     if (files.length > MOST_FILES)
       throw new TheoremkitError(
@@ -151,16 +165,9 @@ function inReadingOrder(a: string, b: string): number {
   return first < second ? -1 : Number(first > second);
 }
 
-function describe(path: string, name: string, neighbours: readonly string[]): RecordingFile {
+function describe(path: string, name: string, neighbours: readonly string[], readName: NameReader): RecordingFile {
   const [, stem = basename(path), extension = ''] = /^(.+?)\.([^.]+(?:\.gz)?)$/i.exec(basename(path)) ?? [];
-  const folders = resolve(path)
-    .split(sep)
-    .slice(-4, -1)
-    .filter((folder) => /^(sub|ses)-[^_]+$/i.test(folder));
-  const pairs = [...folders, ...stem.split('_')].map((part) => /^([a-z]+)-([\p{L}\p{N}+.-]+)/iu.exec(part));
-  const entities = new Map(
-    pairs.flatMap((pair): [string, string][] => (pair ? [[pair[1].toLowerCase(), pair[2]]] : [])),
-  );
+  const entities = readName(join(dirname(path), stem));
   return { path, name, stem, extension: extension.toLowerCase(), entities, neighbours };
 }
 

@@ -31,6 +31,8 @@ export async function labelFiles(
   warn: Warn,
 ): Promise<{ files: LabelledFile[]; target: string; participants: string | undefined }> {
   const columns = columnsOfNames(all);
+  // One file may have any name, and a table needs a column.
+  if (columns.size === 0) columns.set('subject', [null]);
   const { where } = flags;
   const isPlain = (text: string | undefined): boolean =>
     text === undefined || text === 'events' || findName(text, [...columns.keys()]) !== undefined;

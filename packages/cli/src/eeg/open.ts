@@ -1,4 +1,5 @@
 import { TheoremkitError } from '@theoremkit/core';
+import { quote } from '@theoremkit/core/internal/text';
 import {
   brainVisionFileNames,
   type ChannelOptions,
@@ -11,6 +12,7 @@ import {
 import { type ReadFlags, readData } from '../flags/read-flags.js';
 import { inFile } from '../in-file.js';
 import type { Warn } from '../output/terminal.js';
+import { readClock } from './clock.js';
 import { readBytes, reusingReader } from './disk.js';
 import { beside, type RecordingFile } from './folder.js';
 import type { LabelledFile } from './labels.js';
@@ -25,6 +27,7 @@ export interface Opening extends ChannelOptions, ReadFlags {
 const L_FAME = { name: /_ses-(pre|pos)medita_task-[^_]+_eeg_preproc$/i, sampleRate: 250 };
 /** The library is done with one recording before it loads the next. */
 const readSamples = reusingReader();
+const RATE_TOLERANCE = 0.02;
 const MARK = /^bad[_ ]|boundary$/i;
 
 /** Recordings that are read from disk when the library asks. Only tables are read now. */
@@ -79,25 +82,43 @@ async function readerOf(
       `Files named as L-FAME's are taken to have its rate, ${sampleRate} Hz. Give another with \`sampleRate\`.`,
     );
   }
-  if (sampleRate === undefined)
-    throw new TheoremkitError('INVALID_OPTION', `${name} does not store its rate. Give it with \`sampleRate\`.`);
-  if (!(sampleRate > 0))
+  if (sampleRate !== undefined && !(sampleRate > 0))
     throw new TheoremkitError('INVALID_OPTION', `\`sampleRate\` must be above 0, got ${sampleRate}.`);
-  const options = { sampleRate, names };
-  if (extension === 'npy') return () => parseNpy(readBytes(path, name, readSamples), options);
+  if (extension === 'npy') {
+    const options = { sampleRate: sampleRate ?? refuseWithoutRate(name), names };
+    return () => parseNpy(readBytes(path, name, readSamples), options);
+  }
+  const signals = await readTable(file, { ...opening, sampleRate }, notes);
+  return () => signals;
+}
 
+function refuseWithoutRate(name: string): never {
+  throw new TheoremkitError('INVALID_OPTION', `${name} does not store its rate. Give it with \`sampleRate\`.`);
+}
+
+async function readTable({ path, name }: RecordingFile, opening: Opening, notes: Set<string>): Promise<Signals> {
   const { table, warnings } = await inFile(name, () => readData(path, opening, { usesRest: true }));
   for (const warning of warnings) notes.add(warning);
+  const clock = readClock(table);
+  const sampleRate = opening.sampleRate ?? clock?.sampleRate ?? refuseWithoutRate(name);
+  if (clock?.sampleRate !== undefined && Math.abs(clock.sampleRate / sampleRate - 1) > RATE_TOLERANCE) {
+    notes.add(
+      `The column ${quote(clock.column)} implies ${clock.sampleRate} Hz, but the rate given, ${sampleRate} Hz, was used.`,
+    );
+  }
   const channels = table.columns.flatMap((column) =>
-    column.kind === 'numeric' ? [{ name: column.name, samples: Float32Array.from(column.values) }] : [],
+    column.kind === 'numeric' && column.name !== clock?.column
+      ? [{ name: column.name, samples: Float32Array.from(column.values) }]
+      : [],
   );
-  const signals = {
-    channels: channels.map((channel) => channel.name),
+  const names = channels.map((channel) => channel.name);
+  return {
+    channels: names,
     sampleRate,
     signals: channels.map(({ samples }) => samples),
-    leftOut: table.columns.filter(({ kind }) => kind !== 'numeric').map((column) => column.name),
+    gaps: clock?.resumed.map((row) => row / sampleRate),
+    leftOut: table.names.filter((column) => !names.includes(column)),
   };
-  return () => signals;
 }
 
 /** Renaming the three files leaves the old names in the header, so those of the header itself are tried next. */

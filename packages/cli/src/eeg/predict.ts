@@ -22,7 +22,7 @@ export async function predictRecordings(
   const text = await readText(decoderPath);
   const decoder = await inFile(decoderPath, () => EegDecoder.fromJSON(text));
   const { warn, warnings } = terminal.collectWarnings();
-  const { files, inputs } = findRecordings(paths, { needsSubjects: false }, warn);
+  const { files, inputs } = findRecordings(paths, { needsSubjects: false, names: flags.names }, warn);
   checkOutputs({ output: flags.output }, [decoderPath, ...inputs]);
   const { target, classes, settings } = decoder;
   const opening = { ...flags, channels: settings.channels, withEvents: target === 'events' };

@@ -123,6 +123,51 @@ test("BIDS's tables give the events and the channels' types", async () => {
   });
 });
 
+test('one file of events may have any name', async () => {
+  const result = await json({ 'night.edf': toEdf(trials()) }, '@night.edf', '--permutations', '19');
+  expect(result).toMatchObject({ classes: ['off', 'on'], rows: 16, split: 'block' });
+});
+
+test.each([
+  ['P{subject}_{task}', ({ subject, task }) => `P${subject}_${task}`],
+  ['{task}/{Subject} (*)', ({ subject, task }) => `${task}/${subject} (v1.2)`],
+])('files named as %s give the result of BIDS names', async (pattern, name) => {
+  const files = Object.fromEntries(PEOPLE.map((one) => [`study/${name(one)}.edf`, toEdf(one)]));
+  const result = await json({ ...files, 'study/other.edf': '' }, '--names', pattern);
+  expect(result.subjects).toEqual((await json(BIDS)).subjects);
+  expect(result.warnings).toEqual(['Left out 1 file whose name does not match --names.']);
+});
+
+function timedTables(column, timeOf) {
+  return Object.fromEntries(
+    PEOPLE.slice(0, 4).map(({ subject, task, signals }) => [
+      `study/sub-${subject}_task-${task}.csv`,
+      [`${column},Oz,Cz`, ...Array.from(signals[0], (value, t) => [timeOf(t), value, signals[1][t]])].join('\n'),
+    ]),
+  );
+}
+
+test.each([
+  ['t', (t) => (t / 64).toFixed(2), 28],
+  ['Time (ms)', (t) => Math.round((1000 * t) / 64), 28],
+  // A pause in the middle costs each recording the window that would span it.
+  ['timestamps', (t) => 1.7e9 + t / 64 + (t >= 512 ? 60 : 0), 24],
+])("the column %s gives a table's rate and pauses", async (column, timeOf, rows) => {
+  expect(await json(timedTables(column, timeOf))).toMatchObject({
+    rows,
+    settings: { sampleRate: 64, channels: ['Oz', 'Cz'] },
+  });
+});
+
+test('a rate that the times contradict gets a warning', async () => {
+  const { warnings } = await json(
+    timedTables('time', (t) => t / 64),
+    '--sample-rate',
+    '128',
+  );
+  expect(warnings.join()).toMatch('implies 64 Hz');
+});
+
 test('a saved decoder labels a new recording', async () => {
   const { run, path } = inFolder({ ...BIDS, 'new.edf': toEdf(cohort({ people: 1, seed: 5 })[1]) });
   await run('eeg', '@study', '--save', '@decoder.json');
@@ -162,6 +207,9 @@ test.each([
     /two rows that differ/,
   ],
   [BIDS, ['--save', `@${FIRST}`], /would overwrite an input file/],
+  [timedTables('time', (t) => t), [], /does not store its rate/],
+  [BIDS, ['--names', '{task}'], /--names must have \{subject\}/],
+  [BIDS, ['--names', '{subject}.edf'], /--names matches none of the 12 files/],
   [BIDS, ['--bands', '30-8'], /must rise/],
   [BIDS, ['--time-limit', '0', '--save', '@decoder.json'], /stopped before a decoder was fitted/],
 ])('a folder that cannot be used is refused with the cause: %#', async (files, flags, message) => {

@@ -59,7 +59,10 @@ function drawPeople(result: EegResult, score: number): Content {
     description: "Everyone's score with its interval, and each person's",
     axis: { label: MEASURE_NAMES[measure], include: [0, 1], format: measure === 'auc' ? undefined : percentTick },
     guide: { value: chance ?? 0, label: 'chance' },
-    rows: [{ label: 'Everyone', marks: [{ value: score, interval: interval ?? undefined }] }, ...scored],
+    rows:
+      scored.length === 1
+        ? scored
+        : [{ label: 'Everyone', marks: [{ value: score, interval: interval ?? undefined }] }, ...scored],
   });
 }
 

@@ -6,6 +6,8 @@ import { intervalName, listNames, NONE, nameOf } from '../leaderboard/figures.js
 /** What `evaluateDecoder` returns. */
 export type EegResult = Omit<DecoderEvaluation, 'model'> & { readonly filteredRows?: number };
 
+const ROUNDING = 1e-9;
+
 const METHOD_NAMES: Record<Method, string> = {
   tangent: 'logistic regression on covariances in the Riemannian tangent space',
   csp: 'common spatial patterns with linear discriminant analysis',
@@ -29,9 +31,13 @@ function tested({ subjects }: EegResult): SubjectScore[] {
   return subjects.filter(({ windows }) => windows > 0);
 }
 
+const isState = (target: string): boolean => ['task', 'events'].includes(target);
+
 /** A label such as `true` or `good` needs its column's name. */
 function claim({ classes, target }: EegResult): string {
-  if (['task', 'events'].includes(target)) return `the EEG tells ${listNames(classes, 'and')} apart`;
+  // Telling one state from the others is enough to beat chance.
+  const some = classes.length > 2 ? 'at least some of ' : '';
+  if (isState(target)) return `the EEG tells ${some}${listNames(classes, 'and')} apart`;
   return `the EEG predicts ${printable(target)} (${listNames(classes, 'or')})`;
 }
 
@@ -41,15 +47,43 @@ function where({ split, shots }: EegResult): string {
   return `in a person's other session${shots > 0 ? `, given ${plural(shots, 'window')} of each state from it` : ''}`;
 }
 
+/** Those whom a mean above chance hides. */
+function exceptions(result: EegResult): string {
+  const scored = tested(result).filter(({ labels }) => labels.length > 1);
+  const backwards = scored.filter((person) => person.backwards).length;
+  const failed = scored.filter(
+    ({ score, backwards }) => backwards || (score !== null && score <= (result.chance ?? 0) + ROUNDING),
+  ).length;
+  if (failed === 0) return '';
+  const share = `${failed} of ${people(scored.length)}`;
+  if (failed === backwards) return `, but it gets ${share} backwards`;
+  return `, but it does no better than chance for ${share}${backwards > 0 ? `, and gets ${backwards} of those backwards` : ''}`;
+}
+
+/** Of three or more classes, the two that are most often taken for each other. */
+function describeHardestPair({ classes, confusion }: EegResult): string | false {
+  const right = (a: number, b: number): number => confusion[a][a] / (confusion[a][a] + confusion[a][b]);
+  const pairs = classes.flatMap((_, b) =>
+    classes.slice(0, b).map((_, a) => ({ a, b, share: (right(a, b) + right(b, a)) / 2 })),
+  );
+  const [hardest] = pairs.filter(({ share }) => share < 1).sort((x, y) => x.share - y.share);
+  return (
+    classes.length > 2 &&
+    hardest !== undefined &&
+    `Hardest to tell apart: ${listNames([classes[hardest.a], classes[hardest.b]], 'and')}, with ${formatPercent(hardest.share)} right between the two, where chance is 50.0%.`
+  );
+}
+
 export function describeAnswer(result: EegResult): string {
   const { verdict, score, reason, subjects, stoppedBy } = result;
   if (score === null) return `No score. ${reason}`;
   const told = `${claim(result)} ${where(result)}`;
-  const backwards = subjects.filter((person) => person.backwards).length;
+  // A perfect score on three people is not close to chance.
+  const isTooFew = reason !== null && result.split === 'subject' && result.pValue === null;
   const answer = {
-    above: `Above chance: ${told}${backwards > 0 ? `, but it gets ${backwards} of ${people(tested(result).length)} backwards` : ''}.`,
+    above: `Above chance: ${told}${exceptions(result)}.`,
     below: `Worse than chance: nothing shows that ${told}.`,
-    unclear: `Too close to call: this does not show whether ${told}.`,
+    unclear: `${isTooFew ? 'Too few people to tell' : 'Too close to call'}: this does not show whether ${told}.`,
     confounded: `No verdict on whether ${claim(result)}: training and test share recordings, and recognising those would give the same score.`,
   }[verdict];
   const isPartial = stoppedBy !== null && tested(result).length < subjects.length;
@@ -74,11 +108,13 @@ export function describeEvidence(result: EegResult): string[] {
     pValue !== null &&
       `Shuffled labels did as well in ${Math.round(pValue * (1 + permutations)) - 1} of ${plural(permutations, 'refit')}: p = ${formatQuantity(pValue)}.`,
     reason,
+    describeHardestPair(result),
     reason !== null &&
       result.split === 'subject' &&
       tested(result).some(({ labels }) => labels.length > 1) &&
       'With several trials or two sessions each, a split by block or session can test people one by one.',
-    backwards.length > 0 && `Decoded backwards, with one state taken for another: ${listNames(backwards, 'and', 12)}.`,
+    backwards.length > 0 &&
+      `Decoded backwards, with their states swapped or ranked in the wrong order: ${listNames(backwards, 'and', 12)}.`,
     `${people(subjects.length)}, ${plural(result.recordings, 'recording')}, ${plural(channels.length, 'channel')} at ${formatQuantity(sampleRate)} Hz, ${plural(result.rows, 'window')} of ${formatQuantity(windowSeconds)} s${left.map((text) => `; ${text}`).join('')}.`,
     sessions && `Trained on session ${sessions[0]}, and tested on ${sessions[1]}.`,
     `Method: ${METHOD_NAMES[method]}, ${hertz} Hz.`,
@@ -90,7 +126,7 @@ export function describeEvidence(result: EegResult): string[] {
 /** People in order of score, worst first, so that those whom the mean hides come first. */
 export function worstFirst(result: EegResult): SubjectScore[] {
   const key = ({ score, balancedAccuracy }: SubjectScore): number => score ?? balancedAccuracy ?? 0;
-  return tested(result).sort((a, b) => key(a) - key(b));
+  return tested(result).sort((a, b) => key(a) - key(b) || (a.auc ?? 0) - (b.auc ?? 0));
 }
 
 export function subjectName(subject: Label): string {
@@ -123,9 +159,9 @@ export function subjectTable(result: EegResult): string[][] {
 export const AUC_NOTE =
   "AUC, the area under the ROC curve, is how well a person's windows are ranked, wherever the threshold lies.";
 
-export function confusionTable({ classes, confusion }: EegResult): string[][] {
+export function confusionTable({ classes, confusion, target }: EegResult): string[][] {
   return [
-    ['state', ...classes.map((label) => `taken for ${nameOf(label)}`)],
+    [isState(target) ? 'state' : printable(target), ...classes.map((label) => `taken for ${nameOf(label)}`)],
     ...confusion.map((counts, c) => [nameOf(classes[c]), ...counts.map(formatCount)]),
   ];
 }

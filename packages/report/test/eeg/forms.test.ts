@@ -35,3 +35,23 @@ test('labels and subjects stay text', () => {
   expect(eegResultToHtml(result, { source: '<u>' })).not.toMatch(/<[biu]>|NaN/);
   expect(eegResultToText(result)).not.toContain('\u001b');
 });
+
+test('the first line counts those for whom the decoder does not work', () => {
+  const result = evaluate(cohort({ people: 8 }));
+  const changes = [{ score: 0.5 }, { score: 0.4 }, { score: 0.5, backwards: true }];
+  const subjects = result.subjects.map((person, i) => ({ ...person, ...changes[i] }));
+  expect(eegResultToText({ ...result, subjects })).toMatch(
+    /^Above chance: .*no better than chance for 3 of 8 people, and gets 1 of those backwards\.\n/,
+  );
+});
+
+test('two states that are alike are not said to be told apart', () => {
+  const alike = cohort({ people: 8, seed: 1, tasks: ['sleep'] });
+  const text = eegResultToText(evaluate([...cohort({ people: 8 }), ...alike]));
+  expect(text).toMatch(/^Above chance: the EEG tells at least some of focus, rest and sleep apart/);
+  expect(text).toMatch('Hardest to tell apart: rest and sleep');
+});
+
+test('a high score on too few people is not called close', () => {
+  expect(eegResultToText(evaluate(cohort({ people: 3 })))).toMatch(/^Too few people to tell: /);
+});
