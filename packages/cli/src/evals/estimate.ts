@@ -1,16 +1,16 @@
 import type { Estimate } from '@theoremkit/behavior-geometry';
-import { type Interval, TheoremkitError } from '@theoremkit/core';
+import type { Interval } from '@theoremkit/core';
 import { quoteList } from '@theoremkit/core/internal/text';
 import type { EstimateResult } from '@theoremkit/report';
 import type { Command } from 'commander';
-import { toShare } from '../flags/values.js';
 import { inFile } from '../in-file.js';
 import type { Terminal } from '../output/terminal.js';
 import { addClosingFlags, addScoreFlags, SCORES_HELP, type ScoreFlags } from './flags.js';
 import { loadSaved, openSession } from './session.js';
+import { checkThreshold, type Threshold, toThreshold } from './threshold.js';
 
 interface Flags extends ScoreFlags {
-  threshold?: number;
+  threshold?: Threshold;
 }
 
 export function addEstimateCommand(evals: Command, terminal: Terminal): void {
@@ -20,7 +20,11 @@ export function addEstimateCommand(evals: Command, terminal: Terminal): void {
     .argument('<probes>', 'a file saved by evals probes')
     .argument('<file>', SCORES_HELP)
     .optionsGroup('Check:')
-    .option('--threshold <score>', 'exit with 1 if an interval lies above this, and 3 if one straddles it', toShare);
+    .option(
+      '--threshold <score>',
+      'exit with 1 if an interval lies above this, and 3 if one straddles it',
+      toThreshold,
+    );
   addClosingFlags(addScoreFlags(command)).action((saved: string, file: string, flags: Flags) =>
     run(saved, file, flags, terminal),
   );
@@ -51,13 +55,9 @@ async function run(saved: string, file: string, flags: Flags, terminal: Terminal
   await show(result, report.estimateResultToText, report.estimateResultToHtml);
 }
 
-function compare(estimates: readonly Estimate[], threshold: number, range: Interval): EstimateResult['check'] {
-  if (threshold < range[0] || threshold > range[1]) {
-    throw new TheoremkitError(
-      'INVALID_OPTION',
-      `\`threshold\` must be a score from ${range[0]} to ${range[1]}, got ${threshold}.`,
-    );
-  }
+function compare(estimates: readonly Estimate[], given: Threshold, range: Interval): EstimateResult['check'] {
+  checkThreshold(given, range);
+  const threshold = given.value;
   const where = (holds: (interval: Interval) => boolean): string[] =>
     estimates.filter(({ interval }) => holds(interval ?? range)).map(({ model }) => String(model));
   return {

@@ -33,7 +33,10 @@ export function addFailuresCommand(evals: Command, terminal: Terminal): void {
     .option('--k <numbers>', 'rates in at least one of k attempts, and in all (default: 1 and all attempts)', (text) =>
       text.split(',').map(toNumber),
     );
-  addEventFlags(command)
+  addEventFlags(
+    command,
+    'the event to count: a column, or a formula such as "score < 7" (default: score, or not passed; with --k, passed)',
+  )
     .option('--predictor <column>', 'with --position: numbers meant to be higher where the event happens')
     .option('--model <column>', 'with --source or --k: the model tested (default: model)')
     .option('--family <column>', "with --source: that model's family (default: family)")
@@ -56,7 +59,9 @@ async function run(file: string, flags: Flags, terminal: Terminal): Promise<void
     { names: [by, source, family, condition], formulas: { predictor } },
     warn,
   );
-  const found = analyse(library, table, flags, { outcome, positive, item, confidence });
+  const isUnsaid = asked !== undefined && asked !== 'k' && outcome === undefined && positive === undefined;
+  const counted = isUnsaid ? reader.withFailures(table, warn) : { table, outcome };
+  const found = analyse(library, counted.table, flags, { outcome: counted.outcome, positive, item, confidence });
   await show<FailuresResult>({ ...found, filteredRows }, report.failuresResultToText, report.failuresResultToHtml);
 }
 

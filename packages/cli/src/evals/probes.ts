@@ -1,13 +1,15 @@
 import type { FitProbesOptions, ProbesModel } from '@theoremkit/behavior-geometry';
 import { printable } from '@theoremkit/core/internal/text';
 import { type Command, Option } from 'commander';
-import { toNumber, toShare } from '../flags/values.js';
+import { toNumber } from '../flags/values.js';
 import type { Terminal } from '../output/terminal.js';
 import { addClosingFlags, addConfidenceFlag, addScoreFlags, SCORES_HELP, type ScoreFlags } from './flags.js';
 import { openSession } from './session.js';
+import { checkThreshold, type Threshold, toThreshold } from './threshold.js';
 
-interface Flags extends ScoreFlags, Pick<FitProbesOptions, 'count' | 'method' | 'range' | 'threshold' | 'seed'> {
+interface Flags extends ScoreFlags, Pick<FitProbesOptions, 'count' | 'method' | 'range' | 'seed'> {
   family?: string;
+  threshold?: Threshold;
   save?: string;
 }
 
@@ -24,7 +26,7 @@ export function addProbesCommand(evals: Command, terminal: Terminal): void {
     .option('--count <number>', 'how many items (default: 25)', toNumber)
     .addOption(methods.choices(['stratified', 'sample', 'chosen', 'neighbors']))
     .option('--seed <number>', 'fixes the draw of the probes (default: 0)', toNumber)
-    .option('--threshold <score>', 'also measure how well models above this are found', toShare)
+    .option('--threshold <score>', 'also measure how well models above this are found', toThreshold)
     .option('--save <file>', 'save the probes, for evals estimate');
   addScoreFlags(command).option('--family <column>', 'related models, to hold out together (default: family)');
   addConfidenceFlag(command).option(
@@ -45,10 +47,11 @@ async function run(file: string, flags: Flags, terminal: Terminal): Promise<void
     count,
     method,
     range,
-    threshold,
+    threshold: threshold?.value,
     confidence,
     seed,
   });
+  if (threshold) checkThreshold(threshold, model.range);
   await show(
     { ...fit, filteredRows },
     (result) => `${report.probesResultToText(result)}\n\n${nextSteps(model, flags.save)}`,
@@ -57,13 +60,14 @@ async function run(file: string, flags: Flags, terminal: Terminal): Promise<void
   await save(model);
 }
 
-function nextSteps({ columns }: ProbesModel, saved: string | undefined): string {
-  const { model = 'model', item = 'item', score, outcome, embedding } = columns;
+function nextSteps({ columns, range }: ProbesModel, saved: string | undefined): string {
+  const { model = 'model', item = 'item', score, outcome, positive, embedding } = columns;
+  const scale = (embedding ?? outcome ?? positive) === undefined ? ` (from ${range[0]} to ${range[1]})` : '';
   const path =
     saved === undefined ? 'probes.json' : /^[\w./-]+$/.test(saved) ? saved : `'${saved.replaceAll("'", "'\\''")}'`;
   const steps = [
     ...(saved === undefined ? [`Repeat this command with --save ${path}. It picks the same items.`] : []),
-    `Run the new model on those items, and put its results in new.csv, with the columns ${model}, ${item} and ${embedding ?? outcome ?? score ?? 'score'}.`,
+    `Run the new model on those items, and put its results in new.csv, with the columns ${model}, ${item} and ${embedding ?? outcome ?? score ?? 'score'}${scale}.`,
     `theoremkit evals estimate ${path} new.csv`,
   ];
   return ['Next:', ...steps.map((step, k) => printable(`  ${k + 1}. ${step}`))].join('\n');

@@ -1,6 +1,7 @@
 import { type ResultColumns, USUAL_COLUMNS } from '@theoremkit/behavior-geometry';
-import type { Label, Table } from '@theoremkit/core';
-import { findName } from '@theoremkit/core/internal/table';
+import { type Label, Table } from '@theoremkit/core';
+import { asCategorical, asYesNo, findName } from '@theoremkit/core/internal/table';
+import { quote } from '@theoremkit/core/internal/text';
 import { readData } from '../flags/read-flags.js';
 import { columnList, labelList, splitList } from '../flags/values.js';
 import { columnOrFormula, filterRows, isFormula } from '../formula/columns.js';
@@ -8,6 +9,7 @@ import type { Warn } from '../output/terminal.js';
 import type { EvalsFlags, ScoreFlags } from './flags.js';
 
 const { model, item, family, condition, score } = USUAL_COLUMNS;
+const SUCCESSES = ['passed', 'correct'];
 /** A wide table has a column for each item, and MMLU alone has 14,042. */
 const MOST_COLUMNS = 100_000;
 
@@ -58,6 +60,24 @@ export async function readRows(
   const positive =
     outcome === undefined ? flags.positive?.flatMap(splitList) : labelList(flags.positive, table.column(outcome));
   return { table, positive, filteredRows: read.table.rowCount - table.rowCount };
+}
+
+/** For a table whose outcome was not named. The highest rate of passes is where failures fall least, so those are turned round. */
+export function withFailures(table: Table, warn: Warn): { table: Table; outcome?: string } {
+  const name = score.map((usual) => findName(usual, table.names)).find(Boolean);
+  if (name === undefined) return { table };
+  if (!findName(name, SUCCESSES)) {
+    warn([`A high ${quote(name)} was counted as the failure. If it is a success, give --outcome "1 - ${name}".`]);
+    return { table };
+  }
+  const column = table.column(name);
+  const isShare = column.kind === 'numeric' && !column.values.some((value) => value < 0 || value > 1);
+  const passes = isShare
+    ? column.values
+    : Float64Array.from(asYesNo(asCategorical(column), undefined).flags, (flag) => (flag < 0 ? NaN : flag));
+  const outcome = `not ${name}`;
+  const failures = Table.from({ [outcome]: passes.map((pass) => 1 - pass) });
+  return { table: new Table([...table.columns.filter((own) => own.name !== outcome), ...failures.columns]), outcome };
 }
 
 /** A table of scores, and the library's options for its columns. It follows the `fitted` columns of a saved model. */

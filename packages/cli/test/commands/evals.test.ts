@@ -17,6 +17,19 @@ const FILES = {
     `model,${ITEMS}`,
     MODELS.map((model, i) => [model, ...ITEMS.map((_, j) => score(i, j))].join()),
   ),
+  'hundred.csv': lines(
+    'model,item,score',
+    ...MODELS.map((model, i) => ITEMS.map((item, j) => `${model},"Say ${item}, twice",${100 * score(i, j)}`)),
+  ),
+  'alike.csv': lines(
+    'model,a,b,c,d,e,f',
+    MODELS.map((model) => `${model},0,1,0,1,0,1`),
+  ),
+  'part.csv': 'model,item,score\nx,007,1\ny,007,1',
+  'passes.csv': lines(
+    'item,topic,passed,steady',
+    Array.from({ length: 40 }, (_, k) => `${k},${k % 2 ? 'easy,yes' : 'hard,no'},1`),
+  ),
   'tries.csv': lines(
     'item,condition,source,model,family,depth,grade,claim',
     Array.from({ length: 120 }, (_, k) =>
@@ -91,6 +104,55 @@ test('probes says what to do next, and a threshold sets the exit code', async ()
   expect((await run('predict', '@p.json', '@new.csv')).stderr).toContain('evals estimate');
 });
 
+test('a threshold is on the scale of the scores, which the answers name', async () => {
+  const { evals } = setUp();
+  const { stdout } = await evals('probes @hundred.csv --count 6 --save @p.json');
+  expect(stdout).toMatch(/^Run .* on a scale of 0 to 100\.\n\n {2}Say 007, twice\n {2}Say 7, twice\n/);
+  expect(stdout).toContain('score (from 0 to 100)');
+  expect((await evals('estimate @p.json @hundred.csv --threshold 90')).stdout).toMatch(
+    /^Above 90 on a scale of 0 to 100: 3\.\n/,
+  );
+  for (const line of ['estimate @p.json @hundred.csv', 'probes @hundred.csv']) {
+    expect(await evals(`${line} --threshold 90%`)).toMatchObject({
+      code: 2,
+      stderr: expect.stringContaining('--threshold must be a score from 0 to 100, without "%"'),
+    });
+  }
+});
+
+test('a verdict names the undecided models too, and what a calibrated method assumes', async () => {
+  const { evals } = setUp();
+  await evals('probes @long.csv --count 4 --save @p.json');
+  expect((await evals('estimate @p.json @long.csv --threshold 0.5')).stdout).toMatch(
+    /^Above .*3\. Too close to call: /,
+  );
+  await evals('probes @long.csv --method chosen --save @c.json');
+  expect((await evals('estimate @c.json @long.csv')).stdout).toMatch(/^These .*, if like the known models\.\n/);
+  expect((await evals('estimate @c.json @long.csv --threshold 0.5')).stdout).toMatch(/^There is no interval/);
+});
+
+test('a tie has no nearest model, and nothing to place has no map', async () => {
+  const { evals, path } = setUp();
+  await evals('map @long.csv --save @m.json');
+  for (const line of ['place @m.json @part.csv', 'map @alike.csv --nearest 007']) {
+    expect((await evals(`${line} --html @page.html`)).stdout).toMatch(/^.* is equally like several models/);
+    expect(readFileSync(path('page.html'), 'utf8')).not.toContain('<svg');
+  }
+});
+
+test('a score that was not named is said to be taken for the failure', async () => {
+  const { json } = setUp();
+  expect((await json('failures @long.csv --by model')).warnings.join()).toContain('--outcome "1 - score"');
+  expect((await json('failures @long.csv --by model --outcome', '1 - score')).worst.at).toBe('007');
+});
+
+test('only a utility from 0 to 1 has an asymmetry', async () => {
+  const { evals } = setUp();
+  const shift = 'shift @tries.csv --outcome grade>5 --model family --utility';
+  expect((await evals(shift, 'grade')).stdout).not.toContain('The asymmetry is');
+  expect((await evals(shift, 'grade / 10')).stdout).toContain('The asymmetry is');
+});
+
 test('the formula of an outcome is saved with the probes', async () => {
   const { json } = setUp();
   await json('probes @long.csv --count 6 --save @p.json --outcome score<1');
@@ -98,14 +160,14 @@ test('the formula of an outcome is saved with the probes', async () => {
 });
 
 test.each([
-  ['map @wide.csv --nearest 007 --cover 2', /^The model most like 007 is 7,.*\nEvery model is within/],
+  ['map @wide.csv --nearest 007 --cover 2', /^007 is most like 7,.*\nEvery model is within/],
   [
     'failures @tries.csv --outcome grade>5 --by condition',
     /^The group with the highest rate of "grade>5" is <b>\\u001b\[31m: 100.0%/,
   ],
   [
     'failures @tries.csv --outcome grade --positive 9 --position depth --predictor grade',
-    /^Too close to call.*ROC curve is 1.000/s,
+    /^The rate .* 50.0% for every position.*ROC curve is 1.000/s,
   ],
   [
     'failures @tries.csv --outcome grade>5 --source source',
@@ -123,6 +185,11 @@ test.each([
     'coupling @tries.csv --explanation claim --self grade --target depth',
     /^The explanations describe the model's own behaviour better/,
   ],
+  ['probes @alike.csv', /^Run .* guessing their median does as well or better: it errs by 0.0 points/],
+  ['failures @long.csv --by model', /^Too close to call: the group/],
+  ['failures @passes.csv --by topic', /^The group with the highest rate of "not passed" is hard: 100.0%/],
+  ['failures @passes.csv --by topic --outcome passed', /^The group with the highest rate of "passed" is easy/],
+  ['failures @passes.csv --by topic --outcome steady', /^The rate of "steady" seen is 100.0% for every group/],
   ['probes @wide.csv --method chosen --threshold 0.5', /^Run a model like the known ones on these 3/],
 ])('%s answers first, and keeps text as text', async (line, answer) => {
   const { evals, path } = setUp();

@@ -12,31 +12,35 @@ function bestFirst({ estimates }: EstimateResult): EstimateResult['estimates'] {
   return estimates.toSorted((a, b) => b.estimate - a.estimate);
 }
 
-function describeCheck({ check, range }: EstimateResult): string | false {
+function describeCheck({ check, range, estimates }: EstimateResult, proviso: string): string | false {
   if (!check) return false;
-  const threshold = unitsOf(range).score(check.threshold);
-  if (check.above.length > 0) return `Above ${threshold}: ${listNames(check.above, 'and')}.`;
-  if (check.undecided.length > 0)
-    return `Too close to call: ${listNames(check.undecided, 'and')} may be above ${threshold} or not.`;
-  return `No model is above ${threshold}.`;
+  const { score, scale } = unitsOf(range);
+  const threshold = score(check.threshold) + scale;
+  const undecided = listNames(check.undecided, 'and');
+  if (check.above.length > 0) {
+    return `Above ${threshold}${proviso}: ${listNames(check.above, 'and')}.${undecided && ` Too close to call: ${undecided}.`}`;
+  }
+  if (!undecided) return `No model is above ${threshold}${proviso}.`;
+  return `${estimates[0].interval ? 'Too close to call' : 'There is no interval to tell by'}: ${undecided} may be above ${threshold} or not.`;
 }
 
 function summarise(result: EstimateResult): Summary {
   const { method, confidence, probeCount, itemCount, warnings } = result;
-  const { score } = unitsOf(result.range);
+  const { score, scale } = unitsOf(result.range);
+  const holdsForAny = method === 'stratified' || method === 'sample';
+  const proviso = holdsForAny ? '' : ', if like the known models';
   const estimates = bestFirst(result);
   const [{ model, estimate, interval }] = estimates;
   const bounds = interval ? ` (${intervalName(confidence)} ${span(interval, score)})` : '';
-  const all = `on all ${plural(itemCount, 'item')}`;
+  const all = `${scale ? `${scale}, over` : ' on'} all ${plural(itemCount, 'item')}`;
   const found =
     estimates.length === 1
-      ? `${nameOf(model)} would score about ${score(estimate)} ${all}${bounds}.`
-      : `These ${formatCount(estimates.length)} models would score from about ${score(estimates[estimates.length - 1].estimate)} to ${score(estimate)} ${all}.`;
-  const scope =
-    method === 'stratified' || method === 'sample'
-      ? 'The interval holds for any model that was not tuned on the probes.'
-      : 'That is only for a model like the known ones: a better one is underestimated.';
-  const check = describeCheck(result);
+      ? `${nameOf(model)} would score about ${score(estimate)}${all}${bounds}${proviso}.`
+      : `These ${formatCount(estimates.length)} models would score from about ${score(estimates[estimates.length - 1].estimate)} to ${score(estimate)}${all}${proviso}.`;
+  const scope = holdsForAny
+    ? 'The interval holds for any model that was not tuned on the probes.'
+    : 'That is only for a model like the known ones: a better one is underestimated.';
+  const check = describeCheck(result, proviso);
   const rows = estimates.map((own) => [nameOf(own.model), score(own.estimate), span(own.interval, score)]);
   return {
     title: 'Estimated scores',

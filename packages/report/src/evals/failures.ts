@@ -15,8 +15,8 @@ type Analysis = Omit<Summary, 'warnings'> & { readonly plot: () => Content };
 
 function byGroup(result: GroupRates): Analysis {
   const { groups, worst, pooled, prior, confidence } = result;
-  const [answer, bounds] = describeWorst(worst, result, 'group');
   const lowest = groups[groups.length - 1];
+  const [answer, bounds] = describeWorst(worst, result, 'group', { lowest: lowest.rate });
   const shrinking = prior
     ? 'A shrunken rate allows for how few items its group has.'
     : 'The groups vary no more than chance would make them, so all shrink to that.';
@@ -44,8 +44,8 @@ function byGroup(result: GroupRates): Analysis {
 
 function byPosition(result: PositionRates): Analysis {
   const { positions, worst, pooled, auroc, confidence } = result;
-  const [answer, bounds] = describeWorst(worst, result, 'position');
   const lowest = positions.reduce((a, b) => (b.rate < a.rate ? b : a));
+  const [answer, bounds] = describeWorst(worst, result, 'position', { lowest: lowest.rate });
   return {
     title: 'Rates by position',
     answer,
@@ -118,7 +118,8 @@ function describeAttempts(result: WorstOfK): string {
     const shares = settings.flatMap(({ rates }) => rates.find((own) => own.k === k)?.[key] ?? []).sort((a, b) => a - b);
     return [...new Set([shares[0], shares[shares.length - 1]].map(formatPercent))].join(' to ');
   };
-  const where = settings.length > 1 ? ', depending on the setting' : '';
+  // Not "depending on" them: the spread may be chance.
+  const where = settings.length > 1 ? `, across ${plural(settings.length, 'setting')} of model or condition` : '';
   if (k === 1) return `The rate of ${eventName(result)} is ${range('any')}${where}.`;
   return `In ${k} attempts, ${range('any')} of items have ${eventName(result)} at least once, and ${range('all')} every time${where}.`;
 }
@@ -133,7 +134,7 @@ function byAttempts(result: WorstOfK): Analysis {
     title: 'Repeated attempts',
     answer: describeAttempts(result),
     evidence: [
-      worst !== null && describeWorst(worst, result, 'setting', ' in one attempt').join(' '),
+      worst !== null && describeWorst(worst, result, 'setting', { when: ' in one attempt' }).join(' '),
       anySetting !== null &&
         `With one attempt in each setting, ${formatPercent(anySetting.rate)} of items have it in some setting (${name} ${span(anySetting.interval, formatPercent)}). That is no one setting's rate.`,
     ],

@@ -7,6 +7,7 @@ import type { PageOptions } from '../page.js';
 import type { Series } from '../plot/chart.js';
 import { GREY, INK, PALETTE } from '../plot/colours.js';
 import { mapSection, pointOf } from './map-plot.js';
+import { describeNearest } from './nearest.js';
 import type { MapResult } from './result.js';
 import { type Summary, summaryToHtml, summaryToText } from './summary.js';
 
@@ -26,12 +27,9 @@ function summarise(result: MapResult): Summary {
     eigenvalues.length === 0
       ? `All ${whole} have the same results.`
       : `${eigenvalues.length > 1 ? 'Two axes show' : 'One axis shows'} ${shareOf(result, 2)} of the differences among ${whole}${further}.`;
-  const [closest] = nearest?.neighbors ?? [];
   const answers = [
-    nearest &&
-      closest &&
-      `The model most like ${nameOf(nearest.model)} is ${nameOf(closest.model)}, at a distance of ${decimals(closest.distance, 3)}.`,
-    cover && `Every model is within ${decimals(cover.radius, 3)} of ${listNames(cover.models, 'or')}.`,
+    nearest?.neighbors.length && `${describeNearest(nearest)}.`,
+    cover && `Every model is within a distance of ${decimals(cover.radius, 3)} of ${listNames(cover.models, 'or')}.`,
     cover?.lowerBound && `No choice of ${cover.models.length} gets below ${decimals(cover.lowerBound, 3)}.`,
   ].filter((line) => typeof line === 'string');
   const [answer, ...rest] = [...answers, overview];
@@ -101,6 +99,7 @@ export function mapResultToHtml(result: MapResult, options: PageOptions = {}): s
     ),
     ...dots(({ model }) => named.has(model), { colour: INK }, !areFew),
   ];
-  const note = `These axes show ${shareOf(result, 2)} of the differences, so two dots can be further apart than they look.`;
-  return summaryToHtml(summarise(result), mapSection(series, note), options);
+  const caution = shareOf(result, 2) !== formatPercent(1) ? ', so two dots can be further apart than they look' : '';
+  const note = `These axes show ${shareOf(result, 2)} of the differences${caution}.`;
+  return summaryToHtml(summarise(result), result.eigenvalues.length > 0 && mapSection(series, note), options);
 }

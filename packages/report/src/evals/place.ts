@@ -3,13 +3,15 @@ import { decimals, NONE, nameOf } from '../leaderboard/figures.js';
 import type { PageOptions } from '../page.js';
 import { GREY, PALETTE } from '../plot/colours.js';
 import { mapSection, pointOf } from './map-plot.js';
+import { describeNearest } from './nearest.js';
 import type { PlaceResult } from './result.js';
 import { type Summary, summaryToHtml, summaryToText } from './summary.js';
 
 const MOST_LABELLED = 20;
 
 function summarise({ placed, known, warnings }: PlaceResult): Summary {
-  const [{ model, items, neighbors }] = placed;
+  const [{ items, neighbors }] = placed;
+  const more = placed.length > 1 ? ` The table has all ${plural(placed.length, 'new model')}.` : '';
   const table =
     placed.length === 1
       ? [['Nearest', 'Distance'], ...neighbors.map((other) => [nameOf(other.model), decimals(other.distance, 3)])]
@@ -24,10 +26,7 @@ function summarise({ placed, known, warnings }: PlaceResult): Summary {
         ];
   return {
     title: 'New models on the map',
-    answer:
-      placed.length === 1
-        ? `On its ${plural(items, 'item')}, ${nameOf(model)} is most like ${nameOf(neighbors[0].model)}.`
-        : `Each of ${plural(placed.length, 'new model')} is listed with the known one that is most like it.`,
+    answer: `On its ${plural(items, 'item')}, ${describeNearest(placed[0])}.${more}`,
     evidence: [
       `The map has ${plural(known.length, 'model')}. For scores of 0 or 1, a distance squared is the share of items on which two disagree.`,
     ],
@@ -54,5 +53,5 @@ export function placeResultToHtml(result: PlaceResult, options: PageOptions = {}
     ],
     'The distances below use all dimensions.',
   );
-  return summaryToHtml(summarise(result), plot, options);
+  return summaryToHtml(summarise(result), points.length > 0 && plot, options);
 }

@@ -15,7 +15,7 @@ const LINE_WIDTH = 110;
 function summarise(result: ProbesResult): Summary {
   const { probes, items, models, method, confidence, validation, warnings } = result;
   const { error, halfWidth, frontier, noProbeError, curve, detection, byFamily } = validation;
-  const { size, score, unit } = unitsOf(result.range);
+  const { size, score, unit, scale } = unitsOf(result.range);
   const holdsForAny = method === 'stratified' || method === 'sample';
   const margin = (accuracy: Accuracy): string => (accuracy.halfWidth === null ? NONE : `±${size(accuracy.halfWidth)}`);
   const row = (name: string, cell: (accuracy: Accuracy) => string): string[] => [
@@ -25,13 +25,17 @@ function summarise(result: ProbesResult): Summary {
   ];
   const area = (value: number | null): string => decimals(value);
   const whose = holdsForAny ? 'a new model' : 'a model like the known ones';
+  const futility =
+    noProbeError <= error && error > 0
+      ? ` For one like the known models, guessing their median does as well or better: it errs by ${size(noProbeError)}${unit}.`
+      : '';
   return {
     title: 'Probes',
-    answer: `Run ${whose} on ${probes.length === 1 ? 'this 1' : `these ${formatCount(probes.length)}`} of the ${plural(items, 'item')} to estimate its full score, with an average error of ${size(error)}${unit}.`,
+    answer: `Run ${whose} on ${probes.length === 1 ? 'this 1' : `these ${formatCount(probes.length)}`} of the ${plural(items, 'item')} to estimate its full score, with an average error of ${size(error)}${unit}${scale}.${futility}`,
     evidence: [
       halfWidth !== null &&
         `Its ${intervalName(confidence)} will be about ${margin(validation)}${unit}, and ${holdsForAny ? 'holds for any model, even one that beats all known ones' : 'fails for one that beats them all'}.`,
-      `Measured on ${plural(models, 'known model')} in ${describeRows(result, 'left out')}, holding out ${byFamily ? 'whole families' : 'models'} in turn. Guessing their median errs by ${size(noProbeError)}${unit}.`,
+      `Measured on ${plural(models, 'known model')} in ${describeRows(result, 'left out')}, holding out ${byFamily ? 'whole families' : 'models'} in turn.${futility ? '' : ` Guessing their median errs by ${size(noProbeError)}${unit}.`}`,
       detection !== null &&
         `${formatPercent(detection.prevalence)} of them score above ${score(detection.threshold)}. Finding those has an area under the precision-recall curve of ${area(detection.auprc)}, against the plain mean's ${area(detection.sampleMeanAuprc)}.`,
     ],
@@ -55,16 +59,22 @@ function summarise(result: ProbesResult): Summary {
   };
 }
 
+/** Commas cannot part names that have them, such as prompts. */
+function needsLines({ probes }: ProbesResult): boolean {
+  return probes.some((probe) => String(probe).includes(','));
+}
+
 /** The probes, and how well they did on held-out models, for a terminal. */
 export function probesResultToText(result: ProbesResult): string {
   const lines: string[] = [];
+  const isOneToALine = needsLines(result);
   for (const name of result.probes.map(nameOf)) {
     const last = lines.length - 1;
-    if (last >= 0 && lines[last].length + name.length < LINE_WIDTH) lines[last] += `, ${name}`;
+    if (!isOneToALine && last >= 0 && lines[last].length + name.length < LINE_WIDTH) lines[last] += `, ${name}`;
     else lines.push(`  ${name}`);
   }
   const summary = summarise(result);
-  return summaryToText({ ...summary, answer: `${summary.answer}\n\n${lines.join(',\n')}\n` });
+  return summaryToText({ ...summary, answer: `${summary.answer}\n\n${lines.join(isOneToALine ? '\n' : ',\n')}\n` });
 }
 
 /** A self-contained page that plots the error against the number of probes, and estimates against true scores. */
@@ -109,7 +119,9 @@ export function probesResultToHtml(result: ProbesResult, options: PageOptions = 
       section(
         'The probes',
         'Score them as the known models were scored.',
-        markup`<p class="chosen">${probes.map(nameOf).join(', ')}</p>`,
+        needsLines(result)
+          ? markup`<ul>${probes.map((probe) => markup`<li>${nameOf(probe)}</li>`)}</ul>`
+          : markup`<p class="chosen">${probes.map(nameOf).join(', ')}</p>`,
       ),
       section('Error against the number of probes', 'On held-out models.', scrolling(errors)),
       section('Estimates of held-out models', 'On the line, an estimate is right.', scrolling(estimates)),

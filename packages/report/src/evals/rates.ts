@@ -22,7 +22,7 @@ export function describeWorst(
   worst: WorstRate,
   result: EventSummary,
   place: string,
-  when = '',
+  { lowest, when = '' }: { lowest?: number; when?: string },
 ): [answer: string, bounds: string] {
   const { at, rate, interval, contenders } = worst;
   const event = eventName(result) + when;
@@ -31,6 +31,12 @@ export function describeWorst(
     return [
       `The ${place} with the highest rate of ${event} is ${groupName(at)}: ${formatPercent(rate)}.`,
       `Its true rate is from ${bounds}.`,
+    ];
+  }
+  if (lowest === rate) {
+    return [
+      `The rate of ${event} seen is ${formatPercent(rate)} for every ${place}.`,
+      `The highest true rate is from ${bounds}.`,
     ];
   }
   return [

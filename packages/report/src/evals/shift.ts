@@ -31,8 +31,14 @@ function changesSection(changes: readonly Change[], confidence: number): Markup 
   return section('The difference', `A line is a ${intervalName(confidence)}.`, plot);
 }
 
+/** Only a share can be set against a rate. A grade's fall of 1 is not 100 points. */
+function isShare({ before, after }: UtilityShift): boolean {
+  return Math.min(before, after) >= 0 && Math.max(before, after) <= 1;
+}
+
 function changesOf({ shift, interval, utility }: ShiftResult): Change[] {
-  const asymmetry: Change[] = utility ? [['The asymmetry', utility.asymmetry, utility.asymmetryInterval]] : [];
+  const asymmetry: Change[] =
+    utility && isShare(utility) ? [['The asymmetry', utility.asymmetry, utility.asymmetryInterval]] : [];
   return [['The shift', shift, interval], ...asymmetry];
 }
 
@@ -54,7 +60,8 @@ function summariseShift(result: ShiftResult): Summary {
       : `Too close to call: the ${rate} is ${from} and ${to}.`,
     evidence: [
       `${shift}, with ${describeTest(result)}. Of ${plural(items, 'item')}, ${formatCount(rose)} rose and ${formatCount(fell)} fell.`,
-      utility !== null && `${describeUtility(utility)} ${asymmetry}: the rise in the rate, less the fall in utility.`,
+      utility !== null &&
+        `${describeUtility(utility)} ${asymmetry ? `${asymmetry}: the rise in the rate, less the fall in utility.` : 'For the asymmetry, scale it to run from 0 to 1.'}`,
       describeSource(result),
     ],
     tables: [],

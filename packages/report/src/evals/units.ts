@@ -9,6 +9,8 @@ export interface Units {
   /** A difference, without its unit. */
   size(value: number): string;
   readonly unit: string;
+  /** Follows a score that is no percentage. */
+  readonly scale: string;
   readonly format: Axis['format'];
 }
 
@@ -16,12 +18,14 @@ export const SHARES: Units = {
   score: formatPercent,
   size: (value) => decimals(100 * value, 1),
   unit: ' points',
+  scale: '',
   format: percentTick,
 };
 
 export function unitsOf([low, high]: Interval): Units {
   const plain = (value: number): string => formatQuantity(value);
-  return low === 0 && high === 1 ? SHARES : { score: plain, size: plain, unit: '', format: undefined };
+  const scale = ` on a scale of ${plain(low)} to ${plain(high)}`;
+  return low === 0 && high === 1 ? SHARES : { score: plain, size: plain, unit: '', scale, format: undefined };
 }
 
 export function percentOrNone(share: number | null): string {
