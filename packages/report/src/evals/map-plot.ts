@@ -4,8 +4,6 @@ import type { Markup } from '../markup.js';
 import { scrolling, section } from '../page.js';
 import { drawChart, type Point, type Series } from '../plot/chart.js';
 
-const [WIDTH, HEIGHT] = [900, 560];
-
 export function pointOf({ model, coordinates: [x = 0, y = 0] }: Placement, isLabelled = false): Point {
   return { x, y, label: isLabelled ? shortNameOf(model) : undefined };
 }
@@ -17,15 +15,13 @@ export function mapSection(series: readonly Series[], note: string): Markup {
   const room = series.flatMap(({ points }) =>
     points.flatMap(({ x, label }) => (label ? [x + (width * label.length) / 100] : [])),
   );
-  // Stretching a short second axis to the full height would make small differences look large.
-  const halfHeight = (width * HEIGHT) / WIDTH / 2;
   const chart = drawChart({
     description: 'The models on the first two axes of the map',
     x: { label: 'Axis 1', include: room },
-    y: { label: 'Axis 2', include: [-halfHeight, halfHeight] },
+    y: { label: 'Axis 2' },
     series,
-    width: WIDTH,
-    height: HEIGHT,
+    width: 900,
+    height: 560,
   });
   return section('The map', `Models with like results lie close. ${note}`, scrolling(chart));
 }
