@@ -4,7 +4,16 @@ import { formatPercent } from '@theoremkit/core/internal/text';
 import { type Part, type Result, result } from '../result.js';
 import { mean } from '../statistics.js';
 import { withPeer } from './peer.js';
-import { type Population, realPopulation, type Shape, type Split, simulate, splitsOf, upTo, wideTable } from './populations.js';
+import {
+  type Population,
+  realPopulation,
+  type Shape,
+  type Split,
+  simulate,
+  splitsOf,
+  upTo,
+  wideTable,
+} from './populations.js';
 
 const PROBES = 25;
 
@@ -20,7 +29,7 @@ const points = (share: number): string => (100 * share).toFixed(2);
 function measure(population: Population, splits: readonly Split[], method: ProbeMethod, draws: number): Measured {
   const found = splits.flatMap(({ known, fresh }, k) => {
     const table = wideTable(population, known);
-    
+
     return upTo(draws).flatMap((draw) => {
       const { model } = fitProbes(table, { method, count: PROBES, seed: k * draws + draw });
       return model.predict(wideTable(population, fresh, model.probes.map(Number))).map(({ estimate, interval }, at) => {
@@ -29,9 +38,15 @@ function measure(population: Population, splits: readonly Split[], method: Probe
       });
     });
   });
-  const [bias, coverage, halfWidth] = (['miss', 'held', 'halfWidth'] as const).map((key) => mean(found.map((own) => own[key])));
+  const [bias, coverage, halfWidth] = (['miss', 'held', 'halfWidth'] as const).map((key) =>
+    mean(found.map((own) => own[key])),
+  );
   const error = mean(found.map(({ miss }) => Math.abs(miss)));
-  return { error, coverage, detail: `error ${points(error)}, bias ${points(bias)}, ±${points(halfWidth)} points, ${formatPercent(coverage)} held` };
+  return {
+    error,
+    coverage,
+    detail: `error ${points(error)}, bias ${points(bias)}, ±${points(halfWidth)} points, ${formatPercent(coverage)} held`,
+  };
 }
 
 function covers(name: string, { coverage, detail }: Measured, least: number): Result {
@@ -39,7 +54,13 @@ function covers(name: string, { coverage, detail }: Measured, least: number): Re
 }
 
 function errsLess(name: string, { error }: Measured, peer: string, theirs: number, most: number): Result {
-  return result({ case: `${name}, error`, peer, ratio: theirs / error, target: 1 / most, detail: `${points(error)} points against ${points(theirs)}` });
+  return result({
+    case: `${name}, error`,
+    peer,
+    ratio: theirs / error,
+    target: 1 / most,
+    detail: `${points(error)} points against ${points(theirs)}`,
+  });
 }
 
 export const realModels: Part = () =>
@@ -48,7 +69,11 @@ export const realModels: Part = () =>
       const population = await realPopulation(name);
       const { folds, stronger, weaker } = splitsOf(population);
       await peer.call('load', { scores: population.scores });
-      const theirs = await peer.call<Record<'mean' | 'ridge', number>>('random_probe_errors', { splits: folds, count: PROBES, draws: 40 });
+      const theirs = await peer.call<Record<'mean' | 'ridge', number>>('random_probe_errors', {
+        splits: folds,
+        count: PROBES,
+        draws: 40,
+      });
 
       const chosen = measure(population, folds, 'chosen', 1);
       yield errsLess(`${name}, chosen`, chosen, 'the mean of random probes', theirs.mean, 0.62);
@@ -85,6 +110,10 @@ export const otherShapes: Part = async function* () {
     const safe = measure(population, folds, 'stratified', 4);
     yield errsLess(name, safe, 'the mean of random probes', plainError, 1);
     yield covers(name, safe, 0.9);
-    yield covers(`${name}, stronger and weaker models`, measure(population, [...stronger, ...weaker], 'stratified', 5), 0.9);
+    yield covers(
+      `${name}, stronger and weaker models`,
+      measure(population, [...stronger, ...weaker], 'stratified', 5),
+      0.9,
+    );
   }
 };

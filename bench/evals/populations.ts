@@ -8,7 +8,7 @@ export interface Population {
   /** A row for each model. */
   readonly scores: readonly (readonly number[])[];
   readonly folds: readonly number[];
-readonly families: readonly unknown[];
+  readonly families: readonly unknown[];
 }
 
 export interface Split {
@@ -34,7 +34,12 @@ export async function realPopulation(name: keyof typeof FILES): Promise<Populati
   const items = new Set(table.values('item')).size;
   const all = table.values('score') as number[];
   const starts = upTo(all.length / items).map((model) => model * items);
-  return { name, folds: starts.map((at) => folds[at]), families: starts.map((at) => families[at]), scores: starts.map((at) => all.slice(at, at + items)) };
+  return {
+    name,
+    folds: starts.map((at) => folds[at]),
+    families: starts.map((at) => families[at]),
+    scores: starts.map((at) => all.slice(at, at + items)),
+  };
 }
 
 export interface Shape {
@@ -48,7 +53,10 @@ export interface Shape {
   readonly graded?: boolean;
 }
 
-export function simulate(name: string, { models, items, topics = 1, spread = 1.5, ability = 0, graded }: Shape): Population {
+export function simulate(
+  name: string,
+  { models, items, topics = 1, spread = 1.5, ability = 0, graded }: Shape,
+): Population {
   const random = createRandom(0).stream(name);
   const difficulties = upTo(items).map(() => spread * random.normal());
   const scores = upTo(models).map((model) => {
@@ -66,16 +74,29 @@ export function simulate(name: string, { models, items, topics = 1, spread = 1.5
 export function splitsOf({ scores, folds }: Population): Record<'folds' | 'stronger' | 'weaker', Split[]> {
   const all = upTo(scores.length);
   const truth = scores.map(mean);
-  const beyond = (order: number[]): Split[] => [{ known: order.slice(0, all.length >> 1), fresh: order.slice(-Math.floor(0.3 * all.length)) }];
+  const beyond = (order: number[]): Split[] => [
+    { known: order.slice(0, all.length >> 1), fresh: order.slice(-Math.floor(0.3 * all.length)) },
+  ];
   const weakestFirst = all.toSorted((a, b) => truth[a] - truth[b]);
   return {
-    folds: upTo(5).map((fold) => ({ known: all.filter((k) => folds[k] !== fold), fresh: all.filter((k) => folds[k] === fold) })),
+    folds: upTo(5).map((fold) => ({
+      known: all.filter((k) => folds[k] !== fold),
+      fresh: all.filter((k) => folds[k] === fold),
+    })),
     stronger: beyond(weakestFirst),
     weaker: beyond(weakestFirst.toReversed()),
   };
 }
 
 /** A wide table of these models, whose items are named by their indices. */
-export function wideTable({ scores, families }: Population, models: readonly number[], items = upTo(scores[0].length)): Table {
-  return Table.from({ model: models, family: models.map((model) => families[model]), ...Object.fromEntries(items.map((item) => [item, models.map((model) => scores[model][item])])) });
+export function wideTable(
+  { scores, families }: Population,
+  models: readonly number[],
+  items = upTo(scores[0].length),
+): Table {
+  return Table.from({
+    model: models,
+    family: models.map((model) => families[model]),
+    ...Object.fromEntries(items.map((item) => [item, models.map((model) => scores[model][item])])),
+  });
 }

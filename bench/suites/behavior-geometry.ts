@@ -17,11 +17,15 @@ const speed: Part = () =>
   withPeer(async function* (peer) {
     const [long, population] = await Promise.all([readResults('IFEval'), realPopulation('IFEval')]);
     await peer.call('load', { scores: population.scores });
-    const [map, mds] = await interleave([timed(() => fitMap(long).eigenvalues), () => peer.call<Timed<number[]>>('classical_mds', {})], {
-      rounds: 9,
-      warmUps: 2,
-    });
-    if (map.answer.some((value, k) => Math.abs(value - mds.answer[k]) > 1e-8)) throw new Error('The eigenvalues differ.');
+    const [map, mds] = await interleave(
+      [timed(() => fitMap(long).eigenvalues), () => peer.call<Timed<number[]>>('classical_mds', {})],
+      {
+        rounds: 9,
+        warmUps: 2,
+      },
+    );
+    if (map.answer.some((value, k) => Math.abs(value - mds.answer[k]) > 1e-8))
+      throw new Error('The eigenvalues differ.');
     yield within('IFEval, fitMap', map.ms, 100);
     const detail = `${formatMs(map.ms)} from long rows, against ${formatMs(mds.ms)} from a matrix`;
     yield result({ case: 'IFEval, fitMap', peer: 'scikit-learn', ratio: mds.ms / map.ms, target: null, detail });
@@ -36,7 +40,10 @@ const speed: Part = () =>
     const probes = model.probes.map(Number);
     const answers = wideTable(population, everyModel, probes);
     const [ours, theirs] = await interleave(
-      [timed(() => model.predict(answers).map(({ estimate }) => estimate)), () => peer.call<Timed<number[]>>('aipw', { probes })],
+      [
+        timed(() => model.predict(answers).map(({ estimate }) => estimate)),
+        () => peer.call<Timed<number[]>>('aipw', { probes }),
+      ],
       { rounds: 3, warmUps: 0 },
     );
     // Release 1.0.0 weighs the probes' own scores a little differently from the repository, whose formula we use.
@@ -64,9 +71,21 @@ const scale: Part = async function* () {
   if (JSON.parse(large.answer.stdout).rows !== 1e7) throw new Error('Rows went missing.');
   const name = '1,000 models × 10,000 items';
   const detail = `${formatMs(large.ms)}, against ${formatMs(small.ms)}`;
-  yield result({ case: `${name}, time`, peer: '12 times that of 1,000 items', ratio: (12 * small.ms) / large.ms, target: 1, detail });
+  yield result({
+    case: `${name}, time`,
+    peer: '12 times that of 1,000 items',
+    ratio: (12 * small.ms) / large.ms,
+    target: 1,
+    detail,
+  });
   const { megabytes } = large.answer;
-  yield result({ case: `${name}, memory`, peer: '1 GB', ratio: 1000 / megabytes, target: 1, detail: `peak ${megabytes.toFixed(0)} MB resident` });
+  yield result({
+    case: `${name}, memory`,
+    peer: '1 GB',
+    ratio: 1000 / megabytes,
+    target: 1,
+    detail: `peak ${megabytes.toFixed(0)} MB resident`,
+  });
 };
 
 export default { speed, accuracy: realModels, shapes: otherShapes, scale } satisfies Record<string, Part>;

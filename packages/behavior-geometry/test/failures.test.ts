@@ -124,6 +124,17 @@ test('transfer leaves out a model’s own items, and empty cells are null', () =
   });
 });
 
+test('two families that agree by chance do not make a gap certain', () => {
+  const rows = upTo(4).flatMap((source) =>
+    upTo(4).flatMap((model) =>
+      tallied(Number(source % 2 === model % 2), 5, { source, model, family: `f${model % 2}` }),
+    ),
+  );
+  const { difference, interval } = transferTable(rows).familyGap;
+  expect(difference).toBeCloseTo(0.2);
+  expect(interval[0]).toBeLessThan(0);
+});
+
 test('the worst setting is told from the share that fails in any, and models are not pooled', () => {
   const rows = upTo(10).flatMap((item) =>
     ['x', 'y'].map((model, k) => ({ item, model, outcome: item % 2 === k && item < 9 })),

@@ -1,4 +1,5 @@
 import { fitProbes, ProbesModel } from '@theoremkit/behavior-geometry';
+import { createRandom } from '@theoremkit/core';
 import { describe, expect, test } from 'vitest';
 import { calibratedHalfWidth, samplingBounds } from '../src/probes/bounds.js';
 import stored from './fixtures/probes-v1.json' with { type: 'json' };
@@ -60,8 +61,13 @@ describe('the default', () => {
     expect(chosen.flatMap(({ warnings }) => warnings).join()).toMatch(/outside the central 95%/);
   });
 
-  test('gives a perfect model 1, and keeps each estimate in its interval', () => {
-    expect(fit.model.predict(answers(fit.model, () => 1))[0].estimate).toBeCloseTo(1, 12);
+  test('errs far less than the plain mean where models differ little', () => {
+    const { validation } = fitProbes(long(simulate(evenly(30, -0.2, 0.2), 300)));
+    expect(validation.error).toBeLessThan(0.65 * validation.sampleMeanError);
+  });
+
+  test('gives way to a perfect model, and keeps each estimate in its interval', () => {
+    expect(fit.model.predict(answers(fit.model, () => 1))[0].estimate).toBeGreaterThan(0.98);
     for (const { estimate, interval } of fit.model.predict(long(ALL))) {
       expect(estimate).toBeGreaterThanOrEqual(interval[0]);
       expect(estimate).toBeLessThanOrEqual(interval[1]);
@@ -75,6 +81,18 @@ describe('the default', () => {
   });
 });
 
+test('gaps in the known results leave calibrated intervals wide enough, and are counted', () => {
+  const random = createRandom(0);
+  const matrix = simulate(upTo(300).map(random.normal), 60);
+  const rows = long(matrix.slice(0, 100)).filter(() => random.float() < 0.5);
+  const { model, filled } = fitProbes(rows, { method: 'chosen', count: 10 });
+  const held = model
+    .predict(long(matrix.slice(100)))
+    .map(({ interval: [low, high] }, k) => Number(low <= mean(matrix[100 + k]) && mean(matrix[100 + k]) <= high));
+  expect(mean(held)).toBeGreaterThan(0.9);
+  expect(filled).toBe(6000 - rows.length);
+});
+
 test('another scale changes only the units, and a score beyond it is refused', () => {
   const scaled = (rows) => rows.map((row) => ({ ...row, score: 1 + 9 * row.score }));
   const { model, validation, warnings } = fitProbes(scaled(KNOWN));
@@ -82,7 +100,9 @@ test('another scale changes only the units, and a score beyond it is refused', (
   expect([tens.estimate, ...tens.interval]).toEqual(near([unit.estimate, ...unit.interval].map((x) => 1 + 9 * x)));
   expect(validation.error).toBeCloseTo(9 * fit.validation.error);
   expect(warnings).toEqual([expect.stringContaining('from 1 to 10')]);
-  expect(() => model.predict(answers(model, () => 0))).toThrow(/outside the range of 1 to 10/);
+  const saved = ProbesModel.fromJSON(JSON.stringify(model));
+  for (const score of [0, 11])
+    expect(() => saved.predict(answers(model, () => score))).toThrow(/outside the range of 1 to 10/);
 });
 
 test('`neighbors` averages the five nearest models by their embeddings', () => {
@@ -117,13 +137,16 @@ test('version 1 keeps its estimates, from a wide row too', () => {
   const model = ProbesModel.fromJSON(stored);
   const row = { model: 'new', ...Object.fromEntries(model.probes.map((item, k) => [item, Number(k === 0)])) };
   expect(model.predict([row])).toEqual([
-    { model: 'new', estimate: stored.estimator.weights[0], interval: [1 / 12, 0.75], warnings: [] },
+    { model: 'new', estimate: near(0.25 + 0.1 / (1 + (0.1 / 0.2) ** 2)), interval: [1 / 12, 0.75], warnings: [] },
   ]);
 });
 
 test.each([
   { probes: ['x'] },
-  { estimator: { kind: 'linear', intercept: 0, weights: [1] } },
+  { estimator: { ...stored.estimator, weights: [1] } },
+  { estimator: { ...stored.estimator, scale: null } },
+  { columns: { embedding: 'vector' } },
+  { usual: [1, 0] },
   { method: 'neighbors' },
   { range: [1, 0] },
   { halfWidth: -1 },

@@ -80,8 +80,8 @@ function agrestiMin(fell: number, rose: number, items: number, confidence: numbe
 /** The same two pseudo-items keep a few items that happen to agree from giving an interval of no width. */
 function bootstrapInterval(changes: Float64Array, resamples: number, confidence: number, random: Random): Interval {
   const size = changes.length + 2;
-// They turn with the data, so that swapping the conditions mirrors the interval exactly.
-const turn = Math.sign(changes.find((change) => change !== 0) ?? 1);
+  // They turn with the data, so that swapping the conditions mirrors the interval exactly.
+  const turn = Math.sign(changes.find((change) => change !== 0) ?? 1);
   const means = new Float64Array(resamples).map(() => {
     let total = 0;
     for (let k = 0; k < size; k++) {

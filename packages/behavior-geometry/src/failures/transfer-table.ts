@@ -1,5 +1,5 @@
 import { type ColumnOption, type Interval, type Label, type TableInput, TheoremkitError } from '@theoremkit/core';
-import { studentQuantile } from '@theoremkit/core/internal/numeric';
+import { criticalValue, studentQuantile } from '@theoremkit/core/internal/numeric';
 import { checkOptions, type OptionRules, rule } from '@theoremkit/core/internal/options';
 import { columnSource, findName, MISSING_CODE } from '@theoremkit/core/internal/table';
 import { formatCount, quoteList } from '@theoremkit/core/internal/text';
@@ -98,11 +98,13 @@ function compareFamilies(
     const [within, across] = [true, false].map((isWithin) =>
       cells.flatMap((row, i) =>
         origins[i] !== null && (origins[i] === family) === isWithin
-          ? row.flatMap((cell, j) => (cell && families[j] === family && j !== selves[i] ? [cell.rate] : []))
+          ? row.flatMap((cell, j) => (cell && families[j] === family && j !== selves[i] ? [cell] : []))
           : [],
       ),
     );
-    return within.length > 0 && across.length > 0 ? [{ within: mean(within), across: mean(across) }] : [];
+    if (within.length === 0 || across.length === 0) return [];
+    const [inside, outside] = [within, across].map((own) => mean(own.map(({ rate }) => rate)));
+    return [{ within: inside, across: outside, variance: binomialVariance(within) + binomialVariance(across) }];
   });
   const strangers = sources.filter((_, i) => origins[i] === null);
   const warnings =
@@ -120,7 +122,11 @@ function compareFamilies(
   const differences = gaps.map(({ within, across }) => within - across);
   const difference = mean(differences);
   // Bootstrapping the families' mean has this standard error, in closed form. Its percentiles are too close for few families.
-  const margin = gaps.length > 1 && studentQuantile((1 + confidence) / 2, gaps.length - 1) * standardError(differences);
+  const between =
+    gaps.length > 1 && studentQuantile((1 + confidence) / 2, gaps.length - 1) * standardError(differences);
+  // A few families may agree exactly by chance, and the noise of their items remains.
+  const noise = criticalValue(confidence) * Math.sqrt(mean(gaps.map(({ variance }) => variance)) / gaps.length);
+  const margin = between !== false && Math.max(between, noise);
   return {
     familyGap: {
       within: mean(gaps.map(({ within }) => within)),
@@ -131,4 +137,12 @@ function compareFamilies(
     },
     warnings,
   };
+}
+
+/** Of the cells' mean rate. Half an event and half a miss keep it above 0. */
+function binomialVariance(cells: readonly Rate[]): number {
+  const variances = cells.map(
+    ({ events, items }) => ((events + 0.5) * (items - events + 0.5)) / (items + 1) ** 2 / items,
+  );
+  return mean(variances) / cells.length;
 }

@@ -10,8 +10,7 @@ import type { Panel } from './population.js';
 
 const PENALTY = 10;
 
-/** @param share How much of the regression's correction to add to the plain mean. */
-export function adjustedMean({ scores, truth }: Panel, probes: readonly number[], share: number): Plan {
+export function adjustedMean({ scores, truth }: Panel, probes: readonly number[]): Plan {
   const count = probes.length;
   const asked = takeItems(scores, probes);
   const sampleMeans = columnMeans(asked);
@@ -27,6 +26,6 @@ export function adjustedMean({ scores, truth }: Panel, probes: readonly number[]
     : multiplyVector(byProbe, solvePositiveDefinite(system, errors));
   return {
     probes,
-    estimator: { kind: 'linear', intercept: 0, weights: Array.from(corrections, (more) => 1 / count + share * more) },
+    estimator: { kind: 'linear', intercept: 0, weights: Array.from(corrections, (more) => 1 / count + more) },
   };
 }

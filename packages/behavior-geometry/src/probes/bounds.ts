@@ -1,9 +1,12 @@
-// Intervals for the mean of all items from a random few, for any model whatever. Scores run from 0 to 1.
+// Intervals for the mean of all items from a random few, for any model. Scores run from 0 to 1.
 //
 // Both ways of drawing are strongly Rayleigh (Brändén and Jonasson 2012), which has two consequences. The number of
 // passes among the probes is a sum of independent Bernoulli variables, so it falls in any interval around its mean at
 // least as often as a binomial count does (Hoeffding 1956, Theorem 5). And the expected product of positive values over
-// the probes is at most that of independent draws, so bets on the probes are e-values.
+// the probes is a homogeneous stable polynomial in them. Its `count`-th root is therefore concave (Gårding 1959), and lies
+// under its tangent at 1, which is the values' mean. So constant bets on the probes are e-values.
+//
+// Where `binary` is set and a model earns partial credit, the probes decide which interval it gets, and neither proof applies.
 
 import type { Interval } from '@theoremkit/core';
 import { sum } from '@theoremkit/core/internal/numeric';

@@ -1,6 +1,6 @@
 import { type Matrix, toMatrix, transposeMultiplyVector } from '@theoremkit/core';
 import { project } from '../map/principal-axes.js';
-import { rowOf } from '../results/matrices.js';
+import { columnMeans, rowOf } from '../results/matrices.js';
 import { mean } from '../statistics/mean.js';
 
 const NEIGHBORS = 5;
@@ -10,6 +10,17 @@ export interface LinearEstimator {
   readonly kind: 'linear';
   readonly intercept: number;
   readonly weights: readonly number[];
+}
+
+/**
+ * The probes' plain mean, drawn towards a weighted sum that is right for models like the known ones. The pull has the
+ * shape that a Cauchy prior gives: full for a small gap, at most `scale / 2`, and fading as the two disagree further.
+ * So it costs no model more than that, as in Efron and Morris's (1971) limited translation.
+ */
+export interface ShrunkenEstimator extends Omit<LinearEstimator, 'kind'> {
+  readonly kind: 'shrunken';
+  /** The plain mean's usual error. */
+  readonly scale: number;
 }
 
 /** The mean true score of the nearest known models on the probes' map. */
@@ -22,7 +33,7 @@ export interface NeighborsEstimator {
   readonly scores: readonly number[];
 }
 
-export type Estimator = LinearEstimator | NeighborsEstimator;
+export type Estimator = LinearEstimator | ShrunkenEstimator | NeighborsEstimator;
 
 /** Which items to ask, and what to make of the answers. */
 export interface Plan {
@@ -36,9 +47,16 @@ export function plainMean(probes: readonly number[]): Plan {
 
 /** An estimate for each model in the columns of `answers`. */
 export function applyEstimator(estimator: Estimator, answers: Matrix): Float64Array {
-  if (estimator.kind === 'linear') {
-    return transposeMultiplyVector(answers, estimator.weights).map((total) => total + estimator.intercept);
-  }
+  if (estimator.kind === 'neighbors') return meansOfNearest(estimator, answers);
+  const sums = transposeMultiplyVector(answers, estimator.weights).map((total) => total + estimator.intercept);
+  if (estimator.kind === 'linear') return sums;
+  return columnMeans(answers).map((plain, model) => {
+    const gap = sums[model] - plain;
+    return gap === 0 ? plain : plain + gap / (1 + (gap / estimator.scale) ** 2);
+  });
+}
+
+function meansOfNearest(estimator: NeighborsEstimator, answers: Matrix): Float64Array {
   const { centre, axes, coordinates, scores } = estimator;
   const places = project({ centre: Float64Array.from(centre), axes: toMatrix(axes) }, answers);
   const squares = new Float64Array(scores.length);

@@ -66,8 +66,8 @@ export function fitProbes(results: TableInput, options: FitProbesOptions = {}): 
   const { truth } = known;
   const conditions = { items: items.length, binary, confidence, random };
   const study = { ...conditions, method, count, names, families: read.families ?? [], truth, range, threshold };
-  const { recipe, halfWidth, validation } = validate(models, study);
-  const plan = plannerFor(known, count)(recipe, count, finalDraw(random));
+  const { halfWidth, validation } = validate(models, study);
+  const plan = plannerFor(known, count)(method, count, finalDraw(random));
   const model = new ProbesModel({
     method,
     probes: plan.probes.map((item) => items[item]),

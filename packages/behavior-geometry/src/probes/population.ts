@@ -22,6 +22,8 @@ export interface Population extends Panel {
 
 /** The known models, from which any can be held out. */
 export class KnownModels {
+  /** The share of the items that each has a score for. */
+  readonly answered: Float64Array;
   readonly #scores: Matrix;
   readonly #embeddings: Matrix | undefined;
   readonly #hasGaps: boolean;
@@ -32,6 +34,9 @@ export class KnownModels {
     this.#scores = scores;
     this.#embeddings = embeddings;
     this.#hasGaps = scores.values.includes(NaN);
+    this.answered = this.#hasGaps
+      ? columnMeans({ ...scores, values: scores.values.map((score) => Number(!Number.isNaN(score))) })
+      : new Float64Array(scores.columns).fill(1);
     this.#products = this.#hasGaps || scores.columns > scores.rows ? undefined : gram(scores);
   }
 

@@ -60,7 +60,7 @@ export class ProbesModel {
    */
   predict(results: TableInput, given: ResultColumns = {}): Estimate[] {
     const { estimator, halfWidth, usual, range, probes, items, columns } = this.#parts;
-    const width = estimator.kind === 'linear' ? 1 : estimator.centre.length / probes.length;
+    const width = estimator.kind === 'neighbors' ? estimator.centre.length / probes.length : 1;
     const { models, features, itemCount, warnings } = readNew(results, given, { columns, items, width }, probes);
     if (columns.embedding === undefined) toUnitScale(features, range, { models, items: probes });
     const answers = models.map((_, k) => columnOf(features, k));

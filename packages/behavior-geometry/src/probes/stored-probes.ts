@@ -28,6 +28,8 @@ export interface ProbesParts {
 
 export type StoredProbes = Envelope<'theoremkit/probes'> & ProbesParts;
 
+const KINDS = { stratified: 'shrunken', sample: 'linear', chosen: 'linear', neighbors: 'neighbors' } as const;
+
 export function probesFromJson(stored: unknown): ProbesParts {
   const fields = openStored(stored, ENVELOPE);
   const field = <Value>(name: string, { accepts, expected }: OptionRule): Value => {
@@ -39,15 +41,19 @@ export function probesFromJson(stored: unknown): ProbesParts {
   const known = indexByName(items);
   if (!probes.every((probe) => known.has(nameKey(probe)))) throw damaged('probes', 'among the items');
   const [low, high] = numbersFromJson(fields.usual, 'usual', 2);
+  if (low > high) throw damaged('usual', RANGE_RULE.expected);
+  const columns = columnsFromJson(fields.columns);
+  // Embeddings are not checked against `range`, on which the other methods' intervals rest.
+  if (columns.embedding !== undefined && method !== 'neighbors') throw damaged('columns', 'without an embedding');
   return {
     method,
     probes,
     items,
-    columns: columnsFromJson(fields.columns),
+    columns,
     range: field('range', RANGE_RULE),
     binary: field('binary', rule.boolean),
     confidence: field('confidence', rule.confidence),
-    estimator: estimatorFromJson(fields.estimator, method === 'neighbors' ? method : 'linear', probes.length),
+    estimator: estimatorFromJson(fields.estimator, KINDS[method], probes.length),
     halfWidth: field('halfWidth', rule.either(rule.number(0), rule.oneOf(null))),
     usual: [low, high],
   };
@@ -55,10 +61,13 @@ export function probesFromJson(stored: unknown): ProbesParts {
 
 function estimatorFromJson(stored: unknown, kind: Estimator['kind'], count: number): Estimator {
   if (!isRecord(stored) || stored.kind !== kind) throw damaged('estimator', `of the kind "${kind}"`);
-  if (kind === 'linear') {
-    const { intercept, weights } = stored;
+  if (kind !== 'neighbors') {
+    const { intercept, weights, scale } = stored;
     if (!Number.isFinite(intercept)) throw damaged('estimator.intercept', 'a number', intercept);
-    return { kind, intercept: intercept as number, weights: numbersFromJson(weights, 'estimator.weights', count) };
+    const sum = { intercept: intercept as number, weights: numbersFromJson(weights, 'estimator.weights', count) };
+    if (kind === 'linear') return { kind, ...sum };
+    if (!rule.number(0).accepts(scale)) throw damaged('estimator.scale', 'a number of at least 0', scale);
+    return { ...sum, kind, scale: scale as number };
   }
   const axes = rowsFromJson(stored.axes, 'estimator.axes');
   if (axes.length % count !== 0) throw damaged('estimator.axes', 'equally many lists for each probe');

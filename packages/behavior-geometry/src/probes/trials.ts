@@ -23,6 +23,8 @@ export interface Attempt {
   readonly draw: number;
   readonly truth: number;
   readonly estimate: number;
+  /** The share of the items that it has. Filled gaps are easy to predict, so its error is too small by about this factor. */
+  readonly answered: number;
   /** If the probes are a random sample. */
   readonly interval?: Interval;
 }
@@ -47,7 +49,7 @@ export function runTrials(
   conditions: Conditions,
 ): Findings {
   const distinct = [...new Set(recipes)];
-  const runs = distinct.map((recipe) => counts.map((count) => runnerOf(recipe, count, conditions)));
+  const runs = distinct.map((recipe) => counts.map((count) => runnerOf(recipe, count, conditions, models.answered)));
   const found = splits.map(({ training, testing }, split) => {
     const { known, heldOut } = models.split(training, testing);
     const plan = plannerFor(known, Math.max(...counts));
@@ -59,7 +61,7 @@ export function runTrials(
 
 type Runner = (plan: Planner, heldOut: Panel, testing: readonly number[], split: number) => Attempt[];
 
-function runnerOf(recipe: Recipe, count: number, conditions: Conditions): Runner {
+function runnerOf(recipe: Recipe, count: number, conditions: Conditions, answered: Float64Array): Runner {
   const { random } = conditions;
   const isCalibrated = recipe === 'chosen' || recipe === 'neighbors';
   const most = count === conditions.count ? MOST_DRAWS : CURVE_DRAWS;
@@ -83,6 +85,7 @@ function runnerOf(recipe: Recipe, count: number, conditions: Conditions): Runner
           split,
           draw,
           truth: heldOut.truth[k],
+          answered: answered[model],
           estimate: clamp(estimates[k], interval ?? [0, 1]),
           interval,
         };

@@ -16,7 +16,6 @@ const ROUNDING = 1e-9;
 
 export interface Study extends Conditions {
   readonly method: ProbeMethod;
-
   readonly names: readonly Label[];
   readonly families: readonly (Label | null)[];
   readonly truth: Float64Array;
@@ -24,32 +23,29 @@ export interface Study extends Conditions {
   readonly threshold: number | undefined;
 }
 
-/** Also gives the recipe to use, and for a calibrated one its half-width, on a scale of 0 to 1. */
-export function validate(
-  models: KnownModels,
-  study: Study,
-): { validation: Validation; recipe: Recipe; halfWidth: number | null } {
+/** Also gives the half-width of a calibrated method, on a scale of 0 to 1. */
+export function validate(models: KnownModels, study: Study): { validation: Validation; halfWidth: number | null } {
   const { method, count, items, names, families, truth, range, threshold, confidence } = study;
   const span = range[1] - range[0];
   const unscaled = (score: number): number => range[0] + span * score;
   const splits = familySplits(indices(names.length), families);
   const counts = [...new Set([...CURVE_COUNTS.filter((other) => other < items), count])].sort((a, b) => a - b);
-  // The regression only adds noise where the known models say little about each other. The interval is the same either way.
-  const candidates: Recipe[] = method === 'stratified' ? [method, 'stratifiedMean'] : [method];
-  const found = runTrials(models, splits, [...candidates, ...BASELINES], counts, study);
-  const recipeAt = (size: number): Recipe =>
-    candidates.reduce((a, b) => (errorOf(found(b, size)) < errorOf(found(a, size)) ? b : a));
+  const found = runTrials(models, splits, [method, ...BASELINES], counts, study);
   const halfWidthOf = (attempts: () => Attempt[]): number | null =>
-    isRandomSample(method) ? null : calibratedHalfWidth(attempts().map(missOf), confidence);
+    isRandomSample(method)
+      ? null
+      : calibratedHalfWidth(
+          attempts().map((own) => missOf(own) / own.answered),
+          confidence,
+        );
 
   const curve = counts.map((size) => {
     // A half-width covers the errors that it came from by construction, so each fold is judged by the others'.
     const margins = splits.map((_, k) => halfWidthOf(() => found(method, size).filter(({ split }) => split !== k)));
-    return { count: size, ...accuracyOf(found, recipeAt(size), size, margins, span) };
+    return { count: size, ...accuracyOf(found, method, size, margins, span) };
   });
-  const recipe = recipeAt(count);
   const frontier = frontierSplit(truth);
-  const beyond = runTrials(models, [frontier], [recipe, ...BASELINES], [count], study);
+  const beyond = runTrials(models, [frontier], [method, ...BASELINES], [count], study);
   const margin = halfWidthOf(() =>
     runTrials(models, familySplits(frontier.training, families), [method], [count], study)(method, count),
   );
@@ -59,16 +55,16 @@ export function validate(
     byFamily: new Set(families).size > 1,
     ...accuracy,
     noProbeError: span * medianError(truth, splits),
-    frontier: accuracyOf(beyond, recipe, count, [margin], span),
+    frontier: accuracyOf(beyond, method, count, [margin], span),
     curve,
     detection:
-      threshold === undefined ? null : detect(found(recipe, count), found('sampleMean', count), threshold, unscaled),
-    heldOut: found(recipe, count)
+      threshold === undefined ? null : detect(found(method, count), found('sampleMean', count), threshold, unscaled),
+    heldOut: found(method, count)
       .filter(({ draw }) => draw === 0)
       .sort((a, b) => a.model - b.model)
       .map((own) => ({ model: names[own.model], score: unscaled(own.truth), estimate: unscaled(own.estimate) })),
   };
-  return { validation, recipe, halfWidth: halfWidthOf(() => found(recipe, count)) };
+  return { validation, halfWidth: halfWidthOf(() => found(method, count)) };
 }
 
 function missOf({ estimate, truth }: Attempt): number {
@@ -89,11 +85,11 @@ function accuracyOf(
 ): Accuracy {
   const attempts = found(recipe, count);
   let [held, widths] = [0, 0];
-  for (const { interval, estimate, truth, split } of attempts) {
+  for (const { interval, estimate, truth, split, answered } of attempts) {
     const margin = margins[split] ?? NaN;
-    const [low, high] = interval ?? [estimate - margin, estimate + margin];
+    const [low, high] = interval ?? [estimate - margin * answered, estimate + margin * answered];
     held += Number(truth >= low - ROUNDING && truth <= high + ROUNDING);
-    widths += high - low;
+    widths += interval ? high - low : 2 * margin;
   }
   return {
     error: span * errorOf(attempts),

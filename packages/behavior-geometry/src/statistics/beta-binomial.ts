@@ -7,18 +7,24 @@ const [LEAST_POWER, MOST_POWER] = [-5, 14];
 const ROUNDING = 1e-6;
 const GOLDEN = (Math.sqrt(5) - 1) / 2;
 
+interface Counts {
+  readonly events: number;
+  readonly items: number;
+}
+
 const logBeta = (a: number, b: number): number => logGamma(a) + logGamma(b) - logGamma(a + b);
 
 /** `null` if the groups vary no more than chance makes them, so that one binomial rate fits best. */
-export function fitBetaBinomial(groups: readonly { events: number; items: number }[]): { a: number; b: number } | null {
+export function fitBetaBinomial(groups: readonly Counts[]): { a: number; b: number } | null {
   const [events, items] = [sum(groups.map((group) => group.events)), sum(groups.map((group) => group.items))];
   if (groups.length < 2 || events === 0 || events === items) return null;
+  const distinct = countAlike(groups);
   const priorAt = (rate: number, power: number): { a: number; b: number } => ({
     a: rate * Math.exp(power),
     b: (1 - rate) * Math.exp(power),
   });
   const likelihood = ({ a, b }: { a: number; b: number }): number =>
-    sum(groups.map((group) => logBeta(a + group.events, b + group.items - group.events))) -
+    sum(distinct.map((own) => own.times * logBeta(a + own.events, b + own.items - own.events))) -
     groups.length * logBeta(a, b);
   const bestAt = (power: number): { a: number; b: number } =>
     priorAt(
@@ -34,6 +40,16 @@ export function fitBetaBinomial(groups: readonly { events: number; items: number
   const prior = bestAt(peak(Math.max(LEAST_POWER, rough - 1), rough + 1, profile));
   const pooled = events * Math.log(events / items) + (items - events) * Math.log1p(-events / items);
   return likelihood(prior) > pooled + ROUNDING ? prior : null;
+}
+
+/** The likelihood is taken some 2,000 times, and thousands of small groups have only a few different counts. */
+function countAlike(groups: readonly Counts[]): (Counts & { times: number })[] {
+  const alike = new Map<string, Counts & { times: number }>();
+  for (const { events, items } of groups) {
+    const key = `${events}/${items}`;
+    alike.set(key, { events, items, times: (alike.get(key)?.times ?? 0) + 1 });
+  }
+  return [...alike.values()];
 }
 
 /** Golden-section search. */

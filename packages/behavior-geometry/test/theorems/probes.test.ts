@@ -60,6 +60,32 @@ theorem(
 
 theorem(
   {
+    claim:
+      'The default estimate moves from the probes’ mean towards the conditional mean, by at most half that mean’s error on the known models',
+    source: 'derived',
+    runs: 0.05,
+  },
+  [seeds, fc.constantFrom(-3, 0, 3)],
+  (seed, ability) => {
+    const [row, ...matrix] = simulate([ability, ...evenly(10, -1, 1)], 12, seed);
+    const dense = denseModel(matrix);
+    fc.pre(dense.isDistinct);
+    const { model } = fitProbes(long(matrix), { count: 4, seed });
+    const probes = model.probes.map(indexOf);
+    const plain = (own) => mean(probes.map((item) => own[item]));
+    const error = Math.sqrt(mean(matrix.map((own) => (plain(own) - mean(own)) ** 2)));
+    const gap = dense.estimate(probes, row) - plain(row);
+    const [{ estimate, interval }] = model.predict(long([row]));
+    const pull = (gap * error ** 2) / (error ** 2 + gap ** 2);
+    expect(estimate).toBeCloseTo(clamp(plain(row) + pull, interval), 8);
+    expect(Math.abs(estimate - mean(row))).toBeLessThan(
+      Math.abs(clamp(plain(row), interval) - mean(row)) + error / 2 + 1e-9,
+    );
+  },
+);
+
+theorem(
+  {
     claim: 'B5: held-out models never alter their fold’s probes or weights, with gaps or without',
     source: 'derived',
     runs: 0.1,

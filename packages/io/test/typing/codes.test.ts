@@ -19,6 +19,11 @@ describe('a column named in categorical', () => {
     for (const options of [{ categorical: ['x'] }, { schema }])
       expect((await read('[{"x":3.1},{"x":3.10}]', options)).columns.x).toEqual(['3.1', '3.10']);
   });
+
+  test('keeps whole numbers as text under a schema without categories', async () => {
+    const options = { categorical: ['x'], schema: [{ name: 'x', kind: 'categorical' }] };
+    expect((await read('x,y\n1.0,a\n2.0,b\n', options)).columns.x).toEqual(['1.0', '2.0']);
+  });
 });
 
 test('says when two spellings become one number', async () => {
