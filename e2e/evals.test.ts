@@ -170,7 +170,10 @@ describeWithData('real evaluation results, against values computed with NumPy an
         expect(found.every(({ isInside }) => isInside)).toBe(true);
       }
       expect(100 * mean(folds.map(({ miss }) => Math.abs(miss)))).toBeLessThan(set.plain[1]);
-      expect(Math.abs(validated('stratified').validation.frontier.bias)).toBeLessThan(0.03);
+      const { error, frontier: beyond } = validated('stratified').validation;
+      expect(100 * error).toBeLessThan(0.95 * set.sample[1]);
+      expect(beyond.error).toBeLessThan(beyond.sampleMeanError);
+      expect(Math.abs(beyond.bias)).toBeLessThan(0.03);
     });
   });
 
@@ -180,7 +183,7 @@ describeWithData('real evaluation results, against values computed with NumPy an
     expect([new Set(probes).size, warnings]).toEqual([25, []]);
     await writeFile(fresh, `model,item,score\n${probes.map((item) => `007,${item},1\n`).join('')}`);
     expect(JSON.parse(theoremkit(['evals', 'estimate', saved, fresh, '--json'])).estimates).toEqual([
-      { model: '007', estimate: near(1), interval: [near(0.872, 2), 1] },
+      { model: '007', estimate: near(1, 1), interval: [near(0.872, 2), 1] },
     ]);
   });
 
