@@ -1,6 +1,7 @@
 import { spawnSync } from 'node:child_process';
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { race } from '@theoremkit/apr-spw';
 import OpenAI from 'openai';
 import { afterAll, beforeAll, expect, onTestFinished, test, vi } from 'vitest';
 import { estimate, geometricRequest } from './models/geometric.js';
@@ -103,7 +104,7 @@ describeWithProgram('theoremkit serve before llama-server', 'llama-server', () =
 
   test("OpenAI's JavaScript client gets every mode, also through its stream helper", async () => {
     const { completions } = client.chat;
-    const race = { ...SAMPLING, n: 5, race: { k: 2, probes: 1 } };
+    const raced = { ...SAMPLING, n: 5, race: { k: 2, probes: 1 } };
     const refusal = (other, fields) =>
       other.chat.completions
         .create({ ...CHAT, n: 2, ...fields })
@@ -113,11 +114,11 @@ describeWithProgram('theoremkit serve before llama-server', 'llama-server', () =
       passed: await completions
         .stream({ ...CHAT, ...SAMPLING, stream_options: { include_usage: true } })
         .finalChatCompletion(),
-      raced: await completions.create({ ...CHAT, ...race, logprobs: true }),
+      raced: await completions.create({ ...CHAT, ...raced, logprobs: true }),
       late: await completions
-        .stream({ ...CHAT, ...race, logprobs: true, stream_options: { include_usage: true } })
+        .stream({ ...CHAT, ...raced, logprobs: true, stream_options: { include_usage: true } })
         .finalChatCompletion(),
-      text: await client.completions.create({ model: 'any', prompt: 'Go', max_tokens: 6, ...race }),
+      text: await client.completions.create({ model: 'any', prompt: 'Go', max_tokens: 6, ...raced }),
       nash: await completions.stream({ ...CHAT, ...SAMPLING, n: 3, nash: {} }).finalChatCompletion(),
       steered: await completions.stream({ ...CHAT, steer: { top_k: 259, weight: 20 } }).finalChatCompletion(),
       refusals: [await refusal(client, { race: { k: 3 } }), await refusal(client.withOptions({ apiKey: 'wrong' }), {})],
@@ -150,8 +151,20 @@ describeWithProgram('theoremkit serve before llama-server', 'llama-server', () =
 
     const cut = await client.chat.completions.create({ ...CHAT, ...forced, max_tokens: 2, n: 1, race: { k: 1 } });
     expect(cut.choices).toMatchObject([
-      { token_ids: null, token_logprobs: null, tokens_reason: expect.stringMatching(/inside/) },
+      { message: { content: 'a' }, finish_reason: 'length', token_ids: tokens.slice(0, 2) },
     ]);
+  });
+
+  test.runIf(!PRETRAINED)('so are those of random bytes, with a limit and with stop texts', async () => {
+    const plain = { prompt: 'Go', max_tokens: 12, stop: ['a', 'b', 'cd'], logit_bias: { [END_TOKENS[0]]: -100 } };
+    const untruncated = { temperature: 1, top_k: -1, top_p: 1, min_p: 0 };
+    const chat_parser = '{"parsers":[{"type":"epsilon"}],"rules":{},"root":0}';
+    for (let seed = 0; seed < 20; seed++) {
+      const [choice] = (await client.completions.create({ ...plain, seed, n: 1, race: { k: 1 } })).choices;
+      const [{ value: own }] = await race((rollout) => rollout.seed, { n: 1, k: 1, seed }).winners;
+      const whole = await askLlama('completion', { ...plain, ...untruncated, chat_parser, seed: own, return_tokens: true });
+      expect(choice).toMatchObject({ token_ids: whole.tokens, finish_reason: whole.stopping_word ? 'stop' : 'length' });
+    }
   });
 
   // Four standard errors leave a chance of about 1 in 1,000 that a correct estimate fails.
@@ -230,14 +243,26 @@ describeWithProgram('theoremkit serve before llama-server', 'llama-server', () =
     },
   );
 
-  test.runIf(PRETRAINED)('PyTorch finds the same log-probabilities, and takes a step on a raced group', async () => {
-    const { url } = await another();
-    const PYTHONPATH = run(pythonFor('client'), ['-c', 'import site; print(site.getsitepackages()[0])']).trim();
-    const args = ['examples/models/race_policy_gradient.py', url, 'HuggingFaceTB/SmolLM2-135M-Instruct'];
-    const printed = run(pythonFor('export'), args, { env: { ...env, PYTHONPATH, OMP_NUM_THREADS: '1' } });
-    console.log(printed);
-    const [, disagreement, before, after] = /by (\S+) on average.*from (\S+) to (\S+)\./s.exec(printed).map(Number);
-    expect(disagreement).toBeLessThan(0.2);
-    expect(after).toBeLessThan(before);
-  });
+  // The second is answered in characters of several tokens, whose ids and log-probabilities the server must recover.
+  test.runIf(PRETRAINED).each(['Name a fruit.', '请用中文说出一种水果。'])(
+    'PyTorch finds the same log-probabilities for %j, and takes a step on a raced group',
+    async (question) => {
+      const exact = await startLlamaServer(prepareModel('smollm2-instruct-f32.gguf'), {
+        slots: 8,
+        contextSize: 128,
+        threads: 1,
+        flags: ['--cache-type-k', 'f32', '--cache-type-v', 'f32', '--flash-attn', 'off'],
+      });
+      onTestFinished(exact.stop);
+      const { url, child } = await startServe(['--upstream', exact.url]);
+      onTestFinished(() => void child.kill('SIGKILL'));
+      const PYTHONPATH = run(pythonFor('client'), ['-c', 'import site; print(site.getsitepackages()[0])']).trim();
+      const args = ['examples/models/race_policy_gradient.py', url, 'HuggingFaceTB/SmolLM2-135M-Instruct', question];
+      const printed = run(pythonFor('export'), args, { env: { ...env, PYTHONPATH, OMP_NUM_THREADS: '1' } });
+      console.log(printed);
+      const [, worst, before, after] = /and (\S+) at most.*from (\S+) to (\S+)\./s.exec(printed).map(Number);
+      expect(worst).toBeLessThan(0.002);
+      expect(after).toBeLessThan(before);
+    },
+  );
 });

@@ -14,8 +14,9 @@ export const RECIPES = {
   'random.gguf': ['light', 'generate_gguf.py', 'random'],
   'random-onnx': ['light', 'generate_onnx.py'],
   'random-mrope-onnx': ['light', 'generate_mrope_onnx.py'],
-  'smollm2.gguf': ['light', 'convert_gguf.py', 'HuggingFaceTB/SmolLM2-135M'],
-  'smollm2-instruct.gguf': ['light', 'convert_gguf.py', 'HuggingFaceTB/SmolLM2-135M-Instruct'],
+  'smollm2.gguf': ['light', 'convert_gguf.py', 'HuggingFaceTB/SmolLM2-135M', 'Q8_0'],
+  'smollm2-instruct.gguf': ['light', 'convert_gguf.py', 'HuggingFaceTB/SmolLM2-135M-Instruct', 'Q8_0'],
+  'smollm2-instruct-f32.gguf': ['light', 'convert_gguf.py', 'HuggingFaceTB/SmolLM2-135M-Instruct', 'F32'],
   distilgpt2: ['export', 'export_onnx.py', 'distilbert/distilgpt2', 'text-generation-with-past'],
   sst2: [
     'export',

@@ -1,10 +1,10 @@
 """Takes one policy-gradient step in PyTorch on a raced group from `theoremkit serve`.
 
-Serve the weights that you train, then run this with openai, torch and transformers installed:
+Serve the weights that you train, unquantised, then run this with openai, torch and transformers installed:
 
-    llama-server --parallel 8 --model smollm2-instruct.gguf
+    llama-server --parallel 8 --model smollm2-instruct-f32.gguf
     theoremkit serve --upstream http://127.0.0.1:8080
-    python race_policy_gradient.py http://127.0.0.1:8400/v1 HuggingFaceTB/SmolLM2-135M-Instruct
+    python race_policy_gradient.py http://127.0.0.1:8400/v1 HuggingFaceTB/SmolLM2-135M-Instruct [QUESTION]
 """
 
 import sys
@@ -14,10 +14,9 @@ from openai import OpenAI
 from openai.types.chat.chat_completion import Choice
 from transformers import AutoModelForCausalLM, PreTrainedModel
 
-QUESTION = "Name a fruit."
 LEARNING_RATE = 1e-4
-# In nats a token. It allows for the server's 8-bit weights.
-MOST_DISAGREEMENT = 0.2
+# In nats a token, on average. It allows for 16-bit arithmetic, but not for 8-bit weights.
+MOST_DISAGREEMENT = 0.02
 
 
 def reward(choice: Choice) -> float:
@@ -46,11 +45,11 @@ def advantages(choices: list[Choice], race: dict) -> list[float]:
     ]
 
 
-def main(base_url: str, weights: str) -> None:
+def main(base_url: str, weights: str, question: str = "Name a fruit.") -> None:
     model = AutoModelForCausalLM.from_pretrained(weights, dtype=torch.float32)
     group = OpenAI(base_url=base_url, api_key="unused").chat.completions.create(
         model=weights,
-        messages=[{"role": "user", "content": QUESTION}],
+        messages=[{"role": "user", "content": question}],
         max_tokens=32,
         n=8,
         seed=1,  # To repeat this one step. In training, no two races should share a seed.
@@ -63,9 +62,9 @@ def main(base_url: str, weights: str) -> None:
 
     ours = [logprobs(model, choice) for choice in group.choices]
     served = torch.tensor([logprob for choice in group.choices for logprob in choice.token_logprobs])
-    disagreement = (torch.cat(ours) - served).abs().mean().item()
-    print(f"The log-probabilities of {len(served)} tokens differ from the server's by {disagreement:.3f} on average.")
-    if disagreement > MOST_DISAGREEMENT:
+    errors = (torch.cat(ours).detach() - served).abs()
+    print(f"{len(errors)} log-probabilities differ by {errors.mean():.5f} on average, and {errors.max():.5f} at most.")
+    if errors.mean() > MOST_DISAGREEMENT:
         sys.exit("The server does not seem to run these weights.")
 
     gains = torch.tensor(advantages(group.choices, group.race))
@@ -83,6 +82,6 @@ def main(base_url: str, weights: str) -> None:
 
 
 if __name__ == "__main__":
-    if len(sys.argv) != 3:
+    if len(sys.argv) not in (3, 4):
         sys.exit(__doc__)
     main(*sys.argv[1:])

@@ -1,4 +1,4 @@
-"""convert_gguf.py REPOSITORY PATH: downloads a SmolLM2 model, and writes it with 8-bit weights."""
+"""convert_gguf.py REPOSITORY PRECISION PATH: downloads a SmolLM2 model, and writes its weights as Q8_0 or F32."""
 
 import json
 import sys
@@ -35,7 +35,7 @@ def interleave_halves(projection: np.ndarray, head_size: int) -> np.ndarray:
     return projection[order.ravel()]
 
 
-def convert(repository: str, path: str) -> None:
+def convert(repository: str, precision: str, path: str) -> None:
     config = read_json(repository, "config.json")
     names = gguf.get_tensor_name_map(gguf.MODEL_ARCH.LLAMA, config["num_hidden_layers"])
     head_size = config["hidden_size"] // config["num_attention_heads"]
@@ -43,7 +43,7 @@ def convert(repository: str, path: str) -> None:
     for name, tensor in load_file(hf_hub_download(repository, "model.safetensors")).items():
         is_rotated = name.endswith(("q_proj.weight", "k_proj.weight"))
         tensors[names.get_name(name, [".weight"])] = interleave_halves(tensor, head_size) if is_rotated else tensor
-    write_llama(path, config, read_tokenizer(repository), tensors, gguf.GGMLQuantizationType.Q8_0)
+    write_llama(path, config, read_tokenizer(repository), tensors, gguf.GGMLQuantizationType[precision])
 
 
 if __name__ == "__main__":

@@ -1,5 +1,5 @@
 import type { RequestListener } from 'node:http';
-import express, { type Request, type Response } from 'express';
+import { type Request, type Response, Router } from 'express';
 import { ApiError } from './http/api-error.js';
 import { readBody } from './http/body.js';
 import type { Exchange } from './http/exchange.js';
@@ -44,19 +44,22 @@ export function createApp(settings: Settings, upstream: Upstream, traffic: Traff
     return forward(upstream, exchange, path, hasNull ? Buffer.from(JSON.stringify(body)) : bytes);
   }
 
-  const app = express().disable('x-powered-by').set('query parser', false);
+  // Only the router: a whole app swaps the prototype of each request and response, which slows all of node:http.
+  const router = Router();
   for (const path of ['chat/completions', 'completions'] as const) {
-    app.post(
+    router.post(
       `/v1/${path}`,
       handler(`POST /v1/${path}`, (...parts) => complete(path, ...parts)),
     );
   }
-  app.get(
+  router.get(
     '/v1/models',
     handler('GET /v1/models', (exchange) => {
       exchange.mode = 'pass';
       return forward(upstream, exchange, 'models');
     }),
   );
-  return app.use(handler(null, () => Promise.reject(new ApiError(404, 'unknown_route', ROUTES))));
+  const unknown = handler(null, () => Promise.reject(new ApiError(404, 'unknown_route', ROUTES)));
+  router.use(unknown);
+  return (request, response) => router(request as Request, response as Response, () => response.destroy());
 }

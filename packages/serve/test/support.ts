@@ -15,7 +15,10 @@ export async function mockServer(answer, owner = 'someone') {
     let text = '';
     for await (const chunk of incoming) text += chunk;
     const json = (body, status = 200) => void response.writeHead(status, JSON_TYPE).end(JSON.stringify(body));
-    if (incoming.url.startsWith('/v1/models')) return json({ data: [{ id: 'm', owned_by: owner }] });
+    if (incoming.url.startsWith('/v1/models')) {
+      const owned_by = typeof owner === 'function' ? owner() : owner;
+      return owned_by ? json({ data: [{ id: 'm', owned_by }] }) : json({}, 500);
+    }
     const send = (...chunks) => {
       if (!response.headersSent) response.writeHead(200, { 'content-type': 'text/event-stream' });
       response.write(chunks.map(event).join(''));

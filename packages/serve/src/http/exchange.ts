@@ -28,10 +28,15 @@ export class Exchange {
     readonly redact: (message: string) => string,
   ) {
     this.closed = new Promise((resolve) => {
-      response.once('close', () => {
+      // A pipelined response that waits its turn has no socket yet, and is never told that the connection is gone.
+      const shared = response.socket ? undefined : response.req.socket.setMaxListeners(0);
+      const close = (): void => {
+        shared?.off('close', close);
         if (!response.writableEnded) this.abort(new ApiError(499, 'hung_up', 'The client hung up.'));
         resolve();
-      });
+      };
+      response.once('close', close);
+      shared?.once('close', close);
     });
   }
 
@@ -60,7 +65,7 @@ export class Exchange {
   }
 
   end(last?: string | Buffer): void {
-    this.response.end(last);
+    if (this.response.end(last).writableFinished) return;
     const timer = this.#dropAfterTimeout();
     this.closed.then(() => clearTimeout(timer));
   }

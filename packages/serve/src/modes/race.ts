@@ -2,8 +2,7 @@ import { type Kept, type RaceOptions, race } from '@theoremkit/apr-spw';
 import { isRecord, rule } from '@theoremkit/core/internal/options';
 import { plural } from '@theoremkit/core/internal/text';
 import { badField } from '../http/api-error.js';
-import { rolloutsOf } from '../upstream/rollouts.js';
-import type { Sample } from '../upstream/sampler.js';
+import { type Rollout, rolloutsOf } from '../upstream/rollouts.js';
 import type { ModeContext } from './reply.js';
 import { checkField, type ModeRequest, readOptions, refuseGreedy } from './request.js';
 
@@ -41,12 +40,12 @@ export async function answerByRace(request: ModeRequest, { upstream, signal, rep
   const rollouts = await rolloutsOf(upstream, request.body, reply.meter, signal);
   const running = race(rollouts.draw, { ...options, signal });
   let withoutTokens = 0;
-  const send = async (kept: readonly Kept<Sample>[]): Promise<void> => {
+  const send = async (kept: readonly Kept<Rollout>[]): Promise<void> => {
     for (const { index, value, role, latencyMs, weight } of kept) {
-      const { tokens_reason, ...lists } = await rollouts.tokensOf(value);
+      const { tokens_reason, ...lists } = await value.tokens();
       if (!lists.token_ids) withoutTokens++;
       const reason = tokens_reason && reply.redact(tokens_reason);
-      await reply.add(value, { weight, role, rollout: index, latency_ms: latencyMs, ...lists, tokens_reason: reason });
+      await reply.add(value.answer, { weight, role, rollout: index, latency_ms: latencyMs, ...lists, tokens_reason: reason });
     }
   };
 

@@ -3,7 +3,7 @@ import type { Json } from '../http/body.js';
 import type { Exchange } from '../http/exchange.js';
 import type { Settings } from '../options.js';
 import { Meter } from '../upstream/meter.js';
-import type { Sample } from '../upstream/sampler.js';
+import type { Answer } from '../upstream/sampler.js';
 import type { Upstream } from '../upstream/upstream.js';
 import type { ModeRequest } from './request.js';
 
@@ -14,9 +14,6 @@ export interface ModeContext {
   readonly signal: AbortSignal;
   readonly reply: Reply;
 }
-
-/** What a choice is made of. */
-export type Answer = Pick<Sample, 'text' | 'finishReason'> & Partial<Sample>;
 
 /** Writes choices in OpenAI's form, whole or as a stream, for either route. */
 export class Reply {

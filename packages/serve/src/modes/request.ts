@@ -31,8 +31,27 @@ const PROMPT: OptionRule = {
   accepts: (value) =>
     typeof value === 'string' || (Array.isArray(value) && value.length > 0 && value.every(Number.isInteger)),
 };
-/** No mode can honour these. `n_cmpl` is llama.cpp's name for `n`, and `rid` names one request to SGLang. */
-const NEVER = { best_of: 1, echo: false, n_cmpl: 1, rid: undefined, audio: undefined, functions: undefined };
+const STOP: OptionRule = {
+  expected: 'text or an array of up to 64 texts, none of them empty',
+  accepts: (value) => [value].flat().length <= 64 && [value].flat().every((text) => typeof text === 'string' && text),
+};
+/** OpenAI's limit. The lists of all `n` answers are held here, and llama.cpp would send its vocabulary with each token. */
+const LISTED = rule.integer(0, 20);
+/** No mode can honour these, unless they have the value here. */
+const NEVER = {
+  best_of: 1,
+  echo: false,
+  audio: undefined,
+  functions: undefined,
+  // llama.cpp's names for `n` and `top_logprobs`.
+  n_cmpl: 1,
+  n_probs: 0,
+  // These name one request to SGLang and vLLM, and we make many.
+  rid: undefined,
+  request_id: undefined,
+  // vLLM's beam search gives the same answer each time.
+  use_beam_search: false,
+};
 
 const withoutNulls = (fields: Json): Json => Object.fromEntries(Object.entries(fields).filter(([, is]) => is !== null));
 
@@ -74,8 +93,9 @@ export function readRequest(path: Path, fields: Json, mode: Mode): ModeRequest {
   checkField('model', body.model, rule.text);
   checkField('temperature', body.temperature, rule.number(0));
   for (const name of ['max_tokens', 'max_completion_tokens']) checkField(name, body[name], rule.integer(1));
-  checkField('logprobs', body.logprobs, isChat ? rule.boolean : rule.integer(0));
-  checkField('top_logprobs', body.top_logprobs, rule.integer(0));
+  checkField('logprobs', body.logprobs, isChat ? rule.boolean : LISTED);
+  checkField('top_logprobs', body.top_logprobs, LISTED);
+  checkField('stop', body.stop, STOP);
 
   if (!isChat && Array.isArray(body.prompt) && body.prompt.length === 1 && !Number.isInteger(body.prompt[0])) {
     [body.prompt] = body.prompt;

@@ -1,7 +1,7 @@
 import { randomInt } from 'node:crypto';
 import { isDeepStrictEqual } from 'node:util';
 import { TheoremkitError } from '@theoremkit/core';
-import { type OptionRule, rule } from '@theoremkit/core/internal/options';
+import { rule } from '@theoremkit/core/internal/options';
 import {
   entropyGate,
   fromReward,
@@ -26,10 +26,6 @@ interface Options extends Pick<GenerateOptions, 'weight' | 'topK' | 'maxJunction
 /** Each token is a request upstream, so there must be some limit. */
 const DEFAULT_MAX_TOKENS = 512;
 const TOP_K = rule.integer(1, 1000);
-const STOP: OptionRule = {
-  expected: 'text or an array of up to 64 texts, none of them empty',
-  accepts: (value) => [value].flat().length <= 64 && [value].flat().every((text) => typeof text === 'string' && text),
-};
 /** These only label a request, and do not change its answer. */
 const LABELS = ['user', 'metadata', 'safety_identifier', 'prompt_cache_key'];
 /** Clients often send these values unasked, and they ask for nothing. */
@@ -73,7 +69,6 @@ function readSteer(request: ModeRequest): { prompt: Prompt; options: GenerateOpt
   if (other) throw cannotHonour('steer', other, /penalty/.test(other) ? 'Use `steer.repetition_penalty`.' : undefined);
   if ((request.n ?? 1) > 1) throw cannotHonour('steer', 'n', 'It writes one answer, so send several requests.');
   if (Array.isArray(prompt)) throw cannotHonour('steer', 'prompt', 'The reward needs text, not token ids.');
-  checkField('stop', stop, STOP);
   checkField('top_k', top_k, TOP_K);
   if (top_k && own.topK) throw badField('top_k', '`top_k` is given twice.');
 
@@ -143,6 +138,6 @@ export async function answerBySteering(request: ModeRequest, context: ModeContex
     // JSON would make this `null` anyway. It is infinite when a greedy choice was changed.
     kl: Number.isFinite(kl) ? kl : null,
     seed: options.seed,
-    warnings,
+    warnings: warnings.map((warning) => reply.redact(warning)),
   });
 }

@@ -17,7 +17,9 @@ export function obstacleIn(body: Json): string | undefined {
   };
   if (!Array.isArray(body.messages)) return undefined;
   if (body.messages.some(hasMedia)) return 'messages';
-  return NEED_CHAT_ROUTE.find((name) => body[name] !== undefined && Object(body[name]).type !== 'text');
+  const asksNothing = (value: unknown): boolean =>
+    value === undefined || Object(value).length === 0 || Object(value).type === 'text';
+  return NEED_CHAT_ROUTE.find((name) => !asksNothing(body[name]));
 }
 
 export async function askLlama(root: ServerOptions, path: string, body: Json, signal: AbortSignal): Promise<Json> {

@@ -1,36 +1,51 @@
-// llama.cpp streams nothing for a token that ends inside a character. The next chunk has the text of all those tokens,
-// their number, and the id of the last. If the vocabulary spells that text in only one such way, that is what the model
-// wrote, and the missing log-probabilities can be looked up. Tokenizing the text anew would only be a guess.
+// llama.cpp streams nothing for a token that ends inside a character. The next chunk has the bytes of all those tokens,
+// their number, and the id of the last. Mostly the vocabulary spells those bytes in only one such way, and the missing
+// log-probabilities can be looked up. Tokenizing the text anew would miss every spelling but the usual one.
 import type { ServerOptions } from '@theoremkit/core';
+import { sum } from '@theoremkit/core/internal/numeric';
+import type { Json } from '../http/body.js';
 import { askLlama } from './llama-prompt.js';
-import type { Sample, Sampled } from './sampler.js';
+import type { Sampled } from './sampler.js';
 
-/** A token, with one Latin-1 character for each of its bytes. */
+export type Listed = Sampled & { readonly id: number; readonly bytes: readonly number[] };
+
+/** A token that was streamed. Its `bytes` start with those of the tokens withheld before it. */
+export interface Streamed {
+  readonly token: Listed;
+  /** The count of the tokens so far. */
+  readonly position: number;
+}
+
+/** The likeliest next tokens, up to `count` of them. */
+export type Lister = (prompt: readonly number[], count: number) => Promise<Listed[]>;
+
+/** The ids of the tokens, by their bytes, with one Latin-1 character for each. */
+export type Vocabulary = Map<string, number[]>;
+
 interface Piece {
   readonly id: number;
   readonly bytes: string;
 }
 
-type Listed = Sampled & { id: number; bytes: number[] };
-
-/** The likeliest next tokens, up to `count` of them. */
-export type Lister = (prompt: readonly number[], count: number) => Promise<Listed[]>;
-
-/** The ids of the tokens that have a byte beyond ASCII, by their bytes. */
-export type Vocabulary = Map<string, number[]>;
+type Scored = Pick<Listed, 'id' | 'logprob'>;
 
 const EVERY_TOKEN = 2 ** 20;
 // Listing a whole vocabulary takes the server about half a second.
 const LIST_SIZES = [32, 2048, EVERY_TOKEN];
 const LONGEST_TOKEN = 64;
+const MOST_SPELLINGS = 16;
+/** In nats: about how much a log-probability of an 8-bit model changes from one batch to another. */
+const NOISE = 0.05;
 
-const spell = (bytes: ArrayLike<number>): string => Buffer.from(bytes as Uint8Array).toString('latin1');
-const isContinuation = (byte: string | undefined): boolean => byte !== undefined && byte >= '\x80' && byte < '\xc0';
+const spell = (bytes: readonly number[]): string => Buffer.from(bytes).toString('latin1');
+/** llama.cpp's test: too few bytes follow a lead byte, of whatever kind they are. */
+const endsInsideCharacter = (bytes: string): boolean =>
+  /(?:[\xc0-\xdf]|[\xe0-\xef].?|[\xf0-\xf7].{0,2})$/s.test(bytes.slice(-3));
 
-export function llamaLister(root: ServerOptions, model: unknown, signal: AbortSignal): Lister {
+export function llamaLister(root: ServerOptions, { model, lora }: Json, signal: AbortSignal): Lister {
   return async (prompt, count) => {
     // The bias keeps the server's own choice a whole character. The log-probabilities are taken before it.
-    const body = { model, prompt, n_predict: 1, n_probs: count, temperature: 0, logit_bias: { a: 100 } };
+    const body = { model, lora, prompt, n_predict: 1, n_probs: count, temperature: 0, logit_bias: { a: 100 } };
     const { completion_probabilities: steps } = await askLlama(root, 'completion', body, signal);
     return Object(steps)[0]?.top_logprobs ?? [];
   };
@@ -39,71 +54,91 @@ export function llamaLister(root: ServerOptions, model: unknown, signal: AbortSi
 export async function readVocabulary(list: Lister, prompt: readonly number[]): Promise<Vocabulary> {
   const vocabulary: Vocabulary = new Map();
   for (const { id, bytes } of await list(prompt, EVERY_TOKEN)) {
-    if (bytes.some((byte) => byte >= 0x80)) vocabulary.set(spell(bytes), [...(vocabulary.get(spell(bytes)) ?? []), id]);
+    const spelt = spell(bytes);
+    vocabulary.set(spelt, [...(vocabulary.get(spelt) ?? []), id]);
   }
   return vocabulary;
 }
 
-/** The one way to write `text` in `count` tokens that end inside a character, and then `lastId`. */
-export function onlySpelling(text: string, count: number, lastId: number, vocabulary: Vocabulary): Piece[] | null {
-  const bytes = spell(Buffer.from(text));
+/** The ways to write the bytes of `last` in `count` tokens that end inside a character, and then its own. */
+function spellingsOf(last: Listed, count: number, vocabulary: Vocabulary): Piece[][] {
+  const bytes = spell(last.bytes);
   const known = new Map<string, Piece[][]>();
-  /** Up to two ways, as a second is enough to give up. */
   const waysFrom = (start: number, left: number): Piece[][] => {
-    if (left === 0) return vocabulary.get(bytes.slice(start))?.includes(lastId) ? [[]] : [];
+    if (left === 0) return vocabulary.get(bytes.slice(start))?.includes(last.id) ? [[]] : [];
     const key = `${start} ${left}`;
     if (known.has(key)) return known.get(key) as Piece[][];
     const ways: Piece[][] = [];
     for (let end = start + 1; end < Math.min(bytes.length, start + LONGEST_TOKEN); end++) {
       const piece = bytes.slice(start, end);
-      for (const id of isContinuation(bytes[end]) ? (vocabulary.get(piece) ?? []) : []) {
+      for (const id of endsInsideCharacter(bytes.slice(0, end)) ? (vocabulary.get(piece) ?? []) : []) {
         for (const rest of waysFrom(end, left - 1)) ways.push([{ id, bytes: piece }, ...rest]);
       }
     }
-    known.set(key, ways.slice(0, 2));
-    return ways.slice(0, 2);
+    ways.splice(MOST_SPELLINGS + 1);
+    known.set(key, ways);
+    return ways;
   };
-  const ways = waysFrom(0, count);
-  return ways.length === 1 ? ways[0] : null;
+  return waysFrom(0, count);
 }
 
-async function logprobOf(list: Lister, prompt: readonly number[], { id, bytes }: Piece): Promise<number | undefined> {
-  for (const size of LIST_SIZES) {
-    const found = (await list(prompt, size)).find((entry) => entry.id === id);
+/**
+ * The tokens that were withheld before `last`. Of several spellings it takes the most probable a posteriori: only after
+ * the true one has `last` the log-probability with which it was streamed. The search is best-first, since the other
+ * spellings mostly have rare tokens, which cost the longest lists.
+ */
+async function likeliestOf(
+  spellings: readonly Piece[][],
+  last: Listed,
+  list: (after: readonly Scored[], count: number) => Promise<Listed[]>,
+): Promise<Scored[] | null> {
+  if (spellings.length === 0 || spellings.length > MOST_SPELLINGS) return null;
+  const count = spellings[0].length;
+  // `bound` is the most that the logarithm of its posterior can still be.
+  const open = spellings.map((pieces) => ({ pieces, scored: [] as Scored[], misses: 0, bound: 0 }));
+  for (;;) {
+    const best = open.reduce((one, other) => (other.bound > one.bound ? other : one));
+    const { pieces, scored } = best;
+    if (scored.length === (open.length > 1 ? count + 1 : count)) return scored.slice(0, count);
+    if (best.misses === LIST_SIZES.length) return null;
+    const piece: Piece | undefined = pieces[scored.length];
+    const listed = await list(scored, LIST_SIZES[best.misses]);
+    const found = listed.find(({ id }) => id === (piece ?? last).id);
     // Other bytes mean that the vocabulary was another model's.
-    if (found) return spell(found.bytes) === bytes ? found.logprob : undefined;
+    if (found && piece && spell(found.bytes) !== piece.bytes) return null;
+    const logprob = (found ?? listed.at(-1))?.logprob ?? -Infinity;
+    const misfit = found && !piece ? Math.abs(logprob - last.logprob) / NOISE : 0;
+    best.bound = sum(scored.map((token) => token.logprob)) + logprob - misfit;
+    best.misses = found ? 0 : best.misses + 1;
+    if (found) scored.push(found);
   }
-  return undefined;
 }
 
-/** All the ids and log-probabilities of a sample that has gaps, or the reason why they cannot be had. */
+/** The ids and log-probabilities of the first `count` tokens, or the reason why they cannot be had. */
 export async function fillGaps(
-  { rawLogprobs, positions, tokens }: Sample,
+  streamed: readonly Streamed[],
+  count: number,
   promptIds: readonly number[],
   list: Lister,
   vocabulary: () => Promise<Vocabulary>,
 ): Promise<{ ids: number[]; logprobs: number[] } | string> {
-  const streamed = (rawLogprobs?.content ?? []) as Listed[];
-  if (positions.at(-1) !== tokens)
-    return 'The answer was cut off inside a character, whose tokens llama.cpp withholds.';
-  const unknown = 'llama.cpp withholds tokens that end inside a character, and these could not be deduced for certain.';
-  const [ids, logprobs]: number[][] = [[], []];
-  for (const [i, { id, token, logprob }] of streamed.entries()) {
-    const missing = positions[i] - 1 - ids.length;
-    if (missing !== 0) {
-      // After text that was held back, as the possible start of a `stop`, the chunk's text is not the gap's alone.
-      const isReadable = missing > 0 && streamed[i - 1]?.token !== '';
-      const pieces = isReadable && onlySpelling(token, missing, id, await vocabulary());
-      if (!pieces) return unknown;
-      for (const piece of pieces) {
-        const found = await logprobOf(list, [...promptIds, ...ids], piece);
-        if (typeof found !== 'number') return unknown;
-        ids.push(piece.id);
-        logprobs.push(found);
-      }
-    }
-    ids.push(id);
-    logprobs.push(logprob);
+  if (streamed.length === 0 || streamed[streamed.length - 1].position < count) {
+    return 'llama.cpp withheld the last tokens, as it does when the model stops inside a character.';
   }
-  return { ids, logprobs };
+  const tokens: Scored[] = [];
+  for (const { token, position } of streamed) {
+    if (tokens.length >= count) break;
+    const missing = position - 1 - tokens.length;
+    if (missing !== 0) {
+      const spellings = missing > 0 ? spellingsOf(token, missing, await vocabulary()) : [];
+      const withheld = await likeliestOf(spellings, token, (after, size) =>
+        list([...promptIds, ...[...tokens, ...after].map(({ id }) => id)], size),
+      );
+      if (!withheld) return 'llama.cpp withheld some tokens, which could not be deduced from their text.';
+      tokens.push(...withheld);
+    }
+    tokens.push(token);
+  }
+  tokens.length = count;
+  return { ids: tokens.map(({ id }) => id), logprobs: tokens.map(({ logprob }) => logprob) };
 }

@@ -5,9 +5,8 @@ import type { Json } from '../http/body.js';
 import type { Meter, Purpose } from './meter.js';
 import type { Kind, Upstream } from './upstream.js';
 
-/** An entry of a chat's `logprobs.content`. Only llama.cpp gives `id`. */
+/** An entry of a chat's `logprobs.content`. */
 export interface Sampled {
-  readonly id?: number;
   readonly token: string;
   readonly logprob: number;
   readonly top_logprobs?: Sampled[];
@@ -18,9 +17,10 @@ export interface Sample extends Completion {
   readonly model: unknown;
   /** The `logprobs` of the chunks, joined, in the upstream's own shape. */
   readonly rawLogprobs: (Record<string, unknown[]> & { content?: Sampled[] }) | null;
-  /** For each of `rawLogprobs.content`, llama.cpp's count of the tokens so far. */
-  readonly positions: readonly number[];
 }
+
+/** What a choice is made of. */
+export type Answer = Pick<Sample, 'text' | 'finishReason'> & Partial<Sample>;
 
 export type Sampler = (context: Partial<RolloutContext>) => Promise<Sample>;
 
@@ -37,7 +37,6 @@ export function sampler(upstream: Upstream, kind: Kind, body: Json, meter: Meter
   return async (context) => {
     const tally = meter.open(purpose);
     const lists = new Map<string, unknown[]>();
-    const positions: number[] = [];
     let model: unknown;
     const onChunk = (chunk: Json): void => {
       tally.read(chunk);
@@ -48,7 +47,6 @@ export function sampler(upstream: Upstream, kind: Kind, body: Json, meter: Meter
         if (!Array.isArray(list)) continue;
         if (!lists.has(name)) lists.set(name, []);
         for (const entry of list) lists.get(name)?.push(entry);
-        if (name === 'content') for (const _ of list) positions.push(tally.completionTokens ?? NaN);
       }
     };
     const completion = await openAIRollout({
@@ -58,6 +56,6 @@ export function sampler(upstream: Upstream, kind: Kind, body: Json, meter: Meter
       onChunk,
     })(context);
     tally.isFinished = true;
-    return { ...completion, model, rawLogprobs: lists.size > 0 ? Object.fromEntries(lists) : null, positions };
+    return { ...completion, model, rawLogprobs: lists.size > 0 ? Object.fromEntries(lists) : null };
   };
 }

@@ -43,7 +43,7 @@ export class Upstream {
     const owner = /"owned_by"\s*:\s*"(\w+)"/.exec(String(await readWhole(reply)))?.[1];
     const kind = KINDS.find((name) => name === owner) ?? 'other';
     // llama.cpp answers 503 while it loads. Going on as with another server would lose the token ids.
-    if ([429, 502, 503, 504].includes(reply.status)) {
+    if ([429, 500, 502, 503, 504].includes(reply.status)) {
       throw upstreamError(reply.status, `The upstream answered ${reply.status} when asked for its models.`);
     }
     this.#known = { kind, until: performance.now() + KIND_KEPT_MS };

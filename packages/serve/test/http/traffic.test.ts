@@ -1,3 +1,4 @@
+import { connect } from 'node:net';
 import { expect, test } from 'vitest';
 import { CHAT, inFrontOf, readReply, refusal, until } from '../support.js';
 
@@ -37,6 +38,18 @@ test.each([
   outgoing.destroy();
   await until(() => expect(calls.filter(({ isCancelled }) => isCancelled)).toHaveLength(count));
   expect(records).toMatchObject([{ route: 'POST /v1/completions', status: 499 }]);
+});
+
+test('so does one that has sent several requests down one connection, and their places are free again', async () => {
+  const { url, post, calls } = await inFrontOf(({ index }) => index >= 3 && {}, { maxConcurrent: 3 });
+  const head = 'POST /v1/completions HTTP/1.1\r\nHost: localhost\r\nContent-Type: application/json\r\nContent-Length: 2';
+  const socket = connect(new URL(url).port, '127.0.0.1');
+  socket.write(`${head}\r\n\r\n{}`.repeat(3));
+  await until(() => expect(calls).toHaveLength(3));
+  socket.destroy();
+  await until(() => expect(calls.map(({ isCancelled }) => isCancelled)).toEqual([true, true, true]));
+  const replies = await Promise.all([post(CHAT), post(CHAT), post(CHAT)]);
+  expect(replies.map(({ status }) => status)).toEqual([200, 200, 200]);
 });
 
 test.each([{}, { n: 2, race: { k: 1 } }, { nash: {} }, { steer: {} }])(

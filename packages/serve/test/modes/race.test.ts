@@ -1,4 +1,4 @@
-import { expect, test } from 'vitest';
+import { expect, test, vi } from 'vitest';
 import { CHAT, eventsIn, inFrontOf, refusal, until } from '../support.js';
 
 const RACE = { ...CHAT, n: 8, race: { k: 2 } };
@@ -150,17 +150,20 @@ test.each([
 
 test('on llama.cpp a chat is raced as token ids, unless it has tools, whose calls come back whole', async () => {
   const call = { id: 'c', type: 'function', function: { name: 'f', arguments: '{}' } };
-  const withIds = { content: content.map((entry, i) => ({ ...entry, id: 8 + i })) };
+  const pieces = content.map((entry, i) => ({
+    choices: [{ text: 'a', logprobs: { content: [{ ...entry, id: 8 + i }] } }],
+    timings: { predicted_n: i + 1 },
+  }));
   const routes = {
     '/apply-template': () => ({ prompt: '<user>Hi' }),
     '/tokenize': ({ body }) => ({ tokens: body.content === '<user>Hi' && [1, 2, 3] }),
-    '/v1/completions': ({ end }) => end({ choices: [{ text: 'a', finish_reason: 'stop', logprobs: withIds }], usage }),
+    '/v1/completions': ({ end }) => end(...pieces, { choices: [{ finish_reason: 'stop' }], usage }),
     '/v1/chat/completions': ({ say }) =>
       say('', { delta: { tool_calls: [{ index: 0, ...call }] }, finish_reason: 'tool_calls' }),
   };
   const { post } = await inFrontOf((asked) => routes[asked.path](asked), { owner: 'llamacpp' });
-  expect((await post({ ...CHAT, ...ONE, logprobs: true })).body.choices).toMatchObject([
-    { ...WHOLE, message: { content: 'a' }, logprobs: { content: [{ top_logprobs: [] }, { logprob: -2 }] } },
+  expect((await post({ ...CHAT, ...ONE, logprobs: true, tools: [] })).body.choices).toMatchObject([
+    { ...WHOLE, message: { content: 'aa' }, logprobs: { content: [{ top_logprobs: [] }, { logprob: -2 }] } },
   ]);
   expect((await post({ ...CHAT, ...ONE, tools: [{}] })).body.choices).toMatchObject([
     {
@@ -172,4 +175,12 @@ test('on llama.cpp a chat is raced as token ids, unless it has tools, whose call
   expect(await post({ ...CHAT, ...ONE, tools: [{}], return_token_ids: true })).toMatchObject(
     refusal(400, { param: 'tools' }),
   );
+});
+
+test('an upstream that fails to list its models is not taken for an unknown server, whose defaults would stay', async () => {
+  const owner = vi.fn().mockReturnValueOnce(undefined).mockReturnValue('vllm');
+  const { post, calls } = await inFrontOf((call) => call.say('a'), { owner });
+  expect(await post({ ...CHAT, ...ONE })).toMatchObject(refusal(502));
+  expect((await post({ ...CHAT, ...ONE })).status).toBe(200);
+  expect(calls.map(({ body }) => body.top_k)).toEqual([-1]);
 });
