@@ -162,7 +162,13 @@ describeWithProgram('theoremkit serve before llama-server', 'llama-server', () =
     for (let seed = 0; seed < 20; seed++) {
       const [choice] = (await client.completions.create({ ...plain, seed, n: 1, race: { k: 1 } })).choices;
       const [{ value: own }] = await race((rollout) => rollout.seed, { n: 1, k: 1, seed }).winners;
-      const whole = await askLlama('completion', { ...plain, ...untruncated, chat_parser, seed: own, return_tokens: true });
+      const whole = await askLlama('completion', {
+        ...plain,
+        ...untruncated,
+        chat_parser,
+        seed: own,
+        return_tokens: true,
+      });
       expect(choice).toMatchObject({ token_ids: whole.tokens, finish_reason: whole.stopping_word ? 'stop' : 'length' });
     }
   });

@@ -45,7 +45,14 @@ export async function answerByRace(request: ModeRequest, { upstream, signal, rep
       const { tokens_reason, ...lists } = await value.tokens();
       if (!lists.token_ids) withoutTokens++;
       const reason = tokens_reason && reply.redact(tokens_reason);
-      await reply.add(value.answer, { weight, role, rollout: index, latency_ms: latencyMs, ...lists, tokens_reason: reason });
+      await reply.add(value.answer, {
+        weight,
+        role,
+        rollout: index,
+        latency_ms: latencyMs,
+        ...lists,
+        tokens_reason: reason,
+      });
     }
   };
 

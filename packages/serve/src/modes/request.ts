@@ -92,7 +92,8 @@ export function readRequest(path: Path, fields: Json, mode: Mode): ModeRequest {
   if (unknown) throw cannotHonour(mode, `stream_options.${unknown}`);
   checkField('model', body.model, rule.text);
   checkField('temperature', body.temperature, rule.number(0));
-  for (const name of ['max_tokens', 'max_completion_tokens']) checkField(name, body[name], rule.integer(1));
+  for (const name of ['max_tokens', 'max_completion_tokens', 'n_predict'])
+    checkField(name, body[name], rule.integer(1));
   checkField('logprobs', body.logprobs, isChat ? rule.boolean : LISTED);
   checkField('top_logprobs', body.top_logprobs, LISTED);
   checkField('stop', body.stop, STOP);

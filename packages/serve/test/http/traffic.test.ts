@@ -42,7 +42,8 @@ test.each([
 
 test('so does one that has sent several requests down one connection, and their places are free again', async () => {
   const { url, post, calls } = await inFrontOf(({ index }) => index >= 3 && {}, { maxConcurrent: 3 });
-  const head = 'POST /v1/completions HTTP/1.1\r\nHost: localhost\r\nContent-Type: application/json\r\nContent-Length: 2';
+  const head =
+    'POST /v1/completions HTTP/1.1\r\nHost: localhost\r\nContent-Type: application/json\r\nContent-Length: 2';
   const socket = connect(new URL(url).port, '127.0.0.1');
   socket.write(`${head}\r\n\r\n{}`.repeat(3));
   await until(() => expect(calls).toHaveLength(3));

@@ -31,6 +31,7 @@ const SLIPS = [
   [{ ...RACE, logprobs: true, top_logprobs: 50_000 }, 'top_logprobs', 'to 20'],
   [{ ...NASH, n_probs: 50_000 }, 'n_probs', 'honour'],
   [{ ...RACE, stop: [1] }, 'stop', 'texts'],
+  [{ ...RACE, n_predict: 0 }, 'n_predict', 'at least 1'],
   [{ ...RACE, messages: [] }, 'messages', 'one or more'],
   [{ n: 2, race: { k: 1 }, prompt: ['a', 'b'] }, 'prompt', 'one prompt'],
   [{ n: 2, race: { k: 1 }, prompt: 'a', echo: true }, 'echo', 'honour'],
