@@ -1,5 +1,6 @@
+import { createRandom } from '@theoremkit/core';
 import { readFile } from '@theoremkit/io/node';
-import { fitRotations } from '@theoremkit/so3-regression';
+import { fitRotations, RotationModel, wigner } from '@theoremkit/so3-regression';
 import { beforeAll, expect, test } from 'vitest';
 import { describeWithData } from './requirements.js';
 import { theoremkit } from './run.js';
@@ -36,6 +37,46 @@ describeWithData("a real sensor's readings, against values computed with NumPy",
 
   test('projection refuses these orientations', () => {
     expect(() => fit('acc_x', { method: 'projection', bandwidth: 2 })).toThrow('χ² is 2,853 on 9 degrees');
+  });
+
+  // As the fit refuses, the means of y·φ are taken here, and a model is made of them.
+  test.each([
+    ['acc_x', 3.207],
+    ['mag_x', 14.622],
+    ['mag_z', 82.834],
+  ])('and would have an error in %s of %d', (target, expected) => {
+    const weights = new Array(10).fill(0);
+    for (const { qw, qx, qy, qz, [target]: value } of early) {
+      const functions = [1, ...wigner([qw, qx, qy, qz], 1).values.map((entry) => Math.sqrt(3) * entry)];
+      for (const [k, entry] of functions.entries()) weights[k] += (value * entry) / early.length;
+    }
+    const model = RotationModel.fromJSON({ ...fit(target, { bandwidth: 2 }).model.toJSON(), weights });
+    const squares = model.predict(late).reduce((total, value, i) => total + (value - late[i][target]) ** 2, 0);
+    expect(Math.sqrt(squares / late.length)).toBeCloseTo(expected, 3);
+  });
+
+  test('holding out every fourth row is flattered into a bandwidth of 12', () => {
+    // The tail is the rows that come last, once no column gives their time.
+    const rows = early.map(({ time, ...row }) => row);
+    const moved = [...rows.filter((_, i) => i % 4 < 3), ...rows.filter((_, i) => i % 4 === 3)];
+    expect(fit('mag_x', { split: 'tail', maxSize: 200 }, moved)).toMatchObject({
+      heldOutRows: 269,
+      bandwidth: 12,
+      heldOutError: expect.closeTo(0.715, 3),
+      testError: expect.closeTo(6.707, 3),
+    });
+    // The last fit scales λ from the 807 training rows to all. This is the error if it does not.
+    expect(fit('mag_x', { bandwidth: 12, penalty: 807e-5 }).testError).toBeCloseTo(6.805, 3);
+  });
+
+  test('keeping neighbours together more than halves the error of a shuffled series', () => {
+    const [grouped, plain] = ['auto', 'random'].map((split) =>
+      [0, 1, 2, 3, 4, 5, 6, 7].reduce((total, seed) => {
+        const rows = createRandom(seed).shuffle(late.map(({ time, ...row }) => row));
+        return total + fit('mag_x', { split, maxSize: 200, test: early }, rows).testError;
+      }, 0),
+    );
+    expect(grouped).toBeLessThan(plain / 2);
   });
 
   test('with no options the command holds out the tail, and finds degree 1', () => {

@@ -20,6 +20,7 @@ data: dict[str, np.ndarray] = {}
 def load(train: list, targets: list, test: list) -> None:
     data.update(train=np.array(train), targets=np.array(targets), test=np.array(test))
     kernel_settings.cache_clear()
+    boosting_settings.cache_clear()
 
 
 def timed(work: Callable[[], np.ndarray]) -> dict:
@@ -43,15 +44,25 @@ def entries(part: str, invariant: bool) -> np.ndarray:
     return (relative(rotations) if invariant else rotations).reshape(len(rotations), -1)
 
 
+def tuned(model: KernelRidge | HistGradientBoostingRegressor, grid: list[dict], invariant: bool) -> dict:
+    """Once, outside the timings."""
+    search = GridSearchCV(model, grid, cv=ShuffleSplit(1, test_size=0.25, random_state=0), refit=False)
+    return search.fit(entries("train", invariant), data["targets"]).best_params_
+
+
 @cache
 def kernel_settings(invariant: bool) -> dict:
-    """Tuned once, outside the timings."""
     grid = [
         {"kernel": ["rbf"], "gamma": [0.003, 0.01, 0.03, 0.1], "alpha": [1e-3, 1e-2, 0.1, 1, 10]},
         {"kernel": ["poly"], "degree": [2, 4], "alpha": [1e-3, 1e-2, 0.1, 1, 10]},
     ]
-    search = GridSearchCV(KernelRidge(), grid, cv=ShuffleSplit(1, test_size=0.25, random_state=0), refit=False)
-    return search.fit(entries("train", invariant), data["targets"]).best_params_
+    return tuned(KernelRidge(), grid, invariant)
+
+
+@cache
+def boosting_settings(invariant: bool) -> dict:
+    grid = [{"max_leaf_nodes": [2, 3, 8], "max_iter": [100, 400, 1000]}]
+    return tuned(HistGradientBoostingRegressor(random_state=0), grid, invariant)
 
 
 def predicted(model: KernelRidge | HistGradientBoostingRegressor, invariant: bool) -> dict:
@@ -63,7 +74,7 @@ def kernel_ridge(invariant: bool) -> dict:
 
 
 def boosting(invariant: bool) -> dict:
-    return predicted(HistGradientBoostingRegressor(max_leaf_nodes=8, max_iter=200, random_state=0), invariant)
+    return predicted(HistGradientBoostingRegressor(**boosting_settings(invariant), random_state=0), invariant)
 
 
 def to_real(degree: int) -> np.ndarray:

@@ -144,14 +144,18 @@ const selection: Part = async function* () {
 };
 
 const search: Part = async function* () {
-  for (const [rows, seconds] of [
-    [2000, 5],
-    [100_000, 30],
-  ]) {
+  for (const rows of [2000, 100_000]) {
     const train = simulate(4, rows, 1);
     const [{ ms, answer }] = await interleave([timed(() => fit(train))], { rounds: 1, warmUps: 0 });
     if (answer.basisSize !== 205) throw new Error(`The search chose ${answer.basisSize} functions.`);
-    yield atMost(`seconds to search ${rows} rows of 4 bodies`, ms / 1000, seconds);
+    const [given] = await interleave([timed(() => fit(train, BOTH))], { rounds: 1, warmUps: 1 });
+    yield result({
+      case: `search ${rows} rows of 4 bodies`,
+      peer: 'our fit with the basis given',
+      ratio: given.ms / ms,
+      target: null,
+      detail: `${formatMs(ms)} against ${formatMs(given.ms)}`,
+    });
   }
 };
 

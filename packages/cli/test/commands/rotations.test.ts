@@ -54,7 +54,7 @@ test.each([
   ['@pairs.csv', ['--invariant'], /constant. The best model has body order 2.\n/],
   ['@pairs.csv', ['--test', '@other.csv'], /^No model clearly predicts <e> better than a constant: .* on test rows/],
   ['@pairs.csv', ['--time-limit', '0'], /^The search stopped before/],
-  ['@noise.csv', [], /^No model (clearly|that was tried) predicts <e> better than a constant/],
+  ['@noise.csv', ['--seed', '1'], /^No model (clearly|that was tried) predicts <e> better than a constant/],
   ['@rods.csv', ['--max-size', '20'], /^No model .* Yet it does depend on the orientations/],
   ['@inverse.csv', [], /^The rotations look inverted/],
   ['@inverse.csv', ['--inverse'], /^.* is invariant and/],

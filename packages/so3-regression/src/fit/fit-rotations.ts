@@ -16,8 +16,9 @@ import { errorInterval, isWorse, lossOf } from './losses.js';
 import { FIT_RULES, type FitRotationsOptions, type Settings, settingsOf } from './options.js';
 import type { RotationCandidate, RotationFit } from './result.js';
 import { Search } from './search.js';
+import { type Split, splitOf } from './split.js';
 import { timeOrderOf } from './time-order.js';
-import { beatsConstant, tailOf, verdictsOf } from './verdicts.js';
+import { beatsConstant, contestOf, tailOf, verdictsOf } from './verdicts.js';
 
 const LEAST_ROWS = 8;
 /** The share of the squared error that inverting the rotations must save, to be reported. */
@@ -36,7 +37,7 @@ export function fitRotations(data: TableInput, options: FitRotationsOptions): Ro
   checkOptions(options, FIT_RULES);
   checkValue('target', options.target, rule.column);
   checkRotations(options.rotations);
-  const { confidence = 0.95, seed = 0, split = 'auto' } = options;
+  const { confidence = 0.95 } = options;
   if (options.method === 'projection' && typeof options.penalty === 'number')
     throw new TheoremkitError('INVALID_OPTION', '`penalty` does not apply when `method` is projection.');
   const watch = new Watch<unknown>(options, {});
@@ -52,18 +53,19 @@ export function fitRotations(data: TableInput, options: FitRotationsOptions): Ro
   const test = readTest(options, rotations);
   warnings.push(...read.warnings);
 
-  const { order, timeColumn, isSeries } = timeOrderOf(read, source);
-  const isTail = split === 'auto' ? isSeries : split === 'tail';
-  if (isSeries && !isTail) warnings.push('The rows are a time series, which a random `split` flatters.');
-  const sample = take(read, isTail ? order : createRandom(seed).shuffle(order.sort()));
+  const time = timeOrderOf(read, source);
+  const split = splitOf(read, time, options);
+  const [sample, isTail] = [split.sample, split.kind === 'tail'];
+  if (time.isSeries && !isTail) warnings.push('The rows are a time series, which a random `split` flatters.');
   const settings = settingsOf(options, sample.count);
-  const search = new Search(sample, isTail, settings).run(watch, 0, SEARCHED);
+  const search = new Search(split, settings).run(watch, 0, SEARCHED);
   const { best } = search;
-  const verdicts = verdictsOf(search, settings, confidence, !watch.stoppedBy);
+  const hasLead = beatsConstant(contestOf(search), confidence);
+  const verdicts = verdictsOf(search, settings, confidence, hasLead && !watch.stoppedBy);
   const weights = search.refit();
   const shape = { invariant: best.invariant, bodyOrder: best.bodyOrder, bandwidth: best.bandwidth };
   const candidates = candidatesOf(search, sample.count, watch.stoppedBy !== null);
-  const inverted = invertedSearch(search, sample, isTail, settings)?.run(watch, SEARCHED, 1);
+  const inverted = invertedSearch(search, split, settings)?.run(watch, SEARCHED, 1);
   const isInverted =
     inverted && isWorse(best.loss, inverted.best.loss, tailOf(inverted, confidence), -CLEAR_GAIN * best.loss.mean);
   if (isInverted) warnings.push(INVERTED);
@@ -83,11 +85,12 @@ export function fitRotations(data: TableInput, options: FitRotationsOptions): Ro
     effectiveDimension: effectiveDimension(shape),
     verdicts,
     split: isTail ? 'tail' : 'random',
-    timeColumn: isTail ? timeColumn : null,
+    grouped: split.kind === 'grouped',
+    timeColumn: isTail ? time.timeColumn : null,
     heldOutRows: search.heldOut.count,
     heldOutError: Math.sqrt(best.loss.mean),
     constantError: Math.sqrt(search.constant.loss.mean),
-    beatsConstant: beatsConstant(search, confidence),
+    beatsConstant: hasLead,
     residualSignal: search.signals.length > 0,
     invertedError: isInverted ? Math.sqrt(inverted.best.loss.mean) : null,
     candidates,
@@ -117,13 +120,14 @@ function candidatesOf({ constant, rungs, fits }: Search, rows: number, wasStoppe
 }
 
 /** Inverse rotations, transposed matrices and a misplaced scalar all hide invariance, and leave it on the other side. */
-function invertedSearch(search: Search, sample: Sample, isTail: boolean, settings: Settings): Search | undefined {
+function invertedSearch(search: Search, split: Split, settings: Settings): Search | undefined {
+  const { sample } = split;
   const { invariant = true, bodyOrder = 2, bandwidth = 4, maxSize } = settings;
   if (sample.bodies < 2 || !invariant || bodyOrder < 2 || bandwidth < 4) return undefined;
   if (search.best.invariant && search.best.loss.mean <= search.constant.loss.mean / 2) return undefined;
   if (basisSize(sample.bodies, { invariant, bodyOrder: 2, bandwidth }) > maxSize) return undefined;
   const inverse = { ...sample, matrices: invert(sample.matrices.slice()) };
-  return new Search(inverse, isTail, { ...settings, invariant, bodyOrder: 2, method: 'ridge' });
+  return new Search({ ...split, sample: inverse }, { ...settings, invariant, bodyOrder: 2, method: 'ridge' });
 }
 
 function searchWarnings({ signals, constant }: Search, { targets, count }: Sample, settings: Settings): string[] {
@@ -180,7 +184,9 @@ function measure(
       excludedRows: test.excludedRows,
       interval: errorInterval(loss, confidence),
       constantError: Math.sqrt(constant.mean),
-      beatsConstant: weights.length > 1 && isWorse(constant, loss, 1 - confidence),
+      beatsConstant:
+        weights.length > 1 &&
+        beatsConstant({ ...test, constant, best: loss, predictions: () => [predictions], bases: 1 }, confidence),
     },
   };
 }

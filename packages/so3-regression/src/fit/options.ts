@@ -19,7 +19,7 @@ export interface FitRotationsOptions extends LongWorkOptions {
   penalty?: number | 'auto';
   /** `'projection'` is the paper's estimator, and needs uniformly drawn orientations. Default: `'ridge'`. */
   method?: 'ridge' | 'projection';
-  /** Hold out a random quarter of the rows, or the last. Default: `'auto'`, the last if the rows are a time series. */
+  /** Hold out a random quarter of the rows, or the last. Default: `'auto'`, the last of a time series, and otherwise random, with near copies kept together. */
   split?: 'auto' | 'random' | 'tail';
   /** Skip a model if both its functions and the rows outnumber this. Default: 2,000. */
   maxSize?: number;

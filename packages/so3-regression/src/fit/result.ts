@@ -46,6 +46,8 @@ export interface RotationFit extends Shape {
   readonly effectiveDimension: number;
   readonly verdicts: { readonly invariant: Verdict; readonly bodyOrder: Verdict };
   readonly split: 'random' | 'tail';
+  /** Many rows have near copies, as in a shuffled time series, so the random split kept neighbours on one side. */
+  readonly grouped: boolean;
   /** The column whose order the tail follows, if any. */
   readonly timeColumn: string | null;
   readonly heldOutRows: number;

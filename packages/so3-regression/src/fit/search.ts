@@ -12,7 +12,8 @@ import { laddersOf, type Rung } from './ladders.js';
 import { type Loss, lossOf } from './losses.js';
 import type { Settings } from './options.js';
 import { shapesWithSignal } from './residual-test.js';
-import { tailStart } from './time-order.js';
+import { MOST_SHUFFLED_ROWS } from './shuffle-test.js';
+import type { Split } from './split.js';
 
 /** A model fitted to the training rows, and its loss on the held-out ones. */
 export interface Fit extends Rung {
@@ -45,10 +46,11 @@ export class Search {
   /** In order of size. */
   readonly rungs: readonly Rung[];
   readonly heldOut: Sample;
+  readonly isSeries: boolean;
   best: Fit;
   readonly #all: Sample;
+  readonly #predictions: Float64Array[] = [];
   readonly #training: Sample;
-  readonly #isSeries: boolean;
   readonly #settings: Settings;
   readonly #classes: readonly Class[];
   readonly #shift: number;
@@ -57,11 +59,10 @@ export class Search {
   #tested: { size: number; signals: readonly Shape[] } = UNTESTED;
   #poll: Poll | undefined;
 
-  /** The end of `sample` is held out. */
-  constructor(sample: Sample, isSeries: boolean, settings: Settings) {
-    const cut = isSeries ? tailStart(sample) : sample.count - (sample.count >> 2);
+  constructor({ sample, cut, kind }: Split, settings: Settings) {
+    const isSeries = kind !== 'random';
     [this.#all, this.#training, this.heldOut] = [sample, slice(sample, 0, cut), slice(sample, cut, sample.count)];
-    [this.#isSeries, this.#settings, this.#shift] = [isSeries, settings, mean(this.#training.targets)];
+    [this.isSeries, this.#settings, this.#shift] = [isSeries, settings, mean(this.#training.targets)];
     this.#classes = laddersOf(sample.bodies, sample.count, settings).map((ladder) => ({ ladder, fits: [] }));
     this.rungs = this.#classes.flatMap(({ ladder }) => ladder).sort((a, b) => a.basisSize - b.basisSize);
     this.best = this.constant = {
@@ -94,6 +95,12 @@ export class Search {
   /** The shapes outside the best model on which its residuals depend. */
   get signals(): readonly Shape[] {
     return this.#tested.signals;
+  }
+
+  /** Of few held-out rows, every model's at every penalty. Of many, the best model's. */
+  predictions(): readonly Float64Array[] {
+    if (this.#predictions.length > 0) return this.#predictions;
+    return evaluate(blocksOf(this.#all.bodies, this.best), this.heldOut, [this.best.weights]);
   }
 
   /** The best model's weights from all rows. */
@@ -169,7 +176,8 @@ export class Search {
         return solve((rate ?? 0) * training.count);
       });
       return evaluate(blocks, this.heldOut, weights, poll).map((predictions, k) => {
-        const loss = lossOf(this.heldOut.targets, predictions, this.#isSeries);
+        if (predictions.length <= MOST_SHUFFLED_ROWS) this.#predictions.push(predictions);
+        const loss = lossOf(this.heldOut.targets, predictions, this.isSeries);
         return { ...rung, weights: weights[k], rate: rates[k], loss };
       });
     };

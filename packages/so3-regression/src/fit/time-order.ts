@@ -11,6 +11,8 @@ export interface TimeOrder {
   /** `null` if that is the order in which they came. */
   readonly timeColumn: string | null;
   readonly isSeries: boolean;
+  /** The rows scan a grid, in even steps. */
+  readonly isGrid: boolean;
 }
 
 const CLOCK = /^(date_?)?time(_?stamp)?(?![a-z])|^date$/i;
@@ -32,11 +34,12 @@ export function timeOrderOf(sample: Sample & Reading & { target: string }, sourc
     // A clock that restarts in each run would interleave the runs.
     const isDistinct = order.filter((row, i) => times[row] === times[order[i - 1]]).length < sample.count / 4;
     const isSeries = isDistinct && (anyBody(isPath, order) || (CLOCK.test(name) && isSorted(times, given)));
-    if (isSeries && !anyBody(isScan, order)) return { order, timeColumn: name, isSeries };
+    if (isSeries && !anyBody(isScan, order)) return { order, timeColumn: name, isSeries, isGrid: false };
   }
   // Sorting makes a path of orientations that have one degree of freedom.
   const wasSorted = [sample.targets, ...sample.columns.flat()].some((values) => isSorted(values, given));
-  return { order: given, timeColumn: null, isSeries: !wasSorted && anyBody(isPath, given) && !anyBody(isScan, given) };
+  const isGrid = anyBody(isScan, given);
+  return { order: given, timeColumn: null, isSeries: !wasSorted && !isGrid && anyBody(isPath, given), isGrid };
 }
 
 function timesIn(source: ColumnSource, name: string, rows: Int32Array): Float64Array | undefined {

@@ -6,6 +6,10 @@ import { checkRotations, type RotationColumns } from '../input/rotation-columns.
 
 export const ENVELOPE = { format: 'theoremkit/rotation-model', version: 1 } as const;
 
+/** Predictions and torques then stay finite. */
+const LARGEST_WEIGHT = 1e150;
+const WEIGHT = rule.number(-LARGEST_WEIGHT, LARGEST_WEIGHT);
+
 export interface ModelParts extends Shape {
   readonly target: string;
   readonly rotations: readonly RotationColumns[];
@@ -34,7 +38,9 @@ export function partsFromJson(stored: unknown): ModelParts {
   }
   const { target, invariant, bodyOrder, bandwidth, weights } = fields as unknown as ModelParts;
   const size = basisSize(rotations.length, { invariant, bodyOrder, bandwidth });
-  if (!Array.isArray(weights) || weights.length !== size || size > MOST_FUNCTIONS || !weights.every(Number.isFinite))
-    throw damaged('weights', `a list of ${size} numbers`);
+  if (size > MOST_FUNCTIONS)
+    throw damaged('bandwidth', `one that gives at most ${MOST_FUNCTIONS} functions`, bandwidth);
+  if (!Array.isArray(weights) || weights.length !== size || ![...weights].every(WEIGHT.accepts))
+    throw damaged('weights', `a list of ${size} numbers within ±${LARGEST_WEIGHT}`);
   return { target, rotations, invariant, bodyOrder, bandwidth, weights };
 }

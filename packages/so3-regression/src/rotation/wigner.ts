@@ -73,7 +73,32 @@ const ENTRY_OF_FIRST = Int32Array.of(4, 5, 3, 7, 8, 6, 1, 2, 0);
 export function fillStack(rotation: Float64Array, degree: number, stack: Float64Array): void {
   stack[0] = 1;
   for (let k = 0; k < 9; k++) stack[1 + k] = rotation[ENTRY_OF_FIRST[k]];
-  for (let l = 2; l <= degree; l++) couple(l, stack, stack, stack);
+  if (degree > 1) fillSecond(rotation, stack);
+  for (let l = 3; l <= degree; l++) couple(l, stack, stack, stack);
+}
+
+const ROOT_3 = Math.sqrt(3);
+
+/** D², written out since most fits end there. It is how xy, yz, 3z² − 1, xz and x² − y² turn. */
+function fillSecond(r: Float64Array, stack: Float64Array): void {
+  for (let k = 10; k < 35; k++) stack[k] = 0;
+  addProduct(r, 0, 3, 1, stack, 10);
+  addProduct(r, 3, 6, 1, stack, 15);
+  addProduct(r, 6, 6, ROOT_3 / 2, stack, 20);
+  addProduct(r, 0, 6, 1, stack, 25);
+  addProduct(r, 0, 0, 0.5, stack, 30);
+  addProduct(r, 3, 3, -0.5, stack, 30);
+}
+
+/** Adds the harmonics of degree 2 in the product of two coordinates of Ru, whose rows of R start at `a` and `b`. */
+function addProduct(r: Float64Array, a: number, b: number, scale: number, out: Float64Array, at: number): void {
+  const xx = r[a] * r[b];
+  const yy = r[a + 1] * r[b + 1];
+  out[at] += scale * (r[a] * r[b + 1] + r[a + 1] * r[b]);
+  out[at + 1] += scale * (r[a + 1] * r[b + 2] + r[a + 2] * r[b + 1]);
+  out[at + 2] += (scale / ROOT_3) * (2 * r[a + 2] * r[b + 2] - xx - yy);
+  out[at + 3] += scale * (r[a] * r[b + 2] + r[a + 2] * r[b]);
+  out[at + 4] += scale * (xx - yy);
 }
 
 /** A stack of the generators Gˡ, the derivatives of Dˡ under a turn about one axis, by the product rule. */

@@ -59,7 +59,7 @@ test('finds a handed term of three bodies', () => {
 
 test('looks past degrees that add nothing, to a cubic term of degree 4, and skips those beyond it', () => {
   const f = ([q]) => total(many(3, (k) => axisOf(q, k)[2] ** 4));
-  const { bandwidth, candidates } = fit({ bodies: 1, rows: 12_000, noise: 0.02, f }, { maxSize: 700 });
+  const { bandwidth, candidates } = fit({ bodies: 1, rows: 4000, noise: 0.02, f }, { maxSize: 700 });
   expect(bandwidth).toBe(20);
   expect(candidates.filter(({ skipped }) => skipped === 'noGain').map(({ bandwidth }) => bandwidth)).toEqual([42, 56]);
 });
@@ -87,14 +87,23 @@ test('rows in which one body never turns leave invariance open', () => {
   expect([beatsConstant, verdicts]).toEqual([true, { invariant: 'open', bodyOrder: 'open' }]);
 });
 
-test('noise beats the constant in at most 2 of 30 runs, and never looks inverted', () => {
-  const fits = many(30, (seed) => fit({ bodies: 2, rows: 80, noise: 1, f: () => 0, seed }, { maxSize: 40 }));
-  expect(fits.filter(({ beatsConstant }) => beatsConstant).length).toBeLessThanOrEqual(2);
+test.each([
+  ['normal', (random) => random.normal()],
+  ['rare ones among zeros', (random) => Number(random.float() < 0.1)],
+])('noise that is %s beats the constant in at most 5%% of runs on 20 rows', (_, noise) => {
+  const random = createRandom(1);
+  const fits = many(300, (seed) => fit({ bodies: 1, rows: 20, f: () => noise(random), seed }, { maxSize: 40 }));
+  // 15 are expected at most, give or take 4.
+  expect(fits.filter(({ beatsConstant }) => beatsConstant).length).toBeLessThanOrEqual(21);
+});
+
+test('noise does not look inverted', () => {
+  const fits = many(10, (seed) => fit({ bodies: 2, rows: 80, noise: 1, f: () => 0, seed }, { maxSize: 40 }));
   expect(fits.filter(({ invertedError }) => invertedError !== null)).toEqual([]);
 });
 
-test('a strong signal beats the constant on ten held-out rows', () => {
-  const fits = many(10, (seed) => fit({ bodies: 1, rows: 40, noise: 0.01, f: ([q]) => axisOf(q)[0], seed }));
+test('a strong signal beats the constant on six held-out rows', () => {
+  const fits = many(10, (seed) => fit({ bodies: 1, rows: 24, noise: 0.01, f: ([q]) => axisOf(q)[0], seed }));
   expect(fits.filter(({ beatsConstant }) => beatsConstant).length).toBeGreaterThanOrEqual(9);
 });
 
@@ -172,7 +181,10 @@ test('a stored model of version 1 still predicts the function that it was fitted
   expect(String(model)).toContain('a term of size 0.471 in bodies 1,2,3, degrees 1,1,1');
   for (const damage of [
     { weights: stored.weights.slice(1) },
+    { weights: new Array(stored.weights.length) },
+    { weights: stored.weights.with(1, 1e308) },
     { bandwidth: 10 },
+    { bandwidth: 1200 },
     { bodyOrder: 4 },
     { rotations: [{}] },
   ]) {

@@ -76,3 +76,33 @@ test('a series that ends at rest holds out some of its motion too', () => {
   expect(fit(walk, { bandwidth: 2 }).heldOutRows).toBe(100);
   expect(Math.abs(fit(resting, { bandwidth: 2 }).heldOutRows - 300)).toBeLessThan(20);
 });
+
+test.each([
+  ['a shuffled walk', true, random.shuffle([...walk])],
+  ['rows that are repeated', true, [...uniform, ...uniform]],
+  ['uniform rows', false, uniform],
+  ['one tight cluster', false, labelled(many(400, () => near([1, 0, 0, 0], 0.05)))],
+  ['a grid', false, grid],
+  ['an even sweep about one axis', false, labelled(many(72, (k) => about(1, k / 12)))],
+])('for %s, keeping neighbours together is %s', (_, grouped, rows) => {
+  expect(fit(rows, { bandwidth: 2 })).toMatchObject({ split: 'random', grouped });
+});
+
+test('noise does not predict its own copies', () => {
+  const noise = many(30, () => rowOf([draw(random)], { e: random.normal() }));
+  const rows = [...noise, ...noise, ...noise];
+  expect([fit(rows).beatsConstant, fit(rows, { split: 'random' }).beatsConstant]).toEqual([false, true]);
+});
+
+test('a slow drift that is unrelated to the motion seldom beats the constant', () => {
+  const fits = many(100, () => {
+    let e = random.normal();
+    const rows = path(1000, (q) => near(q, 0.05)).map((q) => {
+      e = 0.98 * e + 0.2 * random.normal();
+      return rowOf([q], { e });
+    });
+    return fit(rows, { maxSize: 10 });
+  });
+  // 5 are expected at a level of 5%, give or take 2.
+  expect(fits.filter(({ beatsConstant }) => beatsConstant).length).toBeLessThanOrEqual(7);
+});

@@ -4,16 +4,30 @@ import { createRandom } from '@theoremkit/core';
 export const total = (values) => values.reduce((a, b) => a + b, 0);
 export const average = (values) => total(values) / values.length;
 export const inner = (a, b) => total(a.map((value, k) => value * b[k]));
-export const many = (length, make) => Array.from({ length }, (_, i) => make(i));
-export const unit = (vector) => vector.map((value) => value / Math.hypot(...vector));
+export function many(length, make) {
+  const made = [];
+  for (let i = 0; i < length; i++) made.push(make(i));
+  return made;
+}
+
+export function unit(vector) {
+  const norm = Math.hypot(...vector);
+  return vector.map((value) => value / norm);
+}
+
 export const farthest = (a, b) =>
   a.reduce((most, value, k) => Math.max(most, Math.abs(value - b[k])), a.length === b.length ? 0 : NaN);
 export const conjugate = ([w, x, y, z]) => [w, -x, -y, -z];
 export const cross = (a, b) => [0, 1, 2].map((k) => a[(k + 1) % 3] * b[(k + 2) % 3] - a[(k + 2) % 3] * b[(k + 1) % 3]);
 export const about = (axis, angle) => [Math.cos(angle / 2), ...many(3, (k) => (k === axis ? Math.sin(angle / 2) : 0))];
 
-export function times([a, ...u], [b, ...v]) {
-  return [a * b - inner(u, v), ...cross(u, v).map((value, k) => value + a * v[k] + b * u[k])];
+export function times([a, b, c, d], [w, x, y, z]) {
+  return [
+    a * w - b * x - c * y - d * z,
+    a * x + b * w + c * z - d * y,
+    a * y - b * z + c * w + d * x,
+    a * z + b * y - c * x + d * w,
+  ];
 }
 
 export const turn = (q, vector) => times(times(q, [0, ...vector]), conjugate(q)).slice(1);
@@ -22,7 +36,11 @@ export const axisOf = (q, k = 2) =>
     q,
     many(3, (j) => Number(j === k)),
   );
-export const matrixOf = (q) => many(9, (k) => axisOf(q, k % 3)[Math.floor(k / 3)]);
+export function matrixOf(q) {
+  const axes = many(3, (k) => axisOf(q, k));
+  return many(9, (k) => axes[k % 3][Math.floor(k / 3)]);
+}
+
 export const fromZyz = (a, b, c) => times(times(about(2, a), about(1, b)), about(2, c));
 export const draw = (random) => unit(many(4, random.normal));
 
@@ -74,10 +92,11 @@ export function plainKernel(one, other, bodyOrder, bandwidth) {
 }
 
 export const rotationsOf = (bodies) => many(bodies, (body) => ({ quaternion: [...'wxyz'].map((part) => part + body) }));
-export const rowOf = (bodies, more) => ({
-  ...Object.fromEntries(bodies.flatMap((q, body) => q.map((value, k) => ['wxyz'[k] + body, value]))),
-  ...more,
-});
+export function rowOf(bodies, more) {
+  const row = {};
+  for (const [body, q] of bodies.entries()) for (let k = 0; k < 4; k++) row['wxyz'[k] + body] = q[k];
+  return Object.assign(row, more);
+}
 
 /** Uniform rows with the target `e`. */
 export function simulate({ bodies, rows, f = maierSaupe, noise = 0, seed = 1 }) {

@@ -68,11 +68,10 @@ theorem(
       matrices: Float64Array.from(rows.flatMap(matrixOf)),
       targets: Float64Array.from(rows, (q) => height([q]) * 0.9 + 0.2 * (random.float() - 0.5)),
     };
-    const { best, fits, constant, heldOut } = new Search(sample, false, settingsOf({ maxSize: 100 }, count)).run(
-      new Watch({}, {}),
-      0,
-      1,
-    );
+    const { best, fits, constant, heldOut } = new Search(
+      { sample, cut: 0.75 * count, kind: 'random' },
+      settingsOf({ maxSize: 40 }, count),
+    ).run(new Watch({}, {}), 0, 1);
     const risk = ({ weights }) =>
       total(many(Math.max(10, weights.length), (k) => ((weights[k] ?? 0) - (k === 5 ? 0.9 / Math.sqrt(3) : 0)) ** 2));
     const bound = 4 * Math.sqrt((2 * Math.log((2 * 7 * (fits.length + 1)) / 1e-3)) / heldOut.count);
