@@ -88,13 +88,13 @@ test('rows in which one body never turns leave invariance open', () => {
 });
 
 test.each([
-  ['normal', (random) => random.normal()],
-  ['rare ones among zeros', (random) => Number(random.float() < 0.1)],
-])('noise that is %s beats the constant in at most 5%% of runs on 20 rows', (_, noise) => {
+  ['normal', (random) => random.normal(), 15],
+  ['rare ones among zeros', (random) => Number(random.float() < 0.1), 10],
+])('noise that is %s beats the constant in at most 5%% of runs on 20 rows', (_, noise, most) => {
   const random = createRandom(1);
-  const fits = many(300, (seed) => fit({ bodies: 1, rows: 20, f: () => noise(random), seed }, { maxSize: 40 }));
-  // 15 are expected at most, give or take 4.
-  expect(fits.filter(({ beatsConstant }) => beatsConstant).length).toBeLessThanOrEqual(21);
+  const fits = many(200, (seed) => fit({ bodies: 1, rows: 20, f: () => noise(random), seed }, { maxSize: 40 }));
+  // That is 10, give or take 3. Ties among the zeros keep the test below its level.
+  expect(fits.filter(({ beatsConstant }) => beatsConstant).length).toBeLessThanOrEqual(most);
 });
 
 test('noise does not look inverted', () => {

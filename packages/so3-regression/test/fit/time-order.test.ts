@@ -95,13 +95,13 @@ test('noise does not predict its own copies', () => {
 });
 
 test('a slow drift that is unrelated to the motion seldom beats the constant', () => {
-  const fits = many(100, () => {
-    let e = random.normal();
-    const rows = path(1000, (q) => near(q, 0.05)).map((q) => {
-      e = 0.98 * e + 0.2 * random.normal();
-      return rowOf([q], { e });
+  const fits = many(10, () => path(1000, (q) => near(q, 0.05))).flatMap((qs) => {
+    const [w0, x0, y0, z0] = many(4, (k) => Float64Array.from(qs, (q) => q[k]));
+    return many(10, () => {
+      const e = new Float64Array(1000);
+      for (let i = 1; i < 1000; i++) e[i] = 0.98 * e[i - 1] + random.normal();
+      return fit({ w0, x0, y0, z0, e }, { maxSize: 10 });
     });
-    return fit(rows, { maxSize: 10 });
   });
   // 5 are expected at a level of 5%, give or take 2.
   expect(fits.filter(({ beatsConstant }) => beatsConstant).length).toBeLessThanOrEqual(7);

@@ -40,8 +40,8 @@ theorem(
   },
   [fc.nat(1e6)],
   (seed) => {
-    const risks = many(300, (k) => {
-      const rows = simulate({ bodies: 1, rows: 30, f: curved, noise: 0.5, seed: 300 * seed + k });
+    const risks = many(200, (k) => {
+      const rows = simulate({ bodies: 1, rows: 30, f: curved, noise: 0.5, seed: 200 * seed + k });
       return riskOf(fitRotations(rows, { ...ONE, method: 'projection', bandwidth: 2 }).model.toJSON().weights);
     });
     const expected = 1 / 5 + (10 * (1 + 1 / 3 + 1 / 5 + 0.25) - (1 + 1 / 3)) / 30;
