@@ -90,7 +90,7 @@ test('rows in which one body never turns leave invariance open', () => {
 test.each([
   ['normal', (random) => random.normal(), 15],
   ['rare ones among zeros', (random) => Number(random.float() < 0.1), 10],
-])('noise that is %s beats the constant in at most 5%% of runs on 20 rows', (_, noise, most) => {
+])('noise that is %s beats the constant in one run of twenty at most, on 20 rows', (_, noise, most) => {
   const random = createRandom(1);
   const fits = many(200, (seed) => fit({ bodies: 1, rows: 20, f: () => noise(random), seed }, { maxSize: 40 }));
   // That is 10, give or take 3. Ties among the zeros keep the test below its level.
