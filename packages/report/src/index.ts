@@ -1,3 +1,6 @@
+export { eegResultToHtml } from './eeg/to-html.js';
+export { type EegPredictions, eegPredictionsToText, eegResultToText } from './eeg/to-text.js';
+export type { EegResult } from './eeg/wording.js';
 export { estimateResultToHtml, estimateResultToText } from './evals/estimate.js';
 export { failuresResultToHtml, failuresResultToText } from './evals/failures.js';
 export { mapResultToHtml, mapResultToText } from './evals/map.js';
