@@ -108,10 +108,10 @@ const RUNS = [
   'evals shift @results.csv --condition family --model turn --utility score',
   'evals coupling @results.csv --explanation score --self turn --target family',
   'rollouts @log.csv',
-  'rotations @turns.csv --target height --euler a,b,c --axes ZYZ --unit degrees --test @more-turns.csv --save @turns.json',
-  'steer --upstream http://127.0.0.1:1 --avoid yes --favor no --max-tokens 2 --stop end Well?',
   'eeg @. --sample-rate 64 --permutations 1 --html @eeg.html --save @decoder.json',
   'eeg @sub-0_task-a_eeg.csv --sample-rate 64 --decoder @decoder.json',
+  'rotations @turns.csv --target height --euler a,b,c --axes ZYZ --unit degrees --test @more-turns.csv --save @turns.json',
+  'steer --upstream http://127.0.0.1:1 --avoid yes --favor no --max-tokens 2 --stop end Well?',
   'predict @turns.json @turns.csv --torques',
   'predict @tree.json @people.csv --probabilities',
 ];
