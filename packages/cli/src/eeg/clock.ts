@@ -19,7 +19,8 @@ const HIGHEST_RATE = 10_000;
 
 export function readClock(table: Table): Clock | undefined {
   const column = table.columns.find(({ name }) => TIME.test(name.trim()));
-  if (column?.kind !== 'numeric') return undefined;
+  if (column === undefined) return undefined;
+  if (column.kind !== 'numeric') return { column: column.name, resumed: [] };
   const unit = TIME.exec(column.name.trim())?.[1]?.toLowerCase() === 'ms' ? 0.001 : 1;
   const times = column.values;
   const steps = Array.from(times.slice(1), (time, row) => (time - times[row]) * unit);

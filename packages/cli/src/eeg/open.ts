@@ -92,15 +92,17 @@ async function readerOf(
   return () => signals;
 }
 
-function refuseWithoutRate(name: string): never {
-  throw new TheoremkitError('INVALID_OPTION', `${name} does not store its rate. Give it with \`sampleRate\`.`);
+function refuseWithoutRate(name: string, timeColumn?: string): never {
+  const why =
+    timeColumn === undefined ? '' : `, and ${quote(timeColumn)} is not all numbers that rise steadily in seconds`;
+  throw new TheoremkitError('INVALID_OPTION', `${name} does not store its rate${why}. Give it with \`sampleRate\`.`);
 }
 
 async function readTable({ path, name }: RecordingFile, opening: Opening, notes: Set<string>): Promise<Signals> {
   const { table, warnings } = await inFile(name, () => readData(path, opening, { usesRest: true }));
   for (const warning of warnings) notes.add(warning);
   const clock = readClock(table);
-  const sampleRate = opening.sampleRate ?? clock?.sampleRate ?? refuseWithoutRate(name);
+  const sampleRate = opening.sampleRate ?? clock?.sampleRate ?? refuseWithoutRate(name, clock?.column);
   if (clock?.sampleRate !== undefined && Math.abs(clock.sampleRate / sampleRate - 1) > RATE_TOLERANCE) {
     notes.add(
       `The column ${quote(clock.column)} implies ${clock.sampleRate} Hz, but the rate given, ${sampleRate} Hz, was used.`,

@@ -207,7 +207,7 @@ test.each([
     /two rows that differ/,
   ],
   [BIDS, ['--save', `@${FIRST}`], /would overwrite an input file/],
-  [timedTables('time', (t) => t), [], /does not store its rate/],
+  [timedTables('time', (t) => t), [], /"time" is not all numbers that rise steadily in seconds/],
   [BIDS, ['--names', '{task}'], /--names must have \{subject\}/],
   [BIDS, ['--names', '{subject}.edf'], /--names matches none of the 12 files/],
   [BIDS, ['--bands', '30-8'], /must rise/],
