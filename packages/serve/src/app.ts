@@ -15,7 +15,8 @@ import { forward } from './upstream/forward.js';
 import type { Upstream } from './upstream/upstream.js';
 
 const ANSWERS = { race: answerByRace, nash: answerByNash, steer: answerBySteering };
-const ROUTES = 'This server has POST /v1/chat/completions, POST /v1/completions and GET /v1/models.';
+const ROUTES =
+  'This server has POST /v1/chat/completions, POST /v1/completions and GET /v1/models. A base URL ends in /v1.';
 
 export function createApp(settings: Settings, upstream: Upstream, traffic: Traffic): RequestListener {
   const admit = doorkeeper(settings.apiKey);

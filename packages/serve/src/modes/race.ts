@@ -67,6 +67,11 @@ export async function answerByRace(request: ModeRequest, { upstream, signal, rep
   if (withoutTokens > 0 && withoutTokens < result.kept.length) {
     warnings.push(`Token ids are missing for ${plural(withoutTokens, 'choice')}. Leaving those out biases the rest.`);
   }
+  if (result.probeProbability === 1 && result.kept.length > winners.length) {
+    warnings.push(
+      'Every straggler was kept as a probe, so nothing was cancelled. Raise `n`, or lower `k` or `probes`.',
+    );
+  }
   await reply.end({
     phase: 'settled',
     ...known,

@@ -65,6 +65,10 @@ export function checkField(name: string, value: unknown, fieldRule: OptionRule):
 }
 
 export function modeOf(body: Json): Mode | undefined {
+  // Python's client unwraps this. From any other it would pass through, and come back neither raced nor steered.
+  const wrapped = MODES.find((name) => Object(body.extra_body)[name]);
+  if (wrapped)
+    throw badField('extra_body', `Put \`${wrapped}\` beside \`model\`. Only Python's client has \`extra_body\`.`);
   const [mode, other] = MODES.filter((name) => body[name] !== undefined && body[name] !== null);
   if (other) throw badField(other, `\`${mode}\` and \`${other}\` cannot be combined. Send one of them.`);
   return mode;

@@ -184,3 +184,13 @@ test('an upstream that fails to list its models is not taken for an unknown serv
   expect((await post({ ...CHAT, ...ONE })).status).toBe(200);
   expect(calls.map(({ body }) => body.top_k)).toEqual([-1]);
 });
+
+test('a race with no more stragglers than probes says that it cancelled nothing', async () => {
+  const { post, calls } = await inFrontOf(() => {});
+  const reply = post({ ...RACE, n: 4 });
+  await until(() => expect(calls).toHaveLength(4));
+  for (const call of calls) call.say('done');
+  const { choices, race } = (await reply).body;
+  expect(choices.map(({ weight }) => weight)).toEqual([1, 1, 1, 1]);
+  expect(race.warnings).toEqual([expect.stringContaining('nothing was cancelled')]);
+});

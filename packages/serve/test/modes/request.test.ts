@@ -7,6 +7,7 @@ const STEER = { ...CHAT, steer: {} };
 const image = [{ role: 'user', content: [{ type: 'image_url' }] }];
 
 const SLIPS = [
+  [{ ...CHAT, extra_body: { steer: {} } }, 'extra_body', 'Put `steer` beside'],
   [{ ...RACE, nash: {} }, 'nash', 'cannot be combined'],
   [{ ...RACE, race: true }, 'race', 'an object'],
   [{ ...RACE, race: [] }, 'race', 'an object'],
