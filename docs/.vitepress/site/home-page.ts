@@ -10,7 +10,7 @@ const SAMPLE = createRequire(import.meta.url).resolve('@stdlib/datasets-berndt-c
 const HERO = {
   name: 'theoremkit',
   text: 'Results that carry their own evidence',
-  tagline: 'Nine algorithms from NeurIPS 2026 as TypeScript packages for real data, in Node or a browser.',
+  tagline: 'Twelve TypeScript libraries from NeurIPS 2026 papers, for real data, in Node or a browser.',
   actions: [
     { theme: 'brand', text: 'Try it on your own file', link: '/playground' },
     { theme: 'alt', text: 'Read the manual', link: '/overview' },

@@ -23,27 +23,27 @@ import { addTuneCommand } from './commands/tune.js';
 import { Interrupt } from './output/interrupt.js';
 import { type Streams, Terminal } from './output/terminal.js';
 
-const COMMANDS = [
-  addTreeCommand,
-  addRashomonCommand,
-  addAuditCommand,
-  addFitFairCommand,
-  addNoisyGapCommand,
-  addFitRobustCommand,
-  addTuneCommand,
-  addRankCommand,
-  addAgreementCommand,
-  addRecoveryCommand,
-  addNashCommand,
-  addEvalsCommand,
-  addRolloutsCommand,
-  addEegCommand,
-  addRotationsCommand,
-  addServeCommand,
-  addSteerCommand,
-  addPredictCommand,
-  addExportCommand,
-];
+const COMMANDS = {
+  'Model and audit tables:': [
+    addTreeCommand,
+    addRashomonCommand,
+    addAuditCommand,
+    addFitFairCommand,
+    addNoisyGapCommand,
+    addFitRobustCommand,
+  ],
+  'Compare and choose:': [
+    addRankCommand,
+    addAgreementCommand,
+    addRecoveryCommand,
+    addNashCommand,
+    addEvalsCommand,
+    addTuneCommand,
+  ],
+  'Steer and train language models:': [addSteerCommand, addServeCommand, addRolloutsCommand],
+  'Learn from signals and orientations:': [addEegCommand, addRotationsCommand],
+  'Use a saved model:': [addPredictCommand, addExportCommand],
+};
 const EXIT_CODES = { passed: 0, failed: 1, undecided: 3 };
 const BAD_USAGE = 2;
 /** The commands that have a best result so far, and the milliseconds after which Ctrl-C keeps it. Most trees take less. */
@@ -62,7 +62,7 @@ const SEARCHES: Record<string, number> = {
 export async function main(args: readonly string[], streams: Streams = process): Promise<number> {
   const terminal = new Terminal(streams);
   const program = new Command('theoremkit')
-    .description('Readable models, fairness audits, noisy tuning, rankings and rollout audits, on your own data.')
+    .description('Algorithms from NeurIPS 2026 for your own data and models. Each result carries its evidence.')
     .version(manifest.version)
     .exitOverride()
     .configureOutput({ writeOut: (text) => streams.stdout.write(text), writeErr: (text) => streams.stderr.write(text) })
@@ -72,7 +72,10 @@ export async function main(args: readonly string[], streams: Streams = process):
       // A caller with streams of its own keeps its signals too.
       if (streams === process && patienceMs !== undefined) terminal.interrupt = new Interrupt(patienceMs);
     });
-  for (const add of COMMANDS) add(program, terminal);
+  for (const [job, commands] of Object.entries(COMMANDS)) {
+    program.commandsGroup(job);
+    for (const add of commands) add(program, terminal);
+  }
 
   try {
     await program.parseAsync(args, { from: 'user' });
