@@ -18,13 +18,19 @@ export function once<Value>(make: () => Promise<Value>): () => Promise<Value> {
   return () => (made ??= make());
 }
 
-export const distilgpt2 = once(async () => {
-  prepareModel('distilgpt2');
-  return {
-    tokenizer: await AutoTokenizer.from_pretrained('distilgpt2'),
-    model: await AutoModelForCausalLM.from_pretrained('distilgpt2', { dtype: 'fp32', session_options: ONE_THREAD }),
-  };
-});
+function causalModel(name: string) {
+  return once(async () => {
+    prepareModel(name);
+    return {
+      tokenizer: await AutoTokenizer.from_pretrained(name),
+      model: await AutoModelForCausalLM.from_pretrained(name, { dtype: 'fp32', session_options: ONE_THREAD }),
+    };
+  });
+}
+
+export const distilgpt2 = causalModel('distilgpt2');
+/** In 32 bits. Large batches cost a third of what they do in llama.cpp. */
+export const smolInstructOnnx = causalModel('smollm2-instruct');
 
 /** With true log-probabilities, from which perplexity comes. */
 export const measuredModel = once(async () =>

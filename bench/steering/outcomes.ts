@@ -83,8 +83,12 @@ async function measure(
     junctions: steps.filter(({ steered }) => steered).length,
     valueCalls,
     kl: sum(steps.map(klFromPlainSampling)) + klBound,
-    logprob: sum(steps.map(({ token, candidates }) => candidates.find((one) => one.token === token)?.logprob ?? NaN)),
+    logprob: logprobOfSteps(steps),
   };
+}
+
+export function logprobOfSteps(steps: readonly Step[]): number {
+  return sum(steps.map(({ token, candidates }) => candidates.find((one) => one.token === token)?.logprob ?? NaN));
 }
 
 function klFromPlainSampling({ candidates }: Step): number {

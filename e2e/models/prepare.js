@@ -17,6 +17,7 @@ export const RECIPES = {
   'smollm2.gguf': ['light', 'convert_gguf.py', 'HuggingFaceTB/SmolLM2-135M'],
   'smollm2-instruct.gguf': ['light', 'convert_gguf.py', 'HuggingFaceTB/SmolLM2-135M-Instruct'],
   distilgpt2: ['export', 'export_onnx.py', 'distilbert/distilgpt2', 'text-generation-with-past'],
+  'smollm2-instruct': ['export', 'export_onnx.py', 'HuggingFaceTB/SmolLM2-135M-Instruct', 'text-generation-with-past'],
   sst2: [
     'export',
     'export_onnx.py',
