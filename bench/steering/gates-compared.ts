@@ -16,9 +16,9 @@ import { pilot } from './gates-pilot.js';
 import { COMMON, chatFor, rewardFor } from './gates-task.js';
 import { KINDS, POOL, RATES, runTrial, steeringFor, type Trial } from './gates-trials.js';
 
-// Nothing is trained here, so any opening but the pilot's will do. These take 35 minutes.
-const PROMPTS = [...HELD_OUT, ...TRAINING].slice(0, 90);
-const TIMED = PROMPTS.filter((_, i) => i % 6 === 0);
+// Nothing is trained here, so any opening but the pilot's will do. These take half an hour.
+const PROMPTS = [...HELD_OUT, ...TRAINING].slice(0, 70);
+const TIMED = PROMPTS.filter((_, i) => i % 7 === 0);
 const BEST_OF = [1, 2, 4, 8, POOL];
 const ARMS = KINDS.flatMap((_, kind) => RATES.map((_, rate) => ({ kind, rate })));
 
