@@ -17,8 +17,8 @@ import { COMMON, chatFor, rewardFor } from './gates-task.js';
 import { KINDS, POOL, RATES, runTrial, steeringFor, type Trial } from './gates-trials.js';
 
 // Nothing is trained here, so any opening but the pilot's will do. These take half an hour.
-const PROMPTS = [...HELD_OUT, ...TRAINING].slice(0, 70);
-const TIMED = PROMPTS.filter((_, i) => i % 7 === 0);
+const PROMPTS = [...HELD_OUT, ...TRAINING].slice(0, 67);
+const TIMED = PROMPTS.filter((_, i) => i % 9 === 0);
 const BEST_OF = [1, 2, 4, 8, POOL];
 const ARMS = KINDS.flatMap((_, kind) => RATES.map((_, rate) => ({ kind, rate })));
 
