@@ -3,6 +3,7 @@ import { dirname, join } from 'node:path';
 import { createRandom } from '@theoremkit/core';
 import { writeCsv } from '@theoremkit/io';
 import { randomRotations } from '@theoremkit/so3-regression';
+import { cohort, toBids, toEdf } from '../test/support/eeg.js';
 import { workbookOf } from './workbook.js';
 
 /** Made-up rows, with every column that the manual's commands name. */
@@ -58,6 +59,24 @@ function madeUp() {
       model: pick('x', 'y', 'z'),
       points: random.integer(9),
     })),
+    results: many(1200, (i) => ({
+      model: `m${i % 20}`,
+      family: i % 5,
+      item: `q${Math.floor(i / 20)}`,
+      score: i % 3 ? i % 2 : 1,
+    })),
+    new: many(60, (i) => ({ model: 'next', item: `q${i}`, score: i % 2 })),
+    attempts: many(240, (i) => ({
+      item: i >> 2,
+      condition: i % 2 ? 'rewritten' : 'plain',
+      category: (i >> 2) % 3,
+      depth: i % 4,
+      failed: i % 3 === 0,
+      grade: i % 10,
+      claimed: i % 2,
+      answer: i % 3,
+      teacher: i % 5,
+    })),
     pairs: many(200, (seed) => {
       const [[w1, x1, y1, z1], [w2, x2, y2, z2]] = randomRotations(2, { seed });
       return { w1, x1, y1, z1, w2, x2, y2, z2, energy: (w1 * w2 + x1 * x2 + y1 * y2 + z1 * z2) ** 2 };
@@ -99,6 +118,9 @@ export function writeManualFiles(folder) {
       { name: 'y', x: 3, y: 0 },
     ]),
     'rollout_data/100.jsonl': tables.log.map((row) => `${JSON.stringify(verl(row))}\n`).join(''),
+    ...toBids(cohort({ sessions: ['pre', 'post'] }), 'study'),
+    'study/participants.tsv': `participant_id\tgroup\n${[1, 2, 3, 4, 5, 6].map((i) => `sub-0${i}\t${'ab'[i % 2]}\n`).join('')}`,
+    'new.edf': toEdf(cohort({ people: 1, seed: 1 })[0]),
     measure: '#!/bin/sh\necho $((($1 - 20) * ($1 - 20)))\n',
     job: '#!/bin/sh\n',
   };

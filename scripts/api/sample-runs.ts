@@ -3,12 +3,21 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import type { Command } from 'commander';
 import { theoremkit } from './cli.js';
+import { fullName } from './commands.js';
 import { describeFields } from './fields.js';
+import { imitateUpstream } from './sample-upstream.js';
 
 type Json = Record<string, unknown>;
 
 function csv(header: string, count: number, row: (i: number) => unknown[]): string {
   return [header, ...Array.from({ length: count }, (_, i) => row(i).join())].join('\n');
+}
+
+function turns(first: number): string {
+  return csv('time,a,b,c,height', 60, (row) => {
+    const i = first + row;
+    return [i, (i * 47) % 360, (i * 29) % 180, (i * 83) % 360, Math.cos((((i * 29) % 180) * Math.PI) / 180)];
+  });
 }
 
 const INPUTS = {
@@ -28,16 +37,24 @@ const INPUTS = {
     i % 7,
   ]),
   'scores.csv': csv('task,judge,model,score', 240, (i) => [i % 10, i % 11, 'xyz'[i % 3], i % 7]),
-  'turns.csv': csv('time,a,b,c,height', 60, (i) => [
-    i,
-    (i * 47) % 360,
-    (i * 29) % 180,
-    (i * 83) % 360,
-    Math.cos((((i * 29) % 180) * Math.PI) / 180),
+  'results.csv': csv('model,family,item,score,turn', 160, (i) => [
+    `m${i >> 3}`,
+    (i >> 3) % 2,
+    i % 8,
+    Number(i % 8 < i % 7),
+    i % 2,
   ]),
+  'turns.csv': turns(0),
+  'more-turns.csv': turns(60),
   'square.csv': 'name,x,y\nx,0.5,0.7\ny,0.3,0.5',
   'log.csv': csv('group,length,reward', 120, (i) => [i >> 2, 10 + ((i * 7) % 13), Number(i % 3 === 0)]),
 };
+
+// Six people, each with two tables of 8 s of noise, at 64 Hz.
+const RECORDINGS = Array.from({ length: 12 }, (_, r) => [
+  `sub-${r >> 1}_task-${'ab'[r % 2]}_eeg.csv`,
+  csv('Oz,Cz', 512, (t) => [(1 + (r % 2)) * Math.sin((r + 1) * t * t), Math.cos((r + 2) * t * t)]),
+]);
 
 const FIT = '@people.csv --target hired --features job,age';
 const GROUPS = '--protected sex,age --cuts age=40';
@@ -79,8 +96,22 @@ const RUNS = [
   'recovery @judged.csv @scores.csv --order x,y,z --resamples 100',
   'nash @votes.csv',
   'nash @square.csv',
+  'evals probes @results.csv --threshold 0.3 --save @probes.json',
+  'evals probes @results.csv --method neighbors --save @neighbors.json',
+  'evals estimate @probes.json @results.csv --threshold 0.5',
+  'evals map @results.csv --cover 2 --nearest m0 --save @map.json',
+  'evals place @map.json @results.csv',
+  'evals failures @results.csv --by family',
+  'evals failures @results.csv --position turn --predictor score',
+  'evals failures @results.csv --source turn',
+  'evals failures @results.csv --k 1',
+  'evals shift @results.csv --condition family --model turn --utility score',
+  'evals coupling @results.csv --explanation score --self turn --target family',
   'rollouts @log.csv',
-  'rotations @turns.csv --target height --euler a,b,c --axes ZYZ --unit degrees --test @turns.csv --save @turns.json',
+  'eeg @. --sample-rate 64 --permutations 1 --html @eeg.html --save @decoder.json',
+  'eeg @sub-0_task-a_eeg.csv --sample-rate 64 --decoder @decoder.json',
+  'rotations @turns.csv --target height --euler a,b,c --axes ZYZ --unit degrees --test @more-turns.csv --save @turns.json',
+  'steer --upstream http://127.0.0.1:1 --avoid yes --favor no --max-tokens 2 --stop end Well?',
   'predict @turns.json @turns.csv --torques',
   'predict @tree.json @people.csv --probabilities',
 ];
@@ -88,13 +119,15 @@ const RUNS = [
 /** What each command printed for `--json`, and the files that the commands saved. */
 export async function runSamples(): Promise<{ printed: Map<string, Json[]>; saved: Json[] }> {
   const folder = mkdtempSync(join(tmpdir(), 'theoremkit-api-'));
+  imitateUpstream();
   try {
-    for (const [name, text] of Object.entries(INPUTS)) writeFileSync(join(folder, name), text);
+    for (const [name, text] of [...Object.entries(INPUTS), ...RECORDINGS]) writeFileSync(join(folder, name), text);
     const printed = new Map<string, Json[]>();
     for (const line of RUNS) {
       const args = line.split(' ').map((word) => (word.startsWith('@') ? join(folder, word.slice(1)) : word));
       const result = JSON.parse(await theoremkit([...args, '--json']));
-      printed.set(args[0], [...(printed.get(args[0]) ?? []), result]);
+      const name = `theoremkit ${line.split(/ [@-]/)[0]}`;
+      printed.set(name, [...(printed.get(name) ?? []), result]);
     }
     const files = readdirSync(folder).filter((name) => name.endsWith('.json'));
     return { printed, saved: files.map((name) => JSON.parse(readFileSync(join(folder, name), 'utf8'))) };
@@ -107,9 +140,9 @@ export function describeOutputs(commands: readonly Command[], printed: ReadonlyM
   return commands
     .filter(({ options }) => options.some(({ long }) => long === '--json'))
     .map((command) => {
-      const results = printed.get(command.name());
+      const results = printed.get(fullName(command));
       if (!results) throw new Error(`Add a run of ${command.name()} to scripts/api/sample-runs.ts.`);
-      return [`theoremkit ${command.name()} --json`, ...describeFields(results)].join('\n  ');
+      return [`${fullName(command)} --json`, ...describeFields(results)].join('\n  ');
     })
     .join('\n\n');
 }

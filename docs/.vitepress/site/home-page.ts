@@ -10,7 +10,7 @@ const SAMPLE = createRequire(import.meta.url).resolve('@stdlib/datasets-berndt-c
 const HERO = {
   name: 'theoremkit',
   text: 'Results that carry their own evidence',
-  tagline: 'Nine algorithms from NeurIPS 2026 as TypeScript packages for real data, in Node or a browser.',
+  tagline: 'Twelve TypeScript libraries from NeurIPS 2026 papers, for real data, in Node or a browser.',
   actions: [
     { theme: 'brand', text: 'Try it on your own file', link: '/playground' },
     { theme: 'alt', text: 'Read the manual', link: '/overview' },
@@ -23,11 +23,17 @@ const LIBRARIES = [
   ['jrf-fairness', 'Fairness under noise', 'Measure or close a gap when groups and labels are noisy.'],
   ['bandit-convex', 'Noisy tuning', 'Find the best setting of one noisy knob, with stated confidence.'],
   ['judgment-ranking', 'Leaderboards', 'Rate models or players from votes, with honest error bars.'],
+  [
+    'behavior-geometry',
+    'Cheap evaluations',
+    'Estimate a benchmark score from a few items, and see where failures fall.',
+  ],
   ['nash-inference', 'Picking answers', 'Pick the answer that no other beats, or rank models from votes.'],
   ['sia-steering', 'Steering', 'Steer a language model by a reward, at its few uncertain tokens.'],
   ['apr-spw', 'Racing rollouts', 'Keep the first k of N rollouts without the bias towards short answers.'],
   ['so3-regression', 'Orientations', 'Learn an energy or a signal from the rotations of several bodies.'],
   ['loscar-sgd', 'Training on slow links', 'Train one model across threads or machines, and overlap the waiting.'],
+  ['eeg-decoding', 'EEG decoding', 'Test whether EEG tells mental states apart in new people, without leaks.'],
 ];
 
 const BODY = `## Who earned $10 an hour?

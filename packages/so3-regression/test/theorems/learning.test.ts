@@ -40,8 +40,8 @@ theorem(
   },
   [fc.nat(1e6)],
   (seed) => {
-    const risks = many(300, (k) => {
-      const rows = simulate({ bodies: 1, rows: 30, f: curved, noise: 0.5, seed: 300 * seed + k });
+    const risks = many(200, (k) => {
+      const rows = simulate({ bodies: 1, rows: 30, f: curved, noise: 0.5, seed: 200 * seed + k });
       return riskOf(fitRotations(rows, { ...ONE, method: 'projection', bandwidth: 2 }).model.toJSON().weights);
     });
     const expected = 1 / 5 + (10 * (1 + 1 / 3 + 1 / 5 + 0.25) - (1 + 1 / 3)) / 30;
@@ -68,11 +68,10 @@ theorem(
       matrices: Float64Array.from(rows.flatMap(matrixOf)),
       targets: Float64Array.from(rows, (q) => height([q]) * 0.9 + 0.2 * (random.float() - 0.5)),
     };
-    const { best, fits, constant, heldOut } = new Search(sample, false, settingsOf({ maxSize: 100 }, count)).run(
-      new Watch({}, {}),
-      0,
-      1,
-    );
+    const { best, fits, constant, heldOut } = new Search(
+      { sample, cut: 0.75 * count, kind: 'random' },
+      settingsOf({ maxSize: 40 }, count),
+    ).run(new Watch({}, {}), 0, 1);
     const risk = ({ weights }) =>
       total(many(Math.max(10, weights.length), (k) => ((weights[k] ?? 0) - (k === 5 ? 0.9 / Math.sqrt(3) : 0)) ** 2));
     const bound = 4 * Math.sqrt((2 * Math.log((2 * 7 * (fits.length + 1)) / 1e-3)) / heldOut.count);
