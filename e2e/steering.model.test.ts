@@ -265,6 +265,26 @@ describe('node-llama-cpp', () => {
     expect(context.sequencesLeft).toBe(2);
   });
 
+  test('runs that share a batch never get one another’s logits', async () => {
+    const wide = await loadLlamaContext(GGUF, { sequences: 8 });
+    onTestFinished(() => wide.model.dispose());
+    const shared = llamaCppModel(wide);
+    // The longest first, so that llama.cpp finishes them in reverse and must reorder its outputs.
+    const prompts = ['One, two, three, four,', 'Once upon a', 'New York', 'As'];
+    const top = async (prompt) => {
+      const decoder = await shared.start(prompt);
+      return decoder.top(10).finally(() => decoder.dispose());
+    };
+    const alone = [];
+    for (const prompt of prompts) alone.push((await top(prompt))[0]);
+    for (let round = 0; round < (PRETRAINED ? 40 : 400); round++) {
+      for (const [i, together] of (await Promise.all(prompts.map(top))).entries()) {
+        const { logprob } = together.find(({ token }) => token === alone[i].token) ?? {};
+        expect(Math.abs(Math.exp(logprob) - Math.exp(alone[i].logprob))).toBeLessThan(GGUF_ROUNDING);
+      }
+    }
+  });
+
   test('a break and an abort give the sequence back', async () => {
     for await (const _ of stream(model, PROMPT)) {
       expect(context.sequencesLeft).toBe(1);

@@ -5,6 +5,7 @@ import { chatPieces } from '../chat.js';
 import { checkContextLength, commonPrefixLength, promptStart } from '../context.js';
 import { SequencePool } from './pool.js';
 import type { JinjaTemplate, LlamaCppContext, LlamaCppSequence } from './runtime.js';
+import { sampleInTurn } from './sample-in-turn.js';
 import { ggufTemplate } from './template.js';
 
 export interface LlamaCppOptions {
@@ -24,6 +25,7 @@ export function llamaCppModel(context: LlamaCppContext, options: LlamaCppOptions
     throw new TheoremkitError('INVALID_DATA', 'llamaCppModel needs a context, as from `await model.createContext()`.');
   }
   const { model } = context;
+  sampleInTurn(context);
   const pool = new SequencePool(context);
 
   function open(pieces: readonly string[]): Decoder {
