@@ -65,7 +65,7 @@ test.each([
   ],
   ['@few.csv', [], /^Too few rows to tell whether the orientations predict <e>: .* on 3 held-out rows/],
   ['@pairs.csv', ['--time-limit', '0'], /^The search stopped before/],
-  ['@noise.csv', [], /^No model (clearly|that was tried) predicts <e> better than a constant/],
+  ['@noise.csv', ['--seed', '1'], /^No model (clearly|that was tried) predicts <e> better than a constant/],
   ['@rods.csv', ['--max-size', '20'], /^No model .* Yet it does depend on the orientations/],
   ['@inverse.csv', [], /^The rotations look inverted/],
   ['@inverse.csv', ['--inverse'], /^.* is invariant and/],

@@ -7,6 +7,7 @@ const STEER = { ...CHAT, steer: {} };
 const image = [{ role: 'user', content: [{ type: 'image_url' }] }];
 
 const SLIPS = [
+  [{ ...CHAT, extra_body: { steer: {} } }, 'extra_body', 'Put `steer` beside'],
   [{ ...RACE, nash: {} }, 'nash', 'cannot be combined'],
   [{ ...RACE, race: true }, 'race', 'an object'],
   [{ ...RACE, race: [] }, 'race', 'an object'],
@@ -26,6 +27,12 @@ const SLIPS = [
   [{ ...RACE, stream_options: { continuous_usage_stats: true } }, 'stream_options.continuous_usage_stats', 'honour'],
   [{ ...RACE, max_tokens: '9' }, 'max_tokens', 'whole number'],
   [{ ...RACE, best_of: 4 }, 'best_of', 'honour'],
+  [{ ...RACE, request_id: 'a' }, 'request_id', 'honour'],
+  [{ ...RACE, use_beam_search: true }, 'use_beam_search', 'honour'],
+  [{ ...RACE, logprobs: true, top_logprobs: 50_000 }, 'top_logprobs', 'to 20'],
+  [{ ...NASH, n_probs: 50_000 }, 'n_probs', 'honour'],
+  [{ ...RACE, stop: [1] }, 'stop', 'texts'],
+  [{ ...RACE, n_predict: 0 }, 'n_predict', 'at least 1'],
   [{ ...RACE, messages: [] }, 'messages', 'one or more'],
   [{ n: 2, race: { k: 1 }, prompt: ['a', 'b'] }, 'prompt', 'one prompt'],
   [{ n: 2, race: { k: 1 }, prompt: 'a', echo: true }, 'echo', 'honour'],
