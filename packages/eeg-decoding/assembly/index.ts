@@ -52,6 +52,45 @@ export function crossProduct(left: usize, right: usize, out: usize, side: usize)
   }
 }
 
+/** out = weightsᵀ·table, where weights has 4 columns, and table a multiple of 8. Each 4 × 8 tile stays in registers. */
+export function combineRows(weights: usize, table: usize, out: usize, rows: usize, columns: usize): void {
+  const stride = columns * 4;
+  for (let top = table; top < table + stride; top += 32, out += 32) {
+    let a = f32x4.splat(0);
+    let b = a;
+    let c = a;
+    let d = a;
+    let e = a;
+    let f = a;
+    let g = a;
+    let h = a;
+    for (let from = weights, at = top, end = weights + rows * 16; from < end; from += 16, at += stride) {
+      const low = v128.load(at);
+      const high = v128.load(at, 16);
+      let weight = v128.load32_splat(from);
+      a = f32x4.add(a, f32x4.mul(weight, low));
+      b = f32x4.add(b, f32x4.mul(weight, high));
+      weight = v128.load32_splat(from, 4);
+      c = f32x4.add(c, f32x4.mul(weight, low));
+      d = f32x4.add(d, f32x4.mul(weight, high));
+      weight = v128.load32_splat(from, 8);
+      e = f32x4.add(e, f32x4.mul(weight, low));
+      f = f32x4.add(f, f32x4.mul(weight, high));
+      weight = v128.load32_splat(from, 12);
+      g = f32x4.add(g, f32x4.mul(weight, low));
+      h = f32x4.add(h, f32x4.mul(weight, high));
+    }
+    v128.store(out, a);
+    v128.store(out, b, 16);
+    v128.store(out + stride, c);
+    v128.store(out + stride, d, 16);
+    v128.store(out + 2 * stride, e);
+    v128.store(out + 2 * stride, f, 16);
+    v128.store(out + 3 * stride, g);
+    v128.store(out + 3 * stride, h, 16);
+  }
+}
+
 /** row[i] *= factors[i], for a length that is a multiple of 4. */
 export function scaleRow(row: usize, factors: usize, length: usize): void {
   for (const end = row + length * 4; row < end; row += 16, factors += 16) {

@@ -5,12 +5,16 @@ export interface Kernels {
   dotRow(row: number, vector: number, length: number): number;
   addRow(scale: number, row: number, vector: number, length: number): void;
   crossProduct(left: number, right: number, out: number, side: number): void;
+  combineRows(weights: number, table: number, out: number, rows: number, columns: number): void;
   scaleRow(row: number, factors: number, length: number): void;
   filterPair(filter: number, first: number, second: number, count: number, step: number): void;
 }
 
 export function fallbackKernels(buffer: ArrayBuffer): Kernels {
   const [f32, f64] = [new Float32Array(buffer), new Float64Array(buffer)];
+  const add = (factor: number, from: number, to: number, length: number): void => {
+    for (let j = 0; j < length; j++) f32[to + j] += Math.fround(factor * f32[from + j]);
+  };
   return {
     dotRow(row, vector, length) {
       const end = row / 4 + length;
@@ -31,12 +35,14 @@ export function fallbackKernels(buffer: ArrayBuffer): Kernels {
     crossProduct(left, right, out, side) {
       f32.fill(0, out / 4, out / 4 + side * side);
       for (let i = 0; i < side; i++) {
-        for (let k = 0; k < side; k++) {
-          const factor = f32[left / 4 + k * side + i];
-          for (let j = 0, from = right / 4 + k * side, to = out / 4 + i * side; j < side; j++)
-            f32[to + j] += Math.fround(factor * f32[from + j]);
-        }
+        for (let k = 0; k < side; k++)
+          add(f32[left / 4 + k * side + i], right / 4 + k * side, out / 4 + i * side, side);
       }
+    },
+    combineRows(weights, table, out, rows, columns) {
+      f32.fill(0, out / 4, out / 4 + 4 * columns);
+      for (let k = 0; k < 4 * rows; k++)
+        add(f32[weights / 4 + k], table / 4 + (k >> 2) * columns, out / 4 + (k % 4) * columns, columns);
     },
     filterPair(filter, first, second, count, step) {
       const biquads = { gain: f64[filter / 8], feedback: f64.subarray(filter / 8 + 1) };

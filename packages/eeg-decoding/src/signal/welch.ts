@@ -1,9 +1,12 @@
 // Welch's method: the mean periodogram of half-overlapping Hann segments. Few bins are wanted and lengths are seldom
-// powers of two, so the Fourier sums are matrix products, quartered by their symmetries. O(samples · bins).
+// powers of two, so the Fourier sums are matrix products, quartered by their symmetries. They are
+// 32-bit floats, as most samples are, which leaves about six digits. O(samples · bins).
 
-import { type Matrix, TheoremkitError } from '@theoremkit/core';
-import { multiplyInto } from '@theoremkit/core/internal/numeric';
+import { TheoremkitError } from '@theoremkit/core';
+import { type KernelHeap, layOutHeap } from '@theoremkit/core/internal/kernels';
 import { checkOptions, checkValue, rule } from '@theoremkit/core/internal/options';
+import type { Kernels } from '../kernels/fallback.js';
+import { loadKernels } from '../kernels/load.js';
 import { BANDS_RULE, type Band, checkNyquist, finiteSamples, RHYTHMS } from './bands.js';
 
 export interface BandPowerOptions {
@@ -14,8 +17,10 @@ export interface BandPowerOptions {
 }
 
 const SEGMENT_SECONDS = 2;
-const ROWS_AT_ONCE = 256;
-/** Of samples in a segment times bins. The tables then take up to 270 MB. */
+/** The kernel takes this many segments at once, and tables with a multiple of `TILE` columns. */
+const BATCH = 4;
+const TILE = 8;
+/** Of samples in a segment times bins. The tables then take up to about 130 MB. */
 const MOST_ENTRIES = 2 ** 25;
 
 /** The power of `signal` in each band, in its unit squared, from Welch's density with segments of 2 s. */
@@ -25,7 +30,10 @@ export function bandPower(signal: ArrayLike<number>, options: BandPowerOptions):
   checkValue('sampleRate', sampleRate, rule.positive);
   checkNyquist(bands, sampleRate);
   const samples = finiteSamples(signal);
-  return [...new Welch(bands, sampleRate, samples.length).powers([samples], [0])[0]];
+  const welch = new Welch(bands, sampleRate, samples.length);
+  const [powers] = welch.powers([samples], [0]);
+  welch.release();
+  return [...powers];
 }
 
 /** The samples in a segment. */
@@ -33,30 +41,22 @@ export function segmentLength(sampleRate: number, windowLength: number): number 
   return Math.min(Math.round(SEGMENT_SECONDS * sampleRate), windowLength);
 }
 
-/** The Fourier sums of the even bins, or of the odd ones. */
-interface Bins {
-  readonly cosines: Matrix;
-  readonly sines: Matrix;
-  /** Each band's range of columns in those tables. */
-  readonly ranges: readonly (readonly number[])[];
-  /** What each table multiplies: a row for each folded segment. */
-  readonly even: Float64Array;
-  readonly odd: Float64Array;
-}
-
 /** Band powers of windows of one length. */
 export class Welch {
   readonly #length: number;
   /** Where a window's segments start. */
   readonly #offsets: number[] = [];
-  readonly #bins: Bins[];
+  /** Four of each: for the even bins' real parts, the odd bins' real parts, and then their imaginary parts. */
+  readonly #heap: KernelHeap<Kernels, 'folded' | 'tables' | 'sums'>;
+  readonly #f32: Float32Array;
+  readonly #columns: number;
+  /** For each band, where the real parts of a batch's first segment are in the heap. */
+  readonly #places: Int32Array[];
   /** The taper times the scale, t samples from a segment's ends and t samples from its middle. */
   readonly #outer: Float64Array;
   readonly #inner: Float64Array;
   /** Under Hann's taper, a constant reaches no bin above the first. */
   readonly #needsMean: boolean;
-  readonly #real: Float64Array;
-  readonly #imaginary: Float64Array;
 
   constructor(bands: readonly Band[], sampleRate: number, windowLength: number) {
     const length = segmentLength(sampleRate, windowLength);
@@ -69,7 +69,7 @@ export class Welch {
         `The band ${empty.join('-')} Hz is too narrow for so short a window. Widen \`bands\`.`,
       );
     const [first, below] = [Math.min(...bins.map(([from]) => from)), Math.max(...bins.map(([, end]) => end))];
-    if (length * Math.max(below - first, ROWS_AT_ONCE / 2) > MOST_ENTRIES) {
+    if (length * Math.max(below - first, 64) > MOST_ENTRIES) {
       throw new TheoremkitError(
         'LIMIT_EXCEEDED',
         'The bands span too many frequencies for so high a rate. Narrow `bands`, or resample the signals.',
@@ -84,24 +84,28 @@ export class Welch {
     this.#inner = this.#outer.map((_, t) =>
       isEven && 2 * t < half ? (t === 0 ? 0.5 : 1) * scale * taper[half - t] : 0,
     );
-    const room = (width: number): Float64Array => new Float64Array(ROWS_AT_ONCE * width);
-    this.#bins = [0, 1].map((parity) => {
-      const lowest = first + ((first + parity) % 2);
-      const columnOf = (bin: number): number => (bin - lowest + 1) >> 1;
-      const columns = columnOf(below);
-      const table = (wave: (angle: number) => number): Matrix => ({
-        rows,
-        columns,
-        values: new Float64Array(rows * columns).map((_, at) =>
-          wave((2 * Math.PI * Math.floor(at / columns) * (lowest + 2 * (at % columns))) / length),
-        ),
-      });
-      const ranges = bins.map((band) => band.map(columnOf));
-      return { cosines: table(Math.cos), sines: table(Math.sin), ranges, even: room(rows), odd: room(rows) };
+    const lowest = first - (first % 2);
+    const columns = TILE * Math.ceil((below - lowest) / 2 / TILE);
+    this.#heap = layOutHeap(loadKernels, {
+      folded: 16 * BATCH * rows,
+      tables: 16 * rows * columns,
+      sums: 16 * BATCH * columns,
     });
-    this.#length = length;
-    this.#needsMean = first < 2;
-    [this.#real, this.#imaginary] = [room(below - first), room(below - first)];
+    const { at, u8 } = this.#heap;
+    this.#f32 = new Float32Array(u8.buffer);
+    for (const [part, wave] of [Math.cos, Math.cos, Math.sin, Math.sin].entries()) {
+      for (let t = 0, to = at.tables / 4 + part * rows * columns; t < rows; t++, to += columns) {
+        for (let bin = lowest + (part % 2); bin < below; bin += 2)
+          this.#f32[to + ((bin - lowest) >> 1)] = wave((2 * Math.PI * t * bin) / length);
+      }
+    }
+    const placeOf = (bin: number): number => at.sums / 4 + (bin % 2) * BATCH * columns + ((bin - lowest) >> 1);
+    this.#places = bins.map(([from, end]) => new Int32Array(end - from).map((_, i) => placeOf(from + i)));
+    [this.#length, this.#columns, this.#needsMean] = [length, columns, first < 2];
+  }
+
+  release(): void {
+    this.#heap.release();
   }
 
   /** For the window at each start, the bands of the first channel, then of the second, and so on. */
@@ -109,62 +113,61 @@ export class Welch {
     // Overlapping windows share segments.
     const segments = [...new Set(starts.flatMap((start) => this.#offsets.map((offset) => start + offset)))];
     const place = new Map(segments.map((start, i) => [start, i]));
-    const size = signals.length * this.#bins[0].ranges.length;
+    const size = signals.length * this.#places.length;
     const ofSegments = this.#periodograms(signals, segments);
-    return starts.map((start) => {
-      const mean = new Float64Array(size);
+    const share = 1 / this.#offsets.length;
+    const means = new Float64Array(starts.length * size);
+    return starts.map((start, w) => {
+      const mean = means.subarray(w * size, (w + 1) * size);
       for (const offset of this.#offsets) {
         const at = (place.get(start + offset) as number) * size;
-        for (let i = 0; i < size; i++) mean[i] += ofSegments[at + i] / this.#offsets.length;
+        for (let i = 0; i < size; i++) mean[i] += share * ofSegments[at + i];
       }
       return mean;
     });
   }
 
   #periodograms(signals: readonly (Float32Array | Float64Array)[], segments: readonly number[]): Float64Array {
-    const depth = this.#outer.length;
-    const bandCount = this.#bins[0].ranges.length;
+    const { at, kernels } = this.#heap;
+    const rows = this.#outer.length;
+    const columns = this.#columns;
     const count = segments.length * signals.length;
-    const powers = new Float64Array(count * bandCount);
-    for (let done = 0; done < count; done += ROWS_AT_ONCE) {
-      const rows = Math.min(ROWS_AT_ONCE, count - done);
-      for (let row = 0, i = done; row < rows; row++, i++)
-        this.#fold(signals[i % signals.length], segments[Math.floor(i / signals.length)], row * depth);
-      for (const bins of this.#bins) this.#addPowers(bins, rows, powers.subarray(done * bandCount));
+    const powers = new Float64Array(count * this.#places.length);
+    for (let done = 0; done < count; done += BATCH) {
+      const size = Math.min(BATCH, count - done);
+      for (let i = done; i < done + size; i++)
+        this.#fold(signals[i % signals.length], segments[Math.floor(i / signals.length)], i - done);
+      for (let part = 0; part < 4; part++) {
+        const folded = at.folded + 4 * part * BATCH * rows;
+        const table = at.tables + 4 * part * rows * columns;
+        kernels.combineRows(folded, table, at.sums + 4 * part * BATCH * columns, rows, columns);
+      }
+      for (let slot = 0; slot < size; slot++) this.#writePowers(slot, powers, (done + slot) * this.#places.length);
     }
     return powers;
   }
 
-  #addPowers({ cosines, sines, ranges, even, odd }: Bins, rows: number, powers: Float64Array): void {
-    const { rows: depth, columns } = cosines;
-    const real = multiplyInto({ rows, columns: depth, values: even }, cosines, {
-      rows,
-      columns,
-      values: this.#real,
-    }).values;
-    const imaginary = multiplyInto({ rows, columns: depth, values: odd }, sines, {
-      rows,
-      columns,
-      values: this.#imaginary,
-    }).values;
-    for (let band = 0; band < ranges.length; band++) {
-      const from = ranges[band][0];
-      const width = ranges[band][1] - from;
-      for (let row = 0; row < rows; row++) {
-        let power = 0;
-        for (let k = row * columns + from, end = k + width; k < end; k++)
-          power += real[k] * real[k] + imaginary[k] * imaginary[k];
-        powers[row * ranges.length + band] += power;
+  #writePowers(slot: number, powers: Float64Array, at: number): void {
+    const f32 = this.#f32;
+    const toReal = slot * this.#columns;
+    const toImaginary = toReal + 2 * BATCH * this.#columns;
+    for (const places of this.#places) {
+      let power = 0;
+      for (let k = 0; k < places.length; k++) {
+        const real = f32[places[k] + toReal];
+        const imaginary = f32[places[k] + toImaginary];
+        power += real * real + imaginary * imaginary;
       }
+      powers[at++] = power;
     }
   }
 
   /** Splits a tapered segment into its even and odd parts, and folds each again for the even and the odd bins. */
-  #fold(signal: Float32Array | Float64Array, start: number, at: number): void {
-    const { even: evenOfEven, odd: oddOfEven } = this.#bins[0];
-    const { even: evenOfOdd, odd: oddOfOdd } = this.#bins[1];
+  #fold(signal: Float32Array | Float64Array, start: number, slot: number): void {
+    const f32 = this.#f32;
     const outer = this.#outer;
     const inner = this.#inner;
+    const part = BATCH * outer.length;
     const middle = start + (this.#length >> 1);
     const end = start + this.#length;
     let twiceLevel = 2 * signal[start];
@@ -173,7 +176,7 @@ export class Welch {
       for (let t = start; t < end; t++) total += signal[t];
       twiceLevel = (2 * total) / this.#length;
     }
-    for (let t = 0; t < outer.length; t++, at++) {
+    for (let t = 0, at = (this.#heap.at.folded >> 2) + slot; t < outer.length; t++, at += BATCH) {
       const early = signal[start + t];
       const late = t > 0 ? signal[end - t] : early;
       const before = signal[middle - t];
@@ -182,10 +185,10 @@ export class Welch {
       const innerSum = inner[t] * (before + after - twiceLevel);
       const outerDifference = outer[t] * (early - late);
       const innerDifference = inner[t] * (before - after);
-      evenOfEven[at] = outerSum + innerSum;
-      evenOfOdd[at] = outerSum - innerSum;
-      oddOfEven[at] = outerDifference - innerDifference;
-      oddOfOdd[at] = outerDifference + innerDifference;
+      f32[at] = outerSum + innerSum;
+      f32[at + part] = outerSum - innerSum;
+      f32[at + 2 * part] = outerDifference - innerDifference;
+      f32[at + 3 * part] = outerDifference + innerDifference;
     }
   }
 }
