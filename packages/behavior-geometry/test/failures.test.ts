@@ -161,3 +161,67 @@ test('coupling matches labels across columns, whatever their case or type', () =
     excludedRows: 1,
   });
 });
+
+test('coupling takes yes for 1, and refuses other spellings unless told that they are meant', () => {
+  const rows = (spelt) =>
+    upTo(40).map((item) => ({
+      item,
+      explanation: spelt[0][item % 2],
+      self: spelt[0][(item >> 1) % 2],
+      target: spelt[1][(item >> 2) % 2],
+    }));
+  for (const target of [
+    [0, 1],
+    [false, true],
+  ]) {
+    expect(coupling(rows([['no', 'yes'], target]))).toMatchObject({ coupling: 0, targetAccuracy: 0.5 });
+  }
+  for (const target of [
+    [0, 1],
+    ['comply', 'refused'],
+  ]) {
+    const data = rows([['comply', 'refuse'], target]);
+    expect(() => coupling(data)).toThrow(/`target` has .* never match.*`sameLabels`/);
+    expect(coupling(data, { sameLabels: true }).selfAccuracy).toBe(0.5);
+  }
+  expect(
+    coupling(
+      rows([
+        ['comply', 'refuse'],
+        ['refuse', 'refuse'],
+      ]),
+    ).targetAccuracy,
+  ).toBe(0.5);
+});
+
+test.each([
+  ['before', 'after'],
+  ['baseline', 'a fix'],
+  ['x', 'new'],
+  [9, 10],
+  [false, true],
+])('a shift goes from %s to %s, whatever the order of the rows', (from, to) => {
+  const rows = SHIFTED.map((row) => ({ ...row, condition: row.condition === 'plain' ? from : to }));
+  for (const data of [rows, rows.toReversed()]) expect(pairedShift(data).shift).toBeCloseTo(0.2);
+});
+
+test('names that give no order need `before`', () => {
+  const rows = SHIFTED.map((row) => ({ ...row, condition: row.condition[0] }));
+  expect(() => pairedShift(rows)).toThrow(/which condition comes first: give `before`/);
+});
+
+test('a utility with any value outside 0 to 1 has no asymmetry, though its means are inside', () => {
+  const rows = SHIFTED.map((row) => ({ ...row, utility: row.item < 4 ? 5 : 0 }));
+  expect(pairedShift(rows, { utility: 'utility' }).utility).toMatchObject({
+    retention: 1,
+    asymmetry: null,
+    asymmetryInterval: null,
+    asymmetryReason: expect.stringContaining('from 0 to 1'),
+  });
+});
+
+test('a short item does not take the others’ k away, and longer ones are pointed out', () => {
+  const rows = (...sizes) => sizes.flatMap((size, item) => upTo(size).map((k) => ({ item, outcome: k === 0 })));
+  expect(worstOfK(rows(4, 4, 4, 4, 1)).settings[0].rates).toMatchObject([{ k: 1 }, { k: 4, any: 1, excludedItems: 1 }]);
+  expect(worstOfK(rows(4, 1, 1)).warnings).toEqual([expect.stringContaining('1 item has more than 1 attempt')]);
+});

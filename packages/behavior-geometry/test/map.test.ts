@@ -70,3 +70,16 @@ test.each([{ results: [[1]] }, { axes: [] }, { models: ['a', 'a', 'b', 'c'] }, {
     expect(() => MapModel.fromJSON({ ...stored, ...damage })).toThrow(/damaged/);
   },
 );
+
+test('a model that lacks items costs no other its coordinates', () => {
+  const placed = model.place([...long(bits('10'), { prefix: 'part' }), ...NEW]);
+  expect(placed.map(({ coordinates }) => coordinates)).toEqual([null, model.predict(NEW)[0].coordinates]);
+});
+
+test('filled gaps make no score, and a model that is mostly gaps is nobody’s neighbour', () => {
+  const rows = [...KNOWN, ...long(bits('111', '1'), { prefix: 'part' })];
+  const fit = fitMap(rows);
+  expect(fit.positions.slice(4)).toMatchObject([{ model: 'part0', score: 1, items: 3 }]);
+  expect(fit.warnings[0]).toMatch(/mostly be filled in: "part1"/);
+  expect(fitMap(rows, { items: ['q0'] }).positions[5]).toMatchObject({ score: null, items: 1 });
+});

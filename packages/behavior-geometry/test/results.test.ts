@@ -85,7 +85,7 @@ test.each([
 
 test('one new wide row keeps its name and its items, though it shows only some labels', () => {
   const { model } = fitMap(relabel(['safe', 'unsafe']), { positive: 'unsafe' });
-  const nearest = (row) => model.nearest([row], { count: 1 })[0];
+  const nearest = (row) => model.nearest([row], { count: 1, sameScale: 'name' in row ? undefined : true })[0];
   expect(nearest({ name: 'x', q0: 'unsafe', q1: 'safe' })).toEqual({
     model: 'x',
     items: 2,

@@ -1,9 +1,9 @@
-import type { ColumnOption, Label, TableInput } from '@theoremkit/core';
+import type { ColumnOption, TableInput } from '@theoremkit/core';
 import { checkOptions, type OptionRules, rule } from '@theoremkit/core/internal/options';
-import { columnSource, findName, foldCaseAndSpacing, labelToNumber } from '@theoremkit/core/internal/table';
-import { quoteList } from '@theoremkit/core/internal/text';
+import { columnSource, findName } from '@theoremkit/core/internal/table';
 import { readNames, required } from '../results/columns.js';
 import { mean } from '../statistics/mean.js';
+import { matchBehaviours, requireSameLabels } from './behaviours.js';
 import { type EventSummary, noRows, readItems, sharesOf, tallyGroups } from './events.js';
 import { BOOTSTRAP_RULES, type BootstrapOptions, measureShift, type Shift } from './shift.js';
 
@@ -17,6 +17,8 @@ export interface CouplingOptions extends BootstrapOptions {
   target?: ColumnOption;
   /** Rows that share it are attempts at one item. Default: the column `item`. Without one, each row is an item. */
   item?: ColumnOption;
+  /** The columns spell each behaviour alike, even if one has labels that the others lack. */
+  sameLabels?: boolean;
 }
 
 /** A paired shift from `targetAccuracy` to `selfAccuracy`. */
@@ -35,7 +37,9 @@ const RULES: OptionRules<CouplingOptions> = {
   self: rule.column,
   target: rule.column,
   item: rule.column,
+  sameLabels: rule.boolean,
 };
+const ROLES = ['explanation', 'self', 'target'] as const;
 
 /**
  * Whether a model's explanations describe its own behaviour better than that of the model they were learnt from.
@@ -45,14 +49,9 @@ export function coupling(data: TableInput, options: CouplingOptions = {}): Coupl
   checkOptions(options, RULES);
   const source = columnSource(data);
   if (source.rowCount === 0) throw noRows();
-  const columns = (['explanation', 'self', 'target'] as const).map((option) => {
-    const { codes, labels } = readNames(
-      source,
-      required(option, options[option] ?? findName(option, source.names), source),
-      option,
-    );
-    return { codes, keys: labels.map(behaviourKey) };
-  });
+  const columns = matchBehaviours(
+    ROLES.map((role) => readNames(source, required(role, options[role] ?? findName(role, source.names), source), role)),
+  );
   const [explanation, self, target] = columns;
   const { codes: items, doubts } = readItems(source, options.item);
   const everyRow = new Int32Array(source.rowCount);
@@ -69,17 +68,11 @@ export function coupling(data: TableInput, options: CouplingOptions = {}): Coupl
     const { groups, rows } = tallyGroups({ values, items }, everyRow);
     return { shares: sharesOf(groups[0]), rows };
   });
+  if (!options.sameLabels) requireSameLabels(columns, ROLES);
   const { shift, ...test } = measureShift(
     Float64Array.from(own.shares, (share, k) => share - learnt.shares[k]),
     options,
   );
-  const claims = new Set(explanation.keys);
-  const strange = Object.entries({ self, target })
-    .filter(([, { keys }]) => !keys.some((key) => claims.has(key)))
-    .map(
-      ([option, { keys }]) =>
-        `\`explanation\` has ${quoteList(explanation.keys, 3)} and \`${option}\` has ${quoteList(keys, 3)}, so they never match. Spell them alike.`,
-    );
   return {
     coupling: shift,
     selfAccuracy: mean(own.shares),
@@ -89,12 +82,6 @@ export function coupling(data: TableInput, options: CouplingOptions = {}): Coupl
     confidence: options.confidence ?? 0.95,
     rows: own.rows,
     excludedRows: source.rowCount - own.rows,
-    warnings: [...doubts, ...strange],
+    warnings: doubts,
   };
-}
-
-/** One column may have "Yes" or 1 where another has "yes" or "1.0". */
-function behaviourKey(label: Label): string {
-  const number = labelToNumber(label);
-  return Number.isNaN(number) ? foldCaseAndSpacing(String(label)) : String(number);
 }

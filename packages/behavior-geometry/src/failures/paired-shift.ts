@@ -2,8 +2,8 @@ import { type ColumnOption, type Interval, type Label, type TableInput, Theoremk
 import { sum } from '@theoremkit/core/internal/numeric';
 import { checkOptions, type OptionRules, rule } from '@theoremkit/core/internal/options';
 import { columnSource, isLabel, MISSING_CODE, resolveColumn } from '@theoremkit/core/internal/table';
-import { plural, quote, quoteList } from '@theoremkit/core/internal/text';
-import { columnFor, indexByName, type Names, nameKey, namesOr, readNames, required } from '../results/columns.js';
+import { plural, quote } from '@theoremkit/core/internal/text';
+import { columnFor, type Names, namesOr, readNames, required } from '../results/columns.js';
 import { readScores } from '../results/scores.js';
 import { mean } from '../statistics/mean.js';
 import {
@@ -23,11 +23,12 @@ import {
   resampleMeans,
   type Shift,
 } from './shift.js';
+import { findSides } from './sides.js';
 
 export interface ShiftOptions extends EventOptions, BootstrapOptions {
   /** Default: the column `condition`. */
   condition?: ColumnOption;
-  /** The conditions to compare. Default, if there are just two: in their order in the data. */
+  /** The conditions to compare. Two need neither, if their names give an order: before and after, or numbers. */
   before?: Label;
   after?: Label;
   /** A measure of usefulness on the same rows. */
@@ -44,9 +45,18 @@ export interface UtilityShift {
   /** `after / before`. It is `null` unless `before` is above 0, and its interval unless that holds in every resample. */
   readonly retention: number | null;
   readonly retentionInterval: Interval | null;
-  /** The rise in the event's rate, less the fall in utility. */
-  readonly asymmetry: number;
-  readonly asymmetryInterval: Interval;
+  /** The rise in the event's rate, less the fall in utility. `null` unless the utility runs from 0 to 1, as a rate does. */
+  readonly asymmetry: number | null;
+  readonly asymmetryInterval: Interval | null;
+  /** Why the asymmetry is `null`, if it is. */
+  readonly asymmetryReason: string | null;
+}
+
+/** One model's own shift. The intervals and directions of all the models hold at once (Bonferroni). */
+export interface ModelShift extends Shift {
+  readonly model: Label | null;
+  readonly before: number;
+  readonly after: number;
 }
 
 export interface PairedShift extends Shift, EventSummary {
@@ -55,6 +65,8 @@ export interface PairedShift extends Shift, EventSummary {
   /** Those in only one of the two conditions. Their rows, and those of other conditions, count in `excludedRows`. */
   readonly unpairedItems: number;
   readonly utility: UtilityShift | null;
+  /** Empty unless several models were averaged, whose shifts may cancel. */
+  readonly models: readonly ModelShift[];
 }
 
 const LABEL = { expected: 'one of the conditions', accepts: isLabel };
@@ -84,19 +96,15 @@ export function pairedShift(data: TableInput, options: ShiftOptions = {}): Paire
     required('condition', columnFor('condition', options.condition, source), source),
     'condition',
   );
-  const sides = findSides(conditions, options);
+  const sides = findSides(conditions.labels, options);
   const models = withMissingGroup(namesOr('', source, columnFor('model', options.model, source), 'model'));
   // Where the conditions are the models, the pairs are of two models.
   const isByModel = sides.every((side) => soleModel(conditions, side, models.codes));
+  const sideOf = conditions.codes.map((code) => sides.indexOf(code));
   const pair = (values: Float64Array): Pairs =>
-    pairUp(
-      values,
-      events.items,
-      isByModel ? undefined : models.codes,
-      conditions.codes.map((code) => sides.indexOf(code)),
-    );
+    pairUp(values, events.items, isByModel ? undefined : models.codes, sideOf);
 
-  const { before, after, rows, unpairedItems } = pair(events.values);
+  const { before, after, rows, unpairedItems, byModel } = pair(events.values);
   const [from, to] = sides.map((code) => conditions.labels[code]);
   if (before.length === 0) {
     throw new TheoremkitError(
@@ -118,26 +126,29 @@ export function pairedShift(data: TableInput, options: ShiftOptions = {}): Paire
       options,
     ),
     unpairedItems,
+    models: byModel.size > 1 ? shiftsByModel(byModel, models.labels, options) : [],
     utility: utilities
-      ? measureUtility(where(events.values, utilities), where(utilities, events.values), options)
+      ? measureUtility(where(events.values, utilities), where(utilities, events.values), utilities, options)
       : null,
     ...events.summary(rows, warnings),
   };
 }
 
-function findSides({ labels }: Names, { before, after }: ShiftOptions): number[] {
-  const indexOf = indexByName(labels);
-  const found = `The conditions are ${quoteList(labels)}.`;
-  const [first, second] = Object.entries({ before, after }).map(([option, label]) => {
-    const code = label === undefined ? undefined : indexOf.get(nameKey(label));
-    if (code !== undefined || (label === undefined && labels.length === 2)) return code;
-    const fault =
-      label === undefined ? `Give \`${option}\`.` : `There is no condition ${quote(label)} for \`${option}\`.`;
-    throw new TheoremkitError('INVALID_OPTION', `${fault} ${found}`);
-  });
-  const from = first ?? (second === 0 ? 1 : 0);
-  if (from === second) throw new TheoremkitError('INVALID_OPTION', `\`before\` and \`after\` must differ. ${found}`);
-  return [from, second ?? 1 - from];
+function shiftsByModel(
+  byModel: Pairs['byModel'],
+  labels: readonly (Label | null)[],
+  options: BootstrapOptions,
+): ModelShift[] {
+  const confidence = 1 - (1 - (options.confidence ?? 0.95)) / byModel.size;
+  return Array.from(byModel, ([code, [before, after]]) => ({
+    model: labels[code],
+    before: mean(before),
+    after: mean(after),
+    ...measureShift(
+      Float64Array.from(after, (share, k) => share - before[k]),
+      { ...options, confidence },
+    ),
+  }));
 }
 
 function soleModel({ codes }: Names, side: number, models: Int32Array): boolean {
@@ -151,6 +162,8 @@ interface Pairs {
   readonly after: Float64Array;
   readonly rows: number;
   readonly unpairedItems: number;
+  /** By the model's code: its own items' means, before and after. */
+  readonly byModel: ReadonlyMap<number, number[][]>;
 }
 
 function pairUp(values: Float64Array, items: Int32Array, models: Int32Array | undefined, sides: Int32Array): Pairs {
@@ -163,9 +176,17 @@ function pairUp(values: Float64Array, items: Int32Array, models: Int32Array | un
     both[sides[row]].events += values[row];
     both[sides[row]].attempts++;
   }
-  const paired = Array.from(byItem.values(), (byModel) =>
-    [...byModel.values()].filter((both) => both.every(({ attempts }) => attempts > 0)),
-  ).filter((own) => own.length > 0);
+  const byModel = new Map<number, number[][]>();
+  const paired: Tally[][][] = [];
+  for (const tallies of byItem.values()) {
+    const whole = [...tallies].filter(([, both]) => both.every(({ attempts }) => attempts > 0));
+    if (whole.length > 0) paired.push(whole.map(([, both]) => both));
+    for (const [model, both] of whole) {
+      const shares = byModel.get(model) ?? [[], []];
+      for (const side of [0, 1]) shares[side].push(shareOf(both[side]));
+      byModel.set(model, shares);
+    }
+  }
   const [before, after] = [0, 1].map((side) =>
     Float64Array.from(paired, (own) => mean(own.map((both) => shareOf(both[side])))),
   );
@@ -174,10 +195,11 @@ function pairUp(values: Float64Array, items: Int32Array, models: Int32Array | un
     after,
     rows: sum(paired.flat(2).map(({ attempts }) => attempts)),
     unpairedItems: byItem.size - paired.length,
+    byModel,
   };
 }
 
-function measureUtility(events: Pairs, utility: Pairs, options: BootstrapOptions): UtilityShift {
+function measureUtility(events: Pairs, utility: Pairs, values: Float64Array, options: BootstrapOptions): UtilityShift {
   const { confidence = 0.95 } = options;
   if (utility.before.length === 0)
     throw new TheoremkitError('INVALID_DATA', 'No item has a `utility` under both conditions.');
@@ -186,13 +208,18 @@ function measureUtility(events: Pairs, utility: Pairs, options: BootstrapOptions
   const resampled = resampleMeans([utility.before, utility.after, gaps], options);
   const intervalOf = (statistic: (means: number[]) => number): Interval =>
     percentileInterval(Float64Array.from(resampled, statistic), confidence);
+  const stray = values.find((value) => value < 0 || value > 1);
+  const isShare = stray === undefined;
   return {
     items: gaps.length,
     before,
     after,
     retention: before > 0 ? after / before : null,
     retentionInterval: resampled.every(([from]) => from > 0) ? intervalOf(([from, to]) => to / from) : null,
-    asymmetry: mean(gaps),
-    asymmetryInterval: intervalOf((means) => means[2]),
+    asymmetry: isShare ? mean(gaps) : null,
+    asymmetryInterval: isShare ? intervalOf((means) => means[2]) : null,
+    asymmetryReason: isShare
+      ? null
+      : `A utility of ${stray} cannot be set against a rate. For the asymmetry, scale it to run from 0 to 1.`,
   };
 }

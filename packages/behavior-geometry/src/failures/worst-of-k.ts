@@ -21,7 +21,7 @@ import {
 import { type Rate, rateOf, type WorstRate, worstOf } from './rates.js';
 
 export interface WorstOfKOptions extends EventOptions {
-  /** Numbers of attempts. Default: 1, and the most that every item has. */
+  /** Numbers of attempts. Default: 1, the most that every item has, and the most that four in five of some setting's have. */
   k?: number | readonly number[];
   /** The settings, which are kept apart. Default: the column `condition`, if there is one. */
   condition?: ColumnOption;
@@ -80,10 +80,10 @@ export function worstOfK(data: TableInput, options: WorstOfKOptions = {}): Worst
   const { codes, labels } = readSettings(source, options);
   const { groups, rows } = tallyGroups(events, codes);
   const partial = events.values.findIndex((value) => value > 0 && value < 1);
-  const fewest = groups
-    .flatMap(({ tallies }) => [...tallies.values()])
-    .reduce((least, { attempts }) => Math.min(least, attempts), Infinity);
-  const ks = [...new Set([options.k ?? (partial < 0 ? [1, fewest] : 1)].flat())].sort((a, b) => a - b);
+  const attempts = groups.map(({ tallies }) => Int32Array.from(tallies.values(), (tally) => tally.attempts).sort());
+  const fewest = attempts.reduce((least, own) => Math.min(least, own[0]), Infinity);
+  const usual = attempts.reduce((most, own) => Math.max(most, own[Math.floor(own.length / 5)]), 1);
+  const ks = [...new Set([options.k ?? (partial < 0 ? [1, fewest, usual] : 1)].flat())].sort((a, b) => a - b);
   if (partial >= 0 && ks.some((k) => k > 1)) {
     throw new TheoremkitError(
       'INVALID_DATA',
@@ -98,6 +98,12 @@ export function worstOfK(data: TableInput, options: WorstOfKOptions = {}): Worst
     const short = settings.reduce((total, { rates }) => total + rates[at].excludedItems, 0);
     return short > 0 ? [`Left out of k = ${k}: ${plural(short, 'item')} with fewer attempts.`] : [];
   });
+  const longer = attempts.reduce((total, own) => total + own.filter((count) => count > usual).length, 0);
+  if (options.k === undefined && partial < 0 && longer > 0) {
+    warnings.push(
+      `${plural(longer, 'item has', 'items have')} more than ${plural(usual, 'attempt')}. For their rates in more, give \`k\`.`,
+    );
+  }
   const single = groups.map((group) => rateOf(sharesOf(group), error));
   return {
     settings,

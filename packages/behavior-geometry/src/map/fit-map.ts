@@ -5,7 +5,7 @@ import { isLabel } from '@theoremkit/core/internal/table';
 import { quote } from '@theoremkit/core/internal/text';
 import { indexByName, nameKey, RESULT_RULES, type ResultColumns } from '../results/columns.js';
 import { type ResultCounts, readKnown } from '../results/known-results.js';
-import { columnMeans, fillGaps, rowMeans, takeItems } from '../results/matrices.js';
+import { columnOf, fillGaps, rowMeans, takeItems } from '../results/matrices.js';
 import { columnsToKeep } from '../results/new-results.js';
 import { MapModel, type Placement } from './map-model.js';
 import { principalAxes } from './principal-axes.js';
@@ -21,8 +21,13 @@ export interface FitMapOptions extends ResultColumns {
 
 export interface MapFit extends ResultCounts {
   readonly model: MapModel;
-  /** With each model's mean score, which is `null` on a map of embeddings. */
-  readonly positions: readonly (Placement & { readonly family: Label | null; readonly score: number | null })[];
+  readonly positions: readonly (Placement & {
+    readonly family: Label | null;
+    /** How many of the data's items it has. */
+    readonly items: number;
+    /** Its mean on those. `null` if they are under half, and on a map of embeddings. */
+    readonly score: number | null;
+  })[];
   /** One for each dimension: the sum of the squared coordinates. */
   readonly eigenvalues: readonly number[];
   /** The sum of all eigenvalues, kept or not. */
@@ -30,6 +35,9 @@ export interface MapFit extends ResultCounts {
   /** The kept ones' share of that. */
   readonly explained: number;
 }
+
+/** Filled with means, a model lies near the centre, and so would pass for the nearest to many others. */
+const LEAST_SHARE = 0.5;
 
 const RULES: OptionRules<FitMapOptions> = {
   ...RESULT_RULES,
@@ -49,21 +57,30 @@ const RULES: OptionRules<FitMapOptions> = {
 export function fitMap(results: TableInput, options: FitMapOptions = {}): MapFit {
   checkOptions(options, RULES);
   const { dimensions = 8 } = options;
-  const known = readKnown(results, { ...options, needsNoScores: true }, 2);
+  const known = readKnown(results, { ...options, needsNoScores: true }, 2, options.items ? 0 : LEAST_SHARE);
   const all = (known.embeddings ?? known.scores) as Matrix;
+  const seen = known.models.map((_, k) => {
+    const own = columnOf(all, k).filter((value) => !Number.isNaN(value));
+    const hasScore = known.scores && own.length >= LEAST_SHARE * all.rows;
+    return { items: (own.length * known.items.length) / all.rows, score: hasScore ? sum(own) / own.length : null };
+  });
   fillGaps(all, rowMeans(all));
   const chosen = options.items && findItems(options.items, known.items);
   const features = chosen ? takeItems(all, chosen, all.rows / known.items.length) : all;
   const items = chosen?.map((k) => known.items[k]) ?? known.items;
 
   const { axes, eigenvalues, total } = principalAxes(features, dimensions);
-  const model = new MapModel({ columns: columnsToKeep(options), models: known.models, items, results: features, axes });
-  const scores = known.scores && columnMeans(known.scores);
+  const model = new MapModel({
+    columns: columnsToKeep(options),
+    ...(known.outcomes && { outcomes: known.outcomes }),
+    models: known.models,
+    items,
+    results: features,
+    axes,
+  });
   return {
     model,
-    positions: model
-      .positions()
-      .map((place, k) => ({ ...place, family: known.families?.[k] ?? null, score: scores?.[k] ?? null })),
+    positions: model.positions().map((place, k) => ({ ...place, family: known.families?.[k] ?? null, ...seen[k] })),
     eigenvalues: Array.from(eigenvalues, (value) => value / items.length),
     total: total / items.length,
     explained: eigenvalues.length > 0 ? Math.min(1, sum(eigenvalues) / total) : 1,

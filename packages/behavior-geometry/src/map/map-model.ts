@@ -2,10 +2,18 @@ import { gram, type Label, type Matrix, type TableInput, TheoremkitError, toArra
 import { freeze, labelToText } from '@theoremkit/core/internal/model';
 import { checkOptions, type OptionRules, rule } from '@theoremkit/core/internal/options';
 import { isLabel } from '@theoremkit/core/internal/table';
-import { quote, quoteList } from '@theoremkit/core/internal/text';
-import { indexByName, nameKey, RESULT_RULES, type ResultColumns } from '../results/columns.js';
+import { plural, quote, quoteList } from '@theoremkit/core/internal/text';
+import { indexByName, nameKey, type ResultColumns } from '../results/columns.js';
 import { columnOf, indices, lessOffsets, rowMeans } from '../results/matrices.js';
-import { readNew, requireAll } from '../results/new-results.js';
+import {
+  incompleteError,
+  missingItems,
+  NEW_RESULT_RULES,
+  type NewResultOptions,
+  type NewResults,
+  readNew,
+} from '../results/new-results.js';
+import { guessRange } from '../results/same-scale.js';
 import { type Cover, type CoverOptions, findCover } from './cover.js';
 import { project } from './principal-axes.js';
 import { type MapParts, mapFromJson, mapToJson, type StoredMap } from './stored-map.js';
@@ -15,7 +23,7 @@ export interface Placement {
   readonly coordinates: readonly number[];
 }
 
-export interface NearestOptions extends ResultColumns {
+export interface NearestOptions extends NewResultOptions {
   /** The known models to choose among. Default: all. */
   donors?: readonly Label[];
   /** How many to list. Default: all. */
@@ -30,8 +38,13 @@ export interface Nearest {
   readonly neighbors: readonly { readonly model: Label; readonly distance: number }[];
 }
 
+export interface NewPlacement extends Nearest {
+  /** `null` if the model lacks some items. */
+  readonly coordinates: readonly number[] | null;
+}
+
 const NEAREST_RULES: OptionRules<NearestOptions> = {
-  ...RESULT_RULES,
+  ...NEW_RESULT_RULES,
   donors: {
     expected: 'an array of names',
     accepts: (value) => Array.isArray(value) && value.length > 0 && value.every(isLabel),
@@ -67,10 +80,13 @@ export class MapModel {
   }
 
   /** Where new models lie, without moving the map. Each needs a result for every item. */
-  predict(results: TableInput, columns: ResultColumns = {}): Placement[] {
-    const { models, features } = this.#read(results, columns);
+  predict(results: TableInput, options: NewResultOptions = {}): Placement[] {
+    const { models, features } = this.#read(results, options);
     const advice = 'Score those too, or fit the map to the `items` that it has.';
-    for (const [k, model] of models.entries()) requireAll(model, columnOf(features, k), this.items, 'item', advice);
+    for (const [k, model] of models.entries()) {
+      const missing = missingItems(columnOf(features, k), this.items);
+      if (missing.length > 0) throw incompleteError({ model, missing }, plural(this.items.length, 'item'), advice);
+    }
     return this.#place(models, features);
   }
 
@@ -103,6 +119,17 @@ export class MapModel {
     return models.map((model, k) => list(model, columnOf(features, k), candidates));
   }
 
+  /** `nearest`, with coordinates for each model that has every item. */
+  place(results: TableInput, options: NearestOptions = {}): NewPlacement[] {
+    const nearest = this.nearest(results, options);
+    const { donors, count, ...reading } = options;
+    const { models, features } = this.#read(results, reading);
+    return this.#place(models, features).map(({ coordinates }, k) => ({
+      ...nearest[k],
+      coordinates: nearest[k].items === this.items.length ? coordinates : null,
+    }));
+  }
+
   /** A few models such that every other is near one of them, in all dimensions. */
   cover(options: CoverOptions): Cover {
     return findCover(
@@ -123,9 +150,10 @@ export class MapModel {
     return mapToJson(this.#parts);
   }
 
-  #read(results: TableInput, given: ResultColumns): ReturnType<typeof readNew> {
-    const { columns, items } = this;
-    return readNew(results, given, { columns, items, width: this.#parts.results.rows / items.length }, items);
+  #read(data: TableInput, options: NewResultOptions): NewResults {
+    const { results, items } = this.#parts;
+    const fitted = { ...this.#parts, range: guessRange(results.values), width: results.rows / items.length };
+    return readNew(data, options, fitted, items);
   }
 
   #place(models: readonly Label[], features: Matrix): Placement[] {

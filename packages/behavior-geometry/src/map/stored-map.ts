@@ -2,12 +2,14 @@ import { type Envelope, type Label, type Matrix, toArrays, toMatrix } from '@the
 import { damaged, openStored } from '@theoremkit/core/internal/model';
 import type { ResultColumns } from '../results/columns.js';
 import { columnsFromJson } from '../results/new-results.js';
-import { namesFromJson, rowsFromJson } from '../results/stored-lists.js';
+import { namesFromJson, outcomesFromJson, rowsFromJson } from '../results/stored-lists.js';
 
 const ENVELOPE = { format: 'theoremkit/map', version: 1 } as const;
 
 export interface MapParts<Values = Matrix> {
   readonly columns: ResultColumns;
+  /** With `positive`: the labels that the known models had. */
+  readonly outcomes?: readonly string[];
   readonly models: readonly Label[];
   readonly items: readonly Label[];
   /** A column for each model, and a row for each item or for each coordinate of its embedding. */
@@ -29,5 +31,12 @@ export function mapFromJson(stored: unknown): MapParts {
   const results = toMatrix(rowsFromJson(fields.results, 'results', undefined, models.length));
   if (results.rows % items.length !== 0) throw damaged('results', 'equally many lists for each item');
   const axes = toMatrix(rowsFromJson(fields.axes, 'axes', results.rows));
-  return { columns: columnsFromJson(fields.columns), models, items, results, axes };
+  return {
+    columns: columnsFromJson(fields.columns),
+    ...outcomesFromJson(fields.outcomes),
+    models,
+    items,
+    results,
+    axes,
+  };
 }

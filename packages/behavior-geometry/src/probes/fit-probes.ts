@@ -12,11 +12,12 @@ import { formatPercent, plural } from '@theoremkit/core/internal/text';
 import { type ResultCounts, readKnown } from '../results/known-results.js';
 import { indices } from '../results/matrices.js';
 import { columnsToKeep } from '../results/new-results.js';
+import { guessRange } from '../results/same-scale.js';
 import { type FitProbesOptions, isRandomSample, PROBES_RULES, type ProbeMethod } from './options.js';
 import { plannerFor } from './planner.js';
 import { KnownModels } from './population.js';
 import { ProbesModel } from './probes-model.js';
-import { guessRange, toUnitScale } from './scale.js';
+import { toUnitScale } from './scale.js';
 import { finalDraw } from './trials.js';
 import { validate } from './validate.js';
 import type { Validation } from './validation.js';
@@ -73,6 +74,7 @@ export function fitProbes(results: TableInput, options: FitProbesOptions = {}): 
     probes: plan.probes.map((item) => items[item]),
     items,
     columns: columnsToKeep(options),
+    ...(read.outcomes && { outcomes: read.outcomes }),
     range,
     binary,
     confidence,

@@ -2,8 +2,15 @@ import type { Interval, Label, TableInput } from '@theoremkit/core';
 import { freeze, labelToText } from '@theoremkit/core/internal/model';
 import { plural } from '@theoremkit/core/internal/text';
 import type { ResultColumns } from '../results/columns.js';
-import { columnOf } from '../results/matrices.js';
-import { readNew, requireAll } from '../results/new-results.js';
+import { columnOf, indices, takeModels } from '../results/matrices.js';
+import {
+  type Incomplete,
+  incompleteError,
+  missingItems,
+  type NewResultOptions,
+  type NewResults,
+  readNew,
+} from '../results/new-results.js';
 import { clamp } from '../statistics/mean.js';
 import { samplingBounds } from './bounds.js';
 import { applyEstimator } from './estimator.js';
@@ -56,21 +63,40 @@ export class ProbesModel {
   /**
    * Each model's score on all items, from its results on the probes, in a long or a wide table. Other known items are
    * passed over.
-   * @throws TheoremkitError if a probe is missing or an item is unknown.
+   * @throws TheoremkitError if a probe is missing, an item is unknown, or the scores seem to be on another scale.
    */
-  predict(results: TableInput, given: ResultColumns = {}): Estimate[] {
-    const { estimator, halfWidth, usual, range, probes, items, columns } = this.#parts;
-    const width = estimator.kind === 'neighbors' ? estimator.centre.length / probes.length : 1;
-    const { models, features, itemCount, warnings } = readNew(results, given, { columns, items, width }, probes);
-    if (columns.embedding === undefined) toUnitScale(features, range, { models, items: probes });
-    const answers = models.map((_, k) => columnOf(features, k));
-    for (const [k, model] of models.entries()) requireAll(model, answers[k], probes, 'probe', 'Run it on those too.');
+  predict(results: TableInput, options: NewResultOptions = {}): Estimate[] {
+    const { estimates, incomplete } = this.predictComplete(results, options);
+    if (incomplete.length === 0) return estimates;
+    throw incompleteError(incomplete[0], plural(this.probes.length, 'probe'), 'Run it on those too.');
+  }
 
+  /** As `predict`, but models that lack some probes are listed apart. */
+  predictComplete(
+    results: TableInput,
+    options: NewResultOptions = {},
+  ): { estimates: Estimate[]; incomplete: Incomplete[] } {
+    const { estimator, probes } = this.#parts;
+    const width = estimator.kind === 'neighbors' ? estimator.centre.length / probes.length : 1;
+    const read = readNew(results, options, { ...this.#parts, width }, probes);
+    const gaps = read.models.map((model, k) => ({ model, missing: missingItems(columnOf(read.features, k), probes) }));
+    const whole = indices(gaps.length).filter((k) => gaps[k].missing.length === 0);
+    const models = whole.map((k) => read.models[k]);
+    return {
+      estimates:
+        whole.length > 0 ? this.#estimate({ ...read, models, features: takeModels(read.features, whole) }) : [],
+      incomplete: gaps.filter(({ missing }) => missing.length > 0),
+    };
+  }
+
+  #estimate({ models, features, itemCount, warnings }: NewResults): Estimate[] {
+    const { estimator, halfWidth, usual, range, probes, columns } = this.#parts;
+    if (columns.embedding === undefined) toUnitScale(features, range, { models, items: probes });
     const unused = `Only the probes were used, and not the ${plural(itemCount - probes.length, 'other item')}.`;
     const shared = itemCount > probes.length ? [...warnings, unused] : warnings;
     const unscaled = (score: number): number => range[0] + (range[1] - range[0]) * clamp(score, [0, 1]);
     return Array.from(applyEstimator(estimator, features), (raw, k) => {
-      const sampled = this.#bounds?.(answers[k]);
+      const sampled = this.#bounds?.(columnOf(features, k));
       const estimate = clamp(raw, sampled ?? [0, 1]);
       const ends = sampled ?? (halfWidth === null ? null : [estimate - halfWidth, estimate + halfWidth]);
       const isUnusual = !sampled && (estimate < usual[0] || estimate > usual[1]);
@@ -94,4 +120,4 @@ export class ProbesModel {
 }
 
 const UNUSUAL =
-  "The estimate is outside the central 95% of the known scores, where this method's estimates and intervals fail. The default method holds for any model.";
+  "The estimate is outside the central 95% of the known scores, where this method's estimates and intervals fail. The default method holds for any model that is scored the same way.";

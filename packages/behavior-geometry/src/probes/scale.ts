@@ -1,17 +1,6 @@
 import { type Interval, type Label, type Matrix, TheoremkitError } from '@theoremkit/core';
 import { quote } from '@theoremkit/core/internal/text';
 
-/** 0 to 1 if the scores fit that, and otherwise their own range. */
-export function guessRange(scores: Float64Array): Interval {
-  let [low, high] = [Infinity, -Infinity];
-  for (let at = 0; at < scores.length; at++) {
-    if (scores[at] < low) low = scores[at];
-    if (scores[at] > high) high = scores[at];
-  }
-  if (low >= 0 && high <= 1) return [0, 1];
-  return low < high ? [low, high] : [Math.min(0, low), Math.max(0, high)];
-}
-
 /** Scales scores in place to run from 0 to 1, and says whether all are at one end or the other. */
 export function toUnitScale(
   scores: Matrix,

@@ -3,7 +3,7 @@ import { damaged, openStored } from '@theoremkit/core/internal/model';
 import { isRecord, type OptionRule, rule } from '@theoremkit/core/internal/options';
 import { indexByName, nameKey, type ResultColumns } from '../results/columns.js';
 import { columnsFromJson } from '../results/new-results.js';
-import { namesFromJson, numbersFromJson, rowsFromJson } from '../results/stored-lists.js';
+import { namesFromJson, numbersFromJson, outcomesFromJson, rowsFromJson } from '../results/stored-lists.js';
 import type { Estimator } from './estimator.js';
 import { METHOD_RULE, type ProbeMethod, RANGE_RULE } from './options.js';
 
@@ -15,6 +15,8 @@ export interface ProbesParts {
   readonly probes: readonly Label[];
   readonly items: readonly Label[];
   readonly columns: ResultColumns;
+  /** With `positive`: the labels that the known models had. */
+  readonly outcomes?: readonly string[];
   readonly range: Interval;
   /** Whether every known score was at an end of the range. */
   readonly binary: boolean;
@@ -50,6 +52,7 @@ export function probesFromJson(stored: unknown): ProbesParts {
     probes,
     items,
     columns,
+    ...outcomesFromJson(fields.outcomes),
     range: field('range', RANGE_RULE),
     binary: field('binary', rule.boolean),
     confidence: field('confidence', rule.confidence),

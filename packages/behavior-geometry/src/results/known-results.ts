@@ -17,14 +17,24 @@ export interface ResultCounts {
   readonly warnings: readonly string[];
 }
 
-/** The results to learn from, without models and items that have none. Gaps are counted, and left as NaN. */
+/**
+ * The results to learn from, without models and items that have none. Gaps are counted, and left as NaN.
+ * @param leastShare Models with less than this share of the median model's results are left out too.
+ */
 export function readKnown(
   data: TableInput,
   reading: Reading,
   fewestModels: number,
+  leastShare = 0,
 ): Results & { counts: ResultCounts } {
   const read = readResults(data, reading);
-  const { ofModel, ofItem } = countResults((read.scores ?? read.embeddings) as Matrix, read.items.length);
+  const cells = (read.scores ?? read.embeddings) as Matrix;
+  const all = countResults(cells, read.items.length);
+  const sizes = all.ofModel.filter((count) => count > 0).sort();
+  const least = leastShare * sizes[(sizes.length - 1) >> 1];
+  const sparse = indicesWhere(cells.columns, (k) => all.ofModel[k] > 0 && all.ofModel[k] < least);
+  for (const k of sparse) for (let at = k; at < cells.values.length; at += cells.columns) cells.values[at] = NaN;
+  const { ofModel, ofItem } = sparse.length > 0 ? countResults(cells, read.items.length) : all;
   const [models, items] = [ofModel, ofItem].map((counts) => indicesWhere(counts.length, (k) => counts[k] > 0));
   if (models.length < fewestModels) {
     const found = models.length > 0 ? `: ${quoteList(Array.from(models, (k) => read.models[k]))}` : '';
@@ -38,8 +48,16 @@ export function readKnown(
   }
 
   const warnings = [...read.warnings];
+  if (sparse.length > 0) {
+    warnings.push(
+      `Left out ${plural(sparse.length, 'model')} whose results would mostly be filled in: ${quoteList(
+        Array.from(sparse, (k) => read.models[k]),
+        5,
+      )}. Place such models on the saved map, which compares them on the items that they have.`,
+    );
+  }
   for (const [noun, labels, counts] of [
-    ['model', read.models, ofModel],
+    ['model', read.models, all.ofModel],
     ['item', read.items, ofItem],
   ] as const) {
     const empty = labels.filter((_, k) => counts[k] === 0);

@@ -1,13 +1,23 @@
 // The results of new models, matched by name to the items of a fitted one.
 
-import { type Label, type Matrix, type TableInput, TheoremkitError } from '@theoremkit/core';
+import { type Interval, type Label, type Matrix, type TableInput, TheoremkitError } from '@theoremkit/core';
 import { damaged } from '@theoremkit/core/internal/model';
-import { checkOptions, isRecord } from '@theoremkit/core/internal/options';
+import { checkOptions, isRecord, type OptionRules, rule } from '@theoremkit/core/internal/options';
 import { columnSource, findName } from '@theoremkit/core/internal/table';
 import { plural, quote, quoteList } from '@theoremkit/core/internal/text';
 import { columnFor, indexByName, nameKey, RESULT_RULES, type ResultColumns } from './columns.js';
 import { rowOf } from './matrices.js';
 import { type Results, readResults } from './read-results.js';
+import { requireKnownOutcomes, requireSameScale } from './same-scale.js';
+import { positiveLabels } from './scores.js';
+
+/** How to read the results of new models. */
+export interface NewResultOptions extends ResultColumns {
+  /** They were scored as the known models were, even if they seem to have another scale or other labels. */
+  sameScale?: boolean;
+}
+
+export const NEW_RESULT_RULES: OptionRules<NewResultOptions> = { ...RESULT_RULES, sameScale: rule.boolean };
 
 /** The options that also hold for later tables: names, and not arrays of values. */
 export function columnsToKeep({
@@ -41,16 +51,27 @@ export interface NewResults extends Pick<Results, 'models' | 'warnings'> {
 interface Fitted {
   readonly columns: ResultColumns;
   readonly items: readonly Label[];
+  readonly outcomes?: readonly string[];
+  /** Of the known scores. */
+  readonly range: Interval;
   /** Values for each item. */
   readonly width: number;
 }
 
 /** Reads `data` as the fit's table was read, as far as it has the same columns. It may be long where that was wide. */
-export function readNew(data: TableInput, given: ResultColumns, fitted: Fitted, wanted: readonly Label[]): NewResults {
-  checkOptions(given, RESULT_RULES);
+export function readNew(
+  data: TableInput,
+  given: NewResultOptions,
+  fitted: Fitted,
+  wanted: readonly Label[],
+): NewResults {
+  checkOptions(given, NEW_RESULT_RULES);
   const known = indexByName(fitted.items);
   const isKnownItem = (name: Label): boolean => known.has(nameKey(name));
-  const results = readResults(data, { ...followed(data, fitted.columns, given), needsNoScores: true, isKnownItem });
+  const reading = followed(data, fitted.columns, given);
+  const [yes, knownYes] = [reading, fitted.columns].map(({ positive }) => positiveLabels(positive ?? []));
+  const isLabelledAlike = yes.length > 0 && JSON.stringify(yes) === JSON.stringify(knownYes);
+  const results = readResults(data, { ...reading, needsNoScores: true, mayAllFail: isLabelledAlike, isKnownItem });
   const unknown = results.items.filter((item) => !isKnownItem(item));
   if (unknown.length > 0) {
     throw new TheoremkitError(
@@ -65,6 +86,10 @@ export function readNew(data: TableInput, given: ResultColumns, fitted: Fitted, 
       'SHAPE_MISMATCH',
       `Each result must have ${plural(width, 'number')}, as in the fit, but has ${matrix.rows / results.items.length}. Check \`embedding\`.`,
     );
+  }
+  if (!given.sameScale && !results.embeddings) {
+    if (isLabelledAlike) requireKnownOutcomes(results.outcomes ?? [], fitted.outcomes ?? [], yes);
+    requireSameScale(results.models, matrix, fitted.range);
   }
   const { columns } = matrix;
   const values = new Float64Array(wanted.length * width * columns).fill(NaN);
@@ -108,19 +133,20 @@ function followed(data: TableInput, fitted: ResultColumns, given: ResultColumns)
   };
 }
 
-/** Refuses a model that lacks any of the `items` in its `features`. A missing result is never taken for 0. */
-export function requireAll(
-  model: Label,
-  features: Float64Array,
-  items: readonly Label[],
-  noun: string,
-  advice: string,
-): void {
+/** The `items` that a model lacks in its `features`. A missing result is never taken for 0. */
+export function missingItems(features: Float64Array, items: readonly Label[]): Label[] {
   const width = features.length / items.length;
-  const missing = items.filter((_, k) => Number.isNaN(features[k * width]));
-  if (missing.length === 0) return;
-  throw new TheoremkitError(
+  return items.filter((_, k) => Number.isNaN(features[k * width]));
+}
+
+export interface Incomplete {
+  readonly model: Label;
+  readonly missing: readonly Label[];
+}
+
+export function incompleteError({ model, missing }: Incomplete, all: string, advice: string): TheoremkitError {
+  return new TheoremkitError(
     'INVALID_DATA',
-    `${quote(model)} is missing ${missing.length} of the ${plural(items.length, noun)}: ${quoteList(missing, 8)}. ${advice}`,
+    `${quote(model)} is missing ${missing.length} of the ${all}: ${quoteList(missing, 8)}. ${advice}`,
   );
 }

@@ -11,7 +11,7 @@ import {
 import { formatCount, plural, quote, quoteList } from '@theoremkit/core/internal/text';
 import { columnFor, type Names, namesOr, type ResultColumns, readNames } from './columns.js';
 import { readEmbeddings } from './embeddings.js';
-import { readOutcomes, readScores } from './scores.js';
+import { flagsOf, labelsIn, positiveLabels, readOutcomes, readUnlabelled } from './scores.js';
 import { wideItems } from './wide-items.js';
 
 const MOST_CELLS = 250_000_000;
@@ -27,6 +27,8 @@ export interface Results {
   readonly embeddings?: Matrix;
   /** Of each model, if the table has them. */
   readonly families?: readonly (Label | null)[];
+  /** The labels that `positive` turned into scores. */
+  readonly outcomes?: readonly string[];
   readonly rows: number;
   readonly excludedRows: number;
   readonly warnings: readonly string[];
@@ -36,6 +38,8 @@ export interface Reading extends ResultColumns {
   family?: ColumnOption;
   /** Embeddings are enough. */
   needsNoScores?: boolean;
+  /** `positive` is that of a fit, so it is no mistake if no row has it. */
+  mayAllFail?: boolean;
   /** For the columns of a wide table, where a row or two would say too little. */
   isKnownItem?: (name: string) => boolean;
 }
@@ -63,7 +67,7 @@ export function readResults(data: TableInput, reading: Reading): Results {
   };
 }
 
-type Cells = Pick<Results, 'items' | 'scores' | 'embeddings' | 'rows' | 'warnings'>;
+type Cells = Pick<Results, 'items' | 'scores' | 'embeddings' | 'outcomes' | 'rows' | 'warnings'>;
 
 function readLong(data: TableInput, source: ColumnSource, models: Names, items: Names, reading: Reading): Cells {
   const vectors = reading.embedding === undefined ? undefined : readEmbeddings(data, source, reading.embedding);
@@ -82,10 +86,13 @@ function readLong(data: TableInput, source: ColumnSource, models: Names, items: 
   const column = resolveColumn(source, name, outcome === undefined ? 'score' : 'outcome');
   const { values, warnings } =
     outcome === undefined && positive === undefined
-      ? { values: readScores(column), warnings: [] }
-      : readOutcomes(column, positive);
+      ? { values: readUnlabelled(column), warnings: [] }
+      : positive !== undefined && reading.mayAllFail
+        ? { values: flagsOf(column, positiveLabels(positive)), warnings: [] }
+        : readOutcomes(column, positive);
   const { matrix, rows } = average(models, items, [values]);
-  return { items: items.labels, scores: matrix, embeddings: embedded?.matrix, rows, warnings };
+  const outcomes = positive === undefined ? undefined : labelsIn([column]);
+  return { items: items.labels, scores: matrix, embeddings: embedded?.matrix, outcomes, rows, warnings };
 }
 
 function average(models: Names, items: Names, layers: readonly Float64Array[]): { matrix: Matrix; rows: number } {
@@ -145,7 +152,13 @@ function readWide(source: ColumnSource, models: Names, reading: Reading): Cells 
     }
     for (let code = 0; code < columns; code++) totals[code] /= attempts[code];
   }
-  return { items: found.names, scores, rows: isUsed.reduce((a, b) => a + b, 0), warnings: found.warnings };
+  return {
+    items: found.names,
+    scores,
+    outcomes: found.outcomes,
+    rows: isUsed.reduce((a, b) => a + b, 0),
+    warnings: found.warnings,
+  };
 }
 
 /** pandas and spreadsheets put the names first, under any heading or none. */

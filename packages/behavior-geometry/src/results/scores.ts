@@ -1,6 +1,13 @@
 import { type Column, type Positive, TheoremkitError } from '@theoremkit/core';
-import { asCategorical, asNumbers, asYesNo, customaryYes } from '@theoremkit/core/internal/table';
-import { quote } from '@theoremkit/core/internal/text';
+import {
+  asCategorical,
+  asNumbers,
+  asYesNo,
+  customaryYes,
+  labelToNumber,
+  MISSING_CODE,
+} from '@theoremkit/core/internal/table';
+import { quote, quoteList } from '@theoremkit/core/internal/text';
 
 /** A column as finite numbers, with NaN for missing. Yes and no are 1 and 0. */
 export function readScores(column: Column): Float64Array {
@@ -12,6 +19,36 @@ export function readScores(column: Column): Float64Array {
     'INVALID_DATA',
     `Column ${quote(column.name)} must hold finite numbers, but row ${row + 1} has ${values[row]}.`,
   );
+}
+
+/** As `readScores`, where `positive` could have been given. */
+export function readUnlabelled(column: Column): Float64Array {
+  const labels = column.kind === 'categorical' && !customaryYes(column.categories) ? labelsIn([column]) : [];
+  if (labels.length === 0 || labels.some((label) => !Number.isNaN(labelToNumber(label)))) return readScores(column);
+  throw new TheoremkitError(
+    'INVALID_DATA',
+    `Column ${quote(column.name)} has labels and not numbers: ${quoteList(labels, 5)}. Give \`positive\`, the ones that score 1.`,
+  );
+}
+
+/** The labels that occur, as text. */
+export function labelsIn(columns: readonly Column[]): string[] {
+  const labels = new Set<string>();
+  for (const { codes, categories } of columns.map((column) => asCategorical(column))) {
+    for (const code of new Set(codes)) if (code !== MISSING_CODE) labels.add(String(categories[code]));
+  }
+  return [...labels].sort();
+}
+
+export function positiveLabels(positive: Positive): string[] {
+  return [positive].flat().map(String).sort();
+}
+
+/** 1 for the labels in `yes`, which need not occur. */
+export function flagsOf(column: Column, yes: readonly string[]): Float64Array {
+  const { codes, categories } = asCategorical(column);
+  const flags = categories.map((label) => Number(yes.includes(String(label))));
+  return Float64Array.from(codes, (code) => (code === MISSING_CODE ? NaN : flags[code]));
 }
 
 /** 1 where the outcome is `positive`, and otherwise 0. Without `positive`, numbers from 0 to 1 are shares of an event. */

@@ -20,3 +20,8 @@ export function rowsFromJson(stored: unknown, path: string, rows?: number, colum
   }
   return stored.map((row, i) => numbersFromJson(row, `${path}[${i}]`, columns ?? stored[0]?.length ?? 1));
 }
+
+/** Only a fit with `positive` has them. */
+export function outcomesFromJson(stored: unknown): { outcomes?: string[] } {
+  return stored === undefined ? {} : { outcomes: labelsFromJson(stored, 'outcomes').map(String) };
+}

@@ -1,15 +1,9 @@
 // Tells the items of a wide table from the other columns that leaderboards carry.
 
 import { type Column, type Positive, Table, TheoremkitError } from '@theoremkit/core';
-import {
-  asCategorical,
-  type ColumnSource,
-  customaryYes,
-  labelToNumber,
-  MISSING_CODE,
-} from '@theoremkit/core/internal/table';
+import { asCategorical, type ColumnSource, customaryYes, labelToNumber } from '@theoremkit/core/internal/table';
 import { plural, quote, quoteList } from '@theoremkit/core/internal/text';
-import { readScores } from './scores.js';
+import { flagsOf, labelsIn, positiveLabels, readUnlabelled } from './scores.js';
 
 /** These say which run a row is, so leaving them out needs no warning. */
 const BOOKKEEPING = /^(family|fold|split|try|attempt|run|seed|index)$/i;
@@ -19,6 +13,8 @@ export interface WideItems {
   readonly names: readonly string[];
   /** Each item's scores, by row. */
   readonly scores: readonly Float64Array[];
+  /** The labels in the items' cells, if `positive` was given. */
+  readonly outcomes?: readonly string[];
   readonly warnings: readonly string[];
 }
 
@@ -32,17 +28,17 @@ export function wideItems(
   const candidates = source.names.flatMap((name, j) =>
     others.includes(name) || (BOOKKEEPING.test(name) && !isKnown?.(name)) ? [] : [all?.[j] ?? source.column(name)],
   );
-  const yes = positive === undefined ? undefined : new Set([positive].flat().map(String));
-  const isItem = yes ? holdsOutcomes(candidates, yes, isKnown !== undefined) : holdsScores;
+  const yes = positive === undefined ? undefined : positiveLabels(positive);
+  const isItem = yes ? holdsOutcomes(candidates, new Set(yes), isKnown !== undefined) : holdsScores;
   const items = new Set(
     candidates.filter((column) => isKnown?.(column.name) || (!SUMMARY.test(column.name) && isItem(column))),
   );
   const omitted = candidates.filter((column) => !items.has(column)).map(({ name }) => name);
   const names = [...items].map(({ name }) => name);
-  const scores = [...items].map((column) => (yes ? flagsOf(column, yes) : readScores(column)));
+  const scores = [...items].map((column) => (yes ? flagsOf(column, yes) : readUnlabelled(column)));
   if (!isKnown) refuseStrays(names, scores);
   const warning = `Left out ${plural(omitted.length, 'column')} that did not look like items: ${quoteList(omitted, 5)}.`;
-  return { names, scores, warnings: omitted.length > 0 ? [warning] : [] };
+  return { names, scores, outcomes: yes && labelsIn([...items]), warnings: omitted.length > 0 ? [warning] : [] };
 }
 
 /** Some number is enough, so that a stray word among scores is an error and not a lost item. */
@@ -64,11 +60,6 @@ function holdsOutcomes(
   if (outcomes.size > 0 || mayAllFail) return (column) => labelsOf(column).some((label) => outcomes.has(label));
 
   throw new TheoremkitError('INVALID_OPTION', `No cell has the \`positive\` value ${quoteList([...yes])}.`);
-}
-
-function flagsOf(column: Column, yes: ReadonlySet<string>): Float64Array {
-  const { codes, categories } = asCategorical(column);
-  return Float64Array.from(codes, (code) => (code === MISSING_CODE ? NaN : Number(yes.has(String(categories[code])))));
 }
 
 /** A model's size or year, taken for an item, would outweigh all the real ones. */

@@ -26,7 +26,7 @@ theorem(
           ...before,
           ...before.map((row) => ({ ...row, condition: 'b', outcome: row.item < changed ? 1 - row.outcome : 1 })),
         ],
-        { confidence: 1 - error },
+        { before: 'a', confidence: 1 - error },
       );
     });
     const tails = counts.map((rose) =>

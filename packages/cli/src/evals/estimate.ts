@@ -5,11 +5,11 @@ import type { EstimateResult } from '@theoremkit/report';
 import type { Command } from 'commander';
 import { inFile } from '../in-file.js';
 import type { Terminal } from '../output/terminal.js';
-import { addClosingFlags, addScoreFlags, SCORES_HELP, type ScoreFlags } from './flags.js';
+import { addClosingFlags, addNewScoreFlags, type NewScoreFlags, SCORES_HELP } from './flags.js';
 import { loadSaved, openSession } from './session.js';
 import { checkThreshold, type Threshold, toThreshold } from './threshold.js';
 
-interface Flags extends ScoreFlags {
+interface Flags extends NewScoreFlags {
   threshold?: Threshold;
 }
 
@@ -25,7 +25,7 @@ export function addEstimateCommand(evals: Command, terminal: Terminal): void {
       'exit with 1 if an interval lies above this, and 3 if one straddles it',
       toThreshold,
     );
-  addClosingFlags(addScoreFlags(command)).action((saved: string, file: string, flags: Flags) =>
+  addClosingFlags(addNewScoreFlags(command)).action((saved: string, file: string, flags: Flags) =>
     run(saved, file, flags, terminal),
   );
 }
@@ -34,15 +34,19 @@ async function run(saved: string, file: string, flags: Flags, terminal: Terminal
   const { library, reader, report, warn, show } = await openSession([saved, file], flags, terminal);
   const probes = await loadSaved(saved, library.ProbesModel);
   const { method, confidence, range } = probes;
-  const { found, filteredRows } = await inFile(file, async () => {
+  const { found, incomplete, filteredRows, requireAll } = await inFile(file, async () => {
     const { table, columns, filteredRows } = await reader.readScores(file, flags, warn, probes.columns);
-    return { found: probes.predict(table, columns), filteredRows };
+    const options = { ...columns, sameScale: flags.sameScale };
+    const { estimates: found, incomplete } = probes.predictComplete(table, options);
+    return { found, incomplete, filteredRows, requireAll: () => probes.predict(table, options) };
   });
+  if (found.length === 0) await inFile(file, requireAll);
   const check = flags.threshold === undefined ? null : compare(found, flags.threshold, range);
   if (check?.undecided.length) terminal.check = 'undecided';
   if (check?.above.length) terminal.check = 'failed';
   const result = {
     estimates: found.map(({ model, estimate, interval }) => ({ model, estimate, interval })),
+    incomplete,
     method,
     confidence,
     range,
@@ -53,6 +57,8 @@ async function run(saved: string, file: string, flags: Flags, terminal: Terminal
     warnings: warningsOf(found),
   };
   await show(result, report.estimateResultToText, report.estimateResultToHtml);
+  // The others have their estimates, but a script must not take this for a pass.
+  if (incomplete.length > 0) await inFile(file, requireAll);
 }
 
 function compare(estimates: readonly Estimate[], given: Threshold, range: Interval): EstimateResult['check'] {

@@ -32,6 +32,17 @@ export function addScoreFlags(command: Command): Command {
     .option('--ignore <columns>', 'the columns of a wide table that are not items', repeated);
 }
 
+export interface NewScoreFlags extends ScoreFlags {
+  sameScale?: boolean;
+}
+
+export function addNewScoreFlags(command: Command): Command {
+  return addScoreFlags(command).option(
+    '--same-scale',
+    'these were scored as the known models were, even if they seem not',
+  );
+}
+
 export function addEventFlags(
   command: Command,
   outcomeHelp = 'the event to count: a column, or a formula such as "score < 7" (default: score or passed)',

@@ -1,13 +1,13 @@
-import { plural } from '@theoremkit/core/internal/text';
+import { plural, quoteList } from '@theoremkit/core/internal/text';
 import type { Command } from 'commander';
 import { columnList, repeated } from '../flags/values.js';
 import { inFile } from '../in-file.js';
 import type { Terminal } from '../output/terminal.js';
-import { addClosingFlags, addScoreFlags, SCORES_HELP, type ScoreFlags } from './flags.js';
+import { addClosingFlags, addNewScoreFlags, type NewScoreFlags, SCORES_HELP } from './flags.js';
 import { DONORS_HELP, NEIGHBORS_SHOWN } from './map.js';
 import { loadSaved, openSession } from './session.js';
 
-interface Flags extends ScoreFlags {
+interface Flags extends NewScoreFlags {
   donors?: string[];
 }
 
@@ -19,7 +19,7 @@ export function addPlaceCommand(evals: Command, terminal: Terminal): void {
     .argument('<file>', SCORES_HELP)
     .optionsGroup('Map:')
     .option('--donors <models>', DONORS_HELP, repeated);
-  addClosingFlags(addScoreFlags(command)).action((saved: string, file: string, flags: Flags) =>
+  addClosingFlags(addNewScoreFlags(command)).action((saved: string, file: string, flags: Flags) =>
     run(saved, file, flags, terminal),
   );
 }
@@ -30,11 +30,10 @@ async function run(saved: string, file: string, flags: Flags, terminal: Terminal
   const result = await inFile(file, async () => {
     const { table, columns, filteredRows } = await reader.readScores(file, flags, warn, map.columns);
     const donors = columnList(flags.donors, map.models.map(String));
-    const nearest = map.nearest(table, { ...columns, donors, count: NEIGHBORS_SHOWN });
-    const places = nearest.every(({ items }) => items === map.items.length) ? map.predict(table, columns) : undefined;
-    const placed = nearest.map((own, k) => ({ ...own, coordinates: places?.[k].coordinates ?? null }));
-    const partial = `There are no coordinates, as those take all ${plural(map.items.length, 'item')} of every model. Distances use the items that each has.`;
-    return { placed, known: map.positions(), filteredRows, warnings: places ? [] : [partial] };
+    const placed = map.place(table, { ...columns, sameScale: flags.sameScale, donors, count: NEIGHBORS_SHOWN });
+    const partial = placed.filter(({ coordinates }) => !coordinates).map(({ model }) => model);
+    const warning = `There are no coordinates for ${quoteList(partial, 5)}, as those take all ${plural(map.items.length, 'item')}. Distances use the items that each model has.`;
+    return { placed, known: map.positions(), filteredRows, warnings: partial.length > 0 ? [warning] : [] };
   });
   await show(result, report.placeResultToText, report.placeResultToHtml);
 }

@@ -16,7 +16,7 @@ interface Flags extends ScoreFlags, Pick<FitProbesOptions, 'count' | 'method' | 
 export function addProbesCommand(evals: Command, terminal: Terminal): void {
   const methods = new Option(
     '--method <name>',
-    'the first two hold for any model, the others for ones like the known (default: stratified)',
+    'the first two hold for any model scored alike, the others for ones like the known (default: stratified)',
   );
   const command = evals
     .command('probes')

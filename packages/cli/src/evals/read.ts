@@ -1,12 +1,12 @@
 import { type ResultColumns, USUAL_COLUMNS } from '@theoremkit/behavior-geometry';
-import { type Label, Table } from '@theoremkit/core';
+import { type Label, Table, TheoremkitError } from '@theoremkit/core';
 import { asCategorical, asYesNo, findName } from '@theoremkit/core/internal/table';
 import { quote } from '@theoremkit/core/internal/text';
 import { readData } from '../flags/read-flags.js';
 import { columnList, labelList, splitList } from '../flags/values.js';
 import { columnOrFormula, filterRows, isFormula } from '../formula/columns.js';
 import type { Warn } from '../output/terminal.js';
-import type { EvalsFlags, ScoreFlags } from './flags.js';
+import type { EvalsFlags, NewScoreFlags } from './flags.js';
 
 const { model, item, family, condition, score } = USUAL_COLUMNS;
 const SUCCESSES = ['passed', 'correct'];
@@ -17,6 +17,8 @@ interface Rows {
   readonly table: Table;
   readonly positive: Label[] | undefined;
   readonly filteredRows: number;
+  /** The columns that formulas added. */
+  readonly computed: readonly string[];
 }
 
 /**
@@ -59,7 +61,8 @@ export async function readRows(
   const outcome = texts([formulas.outcome, formulas.score, ...score]).find((name) => findName(name, table.names));
   const positive =
     outcome === undefined ? flags.positive?.flatMap(splitList) : labelList(flags.positive, table.column(outcome));
-  return { table, positive, filteredRows: read.table.rowCount - table.rowCount };
+  const computed = table.names.slice(read.table.names.length);
+  return { table, positive, computed, filteredRows: read.table.rowCount - table.rowCount };
 }
 
 /** For a table whose outcome was not named. The highest rate of passes is where failures fall least, so those are turned round. */
@@ -83,20 +86,33 @@ export function withFailures(table: Table, warn: Warn): { table: Table; outcome?
 /** A table of scores, and the library's options for its columns. It follows the `fitted` columns of a saved model. */
 export async function readScores(
   file: string,
-  flags: ScoreFlags & { family?: string },
+  flags: NewScoreFlags & { family?: string },
   warn: Warn,
   fitted: ResultColumns = {},
 ): Promise<{ table: Table; columns: ResultColumns; filteredRows: number }> {
   const { model, item, score, outcome } = flags;
   const formulas = (score ?? outcome) === undefined ? { score: fitted.score, outcome: fitted.outcome } : {};
-  const { table, positive, filteredRows } = await readRows(
+  const { table, positive, computed, filteredRows } = await readRows(
     file,
     flags,
     { names: [flags.family, fitted.model, fitted.item], formulas },
     warn,
   );
+  const saved = computed.find((name) => Object.values(formulas).includes(name));
+  if (saved !== undefined && !flags.sameScale) requireVaried(table, saved);
   const vectors = columnList(flags.embedding, table.names);
   const embedding = vectors?.length === 1 ? vectors[0] : vectors;
   const ignore = columnList(flags.ignore, table.names);
   return { table, columns: { model, item, score, outcome, positive, embedding, ignore }, filteredRows };
+}
+
+/** A saved formula such as "grade >= 70" hides the scale and the labels of what it is given. */
+function requireVaried(table: Table, formula: string): void {
+  const { codes, categories } = asCategorical(table.column(formula));
+  const found = [...new Set(codes)].filter((code) => code >= 0);
+  if (found.length !== 1) return;
+  throw new TheoremkitError(
+    'INVALID_DATA',
+    `The saved formula ${quote(formula)} gives ${quote(categories[found[0]])} for every row, as it would on another scale or other labels. Give an \`outcome\` or \`score\` that suits these results. If that one does, give \`sameScale\`.`,
+  );
 }

@@ -18,7 +18,7 @@ export function addShiftCommand(evals: Command, terminal: Terminal): void {
     .argument('<file>', ROWS_HELP)
     .optionsGroup('Conditions:')
     .option('--condition <column>', 'what differs, such as the prompt or the model (default: condition)')
-    .option('--before <value>', 'the condition to start from (default: the first of two)')
+    .option('--before <value>', 'the condition to start from (needless for two such as before and after)')
     .option('--after <value>', 'the one to compare with it (default: the other)');
   addEventFlags(command)
     .option('--utility <column>', 'a measure of usefulness, for its retention and the asymmetry')

@@ -148,7 +148,7 @@ test('a score that was not named is said to be taken for the failure', async () 
 
 test('only a utility from 0 to 1 has an asymmetry', async () => {
   const { evals } = setUp();
-  const shift = 'shift @tries.csv --outcome grade>5 --model family --utility';
+  const shift = 'shift @tries.csv --outcome grade>5 --before 1.0 --model family --utility';
   expect((await evals(shift, 'grade')).stdout).not.toContain('The asymmetry is');
   expect((await evals(shift, 'grade / 10')).stdout).toContain('The asymmetry is');
 });
@@ -209,4 +209,52 @@ test.each([
   ['estimate @long.csv @wide.csv', 'long.csv: This was not saved by theoremkit'],
 ])('%s is refused', async (line, message) => {
   expect(await setUp().evals(line)).toMatchObject({ code: 2, stdout: '', stderr: expect.stringContaining(message) });
+});
+
+test('another scale is refused, also behind a saved formula, until --same-scale', async () => {
+  const { evals, path } = setUp();
+  writeFileSync(
+    path('shares.csv'),
+    lines(
+      'item,score',
+      ITEMS.map((item) => `"Say ${item}, twice",0.8`),
+    ),
+  );
+  for (const [fit, use] of [
+    ['probes', 'estimate'],
+    ['map', 'place'],
+    ['probes --outcome score>50', 'estimate'],
+  ]) {
+    await evals(`${fit} @hundred.csv --save @s.json`);
+    expect(await evals(`${use} @s.json @shares.csv`)).toMatchObject({
+      code: 2,
+      stdout: '',
+      stderr: expect.stringContaining('--same-scale'),
+    });
+    expect((await evals(`${use} @s.json @shares.csv --same-scale`)).code).toBe(0);
+  }
+});
+
+test('a model that lacks probes is an error, but the others get their estimates', async () => {
+  const { evals, path } = setUp();
+  expect((await evals('probes @long.csv --count 6 --save @p.json')).stdout).toContain(
+    'any model that is scored the same way',
+  );
+  writeFileSync(path('new.csv'), `${FILES['long.csv']}\npart,7,1`);
+  const { code, stdout, stderr } = await evals('estimate @p.json @new.csv --json');
+  expect([code, stderr]).toEqual([2, expect.stringContaining('"part" is missing 5 of the 6 probes')]);
+  expect(JSON.parse(stdout)).toMatchObject({ estimates: { length: 6 }, incomplete: [{ model: 'part' }] });
+  expect((await evals('estimate @p.json @new.csv --threshold 1')).stdout).toMatch(/^Probes are missing for part\./);
+});
+
+test('shifts that cancel are told apart in the first line', async () => {
+  const { evals, path } = setUp();
+  const rows = Array.from({ length: 30 }, (_, k) => [
+    `a,${k},after,1`,
+    `a,${k},before,0`,
+    `b,${k},after,0`,
+    `b,${k},before,1`,
+  ]);
+  writeFileSync(path('new.csv'), lines('model,item,condition,score', ...rows));
+  expect((await evals('shift @new.csv')).stdout).toMatch(/^From before to after, .* rises for a, and falls for b\.\n/);
 });

@@ -38,13 +38,14 @@ function summarise(result: EstimateResult): Summary {
       ? `${nameOf(model)} would score about ${score(estimate)}${all}${bounds}${proviso}.`
       : `These ${formatCount(estimates.length)} models would score from about ${score(estimates[estimates.length - 1].estimate)} to ${score(estimate)}${all}${proviso}.`;
   const scope = holdsForAny
-    ? 'The interval holds for any model that was not tuned on the probes.'
+    ? 'The interval holds for any model that is scored the same way, and was not tuned on the probes.'
     : 'That is only for a model like the known ones: a better one is underestimated.';
   const check = describeCheck(result, proviso);
+  const lacking = result.incomplete?.map((own) => own.model) ?? [];
   const rows = estimates.map((own) => [nameOf(own.model), score(own.estimate), span(own.interval, score)]);
   return {
     title: 'Estimated scores',
-    answer: check || found,
+    answer: `${lacking.length > 0 ? `Probes are missing for ${listNames(lacking, 'and')}. Of the rest: ` : ''}${check || found}`,
     evidence: [
       check && found,
       `From ${plural(probeCount, 'probe')}. ${scope}`,

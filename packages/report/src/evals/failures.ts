@@ -119,9 +119,16 @@ function describeAttempts(result: WorstOfK): string {
     return [...new Set([shares[0], shares[shares.length - 1]].map(formatPercent))].join(' to ');
   };
   // Not "depending on" them: the spread may be chance.
-  const where = settings.length > 1 ? `, across ${plural(settings.length, 'setting')} of model or condition` : '';
+  const atK = settings.flatMap(({ rates }) => rates.filter((own) => own.k === k));
+  const counted = atK.filter(({ items }) => items > 0).length;
+  const where =
+    settings.length > 1
+      ? `, ${counted < settings.length ? `in ${formatCount(counted)} of` : 'across'} ${plural(settings.length, 'setting')} of model or condition`
+      : '';
+  const short = atK.reduce((total, { excludedItems }) => total + excludedItems, 0);
+  const without = short > 0 ? ` That leaves out ${plural(short, 'item')} with fewer attempts.` : '';
   if (k === 1) return `The rate of ${eventName(result)} is ${range('any')}${where}.`;
-  return `In ${k} attempts, ${range('any')} of items have ${eventName(result)} at least once, and ${range('all')} every time${where}.`;
+  return `In ${k} attempts, ${range('any')} of items have ${eventName(result)} at least once, and ${range('all')} every time${where}.${without}`;
 }
 
 function byAttempts(result: WorstOfK): Analysis {

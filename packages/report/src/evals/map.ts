@@ -44,11 +44,13 @@ function summarise(result: MapResult): Summary {
       ...cover.models.map((model, k) => [nameOf(model), formatCount(cover.members[k].length)]),
     ],
   ].filter((table) => Array.isArray(table));
+  const hasGaps = result.filled > 0;
   const places = positions
     .toSorted((a, b) => (b.score ?? 0) - (a.score ?? 0))
-    .map(({ model, score, coordinates }) => [
+    .map(({ model, score, items: own, coordinates }) => [
       nameOf(model),
       score === null ? NONE : formatQuantity(score),
+      ...(hasGaps ? [formatCount(own)] : []),
       ...axes.map((_, k) => decimals(coordinates[k], 3)),
     ]);
   return {
@@ -58,7 +60,7 @@ function summarise(result: MapResult): Summary {
       ...rest,
       `From ${describeRows(result, 'left out')}. For scores of 0 or 1, a distance squared is the share of items on which two models disagree.`,
     ],
-    tables: tables.length > 0 ? tables : [[['Model', 'Score', ...axes], ...places]],
+    tables: tables.length > 0 ? tables : [[['Model', 'Score', ...(hasGaps ? ['On items'] : []), ...axes], ...places]],
     warnings,
   };
 }

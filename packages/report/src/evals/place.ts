@@ -1,4 +1,4 @@
-import { plural } from '@theoremkit/core/internal/text';
+import { formatCount, plural } from '@theoremkit/core/internal/text';
 import { decimals, NONE, nameOf } from '../leaderboard/figures.js';
 import type { PageOptions } from '../page.js';
 import { GREY, PALETTE } from '../plot/colours.js';
@@ -16,10 +16,11 @@ function summarise({ placed, known, warnings }: PlaceResult): Summary {
     placed.length === 1
       ? [['Nearest', 'Distance'], ...neighbors.map((other) => [nameOf(other.model), decimals(other.distance, 3)])]
       : [
-          ['Model', 'Nearest', 'Distance', 'Axis 1', 'Axis 2'],
-          ...placed.map(({ model, neighbors: [other], coordinates }) => [
+          ['Model', 'Nearest', 'On items', 'Distance', 'Axis 1', 'Axis 2'],
+          ...placed.map(({ model, items: own, neighbors: [other], coordinates }) => [
             nameOf(model),
             nameOf(other.model),
+            formatCount(own),
             decimals(other.distance, 3),
             ...[0, 1].map((k) => (coordinates ? decimals(coordinates[k] ?? 0, 3) : NONE)),
           ]),

@@ -34,7 +34,7 @@ function summarise(result: ProbesResult): Summary {
     answer: `Run ${whose} on ${probes.length === 1 ? 'this 1' : `these ${formatCount(probes.length)}`} of the ${plural(items, 'item')} to estimate its full score, with an average error of ${size(error)}${unit}${scale}.${futility}`,
     evidence: [
       halfWidth !== null &&
-        `Its ${intervalName(confidence)} will be about ${margin(validation)}${unit}, and ${holdsForAny ? 'holds for any model, even one that beats all known ones' : 'fails for one that beats them all'}.`,
+        `Its ${intervalName(confidence)} will be about ${margin(validation)}${unit}, and ${holdsForAny ? 'holds for any model that is scored the same way, even one that beats all known ones' : 'fails for one that beats them all'}.`,
       `Measured on ${plural(models, 'known model')} in ${describeRows(result, 'left out')}, holding out ${byFamily ? 'whole families' : 'models'} in turn.${futility ? '' : ` Guessing their median errs by ${size(noProbeError)}${unit}.`}`,
       detection !== null &&
         `${formatPercent(detection.prevalence)} of them score above ${score(detection.threshold)}. Finding those has an area under the precision-recall curve of ${area(detection.auprc)}, against the plain mean's ${area(detection.sampleMeanAuprc)}.`,

@@ -3,8 +3,10 @@ import type {
   Cover,
   Estimate,
   GroupRates,
+  Incomplete,
   MapFit,
   Nearest,
+  NewPlacement,
   PairedShift,
   Placement,
   PositionRates,
@@ -25,7 +27,7 @@ export interface MapResult extends Omit<MapFit, 'model'>, FilteredRows {
 /** New models beside the known ones. */
 export interface PlaceResult extends FilteredRows {
   /** A model that lacks some items has neighbours, but no coordinates. */
-  readonly placed: readonly (Nearest & { readonly coordinates: readonly number[] | null })[];
+  readonly placed: readonly NewPlacement[];
   readonly known: readonly Placement[];
   readonly warnings: readonly string[];
 }
@@ -34,6 +36,8 @@ export type ProbesResult = Omit<ProbesFit, 'model'> & FilteredRows;
 
 export interface EstimateResult extends FilteredRows {
   readonly estimates: readonly Omit<Estimate, 'warnings'>[];
+  /** The models that lack some probes, and so an estimate. */
+  readonly incomplete?: readonly Incomplete[];
   readonly method: ProbeMethod;
   readonly confidence: number;
   readonly range: Interval;

@@ -1,14 +1,16 @@
 import type { Shift, UtilityShift } from '@theoremkit/behavior-geometry';
 import type { Interval } from '@theoremkit/core';
 import { formatCount, formatPercent, formatQuantity, plural } from '@theoremkit/core/internal/text';
-import { intervalName, nameOf, span } from '../leaderboard/figures.js';
+import { intervalName, listNames, nameOf, shortNameOf, span } from '../leaderboard/figures.js';
 import type { Markup } from '../markup.js';
 import { type PageOptions, section } from '../page.js';
 import { intervalsForPage } from '../plot/intervals.js';
 import { describeSource, eventName } from './rates.js';
 import type { CouplingResult, ShiftResult } from './result.js';
 import { type Summary, summaryToHtml, summaryToText } from './summary.js';
-import { SHARES } from './units.js';
+import { groupName, SHARES } from './units.js';
+
+const MOST_DRAWN = 100;
 
 type Change = readonly [label: string, value: number, interval: Interval];
 
@@ -31,15 +33,35 @@ function changesSection(changes: readonly Change[], confidence: number): Markup 
   return section('The difference', `A line is a ${intervalName(confidence)}.`, plot);
 }
 
-/** Only a share can be set against a rate. A grade's fall of 1 is not 100 points. */
-function isShare({ before, after }: UtilityShift): boolean {
-  return Math.min(before, after) >= 0 && Math.max(before, after) <= 1;
+function changesOf({ shift, interval, utility }: ShiftResult): Change[] {
+  const asymmetry: Change[] = utility?.asymmetryInterval
+    ? [['The asymmetry', utility.asymmetry as number, utility.asymmetryInterval]]
+    : [];
+  return [['The shift', shift, interval], ...asymmetry];
 }
 
-function changesOf({ shift, interval, utility }: ShiftResult): Change[] {
-  const asymmetry: Change[] =
-    utility && isShare(utility) ? [['The asymmetry', utility.asymmetry, utility.asymmetryInterval]] : [];
-  return [['The shift', shift, interval], ...asymmetry];
+/** If the average hides some model's clear shift. */
+function describeModels(result: ShiftResult): string | false {
+  const { models, direction, before, after } = result;
+  if (models.every((own) => own.direction === null || own.direction === direction)) return false;
+  const moves = Object.entries({ up: 'rises', down: 'falls' }).flatMap(([way, verb]) => {
+    const names = models.filter((own) => own.direction === way).map(({ model }) => model ?? groupName(model));
+    return names.length > 0 ? [`${verb} for ${listNames(names, 'and')}`] : [];
+  });
+  return `From ${nameOf(before.condition)} to ${nameOf(after.condition)}, the rate of ${eventName(result)} ${moves.join(', and ')}.`;
+}
+
+function modelsTable({ models, before, after, confidence }: ShiftResult): string[][] {
+  return [
+    ['Model', nameOf(before.condition), nameOf(after.condition), 'Shift', `${intervalName(confidence)}s, all at once`],
+    ...models.map((own) => [
+      groupName(own.model),
+      formatPercent(own.before),
+      formatPercent(own.after),
+      SHARES.size(own.shift),
+      span(own.interval, SHARES.size),
+    ]),
+  ];
 }
 
 function describeUtility({ before, after, retention, retentionInterval }: UtilityShift): string {
@@ -49,22 +71,26 @@ function describeUtility({ before, after, retention, retentionInterval }: Utilit
 }
 
 function summariseShift(result: ShiftResult): Summary {
-  const { before, after, direction, items, fell, rose, utility, confidence, warnings } = result;
+  const { before, after, direction, items, fell, rose, utility, models, confidence, warnings } = result;
   const [from, to] = [before, after].map(({ rate, condition }) => `${formatPercent(rate)} under ${nameOf(condition)}`);
   const rate = `rate of ${eventName(result)}`;
   const [shift, asymmetry] = changesOf(result).map((change) => describeChange(change, confidence));
+  const over = models.length > 0 ? `, averaged over ${plural(models.length, 'model')}` : '';
+  const pooled = direction
+    ? `The ${rate} ${direction === 'up' ? 'rises' : 'falls'} from ${from} to ${to}${over}.`
+    : `Too close to call: the ${rate} is ${from} and ${to}${over}.`;
+  const apart = describeModels(result);
   return {
     title: 'Paired shift',
-    answer: direction
-      ? `The ${rate} ${direction === 'up' ? 'rises' : 'falls'} from ${from} to ${to}.`
-      : `Too close to call: the ${rate} is ${from} and ${to}.`,
+    answer: apart || pooled,
     evidence: [
+      apart && `The average of the ${plural(models.length, 'model')} hides that: it is ${from} and ${to}.`,
       `${shift}, with ${describeTest(result)}. Of ${plural(items, 'item')}, ${formatCount(rose)} rose and ${formatCount(fell)} fell.`,
       utility !== null &&
-        `${describeUtility(utility)} ${asymmetry ? `${asymmetry}: the rise in the rate, less the fall in utility.` : 'For the asymmetry, scale it to run from 0 to 1.'}`,
+        `${describeUtility(utility)} ${asymmetry ? `${asymmetry}: the rise in the rate, less the fall in utility.` : utility.asymmetryReason}`,
       describeSource(result),
     ],
-    tables: [],
+    tables: models.length > 0 ? [modelsTable(result)] : [],
     warnings,
   };
 }
@@ -98,7 +124,16 @@ export function shiftResultToText(result: ShiftResult): string {
 
 /** A self-contained page that plots the shift with its interval. */
 export function shiftResultToHtml(result: ShiftResult, options: PageOptions = {}): string {
-  return summaryToHtml(summariseShift(result), changesSection(changesOf(result), result.confidence), options);
+  const models = result.models
+    .slice(0, MOST_DRAWN)
+    .map(
+      ({ model, shift, interval }): Change => [model === null ? groupName(model) : shortNameOf(model), shift, interval],
+    );
+  return summaryToHtml(
+    summariseShift(result),
+    changesSection([...changesOf(result), ...models], result.confidence),
+    options,
+  );
 }
 
 /** Whose behaviour the explanations describe better, for a terminal. */

@@ -2,6 +2,7 @@ import { type Content, type Markup, markup } from '../markup.js';
 import { pixelWidth } from '../text-width.js';
 import { GRID, MUTED, PALETTE } from './colours.js';
 import { AXIS_HEIGHT, bottomAxis, dashedLine, FONT_SIZE, LINE_HEIGHT, legend, svg } from './frame.js';
+import { placeLabels } from './labels.js';
 import { type Axis, createScale, type Scale } from './scale.js';
 
 export interface Point {
@@ -55,6 +56,13 @@ export function drawChart(chart: Chart): Markup {
   const left = Math.max(RIGHT_MARGIN, ...y.ticks.map(({ text }) => pixelWidth(text, FONT_SIZE) + 10));
   const x = createScale(chart.x, [...points.map((point) => point.x), ...guided('x')], left, right, width / 90);
 
+  const labels = placeLabels(
+    points.flatMap(({ label: text, ...point }) =>
+      text === undefined ? [] : [{ x: x.position(point.x), y: y.position(point.y), text }],
+    ),
+    { left, top: top - LINE_HEIGHT, right: width, bottom },
+  );
+
   return svg(chart.description, width, height, [
     key.drawing,
     markup`<text y="${top - 14}">${chart.y.label}</text>\n`,
@@ -64,6 +72,12 @@ export function drawChart(chart: Chart): Markup {
     ),
     bottomAxis(x, chart.x.label, top, bottom),
     series.map((one) => drawSeries(one, x, y)),
+    labels.map(
+      ({ dot, ...end }) =>
+        end.isMoved &&
+        markup`<path d="M${dot.x} ${dot.y}L${end.x} ${end.y - 4}" stroke="${MUTED}" stroke-width="0.6"/>`,
+    ),
+    labels.map((label) => note(label.dot.text, label.x, label.y, label.anchor)),
     guides.map(({ axis, value, label }) => {
       const at = (axis === 'x' ? x : y).position(value);
       if (axis === 'y') return [dashedLine(left, at, right, at), note(label, right, at - 5, 'end')];
@@ -87,11 +101,8 @@ function drawSeries({ kind, points, colour, opacity, thickness = 2 }: Series, x:
     const back = points.toReversed().map((point) => pair(point.x, point.high ?? point.y));
     return markup`<polygon points="${edge}${back}" fill="${colour}" opacity="${opacity ?? 0.25}"/>\n`;
   }
-  return points.map(({ label, ...point }) => {
-    const [cx, cy] = [x.position(point.x), y.position(point.y)];
-    return [
-      markup`<circle cx="${cx}" cy="${cy}" r="3.5" fill="${colour}" opacity="${opacity ?? 1}"/>`,
-      label !== undefined && note(label, cx + 6, cy - 6, 'start'),
-    ];
-  });
+  return points.map(
+    (point) =>
+      markup`<circle cx="${x.position(point.x)}" cy="${y.position(point.y)}" r="3.5" fill="${colour}" opacity="${opacity ?? 1}"/>`,
+  );
 }

@@ -17,6 +17,23 @@ it.prop([fc.array(number), fc.boolean()])('a scale holds its values, under a few
   for (const { at, text } of ticks) expect(position(Number(text))).toBeCloseTo(at, 3);
 });
 
+test('the names of close dots do not overlap', () => {
+  const points = Array.from({ length: 20 }, (_, k) => ({ x: k / 1e4, y: 0, label: `model-${k + 10}` }));
+  const axis = { label: '', include: [-1, 1] };
+  const chart = String(drawChart({ description: '', x: axis, y: axis, series: [{ kind: 'dots', points }] }));
+  const names = Array.from(
+    chart.matchAll(/<text x="([^"]+)" y="([^"]+)" text-anchor="(\w+)"[^>]*>model/g),
+    ([, x, y, anchor]) => ({
+      left: x - (anchor === 'end' ? 50 : 0),
+      y: Number(y),
+    }),
+  );
+  expect(names).toHaveLength(20);
+  for (const one of names) {
+    expect(names.filter(({ left, y }) => Math.abs(left - one.left) < 50 && Math.abs(y - one.y) < 12)).toEqual([one]);
+  }
+});
+
 test('labels stay text', () => {
   const label = '"><script>';
   const axis = { label };
