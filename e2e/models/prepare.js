@@ -18,6 +18,7 @@ export const RECIPES = {
   'smollm2-instruct.gguf': ['light', 'convert_gguf.py', 'HuggingFaceTB/SmolLM2-135M-Instruct', 'Q8_0'],
   'smollm2-instruct-f32.gguf': ['light', 'convert_gguf.py', 'HuggingFaceTB/SmolLM2-135M-Instruct', 'F32'],
   distilgpt2: ['export', 'export_onnx.py', 'distilbert/distilgpt2', 'text-generation-with-past'],
+  'smollm2-instruct': ['export', 'export_onnx.py', 'HuggingFaceTB/SmolLM2-135M-Instruct', 'text-generation-with-past'],
   sst2: [
     'export',
     'export_onnx.py',
