@@ -5,7 +5,7 @@ import { isLabel } from '@theoremkit/core/internal/table';
 import { quote } from '@theoremkit/core/internal/text';
 import { indexByName, nameKey, RESULT_RULES, type ResultColumns } from '../results/columns.js';
 import { type ResultCounts, readKnown } from '../results/known-results.js';
-import { columnOf, fillGaps, rowMeans, takeItems } from '../results/matrices.js';
+import { fillGaps, rowMeans, takeItems } from '../results/matrices.js';
 import { columnsToKeep } from '../results/new-results.js';
 import { MapModel, type Placement } from './map-model.js';
 import { principalAxes } from './principal-axes.js';
@@ -59,11 +59,10 @@ export function fitMap(results: TableInput, options: FitMapOptions = {}): MapFit
   const { dimensions = 8 } = options;
   const known = readKnown(results, { ...options, needsNoScores: true }, 2, options.items ? 0 : LEAST_SHARE);
   const all = (known.embeddings ?? known.scores) as Matrix;
-  const seen = known.models.map((_, k) => {
-    const own = columnOf(all, k).filter((value) => !Number.isNaN(value));
-    const hasScore = known.scores && own.length >= LEAST_SHARE * all.rows;
-    return { items: (own.length * known.items.length) / all.rows, score: hasScore ? sum(own) / own.length : null };
-  });
+  const seen = totalsByModel(all).map(({ count, total }) => ({
+    items: (count * known.items.length) / all.rows,
+    score: known.scores && count >= LEAST_SHARE * all.rows ? total / count : null,
+  }));
   fillGaps(all, rowMeans(all));
   const chosen = options.items && findItems(options.items, known.items);
   const features = chosen ? takeItems(all, chosen, all.rows / known.items.length) : all;
@@ -87,6 +86,19 @@ export function fitMap(results: TableInput, options: FitMapOptions = {}): MapFit
     ...known.counts,
     items: items.length,
   };
+}
+
+/** Without the gaps. */
+function totalsByModel({ rows, columns, values }: Matrix): { count: number; total: number }[] {
+  const [counts, totals] = [new Int32Array(columns), new Float64Array(columns)];
+  for (let i = 0, at = 0; i < rows; i++) {
+    for (let model = 0; model < columns; model++, at++) {
+      if (Number.isNaN(values[at])) continue;
+      counts[model]++;
+      totals[model] += values[at];
+    }
+  }
+  return Array.from(counts, (count, model) => ({ count, total: totals[model] }));
 }
 
 function findItems(names: readonly Label[], items: readonly Label[]): number[] {
