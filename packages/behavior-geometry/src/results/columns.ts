@@ -37,7 +37,7 @@ export const RESULT_RULES: OptionRules<ResultColumns> = {
   ignore: rule.texts,
 };
 
-type Role = 'model' | 'item' | 'score' | 'family' | 'condition' | 'position';
+export type Role = 'model' | 'item' | 'score' | 'family' | 'condition' | 'position';
 
 /** The names, in any case, by which each column is found when no option gives it. */
 export const USUAL_COLUMNS: Readonly<Record<Role, readonly string[]>> = {
