@@ -48,8 +48,11 @@ export function formatQuantity(value: number, spread = 0): string {
   const size = Math.abs(value);
   if (size === 0) return '0';
   const lastDigit = Math.floor(Math.log10(Math.min(size, spread || size))) - 2;
-  const digits = Math.min(15, Math.floor(Math.log10(size)) - Math.min(0, lastDigit) + 1);
-  return String(Number(value.toPrecision(digits))).replace(/\d+/, groupThousands);
+  // From a trillion on, whole numbers are too long to read.
+  const isVast = size >= 1e12 && lastDigit > 0;
+  const digits = Math.min(15, Math.floor(Math.log10(size)) - (isVast ? lastDigit : Math.min(0, lastDigit)) + 1);
+  const rounded = Number(value.toPrecision(digits));
+  return isVast ? rounded.toExponential() : String(rounded).replace(/\d+/, groupThousands);
 }
 
 function groupThousands(digits: string): string {

@@ -4,6 +4,7 @@ export { type EstimateSamplesOptions, estimateSamples } from './estimate-samples
 export { fitRotations } from './fit/fit-rotations.js';
 export type { FitRotationsOptions } from './fit/options.js';
 export type { RotationCandidate, RotationFit, RotationTest, Verdict } from './fit/result.js';
+export type { Outliers } from './input/oddities.js';
 export type { RotationColumns } from './input/rotation-columns.js';
 export { RotationModel } from './model/rotation-model.js';
 export type { StoredRotationModel } from './model/stored-model.js';

@@ -12,27 +12,40 @@ const FEW_ROWS = 10;
 const FAR_WORSE = 2;
 
 export function describeAnswer(result: RotationsResult): string {
-  const { test, testError, invertedError, heldOutError } = result;
+  const swamped = [result, result.test].flatMap((part, k) => {
+    if (!part?.outliers) return [];
+    const { count, farthest } = part.outliers;
+    const rows = plural(count, k ? 'test row' : 'row');
+    return [
+      ` But ${rows} with an outlying value (${formatQuantity(farthest)}) may have swamped the ${k ? 'test' : 'fit'}.`,
+    ];
+  });
+  return describeErrors(result) + swamped.join('');
+}
+
+function describeErrors(result: RotationsResult): string {
+  const { test, testError, otherReading, heldOutError } = result;
   const target = printable(result.target);
   const [error, constant] = [testError ?? heldOutError, (test ?? result).constantError].map((one) =>
     formatQuantity(one),
   );
   const count = test?.rows ?? result.heldOutRows;
   const rows = plural(count, test ? 'test row' : 'held-out row');
-  if (invertedError !== null) {
-    return `The rotations look inverted: their inverses predict ${target} with a root mean squared error of ${formatQuantity(invertedError)}, against ${formatQuantity(heldOutError)} as they are.`;
+  if (otherReading) {
+    return `The rotations may be misread: under another convention, an invariant model predicts ${target} with a root mean squared error of ${formatQuantity(otherReading.heldOutError)} on ${plural(result.heldOutRows, 'held-out row')}, against ${formatQuantity(heldOutError)} for the model chosen as they are.`;
   }
   const hope = result.residualSignal
     ? ' Yet it does depend on the orientations, in a way that needs more rows or a larger model.'
     : '';
+  const subject = result.bodies === 1 ? 'orientation predicts' : 'orientations predict';
   if (result.basisSize === 1) {
-    const verdict = result.stoppedBy
-      ? `The search stopped before any model predicted`
-      : 'No model that was tried predicts';
-    return `${verdict} ${target} better than a constant, whose root mean squared error on ${rows} is ${constant}.${hope}`;
+    const kept = `a constant, whose root mean squared error on ${rows} is ${constant}.${hope}`;
+    if (result.stoppedBy) return `The search stopped before any model clearly predicted ${target} better than ${kept}`;
+    return result.heldOutRows < FEW_ROWS
+      ? `Too few rows to tell whether the ${subject} ${target}, so the model is ${kept}`
+      : `No model that was tried clearly predicts ${target} better than ${kept}`;
   }
   const errors = `root mean squared error of ${error} on ${rows}, against ${constant} for a constant`;
-  const subject = result.bodies === 1 ? 'orientation predicts' : 'orientations predict';
   if ((test ?? result).beatsConstant) return `The ${subject} ${target} with a ${errors}.${describePriors(result)}`;
   if (count < FEW_ROWS)
     return `Too few rows to tell whether the ${subject} ${target}: the chosen model has a ${errors}.`;
@@ -64,9 +77,12 @@ function describePriors({ invariant, bodyOrder, verdicts }: RotationsResult): st
 export function describeEvidence(result: RotationsResult, source?: string): string[] {
   const { bodies, test, timeColumn, heldOutRows, penalty } = result;
   const held = formatCount(heldOutRows);
+  const random = result.grouped
+    ? `Most have near copies, so ${held} were held out in whole neighbourhoods`
+    : `A random ${held} were held out`;
   const split =
     result.split === 'random'
-      ? `A random ${held} were held out`
+      ? random
       : `The last ${held}${timeColumn === null ? '' : ` by ${printable(timeColumn)}`} were held out, as suits a time series,`;
   const terms = [
     ...(bodies > 1 ? [className(result), `effective dimension ${result.effectiveDimension}`] : []),
@@ -76,6 +92,7 @@ export function describeEvidence(result: RotationsResult, source?: string): stri
   ];
   const interval = test?.interval?.map((end) => formatQuantity(end)).join(' to ');
   const isFarWorse = result.basisSize > 1 && (test?.interval?.[0] ?? 0) > FAR_WORSE * result.heldOutError;
+  const isPassedOver = result.candidates.some(({ heldOutError }) => (heldOutError ?? Infinity) < result.heldOutError);
   return [
     test &&
       `Test: ${describeRows(test)}.${interval ? ` The error's ${Number((100 * result.confidence).toPrecision(10))}% interval is ${interval}.` : ''}`,
@@ -84,6 +101,10 @@ export function describeEvidence(result: RotationsResult, source?: string): stri
     `Data: ${plural(bodies, 'body', 'bodies')}, ${describeRows(result)}${source ? ` in ${source}` : ''}. ${split} to choose the model.`,
     result.basisSize > 1 &&
       `So the winner's error on them, ${formatQuantity(result.heldOutError)}, is optimistic${test ? '' : ', and a fair one needs separate test rows'}. It was then fitted to all rows.`,
+    isPassedOver &&
+      (result.basisSize > 1
+        ? 'A larger model did slightly better there, but a tie goes to the smaller.'
+        : 'Some models did better there, but by no more than chance allows. Giving a bandwidth fits one regardless.'),
     result.basisSize > 1 && `Model: ${terms.join(', ')}.`,
   ].filter((line) => typeof line === 'string');
 }
@@ -105,11 +126,13 @@ export function isChosen(result: RotationsResult, candidate: RotationCandidate):
   return className(candidate) === className(result) && candidate.bandwidth === result.bandwidth;
 }
 
-/** Each class's best candidate or, for one body, each that was fitted. */
+/** The chosen candidate and each other class's best or, for one body, each that was fitted. */
 export function summaryOf(result: RotationsResult): RotationCandidate[] {
   if (result.bodies === 1) return result.candidates.filter(({ skipped }) => !skipped);
   const error = ({ heldOutError }: RotationCandidate): number => heldOutError ?? Number.MAX_VALUE;
-  const best = classesOf(result).map((own) => own.toSorted((a, b) => error(a) - error(b))[0]);
+  const best = classesOf(result).map(
+    (own) => own.find((one) => isChosen(result, one)) ?? own.toSorted((a, b) => error(a) - error(b))[0],
+  );
   return best.sort((a, b) => error(a) - error(b)).slice(0, MOST_CLASSES);
 }
 

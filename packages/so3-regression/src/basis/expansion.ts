@@ -58,9 +58,13 @@ export class Expansion {
 
   /** Writes one block's functions of the row that is loaded. */
   writeBlock(index: number, out: Float64Array, at: number): void {
-    const { factors, tensors, scale } = this.blocks[index];
+    const { factors, tensors, scale, size } = this.blocks[index];
     const frames = this.framesOf[index];
-    if (tensors.length === 0) {
+    if (tensors.length === 0 && factors.length === 1) {
+      const { stack } = frames[0];
+      const start = startOf(factors[0].degree);
+      for (let k = 0; k < size; k++) out[at + k] = scale * stack[start + k];
+    } else if (tensors.length === 0) {
       out[at] = scale;
       // A Kronecker product, grown in place from the back.
       for (let f = 0, length = 1; f < factors.length; f++) {

@@ -45,9 +45,10 @@ export function primalRidge({ rows: side, values }: Matrix, shift: number): Solv
   const [sums, size] = [values.subarray(side, 2 * side), side - 2];
   const means = sums.map((total) => total / sums[1]);
   const centred = new Float64Array(size * size);
-  for (let i = 0; i < size; i++) {
-    for (let j = 0; j < size; j++)
-      centred[i * size + j] = values[(i + 2) * side + j + 2] - (sums[i + 2] * sums[j + 2]) / sums[1];
+  const scaled = sums.subarray(2).map((total) => total / Math.sqrt(sums[1]));
+  for (let i = 0, to = 0; i < size; i++) {
+    const own = scaled[i];
+    for (let j = 0, from = (i + 2) * side + 2; j < scaled.length; j++) centred[to++] = values[from++] - own * scaled[j];
   }
   const right = new Float64Array(size).map((_, i) => values[i + 2] - sums[i + 2] * means[0]);
   return (penalty) => {

@@ -5,28 +5,25 @@ import { formatQuantity } from '@theoremkit/core/internal/text';
 import { Watch } from '@theoremkit/core/internal/work';
 import { blocksOf } from '../basis/blocks.js';
 import { evaluate } from '../basis/expansion.js';
-import { basisSize, contains, effectiveDimension, type Shape } from '../basis/shape.js';
+import { contains, effectiveDimension, type Shape } from '../basis/shape.js';
 import { followNames } from '../input/conventions.js';
+import { type Outliers, outliersOf, outlierWarnings, stillBodies } from '../input/oddities.js';
 import { readSample } from '../input/read-rotations.js';
 import { checkRotations, columnsOf, type RotationColumns } from '../input/rotation-columns.js';
 import { RotationModel } from '../model/rotation-model.js';
-import { invert } from '../rotation/matrices.js';
 import { mean, type Sample, take } from '../sample.js';
-import { errorInterval, isWorse, lossOf } from './losses.js';
+import { errorInterval, lossOf } from './losses.js';
 import { FIT_RULES, type FitRotationsOptions, type Settings, settingsOf } from './options.js';
+import { otherConventions, otherReading } from './other-reading.js';
 import type { RotationCandidate, RotationFit } from './result.js';
 import { Search } from './search.js';
-import { type Split, splitOf } from './split.js';
+import { splitOf } from './split.js';
 import { timeOrderOf } from './time-order.js';
-import { beatsConstant, contestOf, tailOf, verdictsOf } from './verdicts.js';
+import { beatsConstant, contestOf, verdictsOf } from './verdicts.js';
 
 const LEAST_ROWS = 8;
-/** The share of the squared error that inverting the rotations must save, to be reported. */
-const CLEAR_GAIN = 0.1;
 /** The share of the progress that the main search takes. */
 const SEARCHED = 0.9;
-const INVERTED =
-  'The inverse rotations fit far better. If the columns take the world to the body, or hold transposed matrices, set `inverse`. If a quaternion has its scalar last, list that column first.';
 
 /**
  * Learns a number from the orientations of one or more bodies. Held-out rows choose the invariance, body order, bandwidth
@@ -51,7 +48,9 @@ export function fitRotations(data: TableInput, options: FitRotationsOptions): Ro
   checkRotations(rotations);
   const read = readSample(source, rotations, options.target, LEAST_ROWS);
   const test = readTest(options, rotations);
-  warnings.push(...read.warnings);
+  const [outliers, still] = [outliersOf(read.targets), stillBodies(read)];
+  warnings.push(...read.warnings, ...still, ...outlierWarnings(outliers, read.target));
+  if (test) warnings.push(...outlierWarnings(test.outliers, read.target, 'test row'));
 
   const time = timeOrderOf(read, source);
   const split = splitOf(read, time, options);
@@ -59,16 +58,21 @@ export function fitRotations(data: TableInput, options: FitRotationsOptions): Ro
   if (time.isSeries && !isTail) warnings.push('The rows are a time series, which a random `split` flatters.');
   const settings = settingsOf(options, sample.count);
   const search = new Search(split, settings).run(watch, 0, SEARCHED);
-  const { best } = search;
   const hasLead = beatsConstant(contestOf(search), confidence);
-  const verdicts = verdictsOf(search, settings, confidence, hasLead && !watch.stoppedBy);
+  search.choose(hasLead);
+  const { best } = search;
+  const wasStopped = watch.stoppedBy !== null;
   const weights = search.refit();
   const shape = { invariant: best.invariant, bodyOrder: best.bodyOrder, bandwidth: best.bandwidth };
-  const candidates = candidatesOf(search, sample.count, watch.stoppedBy !== null);
-  const inverted = invertedSearch(search, split, settings)?.run(watch, SEARCHED, 1);
-  const isInverted =
-    inverted && isWorse(best.loss, inverted.best.loss, tailOf(inverted, confidence), -CLEAR_GAIN * best.loss.mean);
-  if (isInverted) warnings.push(INVERTED);
+  const other = otherReading(
+    search,
+    still.length > 0 ? [] : otherConventions(rotations),
+    (columns) => readSample(source, columns, options.target, LEAST_ROWS),
+    { split, settings, confidence },
+    [watch, SEARCHED],
+  );
+  if (other)
+    warnings.push(`Read another way, the rotations give an invariant model that is as good or better. ${other.advice}`);
   else warnings.push(...searchWarnings(search, sample, settings));
   if (watch.stoppedBy) warnings.push('The search was stopped early, so a better model may exist.');
 
@@ -83,7 +87,7 @@ export function fitRotations(data: TableInput, options: FitRotationsOptions): Ro
     penalty: penaltyOf(best.rate, sample.count),
     basisSize: best.basisSize,
     effectiveDimension: effectiveDimension(shape),
-    verdicts,
+    verdicts: verdictsOf(search, settings, confidence, hasLead && !wasStopped && !other && still.length === 0),
     split: isTail ? 'tail' : 'random',
     grouped: split.kind === 'grouped',
     timeColumn: isTail ? time.timeColumn : null,
@@ -92,8 +96,9 @@ export function fitRotations(data: TableInput, options: FitRotationsOptions): Ro
     constantError: Math.sqrt(search.constant.loss.mean),
     beatsConstant: hasLead,
     residualSignal: search.signals.length > 0,
-    invertedError: isInverted ? Math.sqrt(inverted.best.loss.mean) : null,
-    candidates,
+    otherReading: other ? { rotations: other.rotations, heldOutError: other.heldOutError } : null,
+    outliers,
+    candidates: candidatesOf(search, sample.count, wasStopped),
     ...(test ? measure(test, shape, weights, mean(sample.targets), confidence) : { testError: null, test: null }),
     confidence,
     stoppedBy: watch.stoppedBy,
@@ -119,17 +124,6 @@ function candidatesOf({ constant, rungs, fits }: Search, rows: number, wasStoppe
   });
 }
 
-/** Inverse rotations, transposed matrices and a misplaced scalar all hide invariance, and leave it on the other side. */
-function invertedSearch(search: Search, split: Split, settings: Settings): Search | undefined {
-  const { sample } = split;
-  const { invariant = true, bodyOrder = 2, bandwidth = 4, maxSize } = settings;
-  if (sample.bodies < 2 || !invariant || bodyOrder < 2 || bandwidth < 4) return undefined;
-  if (search.best.invariant && search.best.loss.mean <= search.constant.loss.mean / 2) return undefined;
-  if (basisSize(sample.bodies, { invariant, bodyOrder: 2, bandwidth }) > maxSize) return undefined;
-  const inverse = { ...sample, matrices: invert(sample.matrices.slice()) };
-  return new Search({ ...split, sample: inverse }, { ...settings, invariant, bodyOrder: 2, method: 'ridge' });
-}
-
 function searchWarnings({ signals, constant }: Search, { targets, count }: Sample, settings: Settings): string[] {
   const warnings: string[] = [];
   if (signals.length > 0) {
@@ -147,6 +141,7 @@ function searchWarnings({ signals, constant }: Search, { targets, count }: Sampl
 interface TestSample extends Sample {
   readonly excludedRows: number;
   readonly isSeries: boolean;
+  readonly outliers: Outliers | null;
 }
 
 function readTest(
@@ -161,7 +156,12 @@ function readTest(
     const read = readSample(source, rotations, target, 1);
     const { order, isSeries } = timeOrderOf(read, source);
     const rows = isSeries ? order : createRandom(0).shuffle(order);
-    return { ...take(read, rows), excludedRows: source.rowCount - read.count, isSeries };
+    return {
+      ...take(read, rows),
+      excludedRows: source.rowCount - read.count,
+      isSeries,
+      outliers: outliersOf(read.targets),
+    };
   } catch (cause) {
     if (!(cause instanceof TheoremkitError)) throw cause;
     throw new TheoremkitError(cause.code, `In \`test\`: ${cause.message}`, { cause });
@@ -182,6 +182,7 @@ function measure(
     test: {
       rows: test.count,
       excludedRows: test.excludedRows,
+      outliers: test.outliers,
       interval: errorInterval(loss, confidence),
       constantError: Math.sqrt(constant.mean),
       beatsConstant:

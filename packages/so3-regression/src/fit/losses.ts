@@ -12,6 +12,10 @@ export interface Loss {
 const [SERIES_RUNS, FEW_RUNS, RUNS] = [10, 50, 200];
 /** With fewer, noise passes the t-test more often than its level says. */
 const LEAST_RUNS = 5;
+/** Below this share of the variance, what is left is the least penalty's bias. */
+export const EXACT = 1e-9;
+/** Shares of a loss: a smaller lead is always a tie, and a larger one never. */
+const [SLIGHT, WIDE] = [0.01, 0.25];
 
 /** Where each of `count` nearly equal runs of rows starts and ends. */
 export function runsOf(rows: number, count: number): [from: number, below: number][] {
@@ -41,6 +45,12 @@ export function isWorse(rival: Loss, winner: Loss, tail: number, handicap = 0): 
     return rival.runs.length < FEW_RUNS && lead !== 0 ? lead / (loss + Math.abs(handicap) + winner.runs[k]) : lead;
   });
   return leads.length >= LEAST_RUNS && rival.mean + handicap > winner.mean && mean(leads) > margin(leads, tail);
+}
+
+/** Whether `rival` does about as well as `leader`, or better. The default `tail` is one standard error. */
+export function isTied(rival: Loss, leader: Loss, constant: Loss, tail = 0.16): boolean {
+  const slack = SLIGHT * leader.mean + EXACT * constant.mean;
+  return rival.mean <= (1 + WIDE) * leader.mean + slack && !isWorse(rival, leader, tail, -slack);
 }
 
 /** For the root mean squared error. It is taken on the logarithm, as squared errors are skewed. */

@@ -11,9 +11,12 @@ const [ROWS_PER_CELL, LEAST_CELLS, MOST_CELLS] = [25, 40, 256];
 function squaredDistance({ bodies, matrices }: Orientations, a: number, b: number, limit: number): number {
   const width = 9 * bodies;
   let total = 0;
-  for (let k = 0; k < width && total < limit; k++) {
-    const step = matrices[a * width + k] - matrices[b * width + k];
-    total += step * step;
+  // Three at a time, so that the test is seldom a close call for the processor to predict.
+  for (let i = a * width, j = b * width, end = i + width; i < end && total < limit; i += 3, j += 3) {
+    const x = matrices[i] - matrices[j];
+    const y = matrices[i + 1] - matrices[j + 1];
+    const z = matrices[i + 2] - matrices[j + 2];
+    total += x * x + y * y + z * z;
   }
   return total;
 }
@@ -26,7 +29,8 @@ export function hasNearCopies(rows: Orientations): boolean {
   const probes = Math.min(count, PROBES);
   let found = 0;
   for (let probe = 0; Math.max(found, probe - found) <= probes / 2 && probe < probes; probe++) {
-    const eighth = ranked.map((_, row) => squaredDistance(rows, probe, row, Infinity)).sort()[ranked.length >> 3];
+    for (let row = 0; row < ranked.length; row++) ranked[row] = squaredDistance(rows, probe, row, Infinity);
+    const eighth = ranked.sort()[ranked.length >> 3];
     // The number of rows within a distance goes as its cube, and is ln 2 at the nearest's median.
     const limit = eighth * (NEAR * Math.cbrt(Math.LN2 / (count / 8))) ** 2;
     let row = 0;

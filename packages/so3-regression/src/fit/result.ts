@@ -1,12 +1,14 @@
 import type { Interval, StopReason } from '@theoremkit/core';
 import type { Shape } from '../basis/shape.js';
+import type { Outliers } from '../input/oddities.js';
+import type { RotationColumns } from '../input/rotation-columns.js';
 import type { RotationModel } from '../model/rotation-model.js';
 
 /**
  * How far the rows support one of the model's two priors.
  *
  * - `clear`: the alternatives predict worse or gain next to nothing, and the residuals show no sign of them.
- * - `open`: too close to call.
+ * - `open`: too close to call, as it is if a body is still or the columns may be misread.
  * - `refuted`: the residuals depend on terms that the prior forbids, though no model with them did better.
  * - `fixed`: an option set it, or there is one body.
  */
@@ -30,6 +32,7 @@ export interface RotationTest {
   /** That of the training rows' mean. */
   readonly constantError: number;
   readonly beatsConstant: boolean;
+  readonly outliers: Outliers | null;
 }
 
 /** The chosen model and its settings. Every error is a root mean square, in the target's units. */
@@ -55,12 +58,14 @@ export interface RotationFit extends Shape {
   readonly heldOutError: number;
   /** On the same rows. */
   readonly constantError: number;
-  /** Whether it does so by more than chance. */
+  /** Whether some model beats the constant there by more than chance. */
   readonly beatsConstant: boolean;
   /** Whether the residuals still depend on the orientations, so that more rows or a larger model may do better. */
   readonly residualSignal: boolean;
-  /** The held-out error of an invariant model of the inverse rotations, if that is clearly better. */
-  readonly invertedError: number | null;
+  /** Another convention for the columns, if it alone gives an invariant model that is as good as the winner. */
+  readonly otherReading: { readonly rotations: readonly RotationColumns[]; readonly heldOutError: number } | null;
+  /** They are kept in the fit. */
+  readonly outliers: Outliers | null;
   readonly candidates: readonly RotationCandidate[];
   readonly testError: number | null;
   readonly test: RotationTest | null;

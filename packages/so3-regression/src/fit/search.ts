@@ -9,7 +9,7 @@ import { contains, type Shape } from '../basis/shape.js';
 import { mean, type Sample, slice, take } from '../sample.js';
 import { dualRidge, gramOf, primalRidge, project, requireUniform, type Solver } from './estimators.js';
 import { laddersOf, type Rung } from './ladders.js';
-import { type Loss, lossOf } from './losses.js';
+import { EXACT, isTied, type Loss, lossOf } from './losses.js';
 import type { Settings } from './options.js';
 import { shapesWithSignal } from './residual-test.js';
 import { MOST_SHUFFLED_ROWS } from './shuffle-test.js';
@@ -34,8 +34,6 @@ const RATES = [1e-6, 1e-5, 1e-4, 1e-3, 1e-2, 1e-1, 1];
 const [CHEAP, AFFORDABLE] = [2e8, 4e9];
 /** Up to this size every penalty is tried. Beyond it, the search walks downhill from the class's last. */
 const MOST_SWEPT = 300;
-/** Below this share of the variance, what is left is the least penalty's bias. */
-const EXACT = 1e-9;
 const LEAST_GAIN = 0.02;
 const LEAST_TESTED_ROWS = 5000;
 const UNTESTED = { size: 0, signals: [] };
@@ -87,9 +85,27 @@ export class Search {
         this.#fit(rung, own);
         watch.report();
       }
-      if (this.rungs.length > 1) this.#findSignals(Infinity);
     });
     return this;
+  }
+
+  /**
+   * Moves `best` from the least loss to the smallest model that ties with it (the one-standard-error rule). With no clear
+   * lead over the constant, that is the constant, unless independent training rows depend on the model's functions.
+   */
+  choose(hasLead: boolean): void {
+    const { best: leader, constant } = this;
+    const isCandidate = ({ loss }: Fit): boolean =>
+      loss.mean < constant.loss.mean && isTied(loss, leader.loss, constant.loss);
+    const smallest = this.fits.find(isCandidate) ?? leader;
+    this.#settleOn(hasLead || this.#settings.bandwidth ? smallest : constant);
+    if (this.best === constant && !this.isSeries && this.signals.some((signal) => contains(smallest, signal)))
+      this.#settleOn(smallest);
+  }
+
+  #settleOn(fit: Fit): void {
+    if (fit !== this.best) [this.best, this.#bestGram, this.#tested] = [fit, undefined, UNTESTED];
+    if (this.rungs.length > 1) completes(() => this.#findSignals(Infinity));
   }
 
   /** The shapes outside the best model on which its residuals depend. */

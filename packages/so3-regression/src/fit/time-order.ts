@@ -102,9 +102,11 @@ function isScan(matrices: Float64Array, at: Locate, count: number): boolean {
   const start = (count - 2 - probes) >> 1;
   const repeated: number[] = [];
   for (let i = start; i < start + probes; i++) {
+    const step = squaredStep(matrices, at(i), at(i + 1));
+    // Steps of different sizes cannot repeat, and that is quicker to see.
+    if (Math.abs(squaredStep(matrices, at(i + 1), at(i + 2)) - step) > 0.03 * step) continue;
     relative(matrices, at(i), matrices, at(i + 1), before);
     relative(matrices, at(i + 1), matrices, at(i + 2), after);
-    const step = squaredStep(matrices, at(i), at(i + 1));
     if (step > 1e-12 && squaredStep(both, 0, 9) < 1e-4 * step) repeated.push(step);
   }
   const usual = repeated.sort((a, b) => a - b)[repeated.length >> 1];

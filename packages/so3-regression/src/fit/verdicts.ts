@@ -43,7 +43,7 @@ export function verdictsOf(
   search: Search,
   settings: Settings,
   confidence: number,
-  hasWinner: boolean,
+  canTell: boolean,
 ): Record<'invariant' | 'bodyOrder', Verdict> {
   const { best, fits, rungs, constant, signals, heldOut } = search;
   const isRuledOut = (rival: Fit): boolean =>
@@ -55,7 +55,7 @@ export function verdictsOf(
     );
   const verdict = (prior: 'invariant' | 'bodyOrder', refutes: (signal: Shape) => boolean): Verdict => {
     if (settings[prior] !== undefined || heldOut.bodies === 1) return 'fixed';
-    if (!hasWinner) return 'open';
+    if (!canTell) return 'open';
     // On uneven orientations, a missing term that the prior allows can pass for one that it forbids.
     if (signals.some(refutes)) return signals.some((signal) => isLooser(best, signal)) ? 'open' : 'refuted';
     const forbidden = rungs.filter(refutes);

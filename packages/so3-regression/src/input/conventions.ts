@@ -49,9 +49,13 @@ export function followNames(rotation: RotationColumns, warnings: string[]): Rota
   return { ...rotation, [form]: ordered };
 }
 
-/** Refuses what must be a slip, and gives warnings of what may be one. */
-export function checkConventions(rotation: RotationColumns, columns: readonly Float64Array[]): string[] {
-  if (rotation.euler) return [...checkUnit(rotation, columns), ...checkAxes(rotation)];
+/** Refuses what must be a slip, and gives warnings of what may be one. A fitted model's user has no options to be told of. */
+export function checkConventions(
+  rotation: RotationColumns,
+  columns: readonly Float64Array[],
+  isFitted: boolean,
+): string[] {
+  if (rotation.euler) return [...checkUnit(rotation, columns, isFitted), ...checkAxes(rotation)];
   if (!rotation.quaternion || orderByName(rotation) || columns[0].length < LEAST_TELLING_ROWS) return [];
   // Writers tend to keep the scalar positive, and recordings tend to start at the identity.
   const [first, last] = [columns[0], columns[3]].map(
@@ -64,12 +68,16 @@ export function checkConventions(rotation: RotationColumns, columns: readonly Fl
   ];
 }
 
-function checkUnit({ euler = [], unit }: RotationColumns, columns: readonly Float64Array[]): string[] {
+function checkUnit(
+  { euler = [], unit }: RotationColumns,
+  columns: readonly Float64Array[],
+  isFitted: boolean,
+): string[] {
   const other = unit === 'degrees' ? 'radians' : 'degrees';
   const largest = columns.map((values) => values.reduce((most, value) => Math.max(most, Math.abs(value)), 0));
   const reach = `${quoteList(euler)} reach ${largest.map((value) => formatQuantity(value)).join(', ')}`;
   const refuse = (reason: string): never => {
-    throw new TheoremkitError('INVALID_DATA', `\`unit\` is ${unit}, but ${reason}.`);
+    throw new TheoremkitError('INVALID_DATA', `${isFitted ? 'The model takes' : '`unit` is'} ${unit}, but ${reason}.`);
   };
   const named = euler.find((name) =>
     new RegExp(`(^|[^a-z])(${other === 'degrees' ? 'deg(ree)?s?|°' : 'rad(ian)?s?'})($|[^a-z])`, 'i').test(name),

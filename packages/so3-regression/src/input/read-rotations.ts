@@ -5,6 +5,7 @@ import {
   type ColumnSource,
   indicesWhere,
   pick,
+  requireName,
   resolveColumn,
 } from '@theoremkit/core/internal/table';
 import { plural, quote, quoteList } from '@theoremkit/core/internal/text';
@@ -32,8 +33,8 @@ export function readRotations(
 ): Orientations & Reading {
   const whole = rotations
     .map(columnsOf)
-    .map(({ form, names }) =>
-      names.map((name) => bounded(name, asOrdered(resolveColumn(source, name, form), 'numeric').values)),
+    .map(({ names }) =>
+      names.map((name) => bounded(name, asOrdered(source.column(requireName(name, source.names)), 'numeric').values)),
     );
   const isMissing = new Uint8Array(source.rowCount);
   for (const values of [...whole.flat(), targets ?? []]) {
@@ -41,7 +42,7 @@ export function readRotations(
   }
   const rows = indicesWhere(source.rowCount, (row) => !isMissing[row]);
   const columns = rows.length === source.rowCount ? whole : whole.map((own) => own.map((values) => pick(values, rows)));
-  const warnings = rotations.flatMap((rotation, body) => checkConventions(rotation, columns[body]));
+  const warnings = rotations.flatMap((rotation, body) => checkConventions(rotation, columns[body], !targets));
 
   const [bodies, count] = [rotations.length, rows.length];
   const [matrices, matrix] = [new Float64Array(9 * bodies * count), new Float64Array(9)];

@@ -43,6 +43,7 @@ export function checkRotations(rotations: unknown): asserts rotations is Rotatio
   const refuse = (message: string): never => {
     throw new TheoremkitError('INVALID_OPTION', message);
   };
+  const seen: string[] = [];
   for (const rotation of rotations as RotationColumns[]) {
     const { texts, boolean } = rule;
     checkOptions(rotation, {
@@ -58,6 +59,12 @@ export function checkRotations(rotations: unknown): asserts rotations is Rotatio
     const { form, names } = columnsOf(rotation);
     if (names.length !== COLUMN_COUNTS[form] || new Set(names).size < names.length)
       refuse(`\`${form}\` needs ${COLUMN_COUNTS[form]} different columns, got ${quoteList(names) || 'none'}.`);
+    const key = JSON.stringify(names.toSorted());
+    if (seen.includes(key))
+      refuse(
+        `\`${form}\` gives ${quoteList(names)} for bodies ${seen.indexOf(key) + 1} and ${seen.length + 1}. Each body needs its own columns.`,
+      );
+    seen.push(key);
     if (form !== 'euler' && (rotation.axes || rotation.unit)) refuse('`axes` and `unit` apply only to `euler`.');
     if (form === 'euler' && !(rotation.axes && rotation.unit)) {
       refuse(

@@ -63,7 +63,7 @@ export class RotationModel {
     });
     const listed = terms.sort((a, b) => b.norm - a.norm).slice(0, MOST_LISTED);
     return [
-      `${labelToText(this.#parts.target)} = ${formatQuantity(this.#weights[0])}`,
+      `${labelToText(this.#parts.target)} = ${formatQuantity(this.#weights[0], listed[0]?.norm)}`,
       ...listed.map(({ norm, text }) => `  + a term of size ${formatQuantity(norm)} in ${text}`),
       ...(terms.length > MOST_LISTED ? [`  + ${terms.length - MOST_LISTED} smaller`] : []),
     ].join('\n');
