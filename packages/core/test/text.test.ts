@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { formatCount, formatPercent, plural, printable, quote, quoteList } from '../src/text.js';
+import { formatCount, formatPercent, formatQuantity, plural, printable, quote, quoteList } from '../src/text.js';
 
 test('printable spells out what would act on a terminal, and keeps the rest', () => {
   expect(printable('a\u001b[2J\n\u009b\u202e\u2028\ud800')).toBe('a\\u001b[2J\\u000a\\u009b\\u202e\\u2028\\ud800');
@@ -52,4 +52,13 @@ test('counts get their noun, and shares their percent sign', () => {
     '0 leaves',
   ]);
   expect([0, 0.1234, 1].map(formatPercent)).toEqual(['0.0%', '12.3%', '100.0%']);
+});
+
+test.each([
+  [48_448_243_293_182, 0, '4.84e+13'],
+  [-48_448_243_293_182, 1e11, '-4.8448e+13'],
+  [48_448_243_293_182, 10, '48,448,243,293,182'],
+  [123_456_789, 0, '123,456,789'],
+])('formatQuantity writes %d, beside a spread of %d, as %s', (value, spread, text) => {
+  expect(formatQuantity(value, spread)).toBe(text);
 });

@@ -14,8 +14,10 @@ const [SERIES_RUNS, FEW_RUNS, RUNS] = [10, 50, 200];
 const LEAST_RUNS = 5;
 /** Below this share of the variance, what is left is the least penalty's bias. */
 export const EXACT = 1e-9;
-/** Shares of a loss: a smaller lead is always a tie, and a larger one never. */
-const [SLIGHT, WIDE] = [0.01, 0.25];
+/** As a share of a loss, a smaller lead is always a tie. */
+export const SLIGHT = 0.01;
+/** And a larger one never is. */
+const WIDE = 0.25;
 
 /** Where each of `count` nearly equal runs of rows starts and ends. */
 export function runsOf(rows: number, count: number): [from: number, below: number][] {

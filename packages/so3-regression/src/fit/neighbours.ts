@@ -5,6 +5,8 @@ import type { Orientations } from '../sample.js';
 const [PROBES, LEAST_ROWS, MOST_RANKED] = [65, 32, 128];
 /** The nearest row's distance, as a share of what it would be if the rows filled three dimensions. */
 const NEAR = 0.8;
+/** A lead of so many probes settles the majority (a sequential test). */
+const DECISIVE = 12;
 const [ROWS_PER_CELL, LEAST_CELLS, MOST_CELLS] = [25, 40, 256];
 
 /** It may stop early once it reaches `limit`. */
@@ -27,17 +29,17 @@ export function hasNearCopies(rows: Orientations): boolean {
   if (count < LEAST_ROWS) return false;
   const ranked = new Float64Array(Math.min(count, MOST_RANKED));
   const probes = Math.min(count, PROBES);
-  let found = 0;
-  for (let probe = 0; Math.max(found, probe - found) <= probes / 2 && probe < probes; probe++) {
+  let lead = 0;
+  for (let probe = 0; probe < probes && Math.abs(lead) < DECISIVE; probe++) {
     for (let row = 0; row < ranked.length; row++) ranked[row] = squaredDistance(rows, probe, row, Infinity);
     const eighth = ranked.sort()[ranked.length >> 3];
     // The number of rows within a distance goes as its cube, and is ln 2 at the nearest's median.
     const limit = eighth * (NEAR * Math.cbrt(Math.LN2 / (count / 8))) ** 2;
     let row = 0;
     while (row < count && (row === probe || squaredDistance(rows, probe, row, limit) >= limit)) row++;
-    if (row < count) found++;
+    lead += row < count ? 1 : -1;
   }
-  return found > probes / 2;
+  return lead > 0;
 }
 
 /** For each row, the nearest of the first few: its Voronoi cell. */

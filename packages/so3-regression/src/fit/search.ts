@@ -9,7 +9,7 @@ import { contains, type Shape } from '../basis/shape.js';
 import { mean, type Sample, slice, take } from '../sample.js';
 import { dualRidge, gramOf, primalRidge, project, requireUniform, type Solver } from './estimators.js';
 import { laddersOf, type Rung } from './ladders.js';
-import { EXACT, isTied, type Loss, lossOf } from './losses.js';
+import { EXACT, isTied, type Loss, lossOf, SLIGHT } from './losses.js';
 import type { Settings } from './options.js';
 import { shapesWithSignal } from './residual-test.js';
 import { MOST_SHUFFLED_ROWS } from './shuffle-test.js';
@@ -90,17 +90,20 @@ export class Search {
   }
 
   /**
-   * Moves `best` from the least loss to the smallest model that ties with it (the one-standard-error rule). With no clear
-   * lead over the constant, that is the constant, unless independent training rows depend on the model's functions.
+   * Moves `best` from the least loss to the smallest model that ties with it (the one-standard-error rule), or with no
+   * clear lead to the constant. Independent training rows break a tie, if their residuals depend on a rival's functions.
    */
   choose(hasLead: boolean): void {
     const { best: leader, constant } = this;
-    const isCandidate = ({ loss }: Fit): boolean =>
-      loss.mean < constant.loss.mean && isTied(loss, leader.loss, constant.loss);
-    const smallest = this.fits.find(isCandidate) ?? leader;
-    this.#settleOn(hasLead || this.#settings.bandwidth ? smallest : constant);
-    if (this.best === constant && !this.isSeries && this.signals.some((signal) => contains(smallest, signal)))
-      this.#settleOn(smallest);
+    const tied = this.fits.filter(
+      ({ loss }) => loss.mean < constant.loss.mean && isTied(loss, leader.loss, constant.loss),
+    );
+    this.#settleOn(hasLead || this.#settings.bandwidth ? (tied[0] ?? leader) : constant);
+    const fuller = tied.find(
+      (fit) =>
+        fit.loss.mean < (1 - SLIGHT) * this.best.loss.mean && this.signals.some((signal) => contains(fit, signal)),
+    );
+    if (fuller && !this.isSeries) this.#settleOn(fuller);
   }
 
   #settleOn(fit: Fit): void {

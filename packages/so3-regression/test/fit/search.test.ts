@@ -3,8 +3,8 @@ import { fitRotations, RotationModel } from '@theoremkit/so3-regression';
 import { expect, test } from 'vitest';
 import stored from '../fixtures/rotation-model-v1.json';
 import {
+  about,
   axisOf,
-  conjugate,
   draw,
   farthest,
   handedness,
@@ -14,6 +14,7 @@ import {
   rotationsOf,
   rowOf,
   simulate,
+  times,
   total,
 } from '../oracles/rotations.js';
 
@@ -34,7 +35,8 @@ test('finds both priors of the Maier-Saupe energy, and measures it on test rows'
     verdicts: CLEAR,
     split: 'random',
     beatsConstant: true,
-    invertedError: null,
+    otherReading: null,
+    outliers: null,
     test: { rows: 400, excludedRows: 1, beatsConstant: true },
     warnings: [],
   });
@@ -78,13 +80,80 @@ test('a weak term of three bodies refutes body order 2', () => {
   expect(found).toMatchObject({ bodyOrder: 2, verdicts: { bodyOrder: 'refuted' } });
 });
 
-test('rows in which one body never turns leave invariance open', () => {
+test.each([
+  ['Body 1 is still', (q) => [about(0, 1), q]],
+  ['Body 2 is still', (q) => [q, about(2, 0)]],
+])('where %s, the tie goes to the smallest model, which is right when it turns', (warning, place) => {
+  const test = simulate({ bodies: 2, rows: 50 });
+  for (const seed of [1, 2, 3]) {
+    const random = createRandom(seed);
+    const rows = many(300, () => place(draw(random))).map((row) =>
+      rowOf(row, { e: maierSaupe(row) + 0.1 * random.normal() }),
+    );
+    const found = fitRotations(rows, { target: 'e', rotations: rotationsOf(2), maxSize: 100, test });
+    expect(found).toMatchObject({
+      basisSize: 35,
+      beatsConstant: true,
+      verdicts: { invariant: 'open', bodyOrder: 'open' },
+      warnings: [expect.stringContaining(warning)],
+    });
+    // Below the noise, where a constant's is 0.45.
+    expect(found.testError).toBeLessThan(0.1);
+  }
+});
+
+test('a tie goes to the larger model if the residuals of the smaller depend on its functions', () => {
+  const f = ([p, q]) => inner(axisOf(p), axisOf(q)) + 0.5 * axisOf(p)[2];
+  const fits = many(10, (seed) => fit({ bodies: 2, rows: 300, noise: 0.3, f, seed }, { maxSize: 100 }));
+  const refuted = fits.filter(({ verdicts }) => verdicts.invariant === 'refuted');
+  for (const { candidates, heldOutError } of refuted)
+    expect(candidates.find(({ basisSize }) => basisSize === 100).heldOutError).toBeGreaterThan(0.99 * heldOutError);
+  expect(fits.filter(({ invariant }) => !invariant).length).toBeGreaterThanOrEqual(8);
+});
+
+test('bodies that turn as one are named', () => {
   const random = createRandom(1);
-  const rows = many(300, () => [[1, 0, 0, 0], draw(random)]).map((row) =>
-    rowOf(row, { e: maierSaupe(row) + 0.1 * random.normal() }),
-  );
-  const { verdicts, beatsConstant } = fitRotations(rows, { target: 'e', rotations: rotationsOf(2), maxSize: 100 });
-  expect([beatsConstant, verdicts]).toEqual([true, { invariant: 'open', bodyOrder: 'open' }]);
+  const rows = many(40, () => draw(random)).map((q) => rowOf([q, times(q, about(0, 1))], { e: axisOf(q)[0] }));
+  expect(fitRotations(rows, { target: 'e', rotations: rotationsOf(2), maxSize: 20 }).warnings).toEqual([
+    expect.stringContaining('Body 2 turns with body 1'),
+  ]);
+});
+
+test('noise gets the constant, though other models lead by chance, and does not look misread', () => {
+  const fits = many(20, (seed) => fit({ bodies: 2, rows: 80, noise: 1, f: () => 0, seed }, { maxSize: 40 }));
+  const unclear = fits.filter(({ beatsConstant }) => !beatsConstant);
+  const hasLeader = ({ candidates, constantError }) =>
+    candidates.some(({ heldOutError }) => heldOutError && heldOutError < constantError);
+  expect(unclear.filter(hasLeader).length).toBeGreaterThan(5);
+  expect(unclear.map(({ model }) => model.toJSON().weights.length)).toEqual(unclear.map(() => 1));
+  expect(fits.filter(({ otherReading, outliers }) => otherReading || outliers)).toEqual([]);
+});
+
+test('a weak signal that only the training rows make clear keeps its model', () => {
+  const problem = { bodies: 1, rows: 1200, noise: 1, f: ([q]) => 0.4 * axisOf(q)[2] };
+  const unclear = many(10, (seed) => fit({ ...problem, seed }, { maxSize: 40 })).filter((one) => !one.beatsConstant);
+  expect(unclear.filter(({ basisSize }) => basisSize === 10).length).toBeGreaterThan(0);
+});
+
+test.each([
+  [[-9999], { count: 1, farthest: -9999 }],
+  [[99, -999, 99, 99, 99], { count: 5, farthest: -999 }],
+  [[2], null],
+])('the targets %j give the outliers %j, among training or test rows', (values, outliers) => {
+  const clean = simulate({ bodies: 2, rows: 60 });
+  const spoilt = clean.map((row, i) => ({ ...row, e: values[i] ?? row.e }));
+  const options = { target: 'e', rotations: rotationsOf(2), maxSize: 40 };
+  const [trained, tested] = [fitRotations(spoilt, options), fitRotations(clean, { ...options, test: spoilt })];
+  expect([trained.outliers, tested.outliers, tested.test.outliers]).toEqual([outliers, null, outliers]);
+  for (const { warnings } of [trained, tested])
+    expect(warnings.filter((warning) => warning.includes(`${outliers?.farthest}`.slice(-3)))).toHaveLength(
+      outliers ? 1 : 0,
+    );
+});
+
+test('the constant is printed to the digits of the terms beside it', () => {
+  const { model } = fit({ bodies: 1, rows: 40, f: ([q]) => -76_543.21 + axisOf(q)[0] / 1000 }, { bandwidth: 2 });
+  expect(String(model)).toMatch(/^e = -76,543.21\n.* 0.000577 /);
 });
 
 test.each([
@@ -95,11 +164,6 @@ test.each([
   const fits = many(200, (seed) => fit({ bodies: 1, rows: 20, f: () => noise(random), seed }, { maxSize: 40 }));
   // That is 10, give or take 3. Ties among the zeros keep the test below its level.
   expect(fits.filter(({ beatsConstant }) => beatsConstant).length).toBeLessThanOrEqual(most);
-});
-
-test('noise does not look inverted', () => {
-  const fits = many(10, (seed) => fit({ bodies: 2, rows: 80, noise: 1, f: () => 0, seed }, { maxSize: 40 }));
-  expect(fits.filter(({ invertedError }) => invertedError !== null)).toEqual([]);
 });
 
 test('a strong signal beats the constant on six held-out rows', () => {
@@ -124,16 +188,6 @@ test('units and offsets change nothing', () => {
   expect(moved.heldOutError / plain.heldOutError / 1e-21).toBeCloseTo(1, 2);
 });
 
-test('world-to-body rotations are noticed, and `inverse` mends them', () => {
-  const problem = { bodies: 3, rows: 400, noise: 0.1, f: (row) => maierSaupe(row.map(conjugate)) };
-  expect(fit(problem, { maxSize: 150 })).toMatchObject({
-    invertedError: expect.closeTo(0.12, 1),
-    warnings: [expect.stringContaining('`inverse`')],
-  });
-  const rotations = rotationsOf(3).map((rotation) => ({ ...rotation, inverse: true }));
-  expect(fit(problem, { rotations, maxSize: 150 })).toMatchObject({ basisSize: 103, invertedError: null });
-});
-
 test('a Gram matrix that was extended gives the weights of one made whole', () => {
   const problem = { bodies: 1, rows: 900, f: ([q]) => Math.abs(inner(axisOf(q), [0.6, 0, 0.8])) };
   const searched = fit(problem, { penalty: 1, maxSize: 200 });
@@ -155,6 +209,7 @@ test.each([
   [{ invariant: true, bodyOrder: 1 }, 'only the constant'],
   [{ bandwidth: 0 }, 'only the constant'],
   [{ bandwidth: 1200, invariant: false, bodyOrder: 2 }, 'The limit is 200,000'],
+  [{ rotations: [...rotationsOf(1), { quaternion: ['x0', 'y0', 'z0', 'w0'] }] }, 'for bodies 1 and 2'],
   [{ maxSize: 5 }, 'Raise `maxSize`'],
   [{ method: 'projection', penalty: 1 }, '`penalty` does not apply'],
   [{ test: [{ e: 1 }] }, 'In `test`: There is no column "w0"'],

@@ -104,3 +104,9 @@ test('a row with an incomplete rotation is counted, and has no prediction', () =
   expect([excludedRows, model.torques(some)[1]]).toEqual([1, null]);
   expect(model.predict(some)).toEqual([expect.closeTo(some[0].e, 4), null, expect.closeTo(some[2].e, 4)]);
 });
+
+test("a model's errors name no option of the fit", () => {
+  const { model } = fit('euler', 'a,b,c', ANGLES, ZYZ);
+  expect(() => model.predict([{ d: 1 }])).toThrow('There is no column "a". ');
+  expect(() => model.predict(table([...'abc'], DEGREES))).toThrow('The model takes radians, but');
+});
