@@ -49,10 +49,11 @@ export function isWorse(rival: Loss, winner: Loss, tail: number, handicap = 0): 
   return leads.length >= LEAST_RUNS && rival.mean + handicap > winner.mean && mean(leads) > margin(leads, tail);
 }
 
-/** Whether `rival` does about as well as `leader`, or better. The default `tail` is one standard error. */
-export function isTied(rival: Loss, leader: Loss, constant: Loss, tail = 0.16): boolean {
+/** Whether `rival` does about as well as `leader`, or better. `tail` is the t-test's, or `null` to allow only a slight lead. */
+export function isTied(rival: Loss, leader: Loss, constant: Loss, tail: number | null): boolean {
   const slack = SLIGHT * leader.mean + EXACT * constant.mean;
-  return rival.mean <= (1 + WIDE) * leader.mean + slack && !isWorse(rival, leader, tail, -slack);
+  if (rival.mean <= leader.mean + slack) return true;
+  return tail !== null && rival.mean <= (1 + WIDE) * leader.mean + slack && !isWorse(rival, leader, tail, -slack);
 }
 
 /** For the root mean squared error. It is taken on the logarithm, as squared errors are skewed. */

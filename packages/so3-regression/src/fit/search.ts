@@ -5,7 +5,7 @@ import { axpy, type Matrix } from '@theoremkit/core';
 import { completes, type Poll, pollOf, type Watch } from '@theoremkit/core/internal/work';
 import { type Block, blocksOf } from '../basis/blocks.js';
 import { evaluate } from '../basis/expansion.js';
-import { contains, type Shape } from '../basis/shape.js';
+import { contains, isLooser, type Shape } from '../basis/shape.js';
 import { mean, type Sample, slice, take } from '../sample.js';
 import { dualRidge, gramOf, primalRidge, project, requireUniform, type Solver } from './estimators.js';
 import { laddersOf, type Rung } from './ladders.js';
@@ -34,6 +34,8 @@ const RATES = [1e-6, 1e-5, 1e-4, 1e-3, 1e-2, 1e-1, 1];
 const [CHEAP, AFFORDABLE] = [2e8, 4e9];
 /** Up to this size every penalty is tried. Beyond it, the search walks downhill from the class's last. */
 const MOST_SWEPT = 300;
+/** The chance of exceeding one standard error. */
+const ONE_ERROR = 0.16;
 const LEAST_GAIN = 0.02;
 const LEAST_TESTED_ROWS = 5000;
 const UNTESTED = { size: 0, signals: [] };
@@ -90,13 +92,17 @@ export class Search {
   }
 
   /**
-   * Moves `best` from the least loss to the smallest model that ties with it (the one-standard-error rule), or with no
-   * clear lead to the constant. Independent training rows break a tie, if their residuals depend on a rival's functions.
+   * Moves `best` from the least loss to the smallest model that ties with it (across classes, the one-standard-error
+   * rule), or with no clear lead to the constant. Independent training rows break a tie, if their residuals
+   * depend on a rival's functions.
    */
   choose(hasLead: boolean): void {
     const { best: leader, constant } = this;
+    const isOwnClass = (fit: Fit): boolean => isLooser(fit, leader) && isLooser(leader, fit);
     const tied = this.fits.filter(
-      ({ loss }) => loss.mean < constant.loss.mean && isTied(loss, leader.loss, constant.loss),
+      (fit) =>
+        fit.loss.mean < constant.loss.mean &&
+        isTied(fit.loss, leader.loss, constant.loss, isOwnClass(fit) ? null : ONE_ERROR),
     );
     this.#settleOn(hasLead || this.#settings.bandwidth ? (tied[0] ?? leader) : constant);
     const fuller = tied.find(

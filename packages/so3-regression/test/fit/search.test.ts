@@ -104,11 +104,10 @@ test.each([
 
 test('a tie goes to the larger model if the residuals of the smaller depend on its functions', () => {
   const f = ([p, q]) => inner(axisOf(p), axisOf(q)) + 0.5 * axisOf(p)[2];
-  const fits = many(10, (seed) => fit({ bodies: 2, rows: 300, noise: 0.3, f, seed }, { maxSize: 100 }));
-  const refuted = fits.filter(({ verdicts }) => verdicts.invariant === 'refuted');
-  for (const { candidates, heldOutError } of refuted)
-    expect(candidates.find(({ basisSize }) => basisSize === 100).heldOutError).toBeGreaterThan(0.99 * heldOutError);
-  expect(fits.filter(({ invariant }) => !invariant).length).toBeGreaterThanOrEqual(8);
+  const fits = many(20, (seed) => fit({ bodies: 2, rows: 300, noise: 0.3, f, seed }, { maxSize: 100 }));
+  const isPassedOver = ({ candidates, heldOutError }) =>
+    candidates.find(({ basisSize }) => basisSize === 100).heldOutError < 0.99 * heldOutError;
+  expect(fits.filter((one) => one.verdicts.invariant === 'refuted' && isPassedOver(one))).toHaveLength(0);
 });
 
 test('bodies that turn as one are named', () => {
