@@ -21,11 +21,10 @@ const COUNTER = /^(t|ts|step|timestep|frame|stamp|secs?|seconds)(?![a-z0-9])/i;
 const PROBES = 2000;
 
 export function timeOrderOf(sample: Sample & Reading & { target: string }, source: ColumnSource): TimeOrder {
+  const { bodies } = sample;
   const given = new Int32Array(sample.count).map((_, row) => row);
   const anyBody = (holds: typeof isScan, order: Int32Array): boolean =>
-    sample.columns.some((_, body) =>
-      holds(sample.matrices, (i) => 9 * (order[i] * sample.bodies + body), sample.count),
-    );
+    sample.columns.some((_, body) => holds(sample.matrices, (i) => 9 * (order[i] * bodies + body), sample.count));
 
   for (const name of source.names) {
     const times = name !== sample.target && timesIn(source, name, sample.rows);

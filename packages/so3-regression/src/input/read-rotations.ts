@@ -37,34 +37,46 @@ export function readRotations(
       names.map((name) => bounded(name, asOrdered(source.column(requireName(name, source.names)), 'numeric').values)),
     );
   const isMissing = new Uint8Array(source.rowCount);
-  for (const values of [...whole.flat(), targets ?? []]) {
-    for (let row = 0; row < values.length; row++) if (Number.isNaN(values[row])) isMissing[row] = 1;
-  }
+  for (const values of targets ? [...whole.flat(), targets] : whole.flat()) markMissing(values, isMissing);
   const rows = indicesWhere(source.rowCount, (row) => !isMissing[row]);
   const columns = rows.length === source.rowCount ? whole : whole.map((own) => own.map((values) => pick(values, rows)));
   const warnings = rotations.flatMap((rotation, body) => checkConventions(rotation, columns[body], !targets));
 
   const [bodies, count] = [rotations.length, rows.length];
-  const [matrices, matrix] = [new Float64Array(9 * bodies * count), new Float64Array(9)];
-  for (const [body, rotation] of rotations.entries()) {
-    const { axes, unit, inverse, quaternion } = rotation;
-    const own = columns[body];
-    const cells = new Float64Array(own.length);
-    for (let i = 0; i < count; i++) {
-      for (let k = 0; k < own.length; k++) cells[k] = own[k][i];
-      if (axes) fromEuler(cells, axes, unit === 'degrees' ? Math.PI / 180 : 1, matrix);
-      const fault = axes ? undefined : (quaternion ? fromQuaternion : fromMatrix)(cells, matrix);
-      if (fault) {
-        throw new TheoremkitError(
-          'INVALID_DATA',
-          `Row ${rows[i] + 1} of ${quoteList(columnsOf(rotation).names)} is not a rotation: ${fault}. Check the columns, or empty those cells to leave the row out.`,
-        );
-      }
-      if (inverse) invert(matrix);
-      for (let k = 0; k < 9; k++) matrices[9 * (i * bodies + body) + k] = matrix[k];
-    }
-  }
+  const matrices = new Float64Array(9 * bodies * count);
+  for (const [body, rotation] of rotations.entries())
+    writeBody(rotation, columns[body], rows, matrices.subarray(9 * body), 9 * bodies);
   return { bodies, count, matrices, rows, columns, warnings };
+}
+
+function markMissing(values: Float64Array, isMissing: Uint8Array): void {
+  for (let row = 0; row < values.length; row++) if (Number.isNaN(values[row])) isMissing[row] = 1;
+}
+
+/** Writes one body's matrix for each row, `stride` apart. */
+function writeBody(
+  rotation: RotationColumns,
+  columns: readonly Float64Array[],
+  rows: Int32Array,
+  out: Float64Array,
+  stride: number,
+): void {
+  const { axes, unit, inverse, quaternion } = rotation;
+  const cells = new Float64Array(columns.length);
+  const matrix = new Float64Array(9);
+  for (let i = 0; i < rows.length; i++) {
+    for (let k = 0; k < cells.length; k++) cells[k] = columns[k][i];
+    if (axes) fromEuler(cells, axes, unit === 'degrees' ? Math.PI / 180 : 1, matrix);
+    const fault = axes ? undefined : (quaternion ? fromQuaternion : fromMatrix)(cells, matrix);
+    if (fault) {
+      throw new TheoremkitError(
+        'INVALID_DATA',
+        `Row ${rows[i] + 1} of ${quoteList(columnsOf(rotation).names)} is not a rotation: ${fault}. Check the columns, or empty those cells to leave the row out.`,
+      );
+    }
+    if (inverse) invert(matrix);
+    for (let k = 0; k < 9; k++) out[i * stride + k] = matrix[k];
+  }
 }
 
 export function readSample(
