@@ -12,6 +12,12 @@ export interface Loss {
 const [SERIES_RUNS, FEW_RUNS, RUNS] = [10, 50, 200];
 /** With fewer, noise passes the t-test more often than its level says. */
 const LEAST_RUNS = 5;
+/** Below this share of the variance, what is left is the least penalty's bias. */
+export const EXACT = 1e-9;
+/** As a share of a loss, a smaller lead is always a tie. */
+export const SLIGHT = 0.01;
+/** And a larger one never is. */
+const WIDE = 0.25;
 
 /** Where each of `count` nearly equal runs of rows starts and ends. */
 export function runsOf(rows: number, count: number): [from: number, below: number][] {
@@ -41,6 +47,13 @@ export function isWorse(rival: Loss, winner: Loss, tail: number, handicap = 0): 
     return rival.runs.length < FEW_RUNS && lead !== 0 ? lead / (loss + Math.abs(handicap) + winner.runs[k]) : lead;
   });
   return leads.length >= LEAST_RUNS && rival.mean + handicap > winner.mean && mean(leads) > margin(leads, tail);
+}
+
+/** Whether `rival` does about as well as `leader`, or better. `tail` is the t-test's, or `null` to allow only a slight lead. */
+export function isTied(rival: Loss, leader: Loss, constant: Loss, tail: number | null): boolean {
+  const slack = SLIGHT * leader.mean + EXACT * constant.mean;
+  if (rival.mean <= leader.mean + slack) return true;
+  return tail !== null && rival.mean <= (1 + WIDE) * leader.mean + slack && !isWorse(rival, leader, tail, -slack);
 }
 
 /** For the root mean squared error. It is taken on the logarithm, as squared errors are skewed. */

@@ -5,11 +5,11 @@ import { axpy, type Matrix } from '@theoremkit/core';
 import { completes, type Poll, pollOf, type Watch } from '@theoremkit/core/internal/work';
 import { type Block, blocksOf } from '../basis/blocks.js';
 import { evaluate } from '../basis/expansion.js';
-import { contains, type Shape } from '../basis/shape.js';
+import { contains, isLooser, type Shape } from '../basis/shape.js';
 import { mean, type Sample, slice, take } from '../sample.js';
 import { dualRidge, gramOf, primalRidge, project, requireUniform, type Solver } from './estimators.js';
 import { laddersOf, type Rung } from './ladders.js';
-import { type Loss, lossOf } from './losses.js';
+import { EXACT, isTied, type Loss, lossOf, SLIGHT } from './losses.js';
 import type { Settings } from './options.js';
 import { shapesWithSignal } from './residual-test.js';
 import { MOST_SHUFFLED_ROWS } from './shuffle-test.js';
@@ -34,8 +34,8 @@ const RATES = [1e-6, 1e-5, 1e-4, 1e-3, 1e-2, 1e-1, 1];
 const [CHEAP, AFFORDABLE] = [2e8, 4e9];
 /** Up to this size every penalty is tried. Beyond it, the search walks downhill from the class's last. */
 const MOST_SWEPT = 300;
-/** Below this share of the variance, what is left is the least penalty's bias. */
-const EXACT = 1e-9;
+/** The chance of exceeding one standard error. */
+const ONE_ERROR = 0.16;
 const LEAST_GAIN = 0.02;
 const LEAST_TESTED_ROWS = 5000;
 const UNTESTED = { size: 0, signals: [] };
@@ -87,9 +87,34 @@ export class Search {
         this.#fit(rung, own);
         watch.report();
       }
-      if (this.rungs.length > 1) this.#findSignals(Infinity);
     });
     return this;
+  }
+
+  /**
+   * Moves `best` from the least loss to the smallest model that ties with it (across classes, the one-standard-error
+   * rule), or with no clear lead to the constant. Independent training rows break a tie, if their residuals
+   * depend on a rival's functions.
+   */
+  choose(hasLead: boolean): void {
+    const { best: leader, constant } = this;
+    const isOwnClass = (fit: Fit): boolean => isLooser(fit, leader) && isLooser(leader, fit);
+    const tied = this.fits.filter(
+      (fit) =>
+        fit.loss.mean < constant.loss.mean &&
+        isTied(fit.loss, leader.loss, constant.loss, isOwnClass(fit) ? null : ONE_ERROR),
+    );
+    this.#settleOn(hasLead || this.#settings.bandwidth ? (tied[0] ?? leader) : constant);
+    const fuller = tied.find(
+      (fit) =>
+        fit.loss.mean < (1 - SLIGHT) * this.best.loss.mean && this.signals.some((signal) => contains(fit, signal)),
+    );
+    if (fuller && !this.isSeries) this.#settleOn(fuller);
+  }
+
+  #settleOn(fit: Fit): void {
+    if (fit !== this.best) [this.best, this.#bestGram, this.#tested] = [fit, undefined, UNTESTED];
+    if (this.rungs.length > 1) completes(() => this.#findSignals(Infinity));
   }
 
   /** The shapes outside the best model on which its residuals depend. */

@@ -21,11 +21,10 @@ const COUNTER = /^(t|ts|step|timestep|frame|stamp|secs?|seconds)(?![a-z0-9])/i;
 const PROBES = 2000;
 
 export function timeOrderOf(sample: Sample & Reading & { target: string }, source: ColumnSource): TimeOrder {
+  const { bodies } = sample;
   const given = new Int32Array(sample.count).map((_, row) => row);
   const anyBody = (holds: typeof isScan, order: Int32Array): boolean =>
-    sample.columns.some((_, body) =>
-      holds(sample.matrices, (i) => 9 * (order[i] * sample.bodies + body), sample.count),
-    );
+    sample.columns.some((_, body) => holds(sample.matrices, (i) => 9 * (order[i] * bodies + body), sample.count));
 
   for (const name of source.names) {
     const times = name !== sample.target && timesIn(source, name, sample.rows);
@@ -102,9 +101,11 @@ function isScan(matrices: Float64Array, at: Locate, count: number): boolean {
   const start = (count - 2 - probes) >> 1;
   const repeated: number[] = [];
   for (let i = start; i < start + probes; i++) {
+    const step = squaredStep(matrices, at(i), at(i + 1));
+    // Steps of different sizes cannot repeat, and that is quicker to see.
+    if (Math.abs(squaredStep(matrices, at(i + 1), at(i + 2)) - step) > 0.03 * step) continue;
     relative(matrices, at(i), matrices, at(i + 1), before);
     relative(matrices, at(i + 1), matrices, at(i + 2), after);
-    const step = squaredStep(matrices, at(i), at(i + 1));
     if (step > 1e-12 && squaredStep(both, 0, 9) < 1e-4 * step) repeated.push(step);
   }
   const usual = repeated.sort((a, b) => a - b)[repeated.length >> 1];
