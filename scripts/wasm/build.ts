@@ -17,19 +17,21 @@ async function compile(source: string): Promise<Uint8Array> {
   return binary;
 }
 
-function toModule(binary: Uint8Array): string {
+function toModule(entry: string, binary: Uint8Array): string {
   return [
-    '// Generated from assembly/index.ts by `npm run wasm`.',
+    `// Generated from assembly/${entry} by \`npm run wasm\`.`,
     'export const WASM_BASE64: string =',
     `  '${Buffer.from(binary).toString('base64')}';\n`,
   ].join('\n');
 }
 
-for (const name of packageNames()) {
-  const source = `packages/${name}/assembly/index.ts`;
+const MODULES = [...packageNames().map((name) => [name, 'index.ts', 'wasm']), ['core', 'eigen/index.ts', 'eigen-wasm']];
+
+for (const [name, entry, output] of MODULES) {
+  const source = `packages/${name}/assembly/${entry}`;
   if (!existsSync(source)) continue;
-  const target = `packages/${name}/src/kernels/wasm.generated.ts`;
-  const text = toModule(await compile(source));
+  const target = `packages/${name}/src/kernels/${output}.generated.ts`;
+  const text = toModule(entry, await compile(source));
   if (existsSync(target) && readFileSync(target, 'utf8') === text) {
     console.log(`${target} matches its source`);
   } else if (process.argv.includes('--check')) {

@@ -5,9 +5,9 @@
 import { type Matrix, type MatrixInput, zeros } from '../algebra/matrix.js';
 import { TheoremkitError } from '../errors.js';
 import { type EigenKernels, eigenFallback, STRIP_WIDTH } from '../kernels/eigen-fallback.js';
+import { WASM_BASE64 } from '../kernels/eigen-wasm.generated.js';
 import { type KernelHeap, layOutHeap } from '../kernels/heap.js';
 import { kernelLoader } from '../kernels/load.js';
-import { WASM_BASE64 } from '../kernels/wasm.generated.js';
 import { quote } from '../text.js';
 import { checkSymmetric, finiteResult, squareMatrix } from './checks.js';
 import { largestSize, scaleFor } from './scaling.js';

@@ -1,4 +1,4 @@
-// The kernels of assembly/eigen.ts in JavaScript, adding in the same order. They expect a matrix scaled to size 1.
+// The kernels of assembly/eigen/index.ts in JavaScript, adding in the same order. They expect a matrix scaled to size 1.
 
 import { axpyInto, dotFrom } from './fallback.js';
 

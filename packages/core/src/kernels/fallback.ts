@@ -1,4 +1,4 @@
-// The kernels of assembly/products.ts in JavaScript, adding in the same order. They work on any arrays, so they also
+// The kernels of assembly/index.ts in JavaScript, adding in the same order. They work on any arrays, so they also
 // serve inputs that are too small to be worth copying into WebAssembly's memory.
 
 type VectorKernel = (matrix: number, vector: number, out: number, rows: number, columns: number) => void;

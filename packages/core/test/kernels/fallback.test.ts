@@ -3,7 +3,6 @@ import { cases } from 'test/support/cases.js';
 import { expect, test, vi } from 'vitest';
 import * as decompose from '../../src/decompose.js';
 import * as withWasm from '../../src/index.js';
-import { eigenFallback } from '../../src/kernels/eigen-fallback.js';
 import { fallbackKernels } from '../../src/kernels/fallback.js';
 import { kernels } from '../../src/kernels/workspace.js';
 import { noise, size, tabulate } from '../support/matrices.js';
@@ -26,8 +25,7 @@ function everyProduct(core, rows, depth, columns) {
 
 test('every WebAssembly kernel has a fallback', () => {
   const exported = Object.keys(kernels()).filter((name) => typeof kernels()[name] === 'function');
-  const fallbacks = [fallbackKernels, eigenFallback].flatMap((make) => Object.keys(make(new ArrayBuffer(0))));
-  expect(exported.sort()).toEqual(fallbacks.sort());
+  expect(exported.sort()).toEqual(Object.keys(fallbackKernels(new ArrayBuffer(0))).sort());
 });
 
 test('without WebAssembly, every product is the same to the bit', async () => {

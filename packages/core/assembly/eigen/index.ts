@@ -1,6 +1,7 @@
 // The steps of src/decompose/eigen.ts. src/kernels/eigen-fallback.ts describes each, and its arguments.
+// A module of its own, so that a library that needs no eigenvectors does not carry it.
 
-import { addProduct, axpy, dot } from './products';
+import { axpy, dot } from '../index';
 
 const NEGLIGIBLE: f64 = 1e-20;
 const LEAST_RADIUS: f64 = 1e-140;
@@ -199,4 +200,8 @@ function reflect(rows: usize, count: usize, v: usize, tau: f64): void {
 
 function combine(a: v128, x: v128, b: v128, y: v128): v128 {
   return f64x2.add(f64x2.mul(a, x), f64x2.mul(b, y));
+}
+
+function addProduct(sum: v128, a: v128, b: v128): v128 {
+  return f64x2.add(sum, f64x2.mul(a, b));
 }
