@@ -33,6 +33,7 @@ export function chooseChannels(
   { channels, ignore = [] }: ChannelOptions,
   isVoltage: (index: number) => boolean = () => true,
 ): { chosen: number[]; leftOut: string[] } {
+  if (names.length === 0) throw invalidData('It has no channels.');
   const keys = names.map(channelKey);
   const ignored = new Set(ignore.map(channelKey));
   const isEeg = (i: number): boolean => isVoltage(i) && !NOT_EEG.test(names[i].trim());

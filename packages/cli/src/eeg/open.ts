@@ -1,5 +1,5 @@
 import { TheoremkitError } from '@theoremkit/core';
-import { quote } from '@theoremkit/core/internal/text';
+import { quote, quoteList } from '@theoremkit/core/internal/text';
 import {
   brainVisionFileNames,
   type ChannelOptions,
@@ -102,6 +102,12 @@ async function readTable({ path, name }: RecordingFile, opening: Opening, notes:
   const { table, warnings } = await inFile(name, () => readData(path, opening, { usesRest: true }));
   for (const warning of warnings) notes.add(warning);
   const clock = readClock(table);
+  if (!table.columns.some((column) => column.kind === 'numeric' && column.name !== clock?.column)) {
+    throw new TheoremkitError(
+      'INVALID_DATA',
+      `${name} has no column of numbers to use as a channel. Its columns are ${quoteList(table.names)}.`,
+    );
+  }
   const sampleRate = opening.sampleRate ?? clock?.sampleRate ?? refuseWithoutRate(name, clock?.column);
   if (clock?.sampleRate !== undefined && Math.abs(clock.sampleRate / sampleRate - 1) > RATE_TOLERANCE) {
     notes.add(

@@ -208,6 +208,7 @@ test.each([
   ],
   [BIDS, ['--save', `@${FIRST}`], /would overwrite an input file/],
   [timedTables('time', (t) => t), [], /"time" is not all numbers that rise steadily in seconds/],
+  [{ 'study/sub-01_task-rest_eeg.csv': 'a,b\nx,y\nz,w' }, [], /no column of numbers .* columns are "a", "b"/],
   [BIDS, ['--names', '{task}'], /--names must have \{subject\}/],
   [BIDS, ['--names', '{subject}.edf'], /--names matches none of the 12 files/],
   [BIDS, ['--bands', '30-8'], /must rise/],

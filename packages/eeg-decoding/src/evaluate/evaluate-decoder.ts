@@ -1,10 +1,10 @@
 import { checkOptions } from '@theoremkit/core/internal/options';
 import { plural } from '@theoremkit/core/internal/text';
-import { completes, Watch } from '@theoremkit/core/internal/work';
+import { completes, interrupt, Watch } from '@theoremkit/core/internal/work';
 import { type DecodingProgress, EVALUATE_RULES, type EvaluateDecoderOptions, invalidOption } from '../options.js';
 import type { Recording } from '../recording.js';
-import { labelledEntries } from '../study/entries.js';
-import { type Study, StudyReader } from '../study/read-study.js';
+import { type Entry, labelledEntries } from '../study/entries.js';
+import { type Reading, readStudy, type Study } from '../study/read-study.js';
 import { sessionsToRecenter } from '../study/recenter.js';
 import type { HeldOut } from './cross-validate.js';
 import { canPermute, type Exchangeable, exchangeableUnits } from './permute.js';
@@ -34,14 +34,9 @@ export function evaluateDecoder(recordings: readonly Recording[], options: Evalu
   const asked = { target, measure, confidence, split, shots, sessions: sessions ? [...sessions] : null };
   const watch = new Watch<DecodingProgress>(options, { stage: 'reading' });
 
-  const reader = new StudyReader(options, { divide, spectra, warnings });
-  for (const [i, entry] of entries.entries()) {
-    watch.update({ fraction: i / entries.length });
-    if (watch.shouldStop()) return { ...NOTHING, ...asked, stoppedBy: watch.stoppedBy, warnings };
-    reader.add(entry);
-  }
-  const study = reader.finish();
-  checkDesign(study.windows, split);
+  const study = readUnlessStopped(entries, options, { divide, spectra, warnings }, watch);
+  if (!study) return { ...NOTHING, ...asked, stoppedBy: watch.stoppedBy, warnings };
+  checkDesign(study.windows, split, target);
   const folds = foldsOf(study);
   const judging = { split, measure, confidence, seed };
   const units = exchangeableUnits(study, split);
@@ -55,7 +50,7 @@ export function evaluateDecoder(recordings: readonly Recording[], options: Evalu
     run.crossValidate([study.labels], [heldOut]);
   });
   const model = isScored && options.refit ? run.refit(target) : null;
-  const summary = summarise(study, heldOut, judging, warnings);
+  const summary = summarise(study, heldOut, judging, isScored, warnings);
   const deadlineMs =
     (options.permutations ?? options.timeLimitMs) !== undefined ? Infinity : watch.elapsedMs + UNASKED.mostMs;
   const shuffled = isScored && summary.score !== null ? run.permute(wanted, units, judging, deadlineMs) : [];
@@ -68,12 +63,15 @@ export function evaluateDecoder(recordings: readonly Recording[], options: Evalu
 
   const verdict = verdictOf(summary, { ...test, confidence, confounded: isConfounded(study, folds) });
   if (verdict === 'confounded') warnings.push(CONFOUNDED);
-  if (!isScored) warnings.push('Stopped before every fold was fitted, so the score is of those that were.');
+  if (!isScored && summary.score !== null)
+    warnings.push('Stopped before every fold was fitted, so the score is of those that were.');
   else if (shuffled.length < wanted && summary.score !== null)
     warnings.push(`Stopped after ${shuffled.length} of ${plural(wanted, 'permutation')}.`);
   return {
     verdict,
     ...summary,
+    // Without an effect there is no forwards: any two recordings differ, and fall either way round.
+    subjects: summary.subjects.map((person) => ({ ...person, backwards: person.backwards && verdict === 'above' })),
     ...(!isScored && summary.score === null && { reason: 'The work was stopped before anyone was tested.' }),
     ...test,
     ...asked,
@@ -87,6 +85,22 @@ export function evaluateDecoder(recordings: readonly Recording[], options: Evalu
     stoppedBy: watch.stoppedBy,
     warnings,
   };
+}
+
+function readUnlessStopped(
+  entries: readonly Entry[],
+  options: EvaluateDecoderOptions,
+  reading: Reading,
+  watch: Watch<DecodingProgress>,
+): Study | null {
+  let study: Study | null = null;
+  completes(() => {
+    study = readStudy(entries, options, reading, (fraction) => {
+      watch.update({ fraction });
+      if (watch.shouldStop()) interrupt();
+    });
+  });
+  return study;
 }
 
 const NOTHING = {

@@ -15,13 +15,13 @@ export interface SubjectScore {
   readonly score: number | null;
   readonly balancedAccuracy: number | null;
   readonly auc: number | null;
-  /** Their states are mistaken for each other: the balanced accuracy is at most half of chance, or the AUC at most 0.1. */
+  /** The verdict is `above`, but their states are mistaken for each other more than guessing explains. */
   readonly backwards: boolean;
 }
 
 /**
  * - `above`, `below`: chance is ruled out.
- * - `unclear`: it is not.
+ * - `unclear`: it is not. Other bands or methods may still find an effect.
  * - `confounded`: training and test share a recording or event, so recognising that would give the score too.
  */
 export type Verdict = 'above' | 'below' | 'unclear' | 'confounded';

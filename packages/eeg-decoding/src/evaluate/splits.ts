@@ -41,23 +41,27 @@ export function planSplit(entries: readonly Entry[], options: EvaluateDecoderOpt
     checkDesign(
       entries.map((entry) => ({ entry, label: entry.label as Label })),
       split,
+      options.target,
     );
   if (split === 'subject') return subjectPlan(entries, options.folds);
   return split === 'block' ? blockPlan(entries) : sessionPlan(entries, options, warnings);
 }
 
 /** Refuses a split that cannot test these labels. */
-export function checkDesign(labelled: readonly { entry: Entry; label: Label }[], split: Split): void {
+export function checkDesign(labelled: readonly { entry: Entry; label: Label }[], split: Split, target: string): void {
   const people = groupBy(labelled, ({ entry }) => entry.person);
   if (split === 'subject') {
     if (people.length === 1)
       throw invalidOption('One person cannot be both trained on and held out. Let `split` be block or session.');
-    const rare = groupBy(labelled, ({ label }) => label).filter((own) =>
-      own.every(({ entry }) => entry.person === own[0].entry.person),
-    );
+    const classes = groupBy(labelled, ({ label }) => label);
+    const rare = classes.filter((own) => own.every(({ entry }) => entry.person === own[0].entry.person));
     if (rare.length === 0) return;
+    const advice =
+      classes.length - rare.length >= 2
+        ? 'Choose the others with `classes`.'
+        : 'Choose a `target` whose values people share: numbers must first be put into groups.';
     throw invalidData(
-      `Only one person has ${quoteList(rare.map(([{ label }]) => label))}, so it cannot be both learnt and tested. Choose others with \`classes\`.`,
+      `A value of ${quote(target)} needs two people, one to learn it from and one to test it on, but ${quoteList(rare.map(([{ label }]) => label))} ${rare.length > 1 ? 'each have' : 'has'} only one. ${advice}`,
     );
   }
   if (people.every((own) => own.every(({ label }) => label === own[0].label))) {

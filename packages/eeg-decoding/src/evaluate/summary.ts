@@ -3,6 +3,7 @@ import { plural, quoteList } from '@theoremkit/core/internal/text';
 import { likeliest } from '../classify/linear.js';
 import type { Measure, Split } from '../options.js';
 import type { Study } from '../study/read-study.js';
+import { isBackwards } from './backwards.js';
 import type { HeldOut } from './cross-validate.js';
 import type { DecoderEvaluation, SubjectScore, Verdict } from './result.js';
 import {
@@ -31,8 +32,6 @@ type Summary = Pick<
 /** Five people all fall on one side of chance in one study of 16, however small their spread. */
 export const ENOUGH_PEOPLE = 6;
 const ENOUGH_IN_A_CLASS = 4;
-/** Someone whose windows all get one label can still be ranked backwards. */
-const BACKWARDS_AUC = 0.1;
 
 export function scorePeople(study: Study, labels: readonly number[], heldOut: HeldOut, isRanked = true): PersonScore[] {
   return windowsByPerson(study).map((own) => scorePerson(own, labels, heldOut, study.classes.length, isRanked));
@@ -42,25 +41,35 @@ export function summarise(
   study: Study,
   heldOut: HeldOut,
   { split, measure, confidence, seed }: Judging,
+  isFinished: boolean,
   warnings: string[],
 ): Summary {
   const { windows, labels, classes } = study;
   const people = scorePeople(study, labels, heldOut);
   const pooling = poolingOf(people, classes.length);
-  const subjects = windowsByPerson(study).map(([first], p): SubjectScore => {
+  const owned = windowsByPerson(study);
+  const subjects = owned.map((own, p): SubjectScore => {
     const { states, ...person } = people[p];
     const counts = pooling.counted.includes(people[p]);
     return {
-      subject: windows[first].entry.subject,
+      subject: windows[own[0]].entry.subject,
       labels: states.map(({ label }) => classes[label]),
       ...person,
       score: counts ? ownScore(people[p], measure) : null,
-      backwards:
-        states.length > 1 &&
-        ((person.balancedAccuracy as number) <= 0.5 / classes.length || (person.auc as number) <= BACKWARDS_AUC),
+      backwards: isBackwards(
+        study,
+        own.filter((i) => heldOut[i]),
+        people[p],
+        (1 - confidence) / people.length,
+      ),
     };
   });
-  const uncounted = subjects.filter((_, p) => !pooling.counted.includes(people[p])).map(({ subject }) => subject);
+  // After a stop, those who have every state were only not reached.
+  const lacksState = (p: number): boolean =>
+    isFinished || (people[p].windows > 0 && new Set(owned[p].map((i) => labels[i])).size < classes.length);
+  const uncounted = subjects
+    .filter((_, p) => !pooling.counted.includes(people[p]) && lacksState(p))
+    .map(({ subject }) => subject);
   if (uncounted.length > 0 && pooling.fewest > 0) {
     warnings.push(
       `The score leaves out ${plural(uncounted.length, 'person', 'people')} not tested in every state: ${quoteList(uncounted)}.`,

@@ -5,6 +5,7 @@ import { formatQuantity, plural, printable, quoteList } from '@theoremkit/core/i
 import { likeliest, logitsOf } from '../classify/linear.js';
 import { featureMap } from '../decode/features.js';
 import { about, checkRecordings, invalidData, type Recording } from '../recording.js';
+import { surveyChannels } from '../study/dead-channels.js';
 import { type Entry, entryOf } from '../study/entries.js';
 import { checkUnit, fingerprintOf } from '../study/fingerprint.js';
 import { chosenEvents, lengthOf } from '../study/pieces.js';
@@ -80,7 +81,7 @@ export class EegDecoder {
   #cut({ recording }: Entry, cutter: Cutter): Cut[] {
     const { settings, target, classes, amplitude } = this.#stored;
     const signals = loadSignals(recording);
-    const samples = samplesFor(settings, signals);
+    const samples = samplesFor(settings, signals, "the decoder's training");
     if (!settings.recenter)
       checkUnit(fingerprintOf(samples, settings.sampleRate).amplitude, amplitude, "the decoder's training");
     const events =
@@ -90,6 +91,12 @@ export class EegDecoder {
       throw invalidData(
         `It has no stretch as long as the decoder's window of ${formatQuantity(settings.windowSeconds)} s.`,
       );
+    const { dead } = surveyChannels(samples, settings.channels, settings.sampleRate);
+    if (dead.length > 0 && cuts.every(({ values }) => !values)) {
+      throw invalidData(
+        `The decoder needs ${quoteList(dead)}, which ${dead.length > 1 ? 'are' : 'is'} flat or missing here. To train one without, use \`ignore\`.`,
+      );
+    }
     return cuts;
   }
 

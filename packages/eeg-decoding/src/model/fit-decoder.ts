@@ -5,7 +5,7 @@ import { Trainer, type Weights } from '../decode/trainer.js';
 import { type DecodingProgress, FIT_RULES, type FitDecoderOptions } from '../options.js';
 import type { Recording } from '../recording.js';
 import { labelledEntries } from '../study/entries.js';
-import { type Study, StudyReader } from '../study/read-study.js';
+import { readStudy, type Study } from '../study/read-study.js';
 import { recenter, sessionsToRecenter } from '../study/recenter.js';
 import { EegDecoder } from './eeg-decoder.js';
 import { toStored } from './stored-decoder.js';
@@ -33,12 +33,7 @@ export function fitDecoder(recordings: readonly Recording[], options: FitDecoder
     watch.update({ fraction });
     shouldStop();
   };
-  const reader = new StudyReader(options, { warnings });
-  for (const [i, entry] of entries.entries()) {
-    advance(i / entries.length);
-    reader.add(entry);
-  }
-  const study = reader.finish();
+  const study = readStudy(entries, options, { warnings }, advance);
   const sessions = options.recenter ? sessionsToRecenter(study, warnings) : [];
   for (const [i, session] of sessions.entries()) {
     watch.update({ stage: 're-centring', fraction: i / sessions.length });

@@ -9,8 +9,6 @@ import type { Study } from '../study/read-study.js';
 import { LEAST_SAMPLES, MOST_CHANNELS, MOST_HERTZ, type Recipe } from '../study/recipe.js';
 import { windowSize } from '../study/windows.js';
 
-type Rows = readonly (readonly number[])[];
-
 export interface StoredDecoder extends Envelope<'theoremkit/eeg-decoder'> {
   readonly target: string;
   readonly classes: readonly Label[];
@@ -18,9 +16,9 @@ export interface StoredDecoder extends Envelope<'theoremkit/eeg-decoder'> {
   /** The typical change of a training signal in 0.1 s, which shows up a recording in another unit. */
   readonly amplitude: number;
   /** For each band, the whitening of the tangent space or the spatial filters, if the method has any. */
-  readonly spatial: readonly Rows[];
+  readonly spatial: readonly (readonly (readonly number[])[])[];
   /** For each class. */
-  readonly weights: Rows;
+  readonly weights: readonly (readonly number[])[];
   readonly intercepts: readonly number[];
 }
 

@@ -6,6 +6,7 @@ import { formatQuantity, plural, quoteList } from '@theoremkit/core/internal/tex
 import { channelKey, chooseChannels } from '../channels.js';
 import type { FitDecoderOptions } from '../options.js';
 import { about, invalidData, type Signals } from '../recording.js';
+import { channelsToLeaveOut, surveyChannels } from './dead-channels.js';
 import { checkClasses, type Entry, firstSpellings } from './entries.js';
 import { checkUnit, type Fingerprint, fingerprintOf, isCopy, typicalSize } from './fingerprint.js';
 import { groupBy } from './group-by.js';
@@ -41,20 +42,57 @@ export interface Reading {
   readonly warnings: string[];
 }
 
-export class StudyReader {
+/**
+ * `before` is told the share read before each recording, and may unwind.
+ * Recordings are read twice only if the first does not show which channels are dead.
+ */
+export function readStudy(
+  entries: readonly Entry[],
+  options: FitDecoderOptions,
+  reading: Reading,
+  before: (fraction: number) => void,
+): Study {
+  // Dividing counts the shots taken, so it is done once.
+  const divided = new Map<Entry, Piece[]>();
+  const divide: Reading['divide'] = (trials, entry, recipe) => {
+    if (!divided.has(entry)) divided.set(entry, reading.divide?.(trials, entry, recipe) ?? trials);
+    return divided.get(entry) as Piece[];
+  };
+  for (let dead: readonly string[] | undefined; ; ) {
+    const reader = new StudyReader(options, { ...reading, divide }, dead);
+    for (const [i, entry] of entries.entries()) {
+      before(i / entries.length);
+      reader.add(entry);
+    }
+    dead = dead ? undefined : reader.otherDeadChannels();
+    if (!dead) return reader.finish();
+  }
+}
+
+class StudyReader {
   readonly #options: FitDecoderOptions;
-  readonly #reading: Reading;
+  readonly #reading: Reading & Required<Pick<Reading, 'divide'>>;
   readonly #windows: Window[] = [];
   readonly #read: { entry: Entry; fingerprint: Fingerprint }[] = [];
   /** For each label, the recording of each of its trials. */
   readonly #marks = new Map<Label, Entry[]>();
   readonly #spelt = firstSpellings();
-  readonly #channels = { notEeg: new Set<string>(), extra: new Set<string>() };
+  readonly #channels = { notEeg: new Set<string>(), extra: new Set<string>(), faulty: new Set<string>() };
+  readonly #deadIn: { name: string; dead: string[] }[] = [];
+  /** The channels left out as dead. Unless they are given, they are those of the first recording. */
+  #dead: readonly string[] | undefined;
+  /** The first recording's name, and its recipe with the dead channels still in. */
+  #first: { name: string; recipe: Recipe } | undefined;
   readonly #lost = { windows: 0, shortPieces: 0, recordings: 0, copies: 0 };
   #trials = 0;
   #tools: { recipe: Recipe; cutter: Cutter; tally: SpectrumTally | undefined } | undefined;
 
-  constructor(options: FitDecoderOptions, reading: Reading) {
+  constructor(
+    options: FitDecoderOptions,
+    reading: Reading & Required<Pick<Reading, 'divide'>>,
+    dead: readonly string[] | undefined,
+  ) {
+    this.#dead = dead;
     this.#options = options;
     this.#reading = reading;
   }
@@ -65,18 +103,26 @@ export class StudyReader {
 
   #add(entry: Entry, signals: Signals): void {
     const { classes } = this.#options;
-    const { divide = (trials: Piece[]) => trials, spectra } = this.#reading;
+    const { divide, spectra } = this.#reading;
     if (entry.label === undefined && chosenEvents(signals, classes, null, 1).length === 0) {
       this.#lost.recordings++;
       return;
     }
+    this.#first ??= { name: entry.name, recipe: recipeFor(signals, this.#options) };
+    const whole = this.#first.recipe;
+    const all = samplesFor(whole, signals, this.#first.name);
+    const { dead, faulty } = surveyChannels(all, whole.channels, whole.sampleRate);
+    this.#deadIn.push({ name: entry.name, dead });
+    this.#dead ??= dead.length < all.length ? dead : [];
+    const isKept = (name: string): boolean => !this.#dead?.includes(name);
+    for (const name of faulty.filter(isKept)) this.#channels.faulty.add(name);
     if (!this.#tools) {
-      const recipe = recipeFor(signals, this.#options);
+      const recipe = { ...whole, channels: whole.channels.filter(isKept) };
       this.#tools = { recipe, cutter: new Cutter(recipe), tally: spectra ? new SpectrumTally(recipe) : undefined };
     }
     const { recipe, cutter, tally } = this.#tools;
-    const samples = samplesFor(recipe, signals);
-    this.#noteChannels(signals, recipe);
+    const samples = all.filter((_, c) => isKept(whole.channels[c]));
+    this.#noteChannels(signals, whole);
     if (!this.#isNew(entry, fingerprintOf(samples, recipe.sampleRate))) return;
 
     const trials =
@@ -139,6 +185,20 @@ export class StudyReader {
     return true;
   }
 
+  /** The channels to leave out, if all the recordings give others than the first did. */
+  otherDeadChannels(): string[] | undefined {
+    const deadIn = this.#deadIn.map(({ dead }) => dead);
+    const names = this.#first?.recipe.channels ?? [];
+    const dead = channelsToLeaveOut(names, deadIn);
+    return dead.length === names.length || String(dead) === String(this.#dead) ? undefined : dead;
+  }
+
+  /** Names the channels that cost windows. */
+  #blame(): string {
+    const { faulty } = this.#channels;
+    return faulty.size > 0 ? `. To do without the channels that drop out, \`ignore\` ${quoteList([...faulty])}` : '';
+  }
+
   finish(): Study {
     const { target, classes: wanted } = this.#options;
     if (!this.#tools) {
@@ -167,9 +227,9 @@ export class StudyReader {
     if (empty.length > 0) {
       const cause =
         this.#lost.shortPieces > 0
-          ? 'its pieces are too short. Lower `windowSeconds`, or choose others with `classes`'
-          : 'its samples are flat, missing or marked bad';
-      const message = `${quoteList(empty)} has no usable window of ${seconds}: ${cause}.`;
+          ? `the ${target === 'events' ? 'events' : 'recordings or their pieces'} are too short. Lower \`windowSeconds\`, or choose others with \`classes\``
+          : `the samples are flat, missing or marked bad${this.#blame()}`;
+      const message = `There is no usable window of ${seconds} for ${quoteList(empty)}: ${cause}.`;
       if (classes.length < 2 || wanted) throw invalidData(message);
       this.#reading.warnings.push(message);
     }
@@ -197,13 +257,18 @@ export class StudyReader {
   #warn(seconds: string): void {
     const { notEeg, extra } = this.#channels;
     const { windows, shortPieces, recordings, copies } = this.#lost;
+    const dead = this.#dead ?? [];
+    const damaged = this.#deadIn.filter((one) => one.dead.some((name) => dead.includes(name)));
+    const where =
+      damaged.length > 1 ? `${plural(damaged.length, 'recording')}, such as ${damaged[0].name}` : damaged[0]?.name;
     const leftOut: [number, string][] = [
       [notEeg.size, `the channels that are not EEG: ${quoteList([...notEeg])}`],
       [extra.size, `the channels that the first recording lacks: ${quoteList([...extra])}`],
+      [dead.length, `of every recording the channels that are flat or missing in ${where}: ${quoteList(dead)}`],
       [copies, `${plural(copies, 'copy', 'copies')} of another recording`],
       [recordings, `${plural(recordings, 'recording')} without events`],
       [shortPieces, `${plural(shortPieces, 'event or piece', 'events or pieces')} shorter than a window of ${seconds}`],
-      [windows, `${plural(windows, 'window')} with flat, missing or bad samples`],
+      [windows, `${plural(windows, 'window')} with flat, missing or bad samples${this.#blame()}`],
     ];
     for (const [count, what] of leftOut) if (count > 0) this.#reading.warnings.push(`Left out ${what}.`);
   }

@@ -8,7 +8,7 @@ import { type Band, BROAD_BAND, checkNyquist, RHYTHMS } from '../signal/bands.js
 import { groupBy } from './group-by.js';
 import { chosenEvents } from './pieces.js';
 
-/** How samples become windows. Nothing in it is learnt from the samples. */
+/** How samples become windows. Nothing in it is learnt from the samples, but for which channels are dead. */
 export interface Recipe {
   readonly method: Method;
   readonly channels: readonly string[];
@@ -99,13 +99,13 @@ export function loadSignals(recording: Recording): Signals {
   return signals as Signals;
 }
 
-/** The samples of the recipe's channels, in its order. What is not a number becomes NaN. */
-export function samplesFor(recipe: Recipe, { channels, signals, sampleRate }: Signals): Samples[] {
+/** The samples of the recipe's channels, in its order. What is not a number becomes NaN. `source` set the recipe. */
+export function samplesFor(recipe: Recipe, { channels, signals, sampleRate }: Signals, source: string): Samples[] {
   // Formats round a rate differently.
   if (Math.abs(sampleRate / recipe.sampleRate - 1) > 1e-3) {
     const [found, expected] = [sampleRate, recipe.sampleRate].map((rate) => formatQuantity(rate));
     throw invalidData(
-      `Its rate is ${found} Hz, and the decoder's is ${expected} Hz, as in its first recording. Resample the recordings to one rate.`,
+      `Its rate is ${found} Hz, but that of ${source} is ${expected} Hz. Resample the recordings to one rate.`,
     );
   }
   return chooseChannels(channels, { channels: recipe.channels }).chosen.map((i) => {

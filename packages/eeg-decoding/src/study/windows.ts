@@ -4,8 +4,9 @@ import type { Signals } from '../recording.js';
 import { butterworth, FilterRoom } from '../signal/band-pass.js';
 import { writeCovariances } from '../signal/covariance.js';
 import { Welch } from '../signal/welch.js';
+import { dropoutLength, markDropouts } from './dead-channels.js';
 import { ARTEFACT, JOIN, type Span } from './pieces.js';
-import { framingOf, LEAST_SAMPLES, type Recipe, type Samples } from './recipe.js';
+import { framingOf, type Recipe, type Samples } from './recipe.js';
 
 /** All that is kept of a window: a covariance for each band, or its log band powers. `null` if it is unusable. */
 export interface Cut {
@@ -15,9 +16,7 @@ export interface Cut {
 
 /** No voltage is as large, and its square still fits a 32-bit float. */
 const LARGEST_SAMPLE = 1e15;
-/** No live signals all stand still for as long. A window that is mostly such a stretch would swamp a class's mean. */
-const DROPOUT_SECONDS = 0.5;
-/** A flat channel's power counts as this share of the window's largest, so that it has a logarithm. */
+/** A band without power counts as this share of the window's largest, so that it has a logarithm. */
 const LEAST_POWER = 1e-12;
 
 export function windowSize({ method, channels, bands }: Recipe): number {
@@ -51,14 +50,14 @@ export class Cutter {
     const joins = [...gaps, ...events.filter(({ label }) => JOIN.test(String(label))).map(({ start }) => start)];
     const breaks = joins.map((seconds) => Math.round(seconds * sampleRate)).sort((a, b) => a - b);
     const spoilt = spoiltSamples(recording, samples);
-    const dropout = Math.min(length, Math.max(LEAST_SAMPLES, DROPOUT_SECONDS * sampleRate));
+    const dropout = Math.min(length, dropoutLength(sampleRate));
     return pieces.map((piece) =>
       splitAt(piece, breaks).flatMap((span) => {
         const starts = Array.from(
           { length: Math.floor((span.to - span.from - length) / step) + 1 },
           (_, i) => span.from + i * step,
         );
-        markFlat(samples, span, dropout, spoilt);
+        markDropouts(samples, span, dropout, spoilt);
         const found = new Map<number, Float32Array>();
         for (const run of cleanRuns(span, spoilt, length)) {
           const usable = starts.filter((start) => start >= run.from && start + length <= run.to);
@@ -115,17 +114,6 @@ function markMissing(signal: Samples, spoilt: Uint8Array): void {
   let t = 0;
   while (t + 4 <= signal.length && size(t) + size(t + 1) + size(t + 2) + size(t + 3) < LARGEST_SAMPLE) t += 4;
   for (; t < signal.length; t++) if (!(size(t) < LARGEST_SAMPLE)) spoilt[t] = 1;
-}
-
-/** It looks only within the span, so that no test sample decides which windows are trained on. */
-function markFlat(samples: readonly Samples[], span: Span, least: number, spoilt: Uint8Array): void {
-  for (let from = span.from, t = from + 1; t <= span.to; t++) {
-    let still = 0;
-    while (t < span.to && still < samples.length && samples[still][t] === samples[still][t - 1]) still++;
-    if (still === samples.length) continue;
-    if (t - from >= least) spoilt.fill(1, from, t);
-    from = t;
-  }
 }
 
 function splitAt({ from, to }: Span, breaks: readonly number[]): Span[] {

@@ -35,6 +35,21 @@ test("someone decoded backwards is seen, and the interval is Student's, widened 
   expect(interval[0]).toBeCloseTo(score - (Math.SQRT2 * 1.795885 * spread) / Math.sqrt(12), 5);
 });
 
+test('nobody is backwards where there is no effect, though their recordings differ', () => {
+  const recordings = cohort({ people: 8, rhythm: 0, seconds: 30 }).map((one, i) => ({
+    ...one,
+    signals: one.signals.map((signal) => signal.map((value) => value * (1 + 0.3 * Math.sin(i * i)))),
+  }));
+  const { subjects } = evaluate(recordings);
+  expect(subjects.some(({ auc }) => auc < 0.05)).toBe(true);
+  expect(subjects.filter(({ backwards }) => backwards)).toEqual([]);
+});
+
+test('two wrong windows do not make someone backwards', () => {
+  const { verdict, subjects } = evaluate(swapped(cohort({ people: 12, seconds: 4 }), '05'));
+  expect([verdict, subjects[4].score, subjects[4].backwards]).toEqual(['above', 0, false]);
+});
+
 test('spellings of one person are held out together, in numerical order', () => {
   const respelt = PEOPLE.map((one, i) => ({
     ...one,
@@ -127,7 +142,12 @@ test.each([
   [grouped(6), { target: 'group', split: 'block' }, 'would only recognise people'],
   [grouped(6), { target: 'group', sessions: [1, 2] }, 'would only recognise people'],
   [grouped(6), { target: 'group', recenter: true }, 'Each session has one label'],
-  [grouped(3), { target: 'group' }, 'Only one person has true'],
+  [grouped(3), { target: 'group' }, 'but true has only one. Choose a `target`'],
+  [
+    grouped(3),
+    { target: 'subject' },
+    /^A value of "subject" needs two people.* 0, 1, 2 each have only one.* into groups/,
+  ],
   [PEOPLE, { split: 'block', recenter: true }, 'test windows into its training'],
   [PEOPLE, { shots: 2 }, '`shots` applies only where `split` is session'],
   [TWICE, { split: 'session' }, 'The sessions are "pre", "post"'],
@@ -159,6 +179,7 @@ test('stopped at any stage, it reports only finished folds and permutations', ()
     reason: expect.stringMatching('stopped'),
   });
   expect(fitting.subjects.filter(({ windows }) => windows > 0)).toEqual(whole.subjects.slice(0, 4));
+  expect(fitting.warnings).toEqual(['Stopped before every fold was fitted, so the score is of those that were.']);
   expect(permuting).toMatchObject({
     score: whole.score,
     permutations: 20,

@@ -37,7 +37,9 @@ test('channels are matched by name, whatever their order, case or decoration', (
 });
 
 test('another rate or unit is refused', () => {
-  expect(() => fit(changing(() => ({ sampleRate: 128 })))).toThrow(/Recording 2: Its rate is 128 Hz.* 64 Hz/);
+  expect(() => fit(changing(() => ({ sampleRate: 128 })))).toThrow(
+    'Recording 2: Its rate is 128 Hz, but that of Recording 1 is 64 Hz.',
+  );
   const inVolts = changing(({ signals }) => ({ signals: signals.map((signal) => signal.map((value) => value / 1e6)) }));
   for (const recenter of [false, true]) expect(() => fit(inVolts, { recenter })).toThrow(/times smaller.*units differ/);
   expect(() => fit(cohort({ people: 2, sampleRate: 50 }))).toThrow('50 Hz is too low for the band 4-30 Hz');
@@ -152,7 +154,9 @@ test('events set the window, end where the next begins, and notes stay private',
   expect(() => withEvents([{ label: PATIENT, start: 1 }])).toThrow(
     /^Fewer than two kinds of event occur twice. Name those to tell apart in `classes`.$/,
   );
-  expect(() => withEvents(moments, { windowSeconds: 3 })).toThrow('no usable window of 3 s: its pieces are too short');
+  expect(() => withEvents(moments, { windowSeconds: 3 })).toThrow(
+    'There is no usable window of 3 s for "off", "on": the events are too short',
+  );
 });
 
 test('spectra are densities by state', () => {

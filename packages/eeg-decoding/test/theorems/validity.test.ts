@@ -7,7 +7,7 @@ import { Trainer } from '../../src/decode/trainer.js';
 import { runFold } from '../../src/evaluate/cross-validate.js';
 import { evaluateDecoder } from '../../src/index.js';
 import { labelledEntries } from '../../src/study/entries.js';
-import { StudyReader } from '../../src/study/read-study.js';
+import { readStudy } from '../../src/study/read-study.js';
 
 const RUNS = 40;
 /** A valid test at 5% rejects more often than this in 40 runs with probability 0.003. */
@@ -69,9 +69,7 @@ theorem(
 test('splitting and shuffling windows, which we refuse to do, finds an effect in far more such studies', () => {
   const rejects = (seed) => {
     const options = { ...QUICK, target: 'task' };
-    const reader = new StudyReader(options, { warnings: [] });
-    for (const entry of labelledEntries(groups(seed), options, [])) reader.add(entry);
-    const study = reader.finish();
+    const study = readStudy(labelledEntries(groups(seed), options, []), options, { warnings: [] }, () => {});
     const [train, test] = [0, 1].map((side) => [...study.labels.keys()].filter((i) => i % 2 === side));
     const random = createRandom(seed);
     const labellings = [study.labels, ...times(19, () => random.shuffle([...study.labels]))];

@@ -74,20 +74,31 @@ function describeHardestPair({ classes, confusion }: EegResult): string | false 
   );
 }
 
+/** A perfect score on three people is not close to chance. */
+function isTooFew({ reason, split, pValue }: EegResult): boolean {
+  return reason !== null && split === 'subject' && pValue === null;
+}
+
+/** The decoder had its try and found nothing, which says little of other decoders. */
+function isMiss(result: EegResult): boolean {
+  return result.verdict === 'below' || (result.verdict === 'unclear' && !isTooFew(result));
+}
+
 export function describeAnswer(result: EegResult): string {
   const { verdict, score, reason, subjects, stoppedBy } = result;
   if (score === null) return `No score. ${reason}`;
   const told = `${claim(result)} ${where(result)}`;
-  // A perfect score on three people is not close to chance.
-  const isTooFew = reason !== null && result.split === 'subject' && result.pValue === null;
   const answer = {
     above: `Above chance: ${told}${exceptions(result)}.`,
     below: `Worse than chance: nothing shows that ${told}.`,
-    unclear: `${isTooFew ? 'Too few people to tell' : 'Too close to call'}: this does not show whether ${told}.`,
+    unclear: `${isTooFew(result) ? 'Too few people to tell' : 'Too close to call'}: this does not show whether ${told}.`,
     confounded: `No verdict on whether ${claim(result)}: training and test share recordings, and recognising those would give the same score.`,
   }[verdict];
+  const caveat = isMiss(result) ? ' There may still be an effect that this decoder misses.' : '';
   const isPartial = stoppedBy !== null && tested(result).length < subjects.length;
-  return isPartial ? `Stopped after ${tested(result).length} of ${people(subjects.length)}. ${answer}` : answer;
+  return isPartial
+    ? `Stopped after ${tested(result).length} of ${people(subjects.length)}. ${answer}`
+    : answer + caveat;
 }
 
 export function describeEvidence(result: EegResult): string[] {
@@ -118,6 +129,9 @@ export function describeEvidence(result: EegResult): string[] {
     `${people(subjects.length)}, ${plural(result.recordings, 'recording')}, ${plural(channels.length, 'channel')} at ${formatQuantity(sampleRate)} Hz, ${plural(result.rows, 'window')} of ${formatQuantity(windowSeconds)} s${left.map((text) => `; ${text}`).join('')}.`,
     sessions && `Trained on session ${sessions[0]}, and tested on ${sessions[1]}.`,
     `Method: ${METHOD_NAMES[method]}, ${hertz} Hz.`,
+    isMiss(result) &&
+      result.stoppedBy === null &&
+      'It sees each band as a whole, so a narrow peak is diluted, and what lies outside is lost. If you expect an effect at certain frequencies, choose narrow bands around them.',
     recenter &&
       'Each session was re-centred on its own unlabelled windows, so the score holds only where a whole session is decoded at once.',
   ].filter((line) => typeof line === 'string');

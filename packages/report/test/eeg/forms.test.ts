@@ -29,6 +29,12 @@ test.each([
   expect(/class="answer">(.*)</.exec(eegResultToHtml(result))[1]).toMatch(line);
 });
 
+test('a score at chance does not read as no effect', () => {
+  const options = { bands: [[20, 30]] };
+  expect(eegResultToText(evaluate(cohort(), options))).toMatch(/^[^\n]* may still be an effect.*choose narrow bands/s);
+  expect(eegResultToText(evaluate(cohort()))).not.toMatch(/may still be|narrow bands/);
+});
+
 test('labels and subjects stay text', () => {
   const recordings = cohort({ tasks: ['<b>', '\u001b[2J'] }).map((one) => ({ ...one, subject: `<i>${one.subject}` }));
   const result = evaluate(recordings, { spectra: true });
