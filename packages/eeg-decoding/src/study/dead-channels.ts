@@ -7,9 +7,7 @@ import { LEAST_SAMPLES, type Samples } from './recipe.js';
 const DROPOUT_SECONDS = 0.5;
 /** Of the median channel's range. Rounding noise is below it, and an electrode beside the reference well above. */
 const LEAST_RANGE = 0.01;
-/** Uneven places in a stretch, so that no rhythm is met at one phase only. */
-const GLANCES = [0, 0.13, 0.31, 0.58, 0.71, 0.97];
-const PROBES = 64;
+const PROBES = 32;
 /** Of the channels. Beyond it, losing the damaged recordings costs less. */
 const MOST_LEFT_OUT = 0.25;
 
@@ -17,18 +15,30 @@ export function dropoutLength(sampleRate: number): number {
   return Math.round(Math.max(LEAST_SAMPLES, DROPOUT_SECONDS * sampleRate));
 }
 
+/** Whether four samples of each channel show that all live, as they nearly always do. */
+function lookAlive(samples: readonly Samples[], from: number, length: number): boolean {
+  // Uneven places, so that no rhythm is met at one phase only.
+  const a = from + Math.floor(0.19 * length);
+  const b = from + Math.floor(0.53 * length);
+  const c = from + Math.floor(0.97 * length);
+  let least = Infinity;
+  let most = 0;
+  for (let i = 0; i < samples.length; i++) {
+    const signal = samples[i];
+    const first = signal[from];
+    const size = Math.abs(signal[a] - first) + Math.abs(signal[b] - first) + Math.abs(signal[c] - first);
+    least = Math.min(least, size);
+    most = Math.max(most, size);
+  }
+  return least > 2 * LEAST_RANGE * most;
+}
+
 /** The channels that are flat, all but flat or missing in a stretch. */
 function silentChannels(samples: readonly Samples[], from: number, length: number): number[] {
-  let [least, most] = [Infinity, 0];
-  for (const signal of samples) {
-    let size = 0;
-    for (const place of GLANCES) size += Math.abs(signal[from + Math.floor(place * length)] - signal[from]);
-    [least, most] = [Math.min(least, size), Math.max(most, size)];
-  }
-  // Nearly always a glance shows that all are alike.
-  if (least > 5 * LEAST_RANGE * most) return [];
+  if (lookAlive(samples, from, length)) return [];
   const ranges = samples.map((signal) => {
-    let [low, high] = [Infinity, -Infinity];
+    let low = Infinity;
+    let high = -Infinity;
     for (let t = from; t < from + length; t++) {
       if (signal[t] < low) low = signal[t];
       if (signal[t] > high) high = signal[t];
@@ -42,19 +52,22 @@ function silentChannels(samples: readonly Samples[], from: number, length: numbe
 
 /** Marks where any channel is dead. It looks only within the span, so that no test sample decides what is trained on. */
 export function markDropouts(samples: readonly Samples[], span: Span, least: number, spoilt: Uint8Array): void {
-  for (const signal of samples) {
-    // A run of `least` equal samples holds one of these places.
-    for (let t = span.from; t < span.to; t += least) {
-      let [from, to] = [t, t + 1];
-      while (from > span.from && signal[from - 1] === signal[t]) from--;
-      while (to < span.to && signal[to] === signal[t]) to++;
-      if (to - from < least) continue;
-      spoilt.fill(1, from, to);
-      t = to - 1;
-    }
-  }
+  for (const signal of samples) markFlat(signal, span, least, spoilt);
   for (let t = span.from; t + least <= span.to; t += least)
     if (silentChannels(samples, t, least).length > 0) spoilt.fill(1, t, t + least);
+}
+
+function markFlat(signal: Samples, span: Span, least: number, spoilt: Uint8Array): void {
+  // A run of `least` equal samples holds one of these places.
+  for (let t = span.from; t < span.to; t += least) {
+    let from = t;
+    let to = t + 1;
+    while (from > span.from && signal[from - 1] === signal[t]) from--;
+    while (to < span.to && signal[to] === signal[t]) to++;
+    if (to - from < least) continue;
+    spoilt.fill(1, from, to);
+    t = to - 1;
+  }
 }
 
 /** The channels that are silent while others are not: for most of a recording, or at times. If none ever lives, all are dead. */
