@@ -2,7 +2,7 @@ import { readdirSync } from 'node:fs';
 import { type Part, result } from '../result.js';
 import { bundleSize, MOST_BYTES } from '../sizes/bundle-size.js';
 
-const SHARED = ['cli', 'core', 'io', 'report'];
+const SHARED = ['cli', 'core', 'io', 'report', 'serve'];
 const libraries = readdirSync('packages').filter((name) => !SHARED.includes(name));
 
 function kB(bytes: number): string {
