@@ -45,7 +45,7 @@ const methods: Part = async function* () {
         timed(() => evaluateDecoder(recordings, { target: 'task', method, recenter })),
         () => python.call<Timed<number>>('decode', { method, recenter }),
       ],
-      { rounds: method === 'tangent' ? 3 : 5, warmUps: 1 },
+      method === 'tangent' ? { rounds: 3, warmUps: 1 } : { rounds: 15, warmUps: 5 },
     );
     const detail = `${formatMs(ours.ms)} against ${formatMs(theirs.ms)}; ${compare(ours.answer, theirs.answer)}`;
     yield result({

@@ -27,12 +27,12 @@ export function channelKey(name: string): string {
   return RENAMED.get(key) ?? key;
 }
 
-/** The indices of the channels to use, and the names of those left out for not being EEG. */
+/** The indices of the channels to use, and the names of those left out for not being EEG, or by `ignore`. */
 export function chooseChannels(
   names: readonly string[],
   { channels, ignore = [] }: ChannelOptions,
   isVoltage: (index: number) => boolean = () => true,
-): { chosen: number[]; leftOut: string[] } {
+): { chosen: number[]; leftOut: string[]; ignored: string[] } {
   if (names.length === 0) throw invalidData('It has no channels.');
   const keys = names.map(channelKey);
   const ignored = new Set(ignore.map(channelKey));
@@ -55,5 +55,20 @@ export function chooseChannels(
   if (twice !== undefined) {
     throw invalidData(`The channel ${quote(names[twice])} is there twice. Leave it out with \`ignore\`.`);
   }
-  return { chosen, leftOut: channels ? [] : names.filter((_, i) => !isEeg(i)) };
+  return {
+    chosen,
+    leftOut: channels ? [] : names.filter((_, i) => !isEeg(i)),
+    ignored: names.filter((_, i) => ignored.has(keys[i])),
+  };
+}
+
+/** A misspelt name would leave its channel in. Only one of a study's recordings need have each. */
+export function checkIgnored(names: readonly string[], { ignore = [] }: ChannelOptions): void {
+  const keys = new Set(names.map(channelKey));
+  const unknown = ignore.filter((name) => !keys.has(channelKey(name)));
+  if (unknown.length === 0) return;
+  throw new TheoremkitError(
+    'UNKNOWN_COLUMN',
+    `\`ignore\` names ${quoteList(unknown)}, which no recording has. The channels are ${quoteList(names)}.`,
+  );
 }

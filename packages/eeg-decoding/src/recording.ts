@@ -22,6 +22,8 @@ export interface Signals {
   readonly gaps?: readonly number[];
   /** The file's channels that are not EEG. */
   readonly leftOut?: readonly string[];
+  /** The file's channels that the parser's `ignore` named. */
+  readonly ignored?: readonly string[];
 }
 
 /** What a parser returns. Its signals may share the file's memory. */
@@ -80,13 +82,14 @@ export function about<Result>(name: string, work: () => Result): Result {
 /** Why `value` is not {@link Signals}, if it is not. */
 export function flawOf(value: unknown): string | undefined {
   if (!isRecord(value)) return `The signals must be an object, got ${quote(value)}.`;
-  const { channels, sampleRate, signals, events = [], gaps = [], leftOut = [] } = value;
+  const { channels, sampleRate, signals, events = [], gaps = [], leftOut = [], ignored = [] } = value;
   const isListOf = (list: unknown, accepts: (item: unknown) => boolean): list is unknown[] =>
     Array.isArray(list) && list.every(accepts);
   const isText = (item: unknown): boolean => typeof item === 'string';
   const isEvent = (event: unknown): boolean =>
     isRecord(event) && isLabel(event.label) && Number.isFinite(event.start) && Number.isFinite(event.duration ?? 0);
-  if (!isListOf(channels, isText) || !isListOf(leftOut, isText)) return 'The channels must be an array of names.';
+  if (![channels, leftOut, ignored].every((names) => isListOf(names, isText)))
+    return 'The channels must be an array of names.';
   if (!Number.isFinite(sampleRate) || (sampleRate as number) <= 0) {
     return `The sampleRate must be a number above 0, got ${quote(sampleRate)}.`;
   }

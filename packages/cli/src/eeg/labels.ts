@@ -23,7 +23,7 @@ const SPELT_OUT = new Map([
 ]);
 const ID_COLUMNS = ['participant_id', 'participant', 'subject_id', 'subject', 'sub', 'id'];
 /** The fields of a recording that a label cannot have. */
-const RESERVED = /^(name|load|channels|sampleRate|signals|gaps|leftOut)$/i;
+const RESERVED = /^(name|load|channels|sampleRate|signals|gaps|leftOut|ignored)$/i;
 
 export async function labelFiles(
   all: readonly RecordingFile[],

@@ -64,7 +64,7 @@ export function parseBrainVision(files: BrainVisionFiles, options: ChannelOption
       `The data is cut short, or its header is wrong: ${plural(data.length, 'byte')} are not ${expected} of ${plural(all.length, 'channel')}.`,
     );
   }
-  const { chosen, leftOut } = chooseChannels(
+  const { chosen, leftOut, ignored } = chooseChannels(
     all.map(({ name }) => name),
     options,
     (i) => all[i].isVoltage,
@@ -79,6 +79,7 @@ export function parseBrainVision(files: BrainVisionFiles, options: ChannelOption
     ),
     ...(files.markers === undefined ? { events: [], gaps: [] } : readMarkers(files.markers, sampleRate)),
     leftOut,
+    ignored,
   };
 }
 

@@ -17,7 +17,7 @@ export function parseEdf(file: Bytes, options: ChannelOptions = {}): ParsedSigna
   const header = readEdfHeader(bytes);
   const all = header.signals.filter((signal) => !isAnnotations(signal));
   const isVoltage = (i: number): boolean => microvoltsIn(all[i].unit) !== undefined;
-  const { chosen, leftOut } = chooseChannels(
+  const { chosen, leftOut, ignored } = chooseChannels(
     all.map(({ name }) => name),
     options,
     isVoltage,
@@ -41,6 +41,7 @@ export function parseEdf(file: Bytes, options: ChannelOptions = {}): ParsedSigna
     events: status ? events.concat(triggers(readSignal(bytes, header, status, 1, 0), rateOf(status))) : events,
     gaps,
     leftOut,
+    ignored,
   };
 }
 

@@ -46,5 +46,5 @@ export function parseNpy(file: Bytes, options: NpyOptions): ParsedSignals {
   const signals = names.map((_, i) =>
     readSamples(view, width === 4 ? 'float32' : 'float64', { at: start + i * step, stride, length, scale: 1, little }),
   );
-  return { channels: [...names], sampleRate, signals, events: [], gaps: [], leftOut: [] };
+  return { channels: [...names], sampleRate, signals, events: [], gaps: [], leftOut: [], ignored: [] };
 }

@@ -3,7 +3,7 @@
 import type { Label } from '@theoremkit/core';
 import { compareLabels } from '@theoremkit/core/internal/table';
 import { formatQuantity, plural, quoteList } from '@theoremkit/core/internal/text';
-import { channelKey, chooseChannels } from '../channels.js';
+import { channelKey, checkIgnored, chooseChannels } from '../channels.js';
 import type { FitDecoderOptions } from '../options.js';
 import { about, invalidData, type Signals } from '../recording.js';
 import { channelsToLeaveOut, surveyChannels } from './dead-channels.js';
@@ -77,7 +77,12 @@ class StudyReader {
   /** For each label, the recording of each of its trials. */
   readonly #marks = new Map<Label, Entry[]>();
   readonly #spelt = firstSpellings();
-  readonly #channels = { notEeg: new Set<string>(), extra: new Set<string>(), faulty: new Set<string>() };
+  readonly #channels = {
+    notEeg: new Set<string>(),
+    extra: new Set<string>(),
+    faulty: new Set<string>(),
+    all: new Set<string>(),
+  };
   readonly #deadIn: { name: string; dead: string[] }[] = [];
   /** The channels left out as dead. Unless they are given, they are those of the first recording. */
   #dead: readonly string[] | undefined;
@@ -154,7 +159,8 @@ class StudyReader {
       );
   }
 
-  #noteChannels({ channels, leftOut = [] }: Signals, recipe: Recipe): void {
+  #noteChannels({ channels, leftOut = [], ignored = [] }: Signals, recipe: Recipe): void {
+    for (const name of [...channels, ...leftOut, ...ignored]) this.#channels.all.add(name);
     if (this.#options.channels) return;
     const { chosen, leftOut: notEeg } = chooseChannels(channels, this.#options);
     const used = new Set(recipe.channels.map(channelKey));
@@ -208,6 +214,7 @@ class StudyReader {
           : 'No recording has events. Choose another `target`.',
       );
     }
+    checkIgnored([...this.#channels.all], this.#options);
     const { recipe, tally } = this.#tools;
     const notes = target === 'events' && !wanted ? this.#notes() : new Map<Label, Entry[]>();
     const marked = [...this.#marks.keys()].filter((label) => !notes.has(label));

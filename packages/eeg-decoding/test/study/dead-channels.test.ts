@@ -76,3 +76,9 @@ test('a second reading takes the same shots', () => {
     ).subjects,
   ).toEqual(evaluateDecoder(twice, { ...options, ignore: ['Cz'] }).subjects);
 });
+
+test('a misspelt name in ignore is refused, unlike one that a parser has already dropped', () => {
+  expect(() => fitDecoder(PEOPLE, { ...TASK, ignore: ['Czz'] })).toThrow('"Czz", which no recording has');
+  const parsed = PEOPLE.map((one) => ({ ...one, ignored: ['CZZ'] }));
+  expect(fitDecoder(parsed, { ...TASK, ignore: ['Czz'] }).model.toJSON()).toEqual(model.toJSON());
+});

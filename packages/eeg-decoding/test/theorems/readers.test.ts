@@ -63,6 +63,7 @@ theorem(
       events: EVENTS,
       gaps: [],
       leftOut: [],
+      ignored: [],
     });
     const errors = recording.signals.flatMap((signal, c) =>
       Array.from(signal, (value, t) => Math.abs(value - signals[c][t])),
