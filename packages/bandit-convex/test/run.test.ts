@@ -54,7 +54,7 @@ test('an abort rejects, even if the function never waits or never returns', asyn
   for (const endless of [() => 1, () => new Promise(() => {})]) {
     const controller = new AbortController();
     setTimeout(() => controller.abort(new Error('enough')));
-    await expect(minimize(endless, { ...UNIT, signal: controller.signal })).rejects.toThrow('enough');
+    await expect(minimize(endless, { ...UNIT, maxSamples: 1e9, signal: controller.signal })).rejects.toThrow('enough');
   }
 });
 
