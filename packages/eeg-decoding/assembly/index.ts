@@ -52,6 +52,47 @@ export function crossProduct(left: usize, right: usize, out: usize, side: usize)
   }
 }
 
+/** Two rows at a time of its twin in src/kernels/fallback.ts. */
+export function foldSegment(
+  segment: usize,
+  length: usize,
+  twiceLevel: f64,
+  tapers: usize,
+  rows: usize,
+  out: usize,
+): void {
+  const level = f64x2.splat(twiceLevel);
+  const middle = segment + (length >> 1) * 8;
+  const part = rows * 16;
+  for (let t: usize = 0; t < rows * 8; t += 16, out += 32) {
+    const early = v128.load(segment + t);
+    const late = loadBackwards(segment + length * 8 - t);
+    const before = loadBackwards(middle - t);
+    const after = v128.load(middle + t);
+    const outer = v128.load(tapers + t);
+    const inner = v128.load(tapers + rows * 8 + t);
+    const outerSum = f64x2.mul(outer, f64x2.sub(f64x2.add(early, late), level));
+    const innerSum = f64x2.mul(inner, f64x2.sub(f64x2.add(before, after), level));
+    const outerDifference = f64x2.mul(outer, f64x2.sub(early, late));
+    const innerDifference = f64x2.mul(inner, f64x2.sub(before, after));
+    storeRows(out, f64x2.add(outerSum, innerSum));
+    storeRows(out + part, f64x2.sub(outerSum, innerSum));
+    storeRows(out + 2 * part, f64x2.sub(outerDifference, innerDifference));
+    storeRows(out + 3 * part, f64x2.add(outerDifference, innerDifference));
+  }
+}
+
+function loadBackwards(at: usize): v128 {
+  const pair = v128.load(at - 8);
+  return f64x2.shuffle(pair, pair, 1, 0);
+}
+
+function storeRows(out: usize, pair: v128): void {
+  const narrow = f32x4.demote_f64x2_zero(pair);
+  v128.store32_lane(out, narrow, 0);
+  v128.store32_lane(out + 16, narrow, 1);
+}
+
 /** out = weightsᵀ·table, where weights has 4 columns, and table a multiple of 8. Each 4 × 8 tile stays in registers. */
 export function combineRows(weights: usize, table: usize, out: usize, rows: usize, columns: usize): void {
   const stride = columns * 4;

@@ -5,6 +5,11 @@ export interface Kernels {
   dotRow(row: number, vector: number, length: number): number;
   addRow(scale: number, row: number, vector: number, length: number): void;
   crossProduct(left: number, right: number, out: number, side: number): void;
+  /**
+   * Splits a tapered segment into its even and odd parts, and folds each again for the even and the odd bins: one
+   * column of four matrices of `rows` × 4. `rows` is even, and the segment's first sample is repeated after its last.
+   */
+  foldSegment(segment: number, length: number, twiceLevel: number, tapers: number, rows: number, out: number): void;
   combineRows(weights: number, table: number, out: number, rows: number, columns: number): void;
   scaleRow(row: number, factors: number, length: number): void;
   filterPair(filter: number, first: number, second: number, count: number, step: number): void;
@@ -37,6 +42,25 @@ export function fallbackKernels(buffer: ArrayBuffer): Kernels {
       for (let i = 0; i < side; i++) {
         for (let k = 0; k < side; k++)
           add(f32[left / 4 + k * side + i], right / 4 + k * side, out / 4 + i * side, side);
+      }
+    },
+    foldSegment(segment, length, twiceLevel, tapers, rows, out) {
+      const [start, middle, part] = [segment / 8, segment / 8 + (length >> 1), 4 * rows];
+      for (let t = 0, at = out / 4; t < rows; t++, at += 4) {
+        const early = f64[start + t];
+        const late = f64[start + length - t];
+        const before = f64[middle - t];
+        const after = f64[middle + t];
+        const outer = f64[tapers / 8 + t];
+        const inner = f64[tapers / 8 + rows + t];
+        const outerSum = outer * (early + late - twiceLevel);
+        const innerSum = inner * (before + after - twiceLevel);
+        const outerDifference = outer * (early - late);
+        const innerDifference = inner * (before - after);
+        f32[at] = outerSum + innerSum;
+        f32[at + part] = outerSum - innerSum;
+        f32[at + 2 * part] = outerDifference - innerDifference;
+        f32[at + 3 * part] = outerDifference + innerDifference;
       }
     },
     combineRows(weights, table, out, rows, columns) {

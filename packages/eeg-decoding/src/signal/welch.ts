@@ -47,14 +47,12 @@ export class Welch {
   /** Where a window's segments start. */
   readonly #offsets: number[] = [];
   /** Four of each: for the even bins' real parts, the odd bins' real parts, and then their imaginary parts. */
-  readonly #heap: KernelHeap<Kernels, 'folded' | 'tables' | 'sums'>;
+  readonly #heap: KernelHeap<Kernels, 'folded' | 'tables' | 'sums' | 'tapers' | 'segment'>;
   readonly #f32: Float32Array;
   readonly #columns: number;
   /** For each band, where the real parts of a batch's first segment are in the heap. */
   readonly #places: Int32Array[];
-  /** The taper times the scale, t samples from a segment's ends and t samples from its middle. */
-  readonly #outer: Float64Array;
-  readonly #inner: Float64Array;
+  readonly #rows: number;
   /** Under Hann's taper, a constant reaches no bin above the first. */
   readonly #needsMean: boolean;
 
@@ -79,19 +77,23 @@ export class Welch {
     const scale = Math.sqrt(2 / (length * taper.reduce((total, weight) => total + weight * weight, 0)));
     // Only an even length is symmetric about its quarters too. The middle sample would count twice.
     const [half, isEven] = [length >> 1, length % 2 === 0];
-    const rows = (isEven ? half >> 1 : half) + 1;
-    this.#outer = new Float64Array(rows).map((_, t) => scale * taper[t]);
-    this.#inner = this.#outer.map((_, t) =>
-      isEven && 2 * t < half ? (t === 0 ? 0.5 : 1) * scale * taper[half - t] : 0,
-    );
+    const used = (isEven ? half >> 1 : half) + 1;
+    const rows = used + (used % 2);
     const lowest = first - (first % 2);
     const columns = TILE * Math.ceil((below - lowest) / 2 / TILE);
     this.#heap = layOutHeap(loadKernels, {
       folded: 16 * BATCH * rows,
       tables: 16 * rows * columns,
       sums: 16 * BATCH * columns,
+      tapers: 16 * rows,
+      segment: 8 * (length + 1),
     });
-    const { at, u8 } = this.#heap;
+    const { at, u8, f64 } = this.#heap;
+    // The taper times the scale, t samples from a segment's ends, and then t samples from its middle.
+    for (let t = 0; t < used; t++) {
+      f64[at.tapers / 8 + t] = scale * taper[t];
+      if (isEven && 2 * t < half) f64[at.tapers / 8 + rows + t] = (t === 0 ? 0.5 : 1) * scale * taper[half - t];
+    }
     this.#f32 = new Float32Array(u8.buffer);
     for (const [part, wave] of [Math.cos, Math.cos, Math.sin, Math.sin].entries()) {
       for (let t = 0, to = at.tables / 4 + part * rows * columns; t < rows; t++, to += columns) {
@@ -101,7 +103,7 @@ export class Welch {
     }
     const placeOf = (bin: number): number => at.sums / 4 + (bin % 2) * BATCH * columns + ((bin - lowest) >> 1);
     this.#places = bins.map(([from, end]) => new Int32Array(end - from).map((_, i) => placeOf(from + i)));
-    [this.#length, this.#columns, this.#needsMean] = [length, columns, first < 2];
+    [this.#length, this.#rows, this.#columns, this.#needsMean] = [length, rows, columns, first < 2];
   }
 
   release(): void {
@@ -129,7 +131,7 @@ export class Welch {
 
   #periodograms(signals: readonly (Float32Array | Float64Array)[], segments: readonly number[]): Float64Array {
     const { at, kernels } = this.#heap;
-    const rows = this.#outer.length;
+    const rows = this.#rows;
     const columns = this.#columns;
     const count = segments.length * signals.length;
     const powers = new Float64Array(count * this.#places.length);
@@ -162,33 +164,17 @@ export class Welch {
     }
   }
 
-  /** Splits a tapered segment into its even and odd parts, and folds each again for the even and the odd bins. */
   #fold(signal: Float32Array | Float64Array, start: number, slot: number): void {
-    const f32 = this.#f32;
-    const outer = this.#outer;
-    const inner = this.#inner;
-    const part = BATCH * outer.length;
-    const middle = start + (this.#length >> 1);
-    const end = start + this.#length;
+    const { at, f64, kernels } = this.#heap;
+    const length = this.#length;
     let twiceLevel = 2 * signal[start];
     if (this.#needsMean) {
       let total = 0;
-      for (let t = start; t < end; t++) total += signal[t];
-      twiceLevel = (2 * total) / this.#length;
+      for (let t = start; t < start + length; t++) total += signal[t];
+      twiceLevel = (2 * total) / length;
     }
-    for (let t = 0, at = (this.#heap.at.folded >> 2) + slot; t < outer.length; t++, at += BATCH) {
-      const early = signal[start + t];
-      const late = t > 0 ? signal[end - t] : early;
-      const before = signal[middle - t];
-      const after = signal[middle + t];
-      const outerSum = outer[t] * (early + late - twiceLevel);
-      const innerSum = inner[t] * (before + after - twiceLevel);
-      const outerDifference = outer[t] * (early - late);
-      const innerDifference = inner[t] * (before - after);
-      f32[at] = outerSum + innerSum;
-      f32[at + part] = outerSum - innerSum;
-      f32[at + 2 * part] = outerDifference - innerDifference;
-      f32[at + 3 * part] = outerDifference + innerDifference;
-    }
+    f64.set(signal.subarray(start, start + length), at.segment / 8);
+    f64[at.segment / 8 + length] = signal[start];
+    kernels.foldSegment(at.segment, length, twiceLevel, at.tapers, this.#rows, at.folded + 4 * slot);
   }
 }
