@@ -7,6 +7,6 @@ export type { RotationCandidate, RotationFit, RotationTest, Verdict } from './fi
 export type { Outliers } from './input/oddities.js';
 export type { RotationColumns } from './input/rotation-columns.js';
 export { RotationModel } from './model/rotation-model.js';
-export type { StoredRotationModel } from './model/stored-model.js';
+export type { ModelParts, StoredRotationModel } from './model/stored-model.js';
 export { type Quaternion, randomRotations } from './rotation/matrices.js';
 export { wigner } from './rotation/wigner.js';
