@@ -88,7 +88,7 @@ export function flawOf(value: unknown): string | undefined {
   const isText = (item: unknown): boolean => typeof item === 'string';
   const isEvent = (event: unknown): boolean =>
     isRecord(event) && isLabel(event.label) && Number.isFinite(event.start) && Number.isFinite(event.duration ?? 0);
-  if (![channels, leftOut, ignored].every((names) => isListOf(names, isText)))
+  if (!isListOf(channels, isText) || !isListOf(leftOut, isText) || !isListOf(ignored, isText))
     return 'The channels must be an array of names.';
   if (!Number.isFinite(sampleRate) || (sampleRate as number) <= 0) {
     return `The sampleRate must be a number above 0, got ${quote(sampleRate)}.`;
