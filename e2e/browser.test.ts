@@ -158,7 +158,8 @@ describeWithProgram('in Chromium', 'chromium', (executablePath) => {
           [15, 22],
         ],
       },
-      'eeg-decoding': [near(0), near(0), near(2), near(0)],
+      // Welch's sums are 32-bit floats.
+      'eeg-decoding': [near(0), near(0), expect.closeTo(2, 5), near(0)],
       'behavior-geometry': [near(0.25)],
       io: [{ zip: '02134', rent: 1250.5 }],
       'jrf-fairness': { observedGap: near(0.4), gap: near(0.4 / 0.8) },

@@ -35,6 +35,8 @@ test.each(PAGES.filter((page) => linesOf(page).some(isCommand)))(
 );
 
 test.each(PAGES)('%s names only scripts that exist', (page) => {
-  const named = [...readFileSync(join(ROOT, page), 'utf8').matchAll(/npm run ([\w:-]+)/g)].map(([, name]) => name);
+  const named = [...readFileSync(join(ROOT, page), 'utf8').matchAll(/npm run (?:--silent )?([\w:-]+)/g)].map(
+    ([, name]) => name,
+  );
   expect(named.filter((name) => !(name in scripts))).toEqual([]);
 });
