@@ -4,6 +4,10 @@ export function sum(values: ArrayLike<number>): number {
   return total;
 }
 
+export function mean(values: ArrayLike<number>): number {
+  return sum(values) / values.length;
+}
+
 /**
  * Rounds weights to the finest binary grid on which every sum of them is exact. Whole numbers stay as they are, and
  * positive ones stay positive. Totals then do not depend on the order of the rows, and differences have true zeros.

@@ -1,8 +1,8 @@
 import type { ColumnOption, TableInput } from '@theoremkit/core';
+import { mean } from '@theoremkit/core/internal/numeric';
 import { checkOptions, type OptionRules, rule } from '@theoremkit/core/internal/options';
 import { columnSource, findName } from '@theoremkit/core/internal/table';
 import { readNames, required } from '../results/columns.js';
-import { mean } from '../statistics/mean.js';
 import { matchBehaviours, requireSameLabels } from './behaviours.js';
 import { type EventSummary, noRows, readItems, sharesOf, tallyGroups } from './events.js';
 import { BOOTSTRAP_RULES, type BootstrapOptions, measureShift, type Shift } from './shift.js';

@@ -1,11 +1,10 @@
 import { type ColumnOption, type Interval, type Label, type TableInput, TheoremkitError } from '@theoremkit/core';
-import { sum } from '@theoremkit/core/internal/numeric';
+import { mean, sum } from '@theoremkit/core/internal/numeric';
 import { checkOptions, type OptionRules, rule } from '@theoremkit/core/internal/options';
 import { columnSource, isLabel, MISSING_CODE, resolveColumn } from '@theoremkit/core/internal/table';
 import { plural, quote } from '@theoremkit/core/internal/text';
 import { columnFor, type Names, namesOr, readNames, required } from '../results/columns.js';
 import { readScores } from '../results/scores.js';
-import { mean } from '../statistics/mean.js';
 import {
   EVENT_RULES,
   type EventOptions,

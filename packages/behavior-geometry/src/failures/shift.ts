@@ -1,10 +1,10 @@
 // The change in a rate between two measurements of the same items.
 
 import { createRandom, dot, type Interval, type Random } from '@theoremkit/core';
-import { criticalValue, drawMultiplicities, percentile, sum } from '@theoremkit/core/internal/numeric';
+import { criticalValue, drawMultiplicities, mean, percentile, sum } from '@theoremkit/core/internal/numeric';
 import { type OptionRules, rule } from '@theoremkit/core/internal/options';
 import { upperTail } from '../statistics/binomial.js';
-import { clamp, mean, standardError } from '../statistics/mean.js';
+import { clamp, standardError } from '../statistics/mean.js';
 
 export interface BootstrapOptions {
   /** Default: 0.95. */

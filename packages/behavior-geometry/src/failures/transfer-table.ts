@@ -1,11 +1,11 @@
 import { type ColumnOption, type Interval, type Label, type TableInput, TheoremkitError } from '@theoremkit/core';
-import { criticalValue, studentQuantile } from '@theoremkit/core/internal/numeric';
+import { criticalValue, mean, studentQuantile } from '@theoremkit/core/internal/numeric';
 import { checkOptions, type OptionRules, rule } from '@theoremkit/core/internal/options';
 import { columnSource, findName, MISSING_CODE } from '@theoremkit/core/internal/table';
 import { formatCount, quoteList } from '@theoremkit/core/internal/text';
 import { columnFor, indexByName, nameKey, readNames, required } from '../results/columns.js';
 import { familiesOf } from '../results/read-results.js';
-import { clamp, mean, standardError } from '../statistics/mean.js';
+import { clamp, standardError } from '../statistics/mean.js';
 import { EVENT_RULES, type EventOptions, type EventSummary, readEvents, sharesOf, tallyGroups } from './events.js';
 import { type Rate, rateOf } from './rates.js';
 

@@ -1,9 +1,8 @@
 // A Gaussian model of the known results. The items' covariance is Σ = WWᵀ + diag(d), with k factors, and is never formed.
 
 import { axpy, dot, gram, type Matrix, multiplyVector, transposeMultiplyVector } from '@theoremkit/core';
-import { solvePositiveDefinite } from '@theoremkit/core/internal/numeric';
+import { mean, solvePositiveDefinite } from '@theoremkit/core/internal/numeric';
 import { columnMeans, indices, rowOf, takeItems, takeModels } from '../results/matrices.js';
-import { mean } from '../statistics/mean.js';
 import type { LinearEstimator } from './estimator.js';
 import type { Population } from './population.js';
 

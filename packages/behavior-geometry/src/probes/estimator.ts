@@ -1,7 +1,7 @@
 import { type Matrix, toMatrix, transposeMultiplyVector } from '@theoremkit/core';
+import { mean } from '@theoremkit/core/internal/numeric';
 import { project } from '../map/principal-axes.js';
 import { columnMeans, rowOf } from '../results/matrices.js';
-import { mean } from '../statistics/mean.js';
 
 const NEIGHBORS = 5;
 

@@ -1,7 +1,7 @@
 import { type Random, toArrays } from '@theoremkit/core';
+import { mean } from '@theoremkit/core/internal/numeric';
 import { principalAxes, project } from '../map/principal-axes.js';
 import { columnMeans, takeItems } from '../results/matrices.js';
-import { mean } from '../statistics/mean.js';
 import { adjustedMean } from './adjusted.js';
 import { chooseProbes } from './chosen.js';
 import { conditionalMean, covarianceOf } from './covariance.js';

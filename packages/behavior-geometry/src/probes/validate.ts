@@ -1,6 +1,6 @@
 import type { Interval, Label } from '@theoremkit/core';
+import { mean } from '@theoremkit/core/internal/numeric';
 import { indices } from '../results/matrices.js';
-import { mean } from '../statistics/mean.js';
 import { averagePrecision } from '../statistics/ranking-areas.js';
 import { calibratedHalfWidth } from './bounds.js';
 import { familySplits, frontierSplit, type Split } from './folds.js';

@@ -1,8 +1,4 @@
-import { sum } from '@theoremkit/core/internal/numeric';
-
-export function mean(values: ArrayLike<number>): number {
-  return sum(values) / values.length;
-}
+import { mean } from '@theoremkit/core/internal/numeric';
 
 /** Of the mean of two values or more. */
 export function standardError(values: ArrayLike<number>): number {

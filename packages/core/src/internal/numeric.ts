@@ -11,6 +11,7 @@ export {
   solvePositiveDefinite,
 } from '../decompose/cholesky.js';
 export { leadingEigen, type SymmetricEigen, symmetricEigen } from '../decompose/eigen.js';
+export { groupBy } from '../group-by.js';
 export { minimiser, type Objective } from '../lbfgs.js';
 export { incompleteBeta, logGamma } from '../statistics/beta.js';
 export { drawMultiplicities, percentile } from '../statistics/bootstrap.js';
@@ -19,4 +20,4 @@ export { effectiveSize, type Tally, wilsonInterval } from '../statistics/proport
 export { drawGamma, drawMultinomial } from '../statistics/sampling.js';
 export { logSumExp, softmax } from '../statistics/softmax.js';
 export { studentQuantile } from '../statistics/student.js';
-export { exactlySummable, sum } from '../sum.js';
+export { exactlySummable, mean, sum } from '../sum.js';

@@ -1,5 +1,4 @@
-import { normalQuantile, sum } from '@theoremkit/core/internal/numeric';
-import { groupBy } from '../study/group-by.js';
+import { groupBy, normalQuantile, sum } from '@theoremkit/core/internal/numeric';
 import type { Study } from '../study/read-study.js';
 import { framingOf } from '../study/recipe.js';
 import type { PersonScore } from './scores.js';

@@ -1,8 +1,8 @@
 // Labels are shuffled among whole people, states or trials, never among windows, which are not exchangeable.
 
 import type { Random } from '@theoremkit/core';
+import { groupBy } from '@theoremkit/core/internal/numeric';
 import type { Split } from '../options.js';
-import { groupBy } from '../study/group-by.js';
 import { SHOT } from '../study/pieces.js';
 import type { Study } from '../study/read-study.js';
 

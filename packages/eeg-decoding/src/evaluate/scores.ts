@@ -1,10 +1,9 @@
 // People are the independent units, so each is scored alone and counts once.
 
 import type { Interval, Random } from '@theoremkit/core';
-import { logSumExp, studentQuantile, sum } from '@theoremkit/core/internal/numeric';
+import { groupBy, logSumExp, mean, studentQuantile, sum } from '@theoremkit/core/internal/numeric';
 import { byClass, likeliest } from '../classify/linear.js';
 import type { Measure } from '../options.js';
-import { groupBy } from '../study/group-by.js';
 import type { HeldOut } from './cross-validate.js';
 
 /** One person's held-out windows. */
@@ -19,10 +18,6 @@ export interface PersonScore {
 }
 
 const RESAMPLES = 1000;
-
-function mean(values: readonly number[]): number {
-  return sum(values) / values.length;
-}
 
 function variance(values: readonly number[]): number {
   const centre = mean(values);

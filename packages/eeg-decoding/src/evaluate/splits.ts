@@ -1,11 +1,11 @@
 // No split draws single windows: neighbouring windows share samples, and any window identifies its person.
 
 import type { Label } from '@theoremkit/core';
+import { groupBy } from '@theoremkit/core/internal/numeric';
 import { plural, quote, quoteList } from '@theoremkit/core/internal/text';
 import { type EvaluateDecoderOptions, invalidOption, type Split } from '../options.js';
 import { identityOf, invalidData } from '../recording.js';
 import type { Entry } from '../study/entries.js';
-import { groupBy } from '../study/group-by.js';
 import { BLOCKS, inBlocks, SHOT, withShots } from '../study/pieces.js';
 import type { Reading, Study } from '../study/read-study.js';
 import { framingOf } from '../study/recipe.js';

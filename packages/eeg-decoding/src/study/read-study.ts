@@ -1,6 +1,7 @@
 // Reads recordings one at a time, and keeps a few numbers for each window.
 
 import type { Label } from '@theoremkit/core';
+import { groupBy } from '@theoremkit/core/internal/numeric';
 import { compareLabels } from '@theoremkit/core/internal/table';
 import { formatQuantity, plural, quoteList } from '@theoremkit/core/internal/text';
 import { channelKey, checkIgnored, chooseChannels } from '../channels.js';
@@ -9,7 +10,6 @@ import { about, invalidData, type Signals } from '../recording.js';
 import { channelsToLeaveOut, surveyChannels } from './dead-channels.js';
 import { checkClasses, type Entry, firstSpellings } from './entries.js';
 import { checkUnit, type Fingerprint, fingerprintOf, isCopy, typicalSize } from './fingerprint.js';
-import { groupBy } from './group-by.js';
 import { chosenEvents, lengthOf, type Piece } from './pieces.js';
 import { framingOf, loadSignals, type Recipe, recipeFor, samplesFor } from './recipe.js';
 import { type Spectra, SpectrumTally } from './spectra.js';

@@ -1,12 +1,12 @@
 // Re-centring (Zanini et al. 2018): each session is moved to a common origin by its own mean, which needs no labels.
 
+import { groupBy } from '@theoremkit/core/internal/numeric';
 import { plural } from '@theoremkit/core/internal/text';
 import { meanWhitening } from '../geometry/mean.js';
 import { arithmeticMean, congruence, pack } from '../geometry/symmetric.js';
 import { tangentMap } from '../geometry/tangent.js';
 import { invalidOption } from '../options.js';
 import type { Entry } from './entries.js';
-import { groupBy } from './group-by.js';
 import type { Study } from './read-study.js';
 import type { Recipe } from './recipe.js';
 import { inBand } from './windows.js';

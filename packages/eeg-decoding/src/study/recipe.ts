@@ -1,11 +1,11 @@
 import { TheoremkitError } from '@theoremkit/core';
+import { groupBy } from '@theoremkit/core/internal/numeric';
 import { formatQuantity } from '@theoremkit/core/internal/text';
 import { callBackSync } from '@theoremkit/core/internal/work';
 import { chooseChannels } from '../channels.js';
 import { type FitDecoderOptions, invalidOption, type Method, SHORTEST_WINDOW_SECONDS } from '../options.js';
 import { flawOf, invalidData, type Recording, type Signals } from '../recording.js';
 import { type Band, BROAD_BAND, checkNyquist, RHYTHMS } from '../signal/bands.js';
-import { groupBy } from './group-by.js';
 import { chosenEvents } from './pieces.js';
 
 /** How samples become windows. Nothing in it is learnt from the samples, but for which channels are dead. */

@@ -1,5 +1,7 @@
 // Dynamic batching with prefix sharing, over key/value caches. One forward pass for each batch of equally long texts.
+
 import { TheoremkitError } from '@theoremkit/core';
+import { groupBy } from '@theoremkit/core/internal/numeric';
 import { nextTurn } from '@theoremkit/core/internal/work';
 import { commonPrefixLength } from '../context.js';
 import { blockOf, type CacheRow, release, retain, stack } from './cache.js';
@@ -132,13 +134,4 @@ export class Batcher {
 
 function isSameRow(a: CacheRow | null, b: CacheRow | null): boolean {
   return a?.block === b?.block && a?.row === b?.row;
-}
-
-function groupBy<Item>(items: readonly Item[], keyOf: (item: Item) => string): Item[][] {
-  const groups = new Map<string, Item[]>();
-  for (const item of items) {
-    const key = keyOf(item);
-    if (!groups.get(key)?.push(item)) groups.set(key, [item]);
-  }
-  return [...groups.values()];
 }
